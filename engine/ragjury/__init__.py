@@ -6,6 +6,7 @@ from ragjury.records import InputError, ModelError, RagjuryError, StoreError
 
 if TYPE_CHECKING:
     from ragjury.project import Project, calibrate, rank_votes, segments, verify
+    from ragjury.qa.scoring import score_choices
 
 __all__ = [
     "InputError",
@@ -15,6 +16,7 @@ __all__ = [
     "StoreError",
     "calibrate",
     "rank_votes",
+    "score_choices",
     "segments",
     "verify",
 ]
@@ -22,6 +24,10 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """Load the engine on first use, so that `ragjury --help` does not wait for it."""
+    if name == "score_choices":
+        from ragjury.qa.scoring import score_choices
+
+        return score_choices
     if name in __all__:
         from ragjury import project
 

@@ -18,7 +18,7 @@ from ragjury.records import Watcher, digest
 from ragjury_gui.home import Home
 from ragjury_gui.job import Job, Scoring, Task
 from ragjury_gui.tray import Tray
-from ragjury_gui.tray_training import TrainingTray
+from ragjury_gui.tray_pages import PageTray
 
 _PATIENCE_S = 5.0
 DEMO_MEDIA = "media.jsonl"
@@ -54,7 +54,7 @@ class Workspace:
     def __init__(self, home: Home, folder: Path | None = None, judge: Judge | None = None) -> None:
         self.home = home
         self.tray = Tray()
-        self.training_trays: dict[str, TrainingTray] = defaultdict(TrainingTray)
+        self.page_trays: dict[str, PageTray] = defaultdict(PageTray)
         self.job: Job | None = None
         self._judge = judge
         self._lock = threading.RLock()
@@ -156,7 +156,7 @@ class Workspace:
     def close(self) -> bool:
         """Stop the job and delete the dropped files. Return whether the job stopped in time."""
         self.cancel()
-        for tray in (self.tray, *self.training_trays.values()):
+        for tray in (self.tray, *self.page_trays.values()):
             tray.close()
         return self.job is None or self.job.wait(_PATIENCE_S)
 

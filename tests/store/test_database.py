@@ -110,3 +110,13 @@ def test_a_file_held_by_another_program_is_explained(project, monkeypatch):
         holder.stdout.readline()
         with pytest.raises(StoreError, match="held by another program"):
             project.report()
+
+
+def test_a_project_of_format_1_opens_whole(load, project, judge, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr(database, "FORMAT_VERSION", 1)
+        load(ROW)
+        before = project.score(judge=judge)
+    opened = Project(project.path)
+    assert opened.report() == before and opened.qa.report().runs == ()
+    assert (project.path / "project.v1.duckdb").exists()

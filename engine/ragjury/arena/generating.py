@@ -77,7 +77,7 @@ class Writer:
         def ask(prompt: Prompt) -> None:
             try:
                 asked = [Message("user", prompt.text)]
-                reply = self.chat.complete(asked, self._max_tokens, temperature=TEMPERATURE)
+                reply = self.chat.complete(asked, self._max_tokens, temperature=TEMPERATURE).require_text()
                 replies.append((prompt, reply))
             except ChatFailure as failure:
                 replies.append((prompt, failure))
@@ -109,11 +109,6 @@ class Writer:
         for prompt, reply in sorted(replies, key=lambda pair: pair[0].entry.line):
             if isinstance(reply, ChatFailure):
                 self._failures[str(reply)] += 1
-            elif reply.finish == "filtered":
-                self._failures["The service's content filter held the reply back."] += 1
-            elif not reply.text:
-                ran_out = " Its tokens ran out first: raise --max-tokens." if reply.finish == "length" else ""
-                self._failures[f"The reply was empty.{ran_out}"] += 1
             else:
                 sound.append((prompt, reply))
         if sound:

@@ -2,7 +2,7 @@
 
 import typer
 
-from ragjury.cli import arena, judges, labels, train
+from ragjury.cli import arena, judges, labels, qa, train
 from ragjury.cli.calibrate import calibrate
 from ragjury.cli.importing import import_
 from ragjury.cli.report import report
@@ -25,3 +25,4 @@ app.add_typer(labels.app, name="labels")
 app.add_typer(judges.app, name="judges")
 app.add_typer(arena.app, name="arena")
 app.add_typer(train.app, name="train")
+app.add_typer(qa.app, name="qa")

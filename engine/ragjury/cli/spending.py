@@ -1,6 +1,6 @@
 """Says what an LLM is about to be sent, and afterwards what it took."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,8 @@ from ragjury.records.wording import count
 
 if TYPE_CHECKING:
     from ragjury.project.receipts import Forecast, Receipt, Usage
+
+_CAUSES_SHOWN = 5
 
 
 @contextmanager
@@ -40,6 +42,22 @@ def show_forecast(forecast: "Forecast", stderr: bool = True) -> None:
     for note in forecast.notes:
         say(note, stderr=stderr)
     show_endpoints(forecast, stderr)
+
+
+def foretell_prompts(forecast: "Forecast", stderr: bool = True) -> None:
+    """For a run that has a model write, where `checks` counts its prompts."""
+    usage = forecast.usage
+    cost = f"about {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+    say(f"Estimate: prompts to send, {forecast.checks:,}; {cost}.", stderr=stderr)
+    show_endpoints(forecast, stderr)
+
+
+def show_failures(failures: Mapping[str, int]) -> None:
+    """`failures` counts them by cause, the commonest first."""
+    if failures:
+        say(f"Failed, and not scored: {sum(failures.values()):,}. The next run tries them again.", "yellow")
+    for cause, number in list(failures.items())[:_CAUSES_SHOWN]:
+        say(f"  {number:,}: {cause}", "dim")
 
 
 def show_endpoints(forecast: "Forecast", stderr: bool) -> None:

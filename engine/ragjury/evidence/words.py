@@ -41,7 +41,11 @@ def words(text: str, language: str = "") -> list[str]:
     found = _WORD.findall(text.translate(_PERSIAN) if language == "fa" else text)
     if language != "bn" and language not in _SNOWBALL:
         return found
-    return [_stem(word, language) if len(word) >= _SHORTEST_STEMMED else word for word in found]
+    return [stemmed(word, language) for word in found]
+
+
+def stemmed(word: str, language: str) -> str:
+    return _stem(word, language) if len(word) >= _SHORTEST_STEMMED else word
 
 
 def spaced(text: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from ragjury.formats import layouts
@@ -24,6 +25,34 @@ _EXPECTED = Expected(frozenset({*_TEXTS, *_DOCUMENTS, *layouts.SOURCE_IDS}), eve
 _CHUNK_NUMBER = re.compile(r"_\d+$")
 
 
+@dataclass(frozen=True, slots=True)
+class CorpusRow:
+    """A row's text, and its filled `cells` by their folded names. `place` says where it stands."""
+
+    text: str
+    cells: dict[str, object]
+    place: str
+
+    @property
+    def document_id(self) -> str:
+        """What a column such as PMID says, if there is one."""
+        key = self._naming
+        return str(self.cells[key]).strip().removesuffix(".0") if key else ""
+
+    @property
+    def document(self) -> str:
+        """A name for its document, which other rows of that document share."""
+        if self._naming:
+            return f"{self._naming} {self.document_id}"
+        if {"id", "content", "contents"} <= self.cells.keys():
+            return _CHUNK_NUMBER.sub("", str(self.cells["id"]))
+        return str(self.cells.get("title", "")).strip() or self.place
+
+    @property
+    def _naming(self) -> str | None:
+        return next((key for key in _DOCUMENTS if key in self.cells), None)
+
+
 def read_corpus(corpus: Table, notes: list[str], column: str | None = None) -> Iterator[Source]:
     """Yield each row or file as a source whose id names its document. Media are not indexed yet.
 
@@ -35,14 +64,14 @@ def read_corpus(corpus: Table, notes: list[str], column: str | None = None) -> I
     elif not os.path.isdir(path):  # noqa: PTH112
         yield from _file(SourceRow(path=path.name), path.parent, notes, column)
     else:
-        for row in _listing(path):
+        for row in listing(path):
             try:
                 yield from list(_file(row, path, notes, column))
             except InputError as error:
                 notes.append(f"Left out: {error}")
 
 
-def _listing(folder: Path) -> list[SourceRow]:
+def listing(folder: Path) -> list[SourceRow]:
     """Subtitles or a transcript beside a recording are its words, and no document of their own."""
     names = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
     rows = {n: SourceRow(path=n.as_posix()) for n in names if not any(p.startswith(".") for p in n.parts)}
@@ -61,26 +90,37 @@ def _file(row: SourceRow, folder: Path, notes: list[str], column: str | None) ->
     if ending(folder / name) in ENDINGS:
         yield from _rows(folder / name, name, notes, column)
         return
-    source = Library(None, notes, confined=False).resolve(row, name, folder)
+    yield read_document(row, folder, notes)
+
+
+def read_document(row: SourceRow, folder: Path, notes: list[str]) -> Source:
+    source = Library(None, notes, confined=False).resolve(row, row.path or "", folder)
     if source.problem:
-        raise InputError(f"{folder / name}: {source.problem}.")
-    yield source
+        raise InputError(f"{folder / source.id}: {source.problem}.")
+    return source
 
 
 def _rows(table: Table, name: str, notes: list[str], column: str | None) -> Iterator[Source]:
+    advice = "Name the one that holds the passages with --column."
+    return (
+        Source.from_text(row.document, row.text) for row in corpus_rows(table, name, notes, column, advice)
+    )
+
+
+def corpus_rows(
+    table: Table, name: str, notes: list[str], column: str | None, advice: str
+) -> Iterator[CorpusRow]:
+    """`advice` tells what to do about a table with no column of text."""
     texts = (fold(column),) if column else _TEXTS
     expected = Expected(_EXPECTED.names | set(texts), every_sheet=True)
     for number, entry in enumerate(stream_table(table, notes, expected), 1):
         row = {fold(key): cell for key, cell in entry.value.items()}
         if number == 1 and not row.keys() & set(texts):
             wanted = f'"{column}"' if column else '"text", "content" or "Document"'
-            raise entry.error(
-                f"there is no column {wanted}. The columns are {quoted(entry.value)}. "
-                "Name the one that holds the passages with --column."
-            )
+            raise entry.error(f"there is no column {wanted}. The columns are {quoted(entry.value)}. {advice}")
         cells = {key: cell for key, cell in row.items() if cell is not None and str(cell).strip()}
         if key := next((key for key in texts if key in cells), None):
-            yield Source.from_text(_document(cells) or f"{name}, row {number}", _text(entry, key, cells[key]))
+            yield CorpusRow(_text(entry, key, cells[key]), cells, f"{name}, row {number}")
 
 
 def _text(entry: Entry, key: str, cell: object) -> str:
@@ -88,13 +128,3 @@ def _text(entry: Entry, key: str, cell: object) -> str:
         raise entry.error(f'"{key}" holds a list or an object. Give each row one text there.')
     text = str(cell).encode(errors="replace").decode()
     return unguard(text) if entry.tabular else text
-
-
-def _document(cells: dict[str, object]) -> str:
-    """The name of a row's document, or nothing if the row does not tell it."""
-    for key in _DOCUMENTS:
-        if key in cells:
-            return f"{key} {str(cells[key]).strip().removesuffix('.0')}"
-    if {"id", "content", "contents"} <= cells.keys():
-        return _CHUNK_NUMBER.sub("", str(cells["id"]))
-    return str(cells.get("title", "")).strip()

@@ -96,6 +96,15 @@ class Reply:
             start, inside = tag.end(), not tag[1]
         return (kept if inside else kept + self.raw[start:]).strip()
 
+    def require_text(self) -> "Reply":
+        """Raise `ChatFailure` for a reply that was withheld or is empty."""
+        if self.finish == "filtered":
+            raise ChatFailure("The service's content filter held the reply back.")
+        if not self.text:
+            ran_out = " Its tokens ran out first: raise --max-tokens." if self.finish == "length" else ""
+            raise ChatFailure(f"The reply was empty.{ran_out}")
+        return self
+
 
 @dataclass(frozen=True, slots=True)
 class Request:

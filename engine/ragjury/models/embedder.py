@@ -1,8 +1,8 @@
-"""Runs a sentence-embedding model that pools by the mean, as the sentence-transformers models do."""
+"""Runs a sentence-embedding model. By default it pools by the mean, as most of them do."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from ragjury.models.loading import batches, encodable, load_model, load_tokenize
 from ragjury.models.memory import Memory
 
 Vector = NDArray[np.float32]
+Pooling = Literal["mean", "first"]
 
 _REMEMBERED_TEXTS = 50_000
 _LONGEST_INPUT = 512
@@ -30,14 +31,23 @@ class Embedder:
         return np.stack(self._memory.recall(texts, self._infer))
 
     def _infer(self, texts: Sequence[str]) -> list[Vector]:
+        return self.pool(texts)
+
+    def pool(
+        self, texts: Sequence[str | tuple[str, str]], pooling: Pooling = "mean", unit: bool = True
+    ) -> list[Vector]:
+        """A vector for each text or pair of texts, which is not remembered."""
         torch = import_torch()
-        encoded = [self.tokenizer(encodable(t), truncation=True, max_length=_LONGEST_INPUT) for t in texts]
+        parts = (map(encodable, [text] if isinstance(text, str) else text) for text in texts)
+        encoded = [self.tokenizer(*own, truncation=True, max_length=_LONGEST_INPUT) for own in parts]
         vectors: dict[int, Vector] = {}
         for batch in batches({i: len(e["input_ids"]) for i, e in enumerate(encoded)}, self.model.device.type):
             inputs = tensors(self.tokenizer, [encoded[i] for i in batch], self.model.device)
             with torch.inference_mode():
-                total = (self.model(**inputs).last_hidden_state * inputs["attention_mask"][..., None]).sum(1)
-                vectors.update(zip(batch, torch.nn.functional.normalize(total).cpu().numpy(), strict=True))
+                states, mask = self.model(**inputs).last_hidden_state, inputs["attention_mask"][..., None]
+                pooled = (states * mask).sum(1) / mask.sum(1) if pooling == "mean" else states[:, 0]
+                pooled = torch.nn.functional.normalize(pooled) if unit else pooled.clone()
+                vectors.update(zip(batch, pooled.cpu().numpy(), strict=True))
         return [vectors[i] for i in range(len(texts))]
 
     @cached_property

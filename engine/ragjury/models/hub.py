@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -43,6 +44,18 @@ class Checkpoint:
         if not isinstance(config, dict):
             raise ModelError(f"Cannot read {file}: it should hold a JSON object.")
         return config
+
+    def optional_file(self, name: str) -> Path | None:
+        """Fetch a file that only some models have. The cache remembers those that do not exist."""
+        if self.path:
+            return self.path / name if (self.path / name).is_file() else None
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        found = try_to_load_from_cache(self.name, name, revision=self.revision)
+        if found is None:
+            with suppress(Exception):
+                found = hf_hub_download(self.name, name, revision=self.revision)
+        return Path(found) if isinstance(found, str) else None
 
     def folder(self) -> Path:
         """Return the folder that holds the weights and the tokenizer, downloading them if need be."""

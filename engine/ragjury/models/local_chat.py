@@ -45,6 +45,7 @@ class LocalChat(Chat):
             raise ModelError(f"{checkpoint.name} is a classifier, not a chat model. Name it without 'chat:'.")
         super().__init__(str(checkpoint), None, min(context, self._window * 2 // 3), workers=1)
         self._running = threading.Lock()
+        self._last: tuple[list[int], str, Any] | None = None
 
     def _complete(self, request: Request) -> Reply:
         with self._running:
@@ -86,8 +87,10 @@ class LocalChat(Chat):
             return forced
 
         with torch.inference_mode():
-            written = model.generate(
+            output = model.generate(
                 **inputs.to(model.device),
+                **self._shared_start(inputs["input_ids"][0].tolist()),
+                return_dict_in_generate=True,
                 max_new_tokens=limit,
                 do_sample=False,
                 num_beams=1,
@@ -95,7 +98,12 @@ class LocalChat(Chat):
                 eos_token_id=sorted(ends),
                 pad_token_id=min(ends),
                 logits_processor=[choose],
-            )[0, length:].tolist()
+            )
+        written = output.sequences[0, length:].tolist()
+        if not self._has_eyes:
+            # It was renamed within transformers 5.
+            name = "cache" if "cache" in output else "past_key_values"
+            self._last = output.sequences[0, :-1].tolist(), name, output.get(name)
         said = written[:-1] if written[-1] in ends else written
         tokens = (
             Token(tokenizer.decode([id]), logprob, tuple((tokenizer.decode([i]), p) for i, p in top))
@@ -107,6 +115,20 @@ class LocalChat(Chat):
             Usage(1, length, len(written)),
             tuple(tokens) if request.top_logprobs else (),
         )
+
+    def _shared_start(self, prompt: list[int]) -> dict[str, Any]:
+        """What the last request computed for the tokens that this one begins with too."""
+        (earlier, name, cache), self._last = self._last or ([], "", None), None
+        # Other layers, such as those with a sliding window, cannot be wound back.
+        if {type(layer).__name__ for layer in getattr(cache, "layers", ())} != {"DynamicLayer"}:
+            return {}
+        pairs = enumerate(zip(earlier, prompt[:-1], strict=False))
+        shared = next((at for at, (old, new) in pairs if old != new), min(len(earlier), len(prompt) - 1))
+        if not shared:
+            return {}
+        if shared < len(earlier):
+            cache.crop(shared - len(earlier))
+        return {name: cache}
 
     def _encode(self, request: Request) -> Any:
         if request.images and not self._processor:
@@ -156,7 +178,8 @@ class LocalChat(Chat):
 
     @cached_property
     def _tokenizer(self) -> Any:
-        _fetch(self._checkpoint, _CHAT_FILES + (_PICTURE_FILES if self._has_eyes else ()))
+        for file in _CHAT_FILES + (_PICTURE_FILES if self._has_eyes else ()):
+            self._checkpoint.optional_file(file)
         return load_tokenizer(self._checkpoint)
 
     @cached_property
@@ -180,15 +203,3 @@ class LocalChat(Chat):
 
         auto_class = "AutoModelForImageTextToText" if self._has_eyes else "AutoModelForCausalLM"
         return load_model(self._checkpoint, auto_class, widen)
-
-
-def _fetch(checkpoint: Checkpoint, files: Sequence[str]) -> None:
-    """Download the files that only a chat model needs. The cache remembers those that do not exist."""
-    if checkpoint.path:
-        return
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    for file in files:
-        if try_to_load_from_cache(checkpoint.name, file, revision=checkpoint.revision) is None:
-            with suppress(Exception):
-                hf_hub_download(checkpoint.name, file, revision=checkpoint.revision)

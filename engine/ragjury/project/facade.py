@@ -3,6 +3,7 @@
 from ragjury.project.annotating import Labels
 from ragjury.project.arena import Arena
 from ragjury.project.intake import Intake
+from ragjury.project.qa import Qa
 from ragjury.project.running import Running
 from ragjury.project.training import Training
 from ragjury.records import Source
@@ -39,3 +40,8 @@ class Project(Intake, Running):
     def training(self) -> Training:
         """Judges trained on the user's documents, or adapted to people's labels."""
         return Training(self)
+
+    @property
+    def qa(self) -> Qa:
+        """Multiple-choice questions, answered with and without retrieval."""
+        return Qa(self)

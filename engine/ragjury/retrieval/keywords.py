@@ -2,20 +2,27 @@
 
 import logging
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from ragjury.evidence.words import words
 
 
+@cache
+def import_bm25s() -> Any:
+    import bm25s
+
+    # It sets its own logger to DEBUG on import.
+    logging.getLogger("bm25s").setLevel(logging.WARNING)
+    return bm25s
+
+
 class KeywordIndex:
     def __init__(self, texts: Sequence[str]) -> None:
-        import bm25s
-
-        # It sets its own logger to DEBUG on import.
-        logging.getLogger("bm25s").setLevel(logging.WARNING)
         tokens = [words(text) for text in texts]
-        self._index = bm25s.BM25() if any(tokens) else None
+        self._index = import_bm25s().BM25() if any(tokens) else None
         if self._index:
             self._index.index(tokens, show_progress=False)
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from ragjury.models.devices import import_torch
 from ragjury.records import ModelError
 
 Vectors = NDArray[np.float32]
+# Nearest is the highest inner product, or the least Euclidean distance.
+Metric = Literal["product", "distance"]
 
 
 def import_faiss() -> Any:

@@ -85,6 +85,12 @@ def headings(transaction: Transaction, query_id: str | None = None) -> list[Head
     ]
 
 
+def query_ids(transaction: Transaction, system: str) -> set[str]:
+    return {
+        id for (id,) in transaction.rows("SELECT query_id FROM answers WHERE system = $name", name=system)
+    }
+
+
 def load(transaction: Transaction, ids: Iterable[int]) -> dict[int, Answer]:
     rows = transaction.rows(
         """SELECT id, system, query_id, query, cluster, incomplete, extras, body FROM answers

@@ -19,7 +19,7 @@ from ragjury.records import StoreError
 from ragjury.store.connections import connect, literal
 
 FILE_NAME = "project.duckdb"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Transaction:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ragjury_gui.pages import annotate, arena, calibrate, data, inspect, judges, results, train
+from ragjury_gui.pages import annotate, arena, calibrate, data, inspect, judges, qa, results, train
 from ragjury_gui.pages.page import Page
 
 _DATA = replace(data.PAGE, functions=(*data.PAGE.functions, *judges.FOR_DATA))
-PAGES = (_DATA, *(page.PAGE for page in (results, inspect, annotate, calibrate, arena, judges, train)))
+PAGES = (_DATA, *(page.PAGE for page in (results, inspect, annotate, calibrate, arena, qa, judges, train)))
 
 __all__ = ["PAGES", "Page"]

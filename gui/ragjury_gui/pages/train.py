@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ragjury_gui.pages import judges, train_examples, train_files, train_judges, train_labels, train_mocks
+from ragjury_gui.pages import judges, page_files, train_examples, train_judges, train_labels, train_mocks
 from ragjury_gui.pages.page import Page
 from ragjury_gui.workspace import Workspace
 
@@ -26,7 +26,7 @@ def training(workspace: Workspace, view: str = "") -> dict[str, Any]:
         "last_run": name == last,
         **run,
         "has_answers": workspace.has_answers(),
-        "files": train_files.listing(workspace),
+        "files": page_files.listing(workspace),
         "shown": _VIEWS[name][1](workspace),
     }
 
@@ -38,7 +38,7 @@ PAGE = Page(
         training,
         judges.estimate_scoring,
         judges.use_judge,
-        *train_files.FUNCTIONS,
+        *page_files.FUNCTIONS,
         *train_labels.FUNCTIONS,
         *train_examples.FUNCTIONS,
         *train_judges.FUNCTIONS,

@@ -80,11 +80,11 @@ def export_examples(workspace: Workspace, ending: Literal["tsv", "jsonl"]) -> di
 
 
 def _arguments(workspace: Workspace, order: Order) -> tuple[list[Path], dict[str, Any]]:
-    passages = workspace.training_trays["passages"].content()
+    passages = workspace.page_trays["passages"].content()
     return [passages] if passages else [], {
         "passages": order.passages,
         "model": order.writer.strip() or None,
-        "examples": workspace.training_trays["few_shot"].content(),
+        "examples": workspace.page_trays["few_shot"].content(),
         "column": order.column.strip() or None,
         "seed": order.seed,
     }

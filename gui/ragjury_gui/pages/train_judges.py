@@ -13,8 +13,9 @@ from ragjury import InputError
 from ragjury.project.receipts import Receipt
 from ragjury.project.training.tuning import Loss, TrainedCriterion, TrainedJudges, UnfinishedRun
 from ragjury.records import Criterion
+from ragjury_gui.pages.errands import Report
 from ragjury_gui.pages.train_examples import stored_set
-from ragjury_gui.pages.train_words import Report, plain, start_errand
+from ragjury_gui.pages.train_words import plain, start_errand
 from ragjury_gui.workspace import Workspace
 
 ERRAND = "Fine-tuning"
@@ -49,7 +50,7 @@ def describe(workspace: Workspace) -> dict[str, Any]:
 
 
 def train_judges(workspace: Workspace, wishes: Wishes) -> None:
-    triples, held_out = (workspace.training_trays[purpose].content() for purpose in ("triples", "held_out"))
+    triples, held_out = (workspace.page_trays[purpose].content() for purpose in ("triples", "held_out"))
     _start(
         workspace, partial(workspace.project.training.fit, triples, held_out=held_out, **wishes.model_dump())
     )

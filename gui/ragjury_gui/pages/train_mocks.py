@@ -7,8 +7,9 @@ from pydantic import BaseModel
 
 from ragjury import ModelError
 from ragjury.project.receipts import Forecast, Receipt
+from ragjury_gui.pages.errands import Report
 from ragjury_gui.pages.judges import require_shown, title_of
-from ragjury_gui.pages.train_words import Report, plain, plainly, start_errand
+from ragjury_gui.pages.train_words import plain, plainly, start_errand
 from ragjury_gui.workspace import Workspace
 
 ERRAND = "Testing on mock systems"
@@ -43,14 +44,14 @@ def describe(workspace: Workspace) -> dict[str, Any]:
 
 
 def estimate_test(workspace: Workspace, trial: Trial) -> Forecast:
-    table = workspace.training_trays["labelled"].content()
+    table = workspace.page_trays["labelled"].content()
     with plainly(workspace):
         return workspace.project.training.mock_estimate(table, **trial.model_dump(exclude_none=True))
 
 
 def run_test(workspace: Workspace, trial: Trial, shown: list[str]) -> None:
     require_shown([trial.judge], shown)
-    training, table = workspace.project.training, workspace.training_trays["labelled"].content()
+    training, table = workspace.project.training, workspace.page_trays["labelled"].content()
     options = trial.model_dump(exclude_none=True)
 
     def work(progress: Report, cancel: Event, receipt: Receipt) -> None:

@@ -9,16 +9,13 @@ import typer
 from ragjury.cli.console import console, plain, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import table
 from ragjury.cli.options import AsJson, ProjectDir
-from ragjury.cli.spending import show_endpoints, shown_receipt, spending
+from ragjury.cli.spending import foretell_prompts, show_failures, shown_receipt, spending
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
     from ragjury.project import Generation, LanguageSurrogate, SurrogateReport
-    from ragjury.project.receipts import Forecast
 
 app = typer.Typer()
-
-_CAUSES_SHOWN = 5
 
 
 @app.command()
@@ -49,9 +46,11 @@ def generate(
             forecast = arena.generate_estimate(
                 *prompts, model=model, system=system, queries=queries, max_tokens=max_tokens
             )
-            return print_json({"estimate": forecast.to_dict()}) if as_json else _foretell(forecast, False)
+            return (
+                print_json({"estimate": forecast.to_dict()}) if as_json else foretell_prompts(forecast, False)
+            )
         with shown_receipt() as receipt, progress_display() as progress:
-            receipt.announce = _foretell
+            receipt.announce = foretell_prompts
             result = arena.generate(
                 *prompts,
                 model=model,
@@ -124,22 +123,12 @@ def surrogate(
             say(f"Wrote {export}.")
 
 
-def _foretell(forecast: "Forecast", stderr: bool = True) -> None:
-    usage = forecast.usage
-    cost = f"about {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
-    say(f"Estimate: prompts to send, {forecast.checks:,}; {cost}.", stderr=stderr)
-    show_endpoints(forecast, stderr)
-
-
 def _show_generation(result: "Generation") -> None:
     answered = f"{result.before + result.generated:,} of {result.prompts:,} prompts"
     say(f"{result.system} has answered {answered}, {result.generated:,} just now.")
     if result.cut_off:
         say(f"Cut off by --max-tokens, and stored as they are: {result.cut_off:,}.", "yellow")
-    if result.failed:
-        say(f"Failed, and not stored: {result.failed:,}. The next run tries them again.", "yellow")
-        for cause, count in list(result.failures.items())[:_CAUSES_SHOWN]:
-            say(f"  {count:,}: {cause}", "dim")
+    show_failures(result.failures)
 
 
 def _show_surrogate(report: "SurrogateReport") -> None:

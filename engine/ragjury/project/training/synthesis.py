@@ -10,9 +10,9 @@ from ragjury.formats.ares import read_triples
 from ragjury.formats.corpus import read_corpus
 from ragjury.formats.notes import quoted
 from ragjury.formats.tables import path_of
-from ragjury.media import indexing
 from ragjury.project import folder
 from ragjury.project.annotating import PathLike
+from ragjury.project.documents import heard
 from ragjury.project.part import Part
 from ragjury.project.receipts import Forecast, Receipt, destinations, sending
 from ragjury.records import Cancelled, InputError, Progress, Source, Watcher
@@ -153,17 +153,10 @@ class Synthesis(Part):
 
     def _heard(self, sources: Sequence[Source], notes: list[str], watch: Watcher) -> Iterator[Source]:
         hearing = self._folder._hearing(None, None)
-        unread = [(source, source.media) for source in sources if source.media and source.index is None]
+        unread = [source for source in sources if source.media and source.index is None]
         yield from (source for source in sources if not source.media or source.index)
-        for number, (source, media) in enumerate(unread, 1):
-            watch_file = numbered(watch, number, len(unread))
-            watch_file(Progress(f"Reading {Path(media.file).name}", 0, 1))
-            # Pictures take long to read, and are of use only where nothing is said.
-            index = indexing.words(media, hearing, watch_file) if media.timed else None
-            index = index if index and index.segments else indexing.index(media, hearing, watch_file)
-            if index.problem:
-                notes.append(f"{source.id}: {index.problem}.")
-            yield source.indexed(index)
+        for number, source in enumerate(unread, 1):
+            yield heard(source, notes, hearing, numbered(watch, number, len(unread)))
 
 
 def _shots(examples: Table, notes: list[str]) -> list[Shot]:

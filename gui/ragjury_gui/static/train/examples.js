@@ -1,13 +1,14 @@
 // Synthetic examples: what was made from the passages, and the form that makes them.
 
-import { download } from "/widget/element.js";
 import { runDialog } from "../judges/dialogs.js";
+import { figures, headline, noteList, steps, table } from "../kit/blocks.js";
 import { h } from "../kit/dom.js";
 import { count, duration, percent, whole } from "../kit/format.js";
+import { choice, field, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
 import { button, card, named, notice } from "../kit/parts.js";
-import { choice, field, fileField, folded, form, hint, numberField, numbers } from "./forms.js";
 import { reviewDialog, tallyLine } from "./review.js";
-import { CRITERIA, figures, headline, noteList, steps, table } from "./words.js";
+import { CRITERIA } from "./words.js";
+import { download } from "/widget/element.js";
 
 const OTHER = "other";
 const LOCAL_WRITERS = [["", "FLAN-T5, sized to this machine"], ["google/flan-t5-small", "FLAN-T5 small, for a quick trial"]];

@@ -1,13 +1,14 @@
 // Fine-tuning: each criterion's losses as they come, the trained judges, and the form that trains them.
 
-import { download } from "/widget/element.js";
 import { runDialog } from "../judges/dialogs.js";
+import { headline, startButton, steps, table } from "../kit/blocks.js";
 import { h, render } from "../kit/dom.js";
 import { count, decimal, whole } from "../kit/format.js";
+import { edit, field, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
 import { MARKS, button, card, named, notice, openDialog } from "../kit/parts.js";
 import { lossChart } from "./chart.js";
-import { edit, field, fileField, folded, form, hint, numberField, numbers } from "./forms.js";
-import { CRITERIA, fine, headline, startButton, steps, table } from "./words.js";
+import { CRITERIA, fine } from "./words.js";
+import { download } from "/widget/element.js";
 
 export function judgesView(view) {
   const { judges, unfinished, faults } = view.shown;

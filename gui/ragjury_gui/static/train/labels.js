@@ -1,9 +1,10 @@
 // Learning from labels: did a light head beat the judge on labels left out?
 
+import { headline, noteList, startButton, steps, table } from "../kit/blocks.js";
 import { h } from "../kit/dom.js";
 import { count, percent, range, whole } from "../kit/format.js";
 import { MARKS, card, notice } from "../kit/parts.js";
-import { fine, headline, noteList, signedFine, startButton, steps, table, within } from "./words.js";
+import { fine, signedFine, within } from "./words.js";
 
 const UNITS = { group: ["group"], query: ["query", "queries"], claim: ["claim"] };
 

@@ -1,12 +1,13 @@
 // ARES's own test: does a judge, with a few labels, rank nine known systems in their true order?
 
 import { runDialog } from "../judges/dialogs.js";
+import { headline, noteList, steps, table } from "../kit/blocks.js";
 import { h } from "../kit/dom.js";
 import { count, decimal, percent, range, whole } from "../kit/format.js";
+import { choice, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
 import { card, named, notice } from "../kit/parts.js";
 import { systemsChart } from "./chart.js";
-import { choice, fileField, folded, form, hint, numberField, numbers } from "./forms.js";
-import { CRITERIA, fine, headline, noteList, steps, table, within } from "./words.js";
+import { CRITERIA, fine, within } from "./words.js";
 
 const QUESTIONS = { ...CRITERIA, support: "Claim support" };
 

@@ -1,4 +1,4 @@
-"""Files dropped on the Train page. They are read where they lie, and never imported."""
+"""Files that a form is given. They are read where they lie, and never imported."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ from ragjury import InputError
 from ragjury_gui.tray import DOCUMENT, Dropped, Tray
 
 
-class TrainingTray(Tray):
+class PageTray(Tray):
     """Holds the files for one purpose, such as passages or few-shot examples."""
 
     def content(self) -> Path | None:

@@ -1,19 +1,13 @@
-// The fields of the page's forms, and the files that go with them.
+// The fields of a view's form, and the files that go with them. `view.forms` holds the text as it was typed.
 
 import { send } from "../data/upload.js";
-import { h } from "../kit/dom.js";
-import { count, percent } from "../kit/format.js";
-import { button, menu, named } from "../kit/parts.js";
-import { CRITERIA, startButton } from "./words.js";
+import { startButton } from "./blocks.js";
+import { h } from "./dom.js";
+import { count, percent } from "./format.js";
+import { button, menu, named } from "./parts.js";
 
 const MOST_NAMED = 2;
-
-// Fields hold their text as it was typed.
-export const newForms = () => ({
-  examples: { writer: "", other: "", passages: "", column: "", seed: "" },
-  judges: { criteria: Object.keys(CRITERIA), base: "", epochs: "", learning_rate: "", batch: "", seed: "" },
-  test: { judge: "", criterion: "", labels: "", seeds: "", positives: "", size: "" },
-});
+const MANY = ["passages", "corpus"];
 
 /** The numbers that were typed in these fields. An empty one is left to the server. */
 export const numbers = (form, ...names) => Object.fromEntries(names.filter((name) => form[name] !== "").map((name) => [name, Number(form[name])]));
@@ -33,32 +27,39 @@ export const numberField = (view, label, name, min, placeholder, options) => fie
 
 export const choice = (view, label, name, pairs, value = view.forms[view.name][name]) => menu(label, pairs, value, (chosen) => edit(view, { [name]: chosen }));
 
+export function tick(view, text, name) {
+  const box = h("input", { type: "checkbox", checked: view.forms[view.name][name], onchange: ({ target }) => edit(view, { [name]: target.checked }) });
+  return h("label", box, text);
+}
+
+export const ticks = (label, ...boxes) => h(".field", { role: "group", "aria-label": label }, h("span", label), h(".ticks", boxes));
+
 export const hint = (...text) => h("p.muted.small.hint", text);
 
 export const folded = (title, ...fields) => h("details", h("summary", title), h(".stack", fields));
 
-export function form(view, fields, action, submit, { off = false, primary = true } = {}) {
+export function form(view, fields, action, submit, { off = false, primary = true, where = "form" } = {}) {
   const onsubmit = (event) => {
     event.preventDefault();
-    if (!(off || view.running || view.sending)) view.act("form", submit);
+    if (!(off || view.running || view.sending)) view.act(where, submit);
   };
   // The browser cannot point at a wrong value that is folded away.
   const unfold = ({ target }) => target.form.querySelector("details:has(:invalid)")?.setAttribute("open", "");
   const start = startButton(view, action, unfold, { type: "submit", class: primary && "primary", off });
-  return h("form.stack.form", { onsubmit }, fields, view.said("form"), h(".row", start));
+  return h("form.stack.form", { onsubmit }, fields, view.said(where), h(".row", start));
 }
 
 /** `otherwise` says what is used while there is no file. */
 export function fileField(view, label, purpose, otherwise) {
   const { names, total } = view.files[purpose];
-  const multiple = purpose === "passages";
+  const multiple = MANY.includes(purpose);
   const onchange = ({ target }) => {
     const files = [...target.files].map((file) => ({ name: file.name, file }));
     target.value = "";
     addFiles(view, purpose, files);
   };
   const listed = [names.slice(0, MOST_NAMED).map((name, index) => [index > 0 && ", ", named(name)]), total > MOST_NAMED && ` and ${count(total - MOST_NAMED, "more file")}`];
-  const remove = () => view.act("form", () => view.app.call("remove_training_files", { purpose }));
+  const remove = () => view.act("form", () => view.app.call("remove_page_files", { purpose }));
   const verb = multiple ? (total ? "Add" : "Add files") : total ? "Change" : "Choose a file";
   const held = view.sending?.purpose === purpose ? view.sending.text : total ? listed : otherwise;
   return h(
@@ -74,10 +75,10 @@ export function fileField(view, label, purpose, otherwise) {
 }
 
 export function addFiles(view, purpose, files) {
-  const call = (_, piece) => view.app.call("receive_training_file", { purpose, ...piece });
+  const call = (_, piece) => view.app.call("receive_page_file", { purpose, ...piece });
   const tell = (text) => Object.assign(view, { sending: text && { purpose, text } }).draw();
   return view.act("form", async () => {
-    if (files.length > 1 && purpose !== "passages") throw new Error("This takes one file at a time.");
+    if (files.length > 1 && !MANY.includes(purpose)) throw new Error("This takes one file at a time.");
     try {
       for (const { name, file } of files) {
         tell(["Adding ", named(name), " …"]);

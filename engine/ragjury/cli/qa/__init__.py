@@ -1,0 +1,13 @@
+"""`ragjury qa`."""
+
+import typer
+
+from ragjury.cli.qa import running, scoring
+
+app = typer.Typer(
+    help="Run and score multiple-choice questions, with and without retrieval.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+for part in (scoring, running):
+    app.add_typer(part.app)

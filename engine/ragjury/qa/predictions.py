@@ -1,0 +1,203 @@
+"""Reads replies: MIRAGE's tree of one file a question, in a folder or an archive, or one table of them."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ragjury.records import InputError
+from ragjury.records.choices import Key, Question
+from ragjury.records.wording import count
+
+_ARCHIVES = (".tar.gz", ".tgz", ".tar", ".zip")
+_METHOD = re.compile(r"cot|(?:rag|imedrag)_\d+")
+_SPLITS = ("test", "dev", "train", "val", "validation")
+_PIECE, _LONGEST_FILE = 2**14, 2**26
+
+# A folder's path in parts, and the name and content of each JSON file in it.
+_Folder = tuple[Sequence[str], Iterator[tuple[str, bytes]]]
+
+
+@dataclass
+class Replies:
+    """One run's `texts`. For a request that got no reply, `failures` says why."""
+
+    texts: dict[Key, str] = field(default_factory=dict)
+    failures: dict[Key, str] = field(default_factory=dict)
+
+
+class Finder:
+    """Finds the question that a reply names."""
+
+    def __init__(self, questions: Sequence[Question]) -> None:
+        self._keys = {question.key for question in questions}
+        self.sets = {name.casefold(): name for name, _ in self._keys}
+        self._by_id: dict[str, list[Key]] = {}
+        self.strays: list[str] = []
+
+    def find(self, set_name: str | None, id: str, place: str) -> Key | None:
+        """A spreadsheet may have dropped an id's leading zeros. An id with no set must be in only one."""
+        set_name = set_name and self.sets.get(set_name.casefold(), set_name)
+        if (set_name, id) in self._keys:
+            return set_name or "", id
+        for key in () if self._by_id else sorted(self._keys):
+            self._by_id.setdefault(key[1].lstrip("0"), []).append(key)
+        found = [key for key in self._by_id.get(id.lstrip("0"), ()) if set_name in (None, key[0])]
+        found = [key for key in found if key[1] == id] or found
+        if len(found) > 1:
+            sets = " and ".join(f'"{name}"' for name, _ in found)
+            raise InputError(f'{place}: the id "{id}" is in the sets {sets}. Say which, with a "set".')
+        return found[0] if found else None
+
+
+def read_predictions(predictions: Any, questions: Sequence[Question], notes: list[str]) -> dict[str, Replies]:
+    """The replies of each run. `predictions` is a path, a DataFrame or a list of dicts."""
+    finder = Finder(questions)
+    path = Path(predictions) if isinstance(predictions, str | os.PathLike) else None
+    if path and os.path.isdir(path):  # noqa: PTH112
+        runs = _tree(_folders(path), path.resolve(), finder, notes)
+    elif path and path.name.lower().endswith(_ARCHIVES):
+        runs = _tree(_archive(path), path.resolve(), finder, notes)
+    else:
+        from ragjury.qa.prediction_rows import table_replies
+
+        runs = table_replies(predictions, finder, notes)
+    if not runs:
+        example = questions[0]
+        raise InputError(
+            f"{path or 'The table of replies'}: no reply is to a question of the benchmark. "
+            + (f"The first is {finder.strays[0]}. " if finder.strays else "")
+            + f"Give files such as {example.set}/cot/MODEL/test_{example.id}.json, or rows such as "
+            + json.dumps({"set": example.set, "id": example.id, "reply": "B"})
+        )
+    if finder.strays:
+        strays = count(len(finder.strays), "reply", "replies")
+        notes.append(
+            f"Left out, as the benchmark has no such question: {strays}, such as {finder.strays[0]}."
+        )
+    return dict(sorted(runs.items(), key=lambda run: (not run[0].startswith("cot/"), _in_order(run[0]))))
+
+
+def first_reply(value: Any) -> str | None:
+    """Only the first of a list counts. An empty list is an empty reply, and an object is a parsed one."""
+    if isinstance(value, list):
+        value = value[0] if value else ""
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else None
+
+
+def _tree(folders: Iterator[_Folder], root: Path, finder: Finder, notes: list[str]) -> dict[str, Replies]:
+    runs: dict[str, Replies] = {}
+    empty = []
+    for parts, files in folders:
+        set_name, run = _place(parts, root, finder)
+        folder = os.path.join(*parts, "")  # noqa: PTH118
+        for name, data in files:
+            split, _, id = name[:-5].partition("_")
+            key = finder.find(set_name, id if split in _SPLITS else name[:-5], folder + name)
+            if key is None:
+                finder.strays.append(folder + name)
+            elif not data.strip():
+                empty.append(folder + name)
+            elif key in (texts := (runs.get(run) or runs.setdefault(run, Replies())).texts):
+                raise InputError(
+                    f"{folder}{name}: the run {run} has another file for this question. Keep one."
+                )
+            else:
+                texts[key] = _reply(data, folder + name)
+    if empty:
+        notes.append(f"Counted as missing: {count(len(empty), 'empty file')}, such as {empty[0]}.")
+    return runs
+
+
+def _place(parts: Sequence[str], root: Path, finder: Finder) -> tuple[str | None, str]:
+    """A folder's set and run. The set may stand above the folder that the user named."""
+    method = next((at for at in range(len(parts) - 1, 0, -1) if _METHOD.fullmatch(parts[at])), None)
+    named = len(root.parts) - 1
+    if method and (method > named + 1 or parts[method - 1].casefold() in finder.sets):
+        return parts[method - 1], "/".join(parts[method:])
+    inside = [part for part in parts[named + 1 :] if part.casefold() not in finder.sets]
+    sets = [part for part in parts[named:] if part.casefold() in finder.sets]
+    return sets[-1] if sets else None, "/".join(inside) or root.name
+
+
+def _reply(data: bytes, file: str) -> str:
+    try:
+        reply = first_reply(json.loads(data))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file}: not valid JSON ({error}). Mend the file, or delete it.") from None
+    if reply is None:
+        raise InputError(
+            f'{file}: this should be a list of replies, such as ["Answer: B"]. Mend or delete it.'
+        )
+    return reply
+
+
+def _folders(root: Path) -> Iterator[_Folder]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename}: cannot be read: {error.strerror}.")
+
+    def read(folder: str, names: list[str]) -> Iterator[tuple[str, bytes]]:
+        for name in sorted(filter(_is_reply, names)):
+            try:
+                yield name, _content(folder + os.sep + name)
+            except OSError as error:
+                refuse(error)
+
+    for folder, inner, names in os.walk(root.resolve(), onerror=refuse):
+        inner[:] = sorted(name for name in inner if not name.startswith((".", "__MACOSX")))
+        yield Path(folder).parts, read(folder, names)
+
+
+def _content(file: str) -> bytes:
+    """Among thousands of small files, making a file object for each takes as long as reading it."""
+    descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        data = os.read(descriptor, _PIECE)
+        while more := os.read(descriptor, max(_PIECE, len(data))):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
+
+
+def _archive(path: Path) -> Iterator[_Folder]:
+    """Nothing is unpacked to the disk."""
+    import tarfile
+    import zipfile
+    import zlib
+
+    folders: dict[str, list[tuple[str, bytes]]] = {}
+
+    def keep(member: str, size: int, content: Any) -> None:
+        folder, _, name = member.rpartition("/")
+        if _is_reply(name) and size <= _LONGEST_FILE:
+            folders.setdefault(folder, []).append((name, content.read()))
+
+    try:
+        if path.suffix.lower() == ".zip":
+            with zipfile.ZipFile(path) as zipped:
+                for info in zipped.infolist():
+                    keep(info.filename, info.file_size, zipped.open(info))
+        else:
+            with tarfile.open(path) as tar:
+                for member in filter(tarfile.TarInfo.isfile, tar):
+                    keep(member.name, member.size, tar.extractfile(member))
+    except (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged, or not such an archive. Copy it again"
+        raise InputError(f"{path}: cannot be read: {cause}.") from None
+    for folder, files in folders.items():
+        yield (*path.resolve().parts, *Path(folder.lstrip("/")).parts), iter(files)
+
+
+def _is_reply(name: str) -> bool:
+    return name.endswith(".json") and not name.startswith(".")
+
+
+def _in_order(name: str) -> str:
+    """rag_8 comes before rag_16."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(8), name)

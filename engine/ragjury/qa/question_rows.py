@@ -1,0 +1,171 @@
+"""Questions from the rows of a table, under the column names that the usual data sets have."""
+
+import ast
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
+
+from ragjury.formats.files import Entry, stem
+from ragjury.formats.headers import fold
+from ragjury.formats.notes import quoted
+from ragjury.formats.tables import Table, path_of, read_table, unguard
+from ragjury.qa.questions import MEAN
+from ragjury.records.choices import Question
+from ragjury.records.snippets import document_name
+
+# Folded names, the likeliest first.
+IDS = ("id", "questionid", "qid", "queryid")
+SETS = ("set", "dataset", "benchmark")
+_TEXTS = ("question", "query", "stem", "prompt")
+_OPTIONS = ("options", "choices")
+_ANSWERS = ("answeridx", "answerkey", "answer", "correctanswer", "correct", "cop", "label", "answerindex")
+_GOLD = ("pmid", "pmids", "gold", "golddocuments", "relevant")
+_OPTION_COLUMN = re.compile(r"(?:op|option|choice|answer|ending)?([a-z])|(?:op|option|choice|ending)(\d\d?)")
+_LETTER = re.compile(r"\(?([A-Za-z])[).]?")
+_LETTERED = re.compile(r"\(?([A-Za-z])[).:]\s+(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class _Row:
+    entry: Entry
+    set: str
+    id: str
+    text: str
+    options: dict[str, str]
+    answer: str
+    gold: tuple[str, ...]
+
+
+def table_questions(table: Table, notes: list[str]) -> list[Question]:
+    """Without such columns, the set is named after the file and the ids count its rows from 1."""
+    entries = read_table(table, notes, (*IDS, *_TEXTS, *_OPTIONS, *_ANSWERS))
+    name = stem(path) if (path := path_of(table)) else "questions"
+    return _questions([_row(entry, name, entry.key or str(n)) for n, entry in enumerate(entries, 1)])
+
+
+def nested_questions(path: Path, sets: dict[str, dict[str, Any]]) -> list[Question]:
+    return _questions(
+        [
+            _row(Entry(path, number, row, unit=f'set "{name}", id "{id}", question'), name, id)
+            for name, rows in sets.items()
+            for number, (id, row) in enumerate(rows.items(), 1)
+        ]
+    )
+
+
+def cells_of(entry: Entry) -> dict[str, Any]:
+    """A row's filled cells, by their folded names."""
+    filled = {fold(key): cell for key, cell in entry.value.items() if cell is not None and str(cell).strip()}
+    return {key: unguard(c) if entry.tabular and isinstance(c, str) else c for key, c in filled.items()}
+
+
+def first_text(cells: dict[str, Any], names: Sequence[str]) -> str:
+    return next((_text(cells[name]) for name in names if name in cells), "")
+
+
+def _row(entry: Entry, set_name: str, id: str) -> _Row:
+    cells = cells_of(entry)
+    columns = f"The columns are {quoted(entry.value)}."
+    if not (text := first_text(cells, _TEXTS)):
+        raise entry.error(f'there is no "question". {columns}')
+    if len(options := _options(entry, cells)) < 2:
+        raise entry.error(
+            f'a question needs two options or more: columns "A", "B", or a list "options". {columns}'
+        )
+    if not (answer := first_text(cells, _ANSWERS)):
+        raise entry.error(f'there is no "answer", with the letter of the right option. {columns}')
+    if (set_name := first_text(cells, SETS) or set_name) == MEAN:
+        raise entry.error(f'a set cannot be called "{MEAN}", which names the mean of all sets. Rename it.')
+    gold = _listed(next((cells[name] for name in _GOLD if name in cells), []))
+    names = gold if isinstance(gold, list) else re.split(r"[;,|]", _text(gold))
+    documents = tuple(filter(None, (document_name(_text(name)) for name in names)))
+    return _Row(entry, set_name, first_text(cells, IDS) or id, text, options, answer, documents)
+
+
+def _options(entry: Entry, cells: dict[str, Any]) -> dict[str, str]:
+    given = _listed(next((cells[name] for name in _OPTIONS if name in cells), None))
+    if given is None:
+        columns = {m[1] or m[2]: cells[key] for key in cells if (m := _OPTION_COLUMN.fullmatch(key))}
+        # A lone column "n" or "x" beside the options is none of them.
+        named = {fold(key) for key in entry.value}
+        letters = next((n for n, c in enumerate(ascii_uppercase.lower()) if c not in named), 26)
+        given = {k: v for k, v in columns.items() if k not in cells or k in ascii_uppercase.lower()[:letters]}
+    if isinstance(given, dict) and isinstance(given.get("text"), list):
+        given = given["text"]
+    if isinstance(given, dict) and all(_LETTER.fullmatch(str(key).strip()) for key in given):
+        lettered = {str(key).strip("(). ").upper(): _text(v) for key, v in given.items() if v is not None}
+        return dict(sorted(lettered.items()))
+    if isinstance(given, dict) and all(str(key).isdecimal() for key in given):
+        given = [given[key] for key in sorted(given, key=int)]
+    if not isinstance(given, list) or len(given) > len(ascii_uppercase):
+        raise entry.error('"options" must be a list of at most 26 texts, or an object from letters to texts.')
+    texts = [_text(o.get("text", o.get("value", o)) if isinstance(o, dict) else o) for o in given]
+    marked = [_LETTERED.fullmatch(text) for text in texts]
+    if all(mark and mark[1].upper() == letter for mark, letter in zip(marked, ascii_uppercase, strict=False)):
+        texts = [mark[2] for mark in marked if mark]
+    return dict(zip(ascii_uppercase, texts, strict=False))
+
+
+def _questions(rows: list[_Row]) -> list[Question]:
+    seen: dict[tuple[str, str], _Row] = {}
+    for row in rows:
+        if (earlier := seen.setdefault((row.set, row.id), row)) is not row:
+            place = f"{earlier.entry.unit} {earlier.entry.line}"
+            raise row.entry.error(f'the id "{row.id}" is already that of {place}. Give each its own.')
+    answers = _answers(rows)
+    return [Question(r.set, r.id, r.text, r.options, a, r.gold) for r, a in zip(rows, answers, strict=True)]
+
+
+def _answers(rows: list[_Row]) -> list[str]:
+    """An answer is a letter or an option's text. Failing that, all of a file's answers are positions."""
+    named = [_named(row) for row in rows]
+    if all(named):
+        return named
+    unread = rows[named.index("")]
+    if not all(row.answer.isdecimal() for row in rows):
+        raise unread.entry.error(
+            f'the answer "{unread.answer[:80]}" is none of its options. '
+            f"Give one of {', '.join(unread.options)}."
+        )
+    zero = any(int(row.answer) == 0 for row in rows)
+    past = next((row for row in rows if int(row.answer) >= len(row.options) + (not zero)), None)
+    if past:
+        raise past.entry.error(
+            f"the answer {past.answer} is past its last option. Give the answers as letters."
+        )
+    if not zero and all(int(row.answer) < len(row.options) for row in rows):
+        raise unread.entry.error(
+            "the answers could count the options from 0 or from 1. Give them as letters."
+        )
+    return [list(row.options)[int(row.answer) - (not zero)] for row in rows]
+
+
+def _named(row: _Row) -> str:
+    if (letter := _LETTER.fullmatch(row.answer)) and letter[1].upper() in row.options:
+        return letter[1].upper()
+    said = row.answer.casefold()
+    same = [
+        key for key, text in row.options.items() if said in (text.casefold(), f"{key}. {text}".casefold())
+    ]
+    return same[0] if len(same) == 1 else ""
+
+
+def _listed(cell: Any) -> Any:
+    """A spreadsheet holds a list as its JSON, or as Python prints it."""
+    if isinstance(cell, str) and cell.lstrip()[:1] in ("[", "{"):
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell)
+        # NumPy prints no commas, and Python would join such texts into one.
+        with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
+            return ast.literal_eval(re.sub(r"""(?<=['"])\s+(?=['"])""", ", ", cell.strip()))
+    return cell
+
+
+def _text(cell: Any) -> str:
+    """A whole number stays whole, though pandas makes it a float beside a gap."""
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()

@@ -1,0 +1,89 @@
+"""Reads a benchmark: MIRAGE's `benchmark.json`, or any table of questions."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ragjury.records import InputError, digest
+from ragjury.records.choices import Question
+from ragjury.records.snippets import document_name
+
+# The row of a run's mean goes by this name.
+MEAN = "mean"
+
+
+def read_questions(benchmark: Any, notes: list[str]) -> list[Question]:
+    """`benchmark` is a path, a DataFrame or a list of dicts."""
+    nested = _nested(Path(benchmark)) if isinstance(benchmark, str | os.PathLike) else None
+    if nested and (plain := _plain(nested)):
+        return plain
+    from ragjury.qa.question_rows import nested_questions, table_questions
+
+    return nested_questions(Path(benchmark), nested) if nested else table_questions(benchmark, notes)
+
+
+def choose(
+    questions: Sequence[Question], sets: Iterable[str] = (), limit: int | None = None
+) -> list[Question]:
+    """The questions of these sets, and of each at most `limit`.
+
+    They are a random sample, as a file may be sorted by its answers. A higher limit keeps them and adds more.
+    """
+    known = list(dict.fromkeys(question.set for question in questions))
+    wanted = list(sets) or known
+    if unknown := [name for name in wanted if name not in known]:
+        raise InputError(f'There is no set "{unknown[0]}". The sets are: {", ".join(known)}.')
+    if limit is None:
+        return [question for question in questions if question.set in wanted]
+    if limit < 1:
+        raise InputError(f"--limit must be 1 or more, not {limit}.")
+    drawn = sorted((question.key for question in questions), key=digest)
+    kept = {key for name in wanted for key in [key for key in drawn if key[0] == name][:limit]}
+    return [question for question in questions if question.key in kept]
+
+
+def _nested(path: Path) -> dict[str, dict[str, Any]] | None:
+    """The file's content, if it goes from sets to ids to questions.
+
+    Its faults are the table reader's to tell.
+    """
+    if path.name.lower().removesuffix(".gz").rpartition(".")[2] != "json":
+        return None
+    with suppress(OSError, ValueError, RecursionError, EOFError):
+        data = path.read_bytes()
+        if data.startswith(b"\x1f\x8b"):
+            import gzip
+
+            data = gzip.decompress(data)
+        sets = json.loads(data)
+        if isinstance(sets, dict) and all(isinstance(rows, dict) for rows in sets.values()):
+            rows = [row for own in sets.values() for row in own.values()]
+            return sets if rows and all(isinstance(row, dict) for row in rows) else None
+    return None
+
+
+def _plain(sets: dict[str, dict[str, Any]]) -> list[Question] | None:
+    """The questions, if each is spelled exactly as MIRAGE spells it."""
+    questions = []
+    for name, rows in sets.items():
+        for id, row in rows.items():
+            text, options, answer, gold = (row.get(key) for key in ("question", "options", "answer", "PMID"))
+            sound = (
+                name != MEAN
+                and isinstance(text, str)
+                and isinstance(options, dict)
+                and isinstance(answer, str)
+                and answer in options
+                and len(options) > 1
+                and len(row) == (4 if isinstance(gold, list) else 3)
+                and "ABCDEFGHIJ".startswith("".join(options))
+                and all(isinstance(option, str) for option in options.values())
+            )
+            if not sound or not text.strip():
+                return None
+            names = tuple(document_name(str(one)) for one in gold or ())
+            questions.append(Question(name, id, text, options, answer, names))
+    return questions

@@ -1,0 +1,69 @@
+"""Dense retrieval over a corpus on disk: exact up to `MOST_EXACT` snippets, and approximate past that."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from ragjury.records import Progress, Watcher
+from ragjury.retrieval.approximate import Codes
+from ragjury.retrieval.corpus import Corpus, Shard
+from ragjury.retrieval.disk import building, read_state, write_state
+from ragjury.retrieval.encoders import Encoder
+from ragjury.retrieval.ranking import Hits
+from ragjury.retrieval.vector_files import Stack, VectorFile
+
+MOST_EXACT = 200_000
+_BATCH = 256
+
+
+class Dense:
+    def __init__(self, corpus: Corpus, root: Path, encoder: Encoder) -> None:
+        self._corpus, self._root, self._encoder = corpus, root, encoder
+
+    @property
+    def signature(self) -> str:
+        return self._encoder.signature
+
+    @property
+    def recall(self) -> float | None:
+        """None for an exact index."""
+        return self._index.recall if isinstance(self._index, Codes) else None
+
+    def build(self, watch: Watcher) -> None:
+        """After a stop, it goes on from the last whole batch."""
+        for shard, start in zip(self._corpus.shards, self._corpus.starts, strict=True):
+            with building(self._root / shard.digest, watch):
+                self._embed(shard, start, watch)
+        if isinstance(self._index, Codes):
+            self._index.build(watch)
+
+    def search(self, queries: Sequence[str], count: int) -> list[Hits]:
+        return self._index.search(self._encoder.queries(queries), count)
+
+    def _embed(self, shard: Shard, start: int, watch: Watcher) -> None:
+        done = len(self._file(shard) or ())
+        for batch in shard.read(done, _BATCH) if done < shard.size else ():
+            watch(Progress("Embedding the snippets", start + done, len(self._corpus)))
+            vectors = self._encoder.snippets(batch)
+            file = VectorFile(self._path(shard, "f16"), vectors.shape[1])
+            if not done:
+                file.path.unlink(missing_ok=True)
+                write_state(self._path(shard, "json"), {"width": file.width})
+            file.append(vectors)
+            done += len(batch)
+
+    def _file(self, shard: Shard) -> VectorFile | None:
+        state = read_state(self._path(shard, "json"))
+        return VectorFile(self._path(shard, "f16"), state["width"]) if state else None
+
+    def _path(self, shard: Shard, suffix: str) -> Path:
+        return self._root / shard.digest / f"{self.signature}.{suffix}"
+
+    @cached_property
+    def _index(self) -> Stack | Codes:
+        stack = Stack(
+            [file for shard in self._corpus.shards if (file := self._file(shard))], self._encoder.metric
+        )
+        if len(stack) <= MOST_EXACT:
+            return stack
+        return Codes(stack, self._root / self._corpus.digest / f"{self.signature}-codes")

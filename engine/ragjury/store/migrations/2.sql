@@ -1,0 +1,47 @@
+-- Multiple-choice questions, each known by its set and its id.
+CREATE TABLE questions (
+    set_name VARCHAR NOT NULL,
+    id VARCHAR NOT NULL,
+    place BIGINT NOT NULL,  -- the order in which they are shown
+    text VARCHAR NOT NULL,
+    options VARCHAR NOT NULL,  -- JSON: from letters to texts
+    answer VARCHAR NOT NULL,
+    gold VARCHAR NOT NULL  -- JSON: the names of the documents that settle it
+);
+
+-- A run on those questions. Replies that were made otherwise have another signature, and never join it.
+CREATE TABLE choice_runs (
+    name VARCHAR PRIMARY KEY,
+    place BIGINT NOT NULL,
+    setup VARCHAR NOT NULL,  -- JSON
+    signature VARCHAR NOT NULL
+);
+
+-- What a run made of a question. Only a row with a failure is ever replaced.
+CREATE TABLE attempts (
+    run VARCHAR NOT NULL,
+    set_name VARCHAR NOT NULL,
+    id VARCHAR NOT NULL,
+    letter VARCHAR,
+    fault VARCHAR,
+    failure VARCHAR,
+    fitted INTEGER NOT NULL,
+    retrieved INTEGER NOT NULL,
+    gold_position INTEGER,
+    asked_again BOOLEAN NOT NULL,
+    prompt VARCHAR,  -- a hash of the model and all that it was shown, by which runs share a reply
+    body VARCHAR NOT NULL  -- JSON: the reply, and its snippets by key
+);
+
+-- The snippets that any prompt held, so that a run can be read without its corpus.
+CREATE TABLE snippets (key VARCHAR NOT NULL, body VARCHAR NOT NULL);
+
+-- How a retriever did on a question that names gold documents.
+CREATE TABLE retrievals (
+    corpus VARCHAR NOT NULL,
+    retriever VARCHAR NOT NULL,
+    set_name VARCHAR NOT NULL,
+    id VARCHAR NOT NULL,
+    held INTEGER NOT NULL,  -- how many of them the corpus holds
+    ranks VARCHAR NOT NULL  -- JSON: the best rank of each one that is among the first 100 hits
+);

@@ -1,0 +1,36 @@
+"""The files that the forms of a page are given, each for a purpose."""
+
+from typing import Any, Literal, get_args
+
+from pydantic import Base64Bytes
+
+from ragjury_gui.workspace import Workspace
+
+Purpose = Literal["passages", "few_shot", "triples", "held_out", "labelled", "benchmark", "replies", "corpus"]
+
+_MOST_NAMED = 5
+_MANY = ("passages", "corpus")
+
+
+def listing(workspace: Workspace) -> dict[str, Any]:
+    held = {purpose: workspace.page_trays.get(purpose) for purpose in get_args(Purpose)}
+    names = {purpose: [file.name for file in tray.files()] if tray else [] for purpose, tray in held.items()}
+    return {purpose: {"names": own[:_MOST_NAMED], "total": len(own)} for purpose, own in names.items()}
+
+
+def receive_page_file(
+    workspace: Workspace, purpose: Purpose, name: str, data: Base64Bytes, first: bool, last: bool
+) -> None:
+    """Documents can come in many files. For any other purpose, a file takes the place of the last."""
+    if first and purpose not in _MANY:
+        remove_page_files(workspace, purpose)
+    workspace.page_trays[purpose].receive(name, data, first, last)
+
+
+def remove_page_files(workspace: Workspace, purpose: Purpose) -> None:
+    workspace.require_idle()
+    tray = workspace.page_trays[purpose]
+    tray.remove([file.name for file in tray.files()])
+
+
+FUNCTIONS = (receive_page_file, remove_page_files)
