@@ -5,14 +5,28 @@ from typing import TYPE_CHECKING, Any
 from ragjury.records import InputError, ModelError, RagjuryError, StoreError
 
 if TYPE_CHECKING:
-    from ragjury.project import Project, calibrate, rank_votes, segments, verify
+    from ragjury.project import (
+        Function,
+        Grid,
+        Pipeline,
+        Project,
+        Service,
+        calibrate,
+        rank_votes,
+        segments,
+        verify,
+    )
     from ragjury.qa.scoring import score_choices
 
 __all__ = [
+    "Function",
+    "Grid",
     "InputError",
     "ModelError",
+    "Pipeline",
     "Project",
     "RagjuryError",
+    "Service",
     "StoreError",
     "calibrate",
     "rank_votes",

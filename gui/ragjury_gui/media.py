@@ -49,7 +49,9 @@ def media_routes(workspace: Workspace) -> APIRouter:
     router, copies = APIRouter(), _Copies()
 
     def allowed(digest: str, user: User) -> Source | None:
-        project = workspace.project
+        project, duel = workspace.project, workspace.asker.duel
+        if user.owner and duel and (asked := duel.source(digest)):
+            return asked
         return (
             project.source(digest) if user.owner or project.labels.may_see(user.name or "", digest) else None
         )

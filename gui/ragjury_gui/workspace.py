@@ -13,6 +13,7 @@ from ragjury import InputError
 from ragjury.project import METRICS, Inventory, Judge, Overview, Project
 from ragjury.project.endpoints import takes_tokens
 from ragjury.project.judges import Comparison
+from ragjury.project.live import Asker
 from ragjury.project.reporting import FullReport
 from ragjury.records import Watcher, digest
 from ragjury_gui.home import Home
@@ -56,6 +57,8 @@ class Workspace:
         self.tray = Tray()
         self.page_trays: dict[str, PageTray] = defaultdict(PageTray)
         self.job: Job | None = None
+        # What a page holds on to while this project is open.
+        self.kept: dict[str, Any] = {}
         self._judge = judge
         self._lock = threading.RLock()
         self._overview = _Latest(Project.overview)
@@ -74,7 +77,8 @@ class Workspace:
             except OSError as error:
                 raise InputError(f"{folder} cannot be opened: {error.strerror}.") from None
             self.cancel()
-            self.project = project
+            self._close_asker()
+            self.project, self.kept = project, {}
             self.tray.forget_imported()
             self.home.remember(project.path)
             if self.is_demo:
@@ -87,6 +91,13 @@ class Workspace:
     @property
     def token(self) -> str:
         return digest(str(self.project.path))
+
+    @property
+    def asker(self) -> Asker:
+        with self._lock:
+            if "asker" not in self.kept:
+                self.kept["asker"] = self.project.live.asker(self._judge)
+            return cast(Asker, self.kept["asker"])
 
     def has_answers(self) -> bool:
         return self.project.exists() and bool(self.overview().systems)
@@ -156,9 +167,14 @@ class Workspace:
     def close(self) -> bool:
         """Stop the job and delete the dropped files. Return whether the job stopped in time."""
         self.cancel()
+        self._close_asker()
         for tray in (self.tray, *self.page_trays.values()):
             tray.close()
         return self.job is None or self.job.wait(_PATIENCE_S)
+
+    def _close_asker(self) -> None:
+        if "asker" in self.kept:
+            self.asker.close()
 
     def _run_demo(self) -> None:
         if not self.has_answers():

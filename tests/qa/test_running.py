@@ -14,7 +14,7 @@ from ragjury.project.qa import Grid
 from ragjury.retrieval.bm25 import Bm25
 from tests.fakes import write_jsonl
 from tests.qa.world import RIVERS, chunks, questions, reader, save_corpus
-from tests.servers import STALL, error, serve  # noqa: F401
+from tests.servers import STALL, error
 
 pytestmark = pytest.mark.filterwarnings("error::FutureWarning")
 RAG = "rag_{}/scripted/atlas/bm25"
@@ -35,13 +35,8 @@ def searches(monkeypatch):
     return asked
 
 
-@pytest.fixture
-def start(request):
-    return request.getfixturevalue("serve")
-
-
-def test_a_grid_from_prompts_to_curves_answers_and_battles(project, atlas, start, searches, judge, tmp_path):
-    server = start(reader)
+def test_a_grid_from_prompts_to_curves_answers_and_battles(project, atlas, serve, searches, judge, tmp_path):
+    server = serve(reader)
     grid = Grid(server.spec, atlas, k=[1, 4, 2], move_gold=True)
     assert project.qa.estimate(questions(), grid).checks == 48 and not project.exists()
     summary = project.qa.run(questions(), grid)
@@ -89,7 +84,7 @@ def test_a_grid_from_prompts_to_curves_answers_and_battles(project, atlas, start
     assert "cot/scripted" not in project.overview().systems
 
 
-def test_failures_are_counted_and_asked_again_and_a_ramble_is_asked_for_its_choice(project, start):
+def test_failures_are_counted_and_asked_again_and_a_ramble_is_asked_for_its_choice(project, serve):
     def script(call):
         if "river Arn" in call.prompt and not mended:
             return error(400, "Too rude.")
@@ -97,7 +92,7 @@ def test_failures_are_counted_and_asked_again_and_a_ramble_is_asked_for_its_choi
             return "B" if "letter alone" in call.prompt else "Rivers are long."
         return "I cannot tell." if "river Cull" in call.prompt else "Answer: A"
 
-    mended, server = False, start(script)
+    mended, server = False, serve(script)
     summary = project.qa.run(questions(), Grid(server.spec))
     assert (summary.made, summary.failed) == (5, 1) and "Too rude" in next(iter(summary.failures))
     report = project.qa.report()
@@ -108,10 +103,10 @@ def test_failures_are_counted_and_asked_again_and_a_ramble_is_asked_for_its_choi
     assert (len(server.calls) - before, project.qa.report().runs[0].missing) == (1, 0)
 
 
-def test_snippets_fit_the_context_and_the_moved_gold_one_is_never_dropped(project, tmp_path, start):
+def test_snippets_fit_the_context_and_the_moved_gold_one_is_never_dropped(project, tmp_path, serve):
     long = [row | {"content": row["content"] + " It is wide." * 40} for row in chunks()]
     corpus = write_jsonl(tmp_path / "atlas.jsonl", long)
-    server = start(
+    server = serve(
         lambda call: error(400, "maximum context length is 480") if call.size > 480 else reader(call)
     )
     project.qa.run(questions()[:1], Grid(server.spec, corpus, k=6, methods="rag", move_gold=[6], context=700))
@@ -122,14 +117,14 @@ def test_snippets_fit_the_context_and_the_moved_gold_one_is_never_dropped(projec
     assert all(shown.snippet.text.endswith("…") for shown in moved.snippets)
 
 
-def test_follow_up_queries_never_see_the_options(project, atlas, start, searches):
+def test_follow_up_queries_never_see_the_options(project, atlas, serve, searches):
     def script(call):
         if "Do not answer it yet" not in call.prompt:
             return reader(call)
         assert "Options" not in call.prompt
         return "Query: Where is the river Fal?\n**Query 2:** Where is the river Bex?"
 
-    server = start(script)
+    server = serve(script)
     project.qa.run(questions()[1:2], Grid(server.spec, atlas, k=1, methods="imedrag"))
     reply = project.qa.reply("imedrag_1/scripted/atlas/bm25", "rivers", "Bex")
     assert searches[-1] == ["Where is the river Fal?", "Where is the river Bex?"]
@@ -138,8 +133,8 @@ def test_follow_up_queries_never_see_the_options(project, atlas, start, searches
     assert (reply.verdict, len(server.calls)) == ("right", 5)
 
 
-def test_other_replies_never_join_a_run_unasked(project, atlas, start):
-    grid = Grid(start(reader).spec, atlas, k=1, limit=1)
+def test_other_replies_never_join_a_run_unasked(project, atlas, serve):
+    grid = Grid(serve(reader).spec, atlas, k=1, limit=1)
     project.qa.run(questions(), grid, answers=False)
     write_jsonl(atlas / "chunk" / "more.jsonl", [{"id": "x", "content": "Lakes lie still."}])
     with pytest.raises(InputError, match=r"rag_1/scripted/atlas/bm25.*--tag NAME"):
@@ -156,9 +151,9 @@ def test_other_replies_never_join_a_run_unasked(project, atlas, start):
     assert ("choice", "wrong") in project.inspect("theirs", "rivers/Arn").answer.extras
 
 
-def test_a_killed_run_repeats_at_most_a_batch(project, atlas, start, tmp_path, monkeypatch):
+def test_a_killed_run_repeats_at_most_a_batch(project, atlas, serve, tmp_path, monkeypatch):
     stalled = threading.Event()
-    server = start(lambda call: (stalled.set() or STALL) if call.number == 7 else reader(call))
+    server = serve(lambda call: (stalled.set() or STALL) if call.number == 7 else reader(call))
     monkeypatch.setenv("RAGJURY_LLM_CONCURRENCY", "1")
     benchmark = write_jsonl(tmp_path / "quiz.jsonl", questions())
     arguments = list(map(str, ["qa", "run", benchmark, "--project", project.path, "--corpus", atlas]))

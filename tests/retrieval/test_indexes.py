@@ -6,7 +6,7 @@ import pytest
 
 from ragjury import InputError, StoreError
 from ragjury.media.indexing import Hearing
-from ragjury.project.documents import CorpusSpec
+from ragjury.collection.documents import CorpusSpec
 from ragjury.records import Cancelled
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval import approximate, corpus, dense

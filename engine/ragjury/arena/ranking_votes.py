@@ -62,7 +62,9 @@ class Ballots:
         return found
 
     def _lacking(self) -> str:
-        advice = " Import votes as a random sample if they are one." * (len(self.people) > len(self.drawn))
+        advice = " Import votes as a random sample if they are one." * any(
+            not (vote.drawn or vote.typed) for vote in self.people
+        )
         return (
             f"Calibration takes {MIN_VOTES} human votes on battles that were drawn at random, "
             f"and has {real(self.drawn)}.{advice}"
@@ -93,7 +95,7 @@ def sort_votes(votes: Sequence[Vote], language: str | None, judge: str | None) -
     people, judged = people if real(people) else [], judged if real(judged) else []
     drawn = [vote for vote in people if vote.drawn]
     if judged and len(drawn) < len(people) and _cover(people, judged):
-        drawn = people
+        drawn = [vote for vote in people if not vote.typed]
     return Ballots(people, drawn, judged, sum(vote.share is None for vote in votes), languages)
 
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ragjury.arena.votes_card import Card
+from ragjury.arena.votes_typed import typed
 from ragjury.records import BATTLE, VOTES, Label, Vote
 from ragjury.records.kinds import KINDS
 from ragjury.store import Transaction, battles, checks, labels
@@ -18,7 +19,7 @@ JUDGE_SETTING, NAMES_SETTING = "arena_judge", "arena_judge_names"
 
 
 def load(transaction: Transaction, *, texts: bool = False, between: Sequence[str] = ()) -> list[Vote]:
-    """People's votes, the current judge's, and the imported ones; or only those `between` two systems.
+    """People's votes, the judge's, the imported and the typed ones; or only those `between` two systems.
 
     A vote on one of the project's battles has its id, and its order. Judges' reasons come with `texts`.
     """
@@ -38,7 +39,7 @@ def gather(
     people = list(_peoples(card, given, texts))
     judged = list(_judges(transaction, card, texts))
     ties = [*_identical(card, people, texts, human=True), *_identical(card, judged, texts, human=False)]
-    return [*people, *judged, *ties, *filter(None, tied)], void
+    return [*people, *judged, *ties, *filter(None, tied), *typed(transaction, between)], void
 
 
 def judge_names(transaction: Transaction) -> dict[str, str]:

@@ -6,6 +6,7 @@ from ragjury.cli import arena, judges, labels, qa, train
 from ragjury.cli.calibrate import calibrate
 from ragjury.cli.importing import import_
 from ragjury.cli.report import report
+from ragjury.cli.run import history, run
 from ragjury.cli.score import score, verify
 from ragjury.cli.segments import segments
 
@@ -19,7 +20,7 @@ app = typer.Typer(
 )
 
 app.command("import")(import_)
-for command in (score, report, verify, segments, calibrate):
+for command in (run, score, report, history, verify, segments, calibrate):
     app.command()(command)
 app.add_typer(labels.app, name="labels")
 app.add_typer(judges.app, name="judges")

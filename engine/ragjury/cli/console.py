@@ -49,7 +49,7 @@ def reported_errors(as_json: bool) -> Iterator[None]:
             print_json({"error": str(error)})
         raise typer.Exit(2) from None
     except KeyboardInterrupt:
-        say("Stopped. A project keeps what was judged; run the command again to go on.", stderr=True)
+        say("Stopped. A project keeps what was done; run the command again to go on.", stderr=True)
         raise typer.Exit(130) from None
 
 

@@ -113,6 +113,7 @@ class Request:
     top_logprobs: int
     temperature: float
     choices: tuple[str, ...]
+    listen: Callable[[str], None] | None = None
 
     @property
     def images(self) -> int:
@@ -143,13 +144,15 @@ class Chat(ABC):
         top_logprobs: int = 0,
         temperature: float = 0.0,
         choices: Sequence[str] = (),
+        listen: Callable[[str], None] | None = None,
     ) -> Reply:
         """Return the model's next message, or raise `ChatFailure` or `ModelError`.
 
         A model that turns out to think first gets room for that beyond `max_tokens`. A local model
-        replies with one of `choices`, if there are any; an endpoint cannot be made to.
+        replies with one of `choices`, if there are any; an endpoint cannot be made to. `listen` is told
+        the text so far as it grows, and may raise to stop it.
         """
-        request = Request(tuple(messages), max_tokens, top_logprobs, temperature, tuple(choices))
+        request = Request(tuple(messages), max_tokens, top_logprobs, temperature, tuple(choices), listen)
         spent = Usage()
         if not self._thinks:
             reply = self._complete(request)

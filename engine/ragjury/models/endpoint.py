@@ -4,6 +4,8 @@ import logging
 import math
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -93,6 +95,10 @@ class EndpointChat(Chat):
         timeout = openai.Timeout(self._timeout * (1 + attempt.errand.timeouts), connect=_CONNECT_TIMEOUT)
         self._count(Usage(requests=1))
         try:
+            if (listen := attempt.request.listen) and body.get("stream"):
+                completions = client.chat.completions.with_streaming_response
+                with completions.create(**body, timeout=timeout) as stream:
+                    return _Response(200, wire.read_stream(_lines(stream), listen))
             # The library's own parsing would let a page of HTML pass for a completion.
             text = client.post("/chat/completions", cast_to=str, body=body, options={"timeout": timeout})
         except openai.APIStatusError as error:
@@ -229,6 +235,12 @@ class EndpointChat(Chat):
             if self._client is None:
                 self._client = _open_client(self._endpoint)
             return self._client
+
+
+def _lines(stream: Any) -> Iterator[str]:
+    """A stream that breaks ends here, and is then a reply with no end, which is tried again."""
+    with suppress(Exception):
+        yield from stream.iter_lines()
 
 
 def _open_client(endpoint: Endpoint) -> Any:

@@ -1,5 +1,6 @@
 """Loads tokenizers and models from a checkpoint, quietly and without running the model's own code."""
 
+import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -8,6 +9,8 @@ from ragjury.models.hub import Checkpoint, quieten_libraries
 from ragjury.models.speedups import release_saved_weights, to_float32
 from ragjury.records import ModelError
 
+# transformers imports lazily and patches torch while it loads, and neither is safe from two threads.
+_LOADING = threading.Lock()
 _BATCH_TOKENS = {"cpu": 768, "cuda": 16_384, "mps": 4_096}
 
 
@@ -74,13 +77,14 @@ def encodable(text: str) -> str:
 def _load(checkpoint: Checkpoint, auto_class: str, **options: Any) -> Any:
     folder = checkpoint.folder()
     quieten_libraries()
-    import_torch()
-    import transformers
-
-    transformers.logging.disable_progress_bar()
     try:
-        loader = getattr(transformers, auto_class)
-        return loader.from_pretrained(folder, local_files_only=True, trust_remote_code=False, **options)
+        with _LOADING:
+            import_torch()
+            import transformers
+
+            transformers.logging.disable_progress_bar()
+            loader = getattr(transformers, auto_class)
+            return loader.from_pretrained(folder, local_files_only=True, trust_remote_code=False, **options)
     except Exception as error:
         reason = _first_line(error)
         if "trust_remote_code" in str(error):

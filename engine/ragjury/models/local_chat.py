@@ -77,6 +77,10 @@ class LocalChat(Chat):
                 mask = torch.full_like(logprobs, -torch.inf)
                 mask[allowed] = 0
                 logprobs = (logprobs + mask).log_softmax(-1)
+            if request.listen:
+                request.listen(
+                    Reply(tokenizer.decode(written, skip_special_tokens=True)).text.rstrip("\ufffd")
+                )
             heat = request.temperature
             chosen = int(torch.multinomial((logprobs / heat).softmax(-1), 1) if heat else logprobs.argmax())
             top = logprobs.topk(request.top_logprobs)
@@ -120,7 +124,9 @@ class LocalChat(Chat):
         """What the last request computed for the tokens that this one begins with too."""
         (earlier, name, cache), self._last = self._last or ([], "", None), None
         # Other layers, such as those with a sliding window, cannot be wound back.
-        if {type(layer).__name__ for layer in getattr(cache, "layers", ())} != {"DynamicLayer"}:
+        if cache is None or {type(layer).__name__ for layer in getattr(cache, "layers", ())} != {
+            "DynamicLayer"
+        }:
             return {}
         pairs = enumerate(zip(earlier, prompt[:-1], strict=False))
         shared = next((at for at, (old, new) in pairs if old != new), min(len(earlier), len(prompt) - 1))

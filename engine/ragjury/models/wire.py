@@ -4,7 +4,7 @@ import base64
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -27,6 +27,8 @@ from ragjury.models.loading import encodable
 
 # What a request can do without, and how a server names it when it objects.
 FEATURES = {
+    "stream_options": re.compile(r"stream_options|include_usage", re.I),
+    "stream": re.compile(r"\bstream(ing)?\b", re.I),
     "logprobs": re.compile(r"log_?probs|log probabilities", re.I),
     "system": re.compile(r"\bsystem\b.{0,20}(role|message|prompt|instruction)|role.{0,80}\bsystem\b"
                          r"|roles must alternate|developer instruction", re.I),
@@ -63,6 +65,9 @@ def write_body(model: str, request: Request, without: Set[str]) -> tuple[dict[st
     body: dict[str, Any] = {"model": model, "messages": [_message(message) for message in messages]}
     if request.top_logprobs and "logprobs" not in without:
         body |= {"logprobs": True, "top_logprobs": request.top_logprobs}
+    if request.listen and "stream" not in without:
+        body["stream"] = True
+        body |= {} if "stream_options" in without else {"stream_options": {"include_usage": True}}
     if "temperature" not in without:
         body["temperature"] = request.temperature
     if limit := next((name for name in ("max_tokens", "max_completion_tokens") if name not in without), None):
@@ -96,6 +101,33 @@ def read_reply(text: str, request: Request) -> Reply | None:
         or _number(body, "usage", "completion_tokens_details", "reasoning_tokens")
     )
     return Reply(raw, _FINISHES.get(finish, "stop"), usage, _tokens(choice), bool(thought))
+
+
+def read_stream(lines: Iterable[str], listen: Callable[[str], None]) -> str:
+    """Join a stream's pieces into the body that one reply would have had.
+
+    What is no stream stays as it is.
+    """
+    message, other = {"content": "", "reasoning": ""}, []
+    finish, usage = "abort", None
+    for line in lines:
+        if not line.startswith("data:"):
+            other.append(line)
+        elif line[5:].strip() == "[DONE]":
+            finish = "stop" if finish == "abort" else finish
+        elif is_json(line[5:]) and isinstance(event := json.loads(line[5:]), dict):
+            if event.get("error"):
+                return line[5:]
+            usage = event.get("usage") or usage
+            with suppress(LookupError, TypeError, AttributeError):
+                choice = event["choices"][0]
+                finish, delta = choice.get("finish_reason") or finish, choice["delta"]
+                message["content"] += delta.get("content") or ""
+                message["reasoning"] += delta.get("reasoning_content") or delta.get("reasoning") or ""
+            listen(Reply(hide_keys(encodable(message["content"]))).text)
+    if finish == "abort" and not any(message.values()):
+        return "\n".join(other)
+    return json.dumps({"choices": [{"message": message, "finish_reason": finish}], "usage": usage})
 
 
 def read_complaint(text: str) -> str:

@@ -3,6 +3,7 @@
 from ragjury.annotation.opinions import Opinion
 from ragjury.annotation.pack import for_widget
 from ragjury.annotation.player import for_player
+from ragjury.annotation.prose import prose
 from ragjury.annotation.queue import Batch
 from ragjury.annotation.raters import RaterReport
 from ragjury.annotation.sessions import DEFAULT_LABELS, DEFAULT_OVERLAP, SessionStatus
@@ -35,6 +36,8 @@ from ragjury.project.facade import Project
 from ragjury.project.folder import Overview, Query
 from ragjury.project.importing import ImportedSystem, ImportSummary
 from ragjury.project.inventory import Inventory
+from ragjury.project.live import Function, Pipeline, Service
+from ragjury.project.qa import Grid
 from ragjury.project.running import segments, verify
 from ragjury.records import Progress
 from ragjury.scoring.coverage import Coverage
@@ -64,7 +67,9 @@ __all__ = [
     "FeatureTable",
     "FileSummary",
     "Finding",
+    "Function",
     "Generation",
+    "Grid",
     "GroupEstimate",
     "ImportSummary",
     "ImportedSystem",
@@ -81,6 +86,7 @@ __all__ = [
     "Metric",
     "Opinion",
     "Overview",
+    "Pipeline",
     "Placement",
     "Progress",
     "Project",
@@ -90,6 +96,7 @@ __all__ = [
     "Rating",
     "Report",
     "Score",
+    "Service",
     "SessionStatus",
     "SurrogateReport",
     "SystemCounts",
@@ -107,6 +114,7 @@ __all__ = [
     "kind_of",
     "playable",
     "probe",
+    "prose",
     "rank_votes",
     "segments",
     "select",

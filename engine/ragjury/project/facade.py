@@ -3,6 +3,7 @@
 from ragjury.project.annotating import Labels
 from ragjury.project.arena import Arena
 from ragjury.project.intake import Intake
+from ragjury.project.live import Live
 from ragjury.project.qa import Qa
 from ragjury.project.running import Running
 from ragjury.project.training import Training
@@ -45,3 +46,8 @@ class Project(Intake, Running):
     def qa(self) -> Qa:
         """Multiple-choice questions, answered with and without retrieval."""
         return Qa(self)
+
+    @property
+    def live(self) -> Live:
+        """Systems that can be asked, their runs, and their history."""
+        return Live(self)

@@ -13,7 +13,7 @@ from ragjury.project.inventory import Inventory, take_inventory
 from ragjury.project.keeping import keep
 from ragjury.project.references import with_references
 from ragjury.records import CRITERIA, InputError, Progress
-from ragjury.store import answers
+from ragjury.store import answers, runs
 from ragjury.store import sources as stored_sources
 
 
@@ -87,9 +87,10 @@ class Intake(Folder):
         """Drop a system's answers. Verdicts and labels stay, and serve again if the answers come back."""
         with self._database.write() as transaction:
             ids = [heading.id for heading in answers.headings(transaction) if heading.system == system]
-            if not ids:
+            if not ids and all(run.system != system for run in runs.listing(transaction)):
                 raise InputError(f'{self.path} has no system "{system}".')
             answers.remove(transaction, ids)
+            runs.remove(transaction, system)
 
     def inventory(self) -> Inventory:
         """Which media the project holds, and which of its sources cannot be read."""

@@ -1,4 +1,4 @@
-"""What each part of `Project.arena`, `.training` and `.qa` stands on."""
+"""What each part of `Project.arena`, `.training`, `.qa` and `.live` stands on."""
 
 from ragjury.project.folder import Folder
 from ragjury.store import Database

@@ -82,7 +82,7 @@ def lone_option(text: str, options: Mapping[str, str]) -> str | None:
 
 def _whole_line(line: str, options: Mapping[str, str]) -> str | None:
     letter = named_option(line, options)
-    if letter not in options:
+    if letter is None or letter not in options:
         return None
     said, text = _plain(line).removeprefix("option "), _plain(options[letter])
     return letter if said in (letter.lower(), text, f"{letter.lower()} {text}") else None

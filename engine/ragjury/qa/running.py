@@ -62,7 +62,8 @@ class ModelRuns:
         With no `supplies`, any gold may be movable.
         """
         self.waiting, done = [], 0
-        for question in questions:
+        # A file may be sorted by its answers, and a run that is half done should be a fair sample.
+        for question in sorted(questions, key=lambda question: digest(question.key)):
             left = []
             for setup in self.setups:
                 if (mark := marks.get(setup.name, {}).get(question.key)) and mark.choice:

@@ -58,7 +58,7 @@ class Vote:
     It is None for a judgment that failed. `rater` names the person or the judge, if that is known.
     `battle` is the id of the project's check, and empty for a vote from a file. `texts` holds the two
     answers, if they are known. Only a person's vote that was `drawn` at random calibrates. `group` ties
-    related queries.
+    related queries. The voter `typed` the query on the Ask page.
     """
 
     first: str
@@ -75,3 +75,4 @@ class Vote:
     drawn: bool = True
     group: str = ""
     reason: str = ""
+    typed: bool = False

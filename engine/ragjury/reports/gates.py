@@ -9,6 +9,7 @@ from ragjury.metrics import ALL_METRICS, METRICS, select
 from ragjury.records import InputError
 from ragjury.records.wording import count
 from ragjury.reports.comparison import Pairing, against, column_of
+from ragjury.reports.lineage import MOST_LACKING
 from ragjury.reports.phrases import lacking, level
 from ragjury.reports.texts import named_query, signed
 from ragjury.reports.view import View
@@ -19,8 +20,6 @@ from ragjury.stats.paired import TIE, chance_of_fall
 Kind = Literal["fail_under", "fail_if_worse"]
 Outcome = Literal["passed", "under", "worse", "cannot_tell"]
 
-# The largest share of a score's checks that may lack a verdict.
-MOST_LACKING = 0.1
 _NAMED, _LISTED = 3, 20
 
 
@@ -195,6 +194,8 @@ def _doubt(view: View, score: Score | None, system: str, metric: str) -> str:
     headings = view.sheet.systems.get(system)
     if not headings:
         return f"{system} has no answer in this slice."
+    if doubt := view.scope.lineage.doubt(system):
+        return doubt
     # Citing is a habit of the whole system, so what a slice allows can only be less than what was scored.
     (allowed,) = coverage(headings, [ALL_METRICS[metric]])
     scored = len(column_of(view, system, ALL_METRICS[metric]).cells)

@@ -10,10 +10,11 @@ from ragjury.records import InputError
 from ragjury.reports.agreement import MetricAgreement, metric_agreement
 from ragjury.reports.comparison import Comparison, against, compare
 from ragjury.reports.gates import Condition, Gate, fail_if_worse, fail_under
+from ragjury.reports.lineage import Lineage
 from ragjury.reports.slices import MOST_SLICES, listing
 from ragjury.reports.summary import FullReport, full_report
 from ragjury.reports.view import Scope, View
-from ragjury.store import Database
+from ragjury.store import Database, runs
 
 QUERIES_LISTED = 20
 
@@ -45,7 +46,7 @@ class Review:
     """Making one checks the request, and raises `InputError` for whatever is wrong with it."""
 
     def __init__(self, database: Database, request: Request) -> None:
-        self.request = request
+        self.request = request = _with_runs(database, request)
         conditions = [
             *(Condition.parse("fail_under", written) for written in request.fail_under),
             *(Condition.parse("fail_if_worse", written) for written in request.fail_if_worse),
@@ -60,6 +61,8 @@ class Review:
         self.view = View.read(database, request.where, request.confidence, named if request.systems else ())
         self.view.scope.require(named)
         self._systems = list(dict.fromkeys(request.systems or self.view.scope.systems))
+        if not request.systems and (conditions or self.baseline is not None):
+            self._systems = self.view.scope.lineage.current(self._systems)
         self._others = [name for name in self._systems if name != self.baseline]
         if self.baseline is not None and not self._others:
             raise InputError(
@@ -141,11 +144,24 @@ class Review:
         return replace(report, differences=against(report.differences, self.baseline))
 
 
+def _with_runs(database: Database, request: Request) -> Request:
+    """A live system's name means its newest run. A gate with no baseline sets that against the run before."""
+    with database.read() as transaction:
+        lineage = Lineage(runs.listing(transaction))
+    baseline = request.baseline and lineage.resolved(request.baseline)
+    systems = [lineage.resolved(name) for name in request.systems]
+    if baseline is None and request.fail_if_worse and (change := lineage.last_change(systems)):
+        baseline, systems = change[0], [change[1]]
+    return replace(request, baseline=baseline, systems=systems)
+
+
 def _first_of_two(database: Database) -> str:
     with database.read() as transaction:
         systems = Scope(transaction, None).systems
     if len(systems) < 2:
-        raise InputError("--fail-if-worse compares two systems. Import the baseline's answers too.")
+        raise InputError(
+            "--fail-if-worse compares two systems. Import the baseline's answers too, or run it again."
+        )
     if len(systems) > 2:
         raise InputError(
             f"--fail-if-worse needs --baseline to say which to compare with: {listing(systems)}."

@@ -21,7 +21,7 @@ class FullReport(Report):
 def full_report(view: View, metrics: Sequence[Metric | F1], diagnosed: bool = True) -> FullReport:
     report = calibrated_report(view.sheet, view.ledger, metrics, view.confidence)
     members = {member.name: getattr(report, member.name) for member in fields(report)}
-    members["notes"] += view.notes
+    members["notes"] += (*view.notes, *view.scope.lineage.notes(view.sheet.systems))
     asked, scored = {part.name for part in parts_of(metrics)}, {name for _, name in view.sheet.tallies}
     if diagnosed and any(asked.intersection(pair) and scored.issuperset(pair) for pair in SIDES.values()):
         with view.database.read() as transaction:

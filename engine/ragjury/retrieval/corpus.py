@@ -86,7 +86,7 @@ class Corpus:
 
     def take(self, positions: Iterable[int]) -> dict[int, Snippet]:
         wanted = np.unique(np.fromiter(positions, np.int64))
-        found = {}
+        found: dict[int, Snippet] = {}
         for shard, start in zip(self.shards, self.starts, strict=True):
             if rows := (
                 wanted[slice(*np.searchsorted(wanted, [start, start + shard.size]))] - start

@@ -6,10 +6,21 @@ from pydantic import Base64Bytes
 
 from ragjury_gui.workspace import Workspace
 
-Purpose = Literal["passages", "few_shot", "triples", "held_out", "labelled", "benchmark", "replies", "corpus"]
+Purpose = Literal[
+    "passages",
+    "few_shot",
+    "triples",
+    "held_out",
+    "labelled",
+    "benchmark",
+    "replies",
+    "corpus",
+    "documents",
+    "questions",
+]
 
 _MOST_NAMED = 5
-_MANY = ("passages", "corpus")
+_MANY = ("passages", "corpus", "documents")
 
 
 def listing(workspace: Workspace) -> dict[str, Any]:

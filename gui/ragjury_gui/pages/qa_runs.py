@@ -119,7 +119,7 @@ def _benchmark(workspace: Workspace) -> Path | None:
 def _grid(workspace: Workspace, order: Order) -> Grid:
     added = workspace.page_trays["corpus"].content()
     corpora = [*order.corpora, *([f"documents={added}"] if added else [])]
-    return Grid(**order.model_dump(exclude_none=True) | {"corpora": corpora})
+    return Grid(corpora=corpora, **order.model_dump(exclude_none=True, exclude={"corpora"}))
 
 
 FUNCTIONS = (estimate_grid, run_grid, measure_retrieval, import_replies)

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from threading import Event
 
+from ragjury.collection.documents import CorpusSpec, index_folder
 from ragjury.formats import Table
 from ragjury.judges import Usage, load_chat
-from ragjury.project.documents import CorpusSpec, index_folder
 from ragjury.project.folder import watcher
 from ragjury.project.part import Part
 from ragjury.project.receipts import Forecast, Receipt, destinations, sending

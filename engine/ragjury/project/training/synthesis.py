@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
+from ragjury.collection.documents import heard
 from ragjury.formats import Table
 from ragjury.formats.ares import read_triples
 from ragjury.formats.corpus import read_corpus
@@ -12,7 +13,6 @@ from ragjury.formats.notes import quoted
 from ragjury.formats.tables import path_of
 from ragjury.project import folder
 from ragjury.project.annotating import PathLike
-from ragjury.project.documents import heard
 from ragjury.project.part import Part
 from ragjury.project.receipts import Forecast, Receipt, destinations, sending
 from ragjury.records import Cancelled, InputError, Progress, Source, Watcher

@@ -45,3 +45,43 @@ CREATE TABLE retrievals (
     held INTEGER NOT NULL,  -- how many of them the corpus holds
     ranks VARCHAR NOT NULL  -- JSON: the best rank of each one that is among the first 100 hits
 );
+
+-- The systems that can be asked. A definition holds the names of its secrets, never their values.
+CREATE TABLE live_systems (name VARCHAR PRIMARY KEY, definition VARCHAR NOT NULL);
+
+-- One collection of a live system's answers, which are stored under the name `system`.
+CREATE TABLE runs (
+    system VARCHAR PRIMARY KEY,
+    family VARCHAR NOT NULL,  -- the live system
+    number INTEGER NOT NULL,
+    started VARCHAR NOT NULL,
+    description VARCHAR NOT NULL,
+    signature VARCHAR NOT NULL,  -- a hash of what was asked; only the same goes on with this run
+    note VARCHAR NOT NULL,
+    size INTEGER NOT NULL,
+    paths VARCHAR NOT NULL,  -- JSON: where in a reply the answer and the sources were found
+    questions VARCHAR NOT NULL  -- JSON
+);
+
+-- How asking one question of a run went, the last time. With a `fault`, there is no answer.
+CREATE TABLE calls (
+    system VARCHAR NOT NULL,
+    query_id VARCHAR NOT NULL,
+    seconds DOUBLE NOT NULL,
+    tries INTEGER NOT NULL,
+    input_tokens BIGINT,
+    output_tokens BIGINT,
+    fault VARCHAR,
+    error VARCHAR
+);
+
+-- Votes on questions that were typed on the Ask page. Their answers belong to no run.
+CREATE TABLE typed_votes (
+    id VARCHAR NOT NULL,
+    created VARCHAR NOT NULL,
+    rater VARCHAR NOT NULL,
+    query VARCHAR NOT NULL,
+    share DOUBLE NOT NULL,  -- the first side's part of the win
+    both_bad BOOLEAN NOT NULL,
+    sides VARCHAR NOT NULL  -- JSON: for each, its live system, that one's signature, and its answer
+);

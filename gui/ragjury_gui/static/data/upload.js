@@ -14,7 +14,7 @@ export async function send(call, name, file, tell) {
   } while (start < file.size);
 }
 
-function base64(blob, name) {
+export function base64(blob, name) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(",")[1] ?? "");

@@ -4,6 +4,7 @@ import { h } from "../kit/dom.js";
 import { decimal } from "../kit/format.js";
 import { basisTag, button, named, notice } from "../kit/parts.js";
 import { meter } from "../kit/plot.js";
+import { markedText } from "../kit/text.js";
 import { mark, outcome, readsSources, wording } from "./findings.js";
 import { inMedia, moments, sourcePlayer } from "./moments.js";
 import { groundingOf, overruling, votesOn } from "./people.js";
@@ -83,19 +84,5 @@ function sourceView(source, title, view, spans = [], kind = "") {
   const shown = (content) => h(".source", h("h3", title), content);
   if (source.problem) return shown(notice("warning", `It could not be read: ${source.problem}.`));
   const passage = view.media[source.digest];
-  return shown(passage ? view.players.slot(sourcePlayer(source), source.digest, passage) : paragraphs(view.texts[source.digest], spans, kind));
-}
-
-/** Offsets count code points, as Python does; a JavaScript string counts an emoji as two. */
-function paragraphs(text, spans, kind) {
-  const letters = spans.length ? Array.from(text) : null;
-  const pieces = [];
-  let done = 0;
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    if (end <= done) continue;
-    const from = Math.max(start, done);
-    pieces.push(letters.slice(done, from).join(""), h("mark", { class: kind }, letters.slice(from, end).join("")));
-    done = end;
-  }
-  return h("p.verbatim", { dir: "auto" }, pieces, letters ? letters.slice(done).join("") : text);
+  return shown(passage ? view.players.slot(sourcePlayer(source), source.digest, passage) : markedText(view.texts[source.digest], spans, kind));
 }

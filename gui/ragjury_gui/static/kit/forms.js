@@ -7,7 +7,7 @@ import { count, percent } from "./format.js";
 import { button, menu, named } from "./parts.js";
 
 const MOST_NAMED = 2;
-const MANY = ["passages", "corpus"];
+const MANY = ["passages", "corpus", "documents"];
 
 /** The numbers that were typed in these fields. An empty one is left to the server. */
 export const numbers = (form, ...names) => Object.fromEntries(names.filter((name) => form[name] !== "").map((name) => [name, Number(form[name])]));
@@ -21,6 +21,11 @@ export function edit(view, changes) {
 export function field(view, label, name, options) {
   const oninput = ({ target }) => (view.forms[view.name][name] = target.value);
   return h("label.field", h("span", label), h("input", { type: "text", value: view.forms[view.name][name], spellcheck: "false", autocomplete: "off", oninput, ...options }));
+}
+
+export function area(view, label, name, options) {
+  const oninput = ({ target }) => (view.forms[view.name][name] = target.value);
+  return h("label.field", h("span", label), h("textarea", { value: view.forms[view.name][name], spellcheck: "false", oninput, ...options }));
 }
 
 export const numberField = (view, label, name, min, placeholder, options) => field(view, label, name, { type: "number", min, placeholder, ...options });
@@ -38,7 +43,7 @@ export const hint = (...text) => h("p.muted.small.hint", text);
 
 export const folded = (title, ...fields) => h("details", h("summary", title), h(".stack", fields));
 
-export function form(view, fields, action, submit, { off = false, primary = true, where = "form" } = {}) {
+export function form(view, fields, action, submit, { off = false, primary = true, where = "form", others = null } = {}) {
   const onsubmit = (event) => {
     event.preventDefault();
     if (!(off || view.running || view.sending)) view.act(where, submit);
@@ -46,7 +51,7 @@ export function form(view, fields, action, submit, { off = false, primary = true
   // The browser cannot point at a wrong value that is folded away.
   const unfold = ({ target }) => target.form.querySelector("details:has(:invalid)")?.setAttribute("open", "");
   const start = startButton(view, action, unfold, { type: "submit", class: primary && "primary", off });
-  return h("form.stack.form", { onsubmit }, fields, view.said(where), h(".row", start));
+  return h("form.stack.form", { onsubmit }, fields, view.said(where), h(".row", start, others));
 }
 
 /** `otherwise` says what is used while there is no file. */

@@ -13,7 +13,7 @@ const POLL_MS = 1000;
 
 /**
  * A view has a `title` and a way to `draw` it. Files that are dropped on it have the purpose `drop`. It is loaded
- * again while it is `changing`, and told once it is `drawn`. `load` gets the address, and gives the view's `name`
+ * again while it is `changing`. `load` gets the address, and gives the view's `name`
  * with all that it shows. Returns the function that refreshes the page.
  */
 export function pageOfViews(app, views, forms, load) {
@@ -66,7 +66,6 @@ export function pageOfViews(app, views, forms, load) {
     view.working = view.running && view.last_run;
     const after = [view.spent && h("p.muted.small", lastRun(view.spent))];
     render(app.main, tabs(view.name), h(".view", { key: view.name }, views[view.name].draw(view), after));
-    views[view.name].drawn?.(view);
   }
 
   app.main.classList.add("with-views");

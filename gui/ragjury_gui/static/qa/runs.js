@@ -41,7 +41,10 @@ function answer({ runs, differences, setups }, set) {
   const title = { good: `Retrieval adds ${size} points of accuracy`, bad: `Retrieval costs ${size} points of accuracy`, "": "Retrieval makes no clear difference" }[toneOf(gain)];
   const among = retrieving.length > 1 ? ` It is the best of ${retrieving.length} runs with retrieval, so its gain is somewhat flattered.` : "";
   const figures = `: ${tenths(top.accuracy)}% against ${tenths(rowOf(gain.baseline).accuracy)}% without, a change of ${points(gain.value)} (${spanOf(gain, points)}).`;
-  return [title, [named(fullTitle(setupOf(top.run))), figures, ` It fixed ${count(gain.fixed, "question")} and broke ${whole(gain.broken)}.`, among]];
+  const tones = differences.filter((each) => each.run === top.run && each.set !== MEAN).map(toneOf);
+  const clearly = (tone) => tones.filter((each) => each === tone).length;
+  const spread = top.sets > 1 ? ` That is the mean of ${top.sets} sets: it clearly helps on ${clearly("good")}, and hurts on ${clearly("bad")}.` : ` It fixed ${count(gain.fixed, "question")} and broke ${whole(gain.broken)}.`;
+  return [title, [named(fullTitle(setupOf(top.run))), figures, spread, among]];
 }
 
 function gridCard(view) {

@@ -1,0 +1,87 @@
+"""One run: begin it or go on with it, and store its answers as they come."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from ragjury.collection.asking import Asking, Outcome
+from ragjury.collection.opening import Contender
+from ragjury.formats.queries import Query
+from ragjury.records import InputError, Progress, Watcher
+from ragjury.records.runs import Run
+from ragjury.store import Database, Transaction, answers, runs, sources
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def begin(
+    transaction: Transaction, contender: Contender, queries: Sequence[Query], new: bool, note: str
+) -> Run:
+    """Unless it is to be `new`, go on with the last run if that lacks answers and nothing has changed."""
+    name, definition = contender.name, contender.definition
+    rows = [query.model_dump(exclude_defaults=True) for query in queries]
+    history = sorted(runs.listing(transaction, name), key=lambda run: run.number)
+    last = history[-1] if history else None
+    number = last.number + 1 if last else 1
+    if last and not last.answered:
+        runs.remove(transaction, last.system)
+        number = last.number
+    elif last and not new and last.lacking and _is_same(transaction, last, definition.signature, rows):
+        contender.target.paths.update(runs.paths(transaction, last.system) | contender.target.paths)
+        return last
+    for taken in (name, f"{name}@{number}"):
+        if answers.query_ids(transaction, taken):
+            raise InputError(
+                f'The project has imported answers under the name "{taken}". Choose another --system.'
+            )
+    run = Run(
+        f"{name}@{number}", name, number, now(), definition.description, definition.signature, note, len(rows)
+    )
+    runs.add(transaction, run, rows)
+    return run
+
+
+def _is_same(transaction: Transaction, run: Run, signature: str, questions: list[dict[str, Any]]) -> bool:
+    return run.signature == signature and runs.questions(transaction, run.system) == questions
+
+
+def collect(
+    database: Database,
+    run: Run,
+    contender: Contender,
+    queries: Sequence[Query],
+    asking: Asking,
+    watch: Watcher,
+) -> None:
+    """Questions that were never asked come before those that failed, which might fail again."""
+    with database.read() as transaction:
+        held = answers.query_ids(transaction, run.system)
+        tried = {call.query_id for call in runs.calls(transaction, run.system)}
+    waiting = sorted(
+        (query for query in queries if query.id not in held), key=lambda query: query.id in tried
+    )
+    done = len(queries) - len(waiting)
+
+    def save(outcomes: list[Outcome]) -> None:
+        nonlocal done
+        if not outcomes:
+            return
+        new = contender.answers(
+            run.system, [(query, response) for query, _, response in outcomes if response]
+        )
+        with database.write() as transaction:
+            # Another process may be collecting the same run.
+            there = answers.query_ids(transaction, run.system)
+            answers.add(transaction, [answer for answer in new if answer.query_id not in there])
+            sources.locate(
+                transaction, [source for answer in new for source in answer.material if source.media]
+            )
+            runs.save_calls(
+                transaction, run.system, [call for _, call, _ in outcomes if call.query_id not in there]
+            )
+            runs.set_paths(transaction, run.system, contender.target.paths)
+        done += len(outcomes)
+
+    asking.run(waiting, save, lambda: watch(Progress(f"Asking {run.system}", done, len(queries))))

@@ -1,0 +1,92 @@
+"""The questions to put to a live system: a table with any references, or text with one on each line."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import Field
+
+from ragjury.formats import layouts
+from ragjury.formats.files import Entry, ending, read_text
+from ragjury.formats.headers import Expected, fold
+from ragjury.formats.native import QueryRow, TurnRow
+from ragjury.formats.notes import quoted
+from ragjury.formats.tables import Table, path_of, read_table
+from ragjury.formats.topics import text_id
+from ragjury.formats.translation import Translator
+from ragjury.formats.validation import Id
+from ragjury.records import InputError
+
+_FIELDS = ("query_id", "query", "reference", "reference_claims", "nuggets", "relevant", "history", "group")
+
+
+class Query(QueryRow):
+    """Once read, it has a `query_id`."""
+
+    history: list[TurnRow] = Field(default_factory=list)
+    group: Id | None = None
+
+    @property
+    def id(self) -> str:
+        return self.query_id or ""
+
+    @property
+    def turns(self) -> list[tuple[str, str]]:
+        return [(turn.role, turn.text) for turn in self.history]
+
+
+def read_queries(table: Table, notes: list[str]) -> list[Query]:
+    """`table` may also be a list of texts. With no other reference, a column "answer" is taken as that."""
+    path = path_of(table)
+    if isinstance(table, list) and table and all(isinstance(text, str) for text in table):
+        return _identified(_of_lines(Path("the questions"), table))
+    if path and ending(path) in (".txt", ".text", ".md"):
+        return _identified(_of_lines(path, read_text(path, notes).splitlines()))
+    entries = read_table(table, notes, Expected(layouts.KNOWN, ("query_id", "query"), certain=True))
+    fields = {name: columns for name, columns in layouts.FIELDS.items() if name in _FIELDS}
+    fields["query_id"] = (*fields["query_id"], "id")
+    fields["reference"] = (*fields["reference"], "answer")
+    # What a system once retrieved or said is no fact about the question.
+    stale = {
+        column for name in ("sources", "source_ids", "answer", "system") for column in layouts.FIELDS[name]
+    }
+    stale -= {column for columns in fields.values() for column in columns}
+    entries = [replace(e, value={k: v for k, v in e.value.items() if fold(k) not in stale}) for e in entries]
+    translator = Translator(entries, layouts.Layout("questions", "references", own=fields), {})
+    if "query" not in translator.columns:
+        raise entries[0].error(
+            f'there is no column "question". The columns are {quoted(entries[0].value)}. Rename the one that '
+            "holds the questions, or give a .txt file with one on each line."
+        )
+    if fold(translator.columns.get("reference", "")) == "answer":
+        notes.append(f'{entries[0].path.name}: the column "answer" is taken as the right answer.')
+    located = list(zip(entries, translator.rows(Query, notes), strict=True))
+    if blank := next((entry for entry, row in located if not row.query.strip()), None):
+        raise blank.error("the question is empty. Fill it in, or delete the row.")
+    return _identified(located)
+
+
+def _of_lines(path: Path, lines: list[str]) -> list[tuple[Entry, Query]]:
+    located = [
+        (Entry(path, n, line), Query(query=line.strip())) for n, line in enumerate(lines, 1) if line.strip()
+    ]
+    if not located:
+        raise InputError(f"{path}: there is no question. Write one on each line.")
+    return located
+
+
+def _identified(located: list[tuple[Entry, Query]]) -> list[Query]:
+    """A question with no id gets the one that its answer would on import, so that the two pair."""
+    asked: Counter[str] = Counter()
+    seen: dict[str, Entry] = {}
+    for entry, row in located:
+        if not row.query_id:
+            first = text_id(row.query, row.turns)
+            asked[first] += 1
+            row.query_id = first if asked[first] == 1 else f"{first}-{asked[first]}"
+            row.group = row.group or (first if asked[first] > 1 else None)
+        if (earlier := seen.setdefault(row.id, entry)) is not entry:
+            raise entry.error(
+                f'the id "{row.id}" is already that of {earlier.unit} {earlier.line}. Give each its own.'
+            )
+    return [row for _, row in located]

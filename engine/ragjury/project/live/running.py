@@ -1,0 +1,227 @@
+"""Trying a live system, collecting its answers, drafting questions for it, and its history."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from itertools import count as counting
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from ragjury.collection import collecting, drafting
+from ragjury.collection.asking import MOST_IN_A_ROW, RETRIES, TIMEOUT, Asking
+from ragjury.collection.documents import CorpusSpec
+from ragjury.collection.drafting import DEFAULT_QUESTIONS, DraftQuestion
+from ragjury.collection.history import RunSummary, summaries
+from ragjury.collection.opening import Contender
+from ragjury.formats import Table
+from ragjury.formats.notes import describe_problems
+from ragjury.formats.queries import Query, read_queries
+from ragjury.formats.tables import write_csv
+from ragjury.metrics import ALL_METRICS
+from ragjury.project.folder import watcher
+from ragjury.project.live.systems import Given, Systems, valid_name
+from ragjury.project.receipts import destinations
+from ragjury.records import Answer, Cancelled, InputError, Progress
+from ragjury.reports.summary import full_report
+from ragjury.reports.view import View
+from ragjury.scoring.results import Score
+from ragjury.store import answers, runs
+from ragjury.training.synthesis.pipeline import load_writer
+
+Report = Callable[[Progress], None]
+_MOST_WORKERS = 256
+_CHECKED_ANSWERS = 200
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What was understood of one reply: the `answer`, found by these `paths` in the `raw` reply."""
+
+    answer: Answer
+    seconds: float
+    input_tokens: int | None
+    output_tokens: int | None
+    paths: dict[str, str]
+    raw: str
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Collected:
+    """So many of the `run`'s answers were there `before`. It `gave_up` if the system seemed to be down."""
+
+    run: RunSummary
+    before: int
+    gave_up: bool
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class History:
+    """A live system's runs, oldest first, and the scores of those that have been scored."""
+
+    system: str
+    runs: tuple[RunSummary, ...]
+    scores: tuple[Score, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The history as `ragjury history --json` prints it."""
+        return asdict(self)
+
+
+class Runs(Systems):
+    """A `target` is a `Service`, a `Pipeline`, a function or its "module:function".
+
+    If it is None, it is what the project has stored under that name. So are `questions`: those of the last
+    run.
+    """
+
+    def try_one(
+        self,
+        questions: Table,
+        system: str,
+        target: Given = None,
+        *,
+        timeout: float = TIMEOUT,
+        progress: Report | None = None,
+    ) -> Trial:
+        """Ask the first question once, and store nothing. If it gets no answer, `RagjuryError` says why."""
+        notes: list[str] = []
+        query = self._queries(questions, system, notes)[0]
+        contender = self._contender(system, target)
+        notes += contender.target.prepare(watcher(progress, None))
+        began = time.perf_counter()
+        response = contender.target.ask(query, timeout)
+        seconds = time.perf_counter() - began
+        (answer,) = contender.answers(system, [(query, response)])
+        tokens = response.input_tokens, response.output_tokens
+        return Trial(
+            answer, seconds, *tokens, contender.target.paths, response.raw, (*notes, *_remarks([answer]))
+        )
+
+    def run(
+        self,
+        questions: Table,
+        system: str,
+        target: Given = None,
+        *,
+        new: bool = False,
+        note: str = "",
+        concurrency: int | None = None,
+        timeout: float = TIMEOUT,
+        retries: int = RETRIES,
+        progress: Report | None = None,
+        cancel: Event | None = None,
+    ) -> Collected:
+        """Collect the system's answers as its next run. After `cancel` or an error, those so far are kept.
+
+        If the last run lacks answers to the same questions, this goes on with it, unless `new` is set.
+        `cancel` raises `Cancelled` only while documents are being indexed, before there is a run.
+        """
+        if not (
+            1 <= (concurrency or 1) <= _MOST_WORKERS
+            and concurrency != 0
+            and 0 < timeout < 1e6
+            and retries >= 0
+        ):
+            raise InputError(
+                f"--concurrency must be from 1 to {_MOST_WORKERS}, --timeout above 0, "
+                "and --retries 0 or more."
+            )
+        notes: list[str] = []
+        watch, name = watcher(progress, cancel), valid_name(system)
+        queries, contender = self._queries(questions, name, notes), self._contender(name, target)
+        notes += contender.target.prepare(watch)
+        with self._folder.create()._database.write() as transaction:
+            run = collecting.begin(transaction, contender, queries, new, note.strip())
+        self._remember(name, contender.definition)
+        asking = Asking(contender.target, concurrency or contender.target.workers, timeout, retries)
+        with suppress(Cancelled):
+            collecting.collect(self._database, run, contender, queries, asking, watch)
+        if asking.gave_up:
+            notes.append(
+                f"It gave no answer to {MOST_IN_A_ROW} questions in a row, so the rest were not asked."
+            )
+        with self._database.read() as transaction:
+            (summary,) = summaries(
+                transaction, [r for r in runs.listing(transaction, name) if r.system == run.system]
+            )
+            ids = [heading.id for heading in answers.headings(transaction) if heading.system == run.system]
+            notes += _remarks(list(answers.load(transaction, ids[:_CHECKED_ANSWERS]).values()))
+        return Collected(summary, run.answered, asking.gave_up, tuple(notes))
+
+    def draft_questions(
+        self,
+        documents: str | Path,
+        count: int | None = None,
+        *,
+        writer: str | None = None,
+        progress: Report | None = None,
+        cancel: Event | None = None,
+    ) -> tuple[Path, tuple[DraftQuestion, ...]]:
+        """Have a model write up to `count` questions, to a new CSV file in the project, for the user to
+        review.
+
+        `writer` is an LLM or a text-to-text model; by default, FLAN-T5 writes 30.
+        """
+        count = DEFAULT_QUESTIONS if count is None else count
+        if count < 1:
+            raise InputError(f"Ask for 1 question or more, not {count}.")
+        watch, model = watcher(progress, cancel), load_writer(writer, (), 0)
+        corpus = CorpusSpec.parse(str(documents)).open(self._folder._hearing(None, None), watch).corpus
+        for endpoint in destinations([model]):
+            endpoint.allow()
+        drafted = drafting.draft(drafting.subjects(corpus, count), count, model, watch)
+        folder = self._folder.create().path
+        file = next(f for n in counting(1) if not (f := folder / f"questions-{n}.csv").exists())
+        write_csv(file, ("question", "reference", "document"), map(asdict, drafted))
+        return file, tuple(drafted)
+
+    def history(self, system: str | None = None) -> History:
+        """By default, of the system that ran last."""
+        with self._database.read() as transaction:
+            every = runs.listing(transaction)
+            name = system or (every[-1].family if every else "")
+            found = summaries(transaction, [run for run in every if run.family == name])
+        if not found:
+            known = ", ".join(dict.fromkeys(run.family for run in every))
+            raise InputError(
+                f'"{name}" has no runs. These have: {known}.' if known else "The project has no runs yet."
+            )
+        names = {run.system for run in found}
+        report = full_report(
+            View.read(self._database, None, 0.95), list(ALL_METRICS.values()), diagnosed=False
+        )
+        return History(
+            name, found, tuple(s for s in report.systems if s.system in names and s.value is not None)
+        )
+
+    def last_run(self) -> RunSummary | None:
+        with self._database.read() as transaction:
+            return next(iter(summaries(transaction, runs.listing(transaction)[-1:])), None)
+
+    def _queries(self, questions: Table, system: str, notes: list[str]) -> list[Query]:
+        if questions is not None:
+            return read_queries(questions, notes)
+        if self._folder.exists():
+            with self._database.read() as transaction:
+                if history := runs.listing(transaction, system) or runs.listing(transaction):
+                    return list(map(Query.model_validate, runs.questions(transaction, history[-1].system)))
+        raise InputError(
+            "There are no questions yet. Name a file of them, or --documents to draft some from."
+        )
+
+    def _contender(self, system: str, target: Given) -> Contender:
+        return Contender.open(system, self._definition(system, target), self._folder._hearing(None, None))
+
+
+def _remarks(collected: list[Answer]) -> list[str]:
+    notes = describe_problems(collected)
+    if collected and all(answer.sources is None for answer in collected):
+        notes.append(
+            "No sources were found, so only references can check the answers. "
+            "If there are some, say where with --sources-path."
+        )
+    return notes

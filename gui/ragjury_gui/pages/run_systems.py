@@ -1,0 +1,198 @@
+"""Defining a live system, trying it, drafting questions for it, and collecting its answers.
+
+A Python function cannot be named here: a page must not be a way to run code.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from threading import Event
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from ragjury import InputError
+from ragjury.project.live import LiveSystem, Pipeline, Service
+from ragjury.project.receipts import Receipt
+from ragjury_gui.pages.arena_judge import known_llms
+from ragjury_gui.pages.errands import Report, Voice
+from ragjury_gui.workspace import Workspace
+
+ERRANDS = _COLLECTING, _DRAFTING = "Collecting answers", "Drafting questions"
+_DRAFTS = "drafted questions"
+_SHOWN_SOURCE = 400
+
+VOICE = Voice(
+    {
+        "Name a file of them, or --documents to draft some from.": "Add a file, or type some.",
+        "with --answer-path": 'under "Answer is at"',
+        "with --sources-path": 'under "Sources are at"',
+        "as in --sources-path": 'under "Sources are at", as in',
+        "--answer-path": "The answer's path",
+        "--sources-path": "The sources' path",
+        "supply its content with --sources": 'name its folder or file under "Content of sources"',
+        "the path of --sources": '"Content of sources"',
+        "; in a shell, within single quotes": "",
+        "give its flags once, or ": "",
+        "Choose another --system.": "Choose another name.",
+        "with --writer": 'under "Drafted by"',
+        "--url": "The address",
+        "--timeout": '"Seconds to wait"',
+        "--concurrency": '"Questions at once"',
+        "--retries": '"Retries"',
+        "--max-tokens": '"Tokens in an answer"',
+        "--k": '"Snippets, k"',
+    }
+)
+
+
+class Form(BaseModel):
+    """A live system as it was typed. Added files take the place of a pipeline's `documents`."""
+
+    name: str
+    kind: Literal["service", "pipeline"]
+    url: str = ""
+    template: str = ""
+    headers: str = ""
+    answer_path: str = ""
+    sources_path: str = ""
+    sources: str = ""
+    citation_base: int = 1
+    model: str = ""
+    documents: str = ""
+    retriever: str = ""
+    k: int = Pipeline.k
+    max_tokens: int = Pipeline.max_tokens
+
+
+class Questions(BaseModel):
+    source: Literal["file", "rows", "last"]
+    rows: list[dict[str, str]] = []
+
+
+class Pace(BaseModel):
+    note: str = ""
+    new: bool = False
+    concurrency: int | None = None
+    timeout: float | None = None
+    retries: int | None = None
+
+
+def describe(workspace: Workspace, systems: Sequence[LiveSystem]) -> dict[str, Any]:
+    def row(one: LiveSystem) -> dict[str, Any]:
+        kind = "pipeline" if isinstance(one.definition, Pipeline) else "service"
+        return asdict(one) | {"kind": kind}
+
+    last = workspace.project.live.last_run()
+    return {
+        "systems": list(map(row, systems)),
+        "llms": [spec for spec, _ in known_llms(workspace)],
+        "drafts": workspace.kept.get(_DRAFTS),
+        "last": last and worded(workspace, asdict(replace(last, calls=()))),
+    }
+
+
+def worded(workspace: Workspace, run: dict[str, Any]) -> dict[str, Any]:
+    return run | {"failures": [VOICE.plain(workspace, failures["message"]) for failures in run["failures"]]}
+
+
+def save_system(workspace: Workspace, form: Form) -> str:
+    """Return the folder of its documents, which added files have been copied to."""
+    with VOICE.plainly(workspace):
+        definition = _definition(workspace, form, keep=True)
+        workspace.project.live.define(form.name, definition)
+    return definition.documents if isinstance(definition, Pipeline) else ""
+
+
+def forget_system(workspace: Workspace, name: str) -> None:
+    workspace.project.live.forget(name)
+
+
+def try_system(workspace: Workspace, form: Form, questions: Questions, pace: Pace) -> dict[str, Any]:
+    waiting = pace.model_dump(include={"timeout"}, exclude_none=True)
+    with VOICE.plainly(workspace):
+        definition = _definition(workspace, form, keep=False)
+        trial = workspace.project.live.try_one(_table(workspace, questions), form.name, definition, **waiting)
+    answer = trial.answer
+    sources = [
+        {
+            "id": s.id,
+            "text": s.text[:_SHOWN_SOURCE],
+            "cited": s.id in answer.citations,
+            "unread": bool(s.problem),
+        }
+        for s in answer.sources or ()
+    ]
+    notes = [VOICE.plain(workspace, note) for note in trial.notes]
+    return vars(trial) | {"query": answer.query, "answer": answer.text, "sources": sources, "notes": notes}
+
+
+def collect(workspace: Workspace, form: Form, questions: Questions, pace: Pace) -> str:
+    workspace.require_idle()
+    live, table, options = (
+        workspace.project.live,
+        _table(workspace, questions),
+        pace.model_dump(exclude_none=True),
+    )
+    documents = save_system(workspace, form)
+    begun: str | None = None
+
+    def work(progress: Report, cancel: Event, receipt: Receipt) -> None:
+        nonlocal begun
+        # A job that is taken up again goes on with its run.
+        own: dict[str, Any] = options | {"new": pace.new and not begun}
+        result = live.run(table, form.name, **own, progress=progress, cancel=cancel)
+        begun = result.run.system
+        receipt.notes = tuple(VOICE.plain(workspace, note) for note in result.notes)
+        if result.run.failures and (result.gave_up or not result.run.answered):
+            receipt.failure = VOICE.plain(workspace, result.run.failures[0].message)
+
+    VOICE.start_errand(workspace, _COLLECTING, work, loads_a_model=form.kind == "pipeline")
+    return documents
+
+
+def draft_questions(workspace: Workspace, documents: str, writer: str = "", count: int | None = None) -> None:
+    live, kept, source = workspace.project.live, workspace.kept, _documents(workspace, documents)
+
+    def work(progress: Report, cancel: Event, _: Receipt) -> None:
+        file, drafted = live.draft_questions(
+            source, count, writer=writer.strip() or None, progress=progress, cancel=cancel
+        )
+        kept[_DRAFTS] = {"file": file.name, "rows": drafted}
+
+    VOICE.start_errand(workspace, _DRAFTING, work)
+
+
+def _definition(workspace: Workspace, form: Form, keep: bool) -> Service | Pipeline:
+    if form.kind == "service":
+        lines = (line.partition(":") for line in form.headers.splitlines() if line.strip())
+        paths = {
+            name: getattr(form, name).strip() or None for name in ("answer_path", "sources_path", "sources")
+        }
+        headers = {name.strip(): value.strip() for name, _, value in lines}
+        return Service(
+            form.url, form.template.strip() or None, headers, **paths, citation_base=form.citation_base
+        )
+    documents, tray = _documents(workspace, form.documents), workspace.page_trays["documents"]
+    if keep and (added := tray.content()):
+        documents = workspace.project.live.keep_documents(added)
+    return Pipeline(
+        form.model, documents, form.retriever.strip() or Pipeline.retriever, form.k, form.max_tokens
+    )
+
+
+def _documents(workspace: Workspace, typed: str) -> str:
+    if not (documents := str(workspace.page_trays["documents"].content() or typed.strip())):
+        raise InputError('Add documents, or give their folder under "Or a folder".')
+    return documents
+
+
+def _table(workspace: Workspace, questions: Questions) -> Any:
+    if questions.source == "last":
+        return None
+    table = workspace.page_trays["questions"].content() if questions.source == "file" else questions.rows
+    if not table:
+        raise InputError("There are no questions yet. Add a file, type some, or have some drafted.")
+    return table
+
+
+FUNCTIONS = (save_system, forget_system, try_system, collect, draft_questions)

@@ -1,0 +1,134 @@
+// A live system's runs: each metric over time, quality against latency, and what changed between any two.
+
+import { linkTo, linkWithin } from "../kit/address.js";
+import { headline, table } from "../kit/blocks.js";
+import { chart, estimate, line, s, ticks } from "../kit/chart.js";
+import { h } from "../kit/dom.js";
+import { BASES, count, decimal, range, signed, whole } from "../kit/format.js";
+import { MARKS, basisTag, button, card, confirm, emptyPage, menu, named, notice } from "../kit/parts.js";
+import { latency, scoreButton, tokensOf } from "./words.js";
+
+const MOST_TICKS = 12;
+
+export function historyView(view) {
+  const { systems, system, runs, scores, metric } = view.shown;
+  if (!system) return emptyPage("No system has run yet", "Each run of a live system is kept, so you can see whether a change helped.", view.link("collect", "Collect answers", { class: "button primary" }));
+  const about = view.app.metrics;
+  const metrics = [...new Set(scores.map((score) => score.metric))].filter((name) => !about[name].pooled || name === metric);
+  const unscored = runs.some((run) => run.answered > 0 && !scores.some((score) => score.system === run.system && !score.pending));
+  const menus = [
+    systems.length > 1 && menu("System", systems.map((name) => [name, name]), system, (name) => view.go({ system: name, before: "", after: "" })),
+    metric && menu("Metric", metrics.map((name) => [name, about[name].short, about[name].family]), metric, (name) => view.go({ metric: name })),
+  ];
+  return [
+    headline(...answer(view), menus),
+    unscored && !view.running && notice("info", h(".row", h("span.grow", "Some answers are not scored yet."), scoreButton(view, { class: "primary" }))),
+    metric && h(".columns", trendCard(view), latencyCard(view)),
+    changeCard(view),
+    metrics.length > 1 && runs.length > 1 && everyMetricCard(view, metrics),
+    runsCard(view),
+  ];
+}
+
+function answer({ shown: { system, runs, metric, comparison }, app }) {
+  if (!metric) return [[named(system), ` has ${count(runs.length, "run")}, and no scores yet`], "Once they are scored, this shows each metric over time."];
+  const { title } = app.metrics[metric];
+  if (!comparison?.difference) return [[named(system), " has nothing to compare yet"], "Change the system and run it again on the same questions, to see what gets better and what gets worse."];
+  const { difference, baseline, system: after, worse, better, same, unpaired } = comparison;
+  const verdict = difference.real ? (difference.value > 0 ? " is better than " : " is worse than ") : " is not clearly different from ";
+  const left = unpaired > 0 ? ` ${count(unpaired, "has", "have")} a score in only one of the runs.` : "";
+  return [[named(after), verdict, named(baseline), ` on ${title}`], `The paired difference is ${signed(difference.value)} (${range(difference, signed)}). ${count(worse, "query", "queries")} got worse, ${whole(better)} got better and ${whole(same)} stayed the same.${left}`];
+}
+
+/** The scored runs, each with its place among all of them. */
+const dotsOf = ({ runs, scores }, metric) => runs.flatMap((run, place) => scores.filter((score) => score.system === run.system && score.metric === metric).map((score) => ({ ...score, run, place })));
+
+const upright = (dots) => ({ ticks: ticks(Math.min(...dots.map((dot) => dot.low ?? dot.value)), Math.max(...dots.map((dot) => dot.high ?? dot.value)), 4, 0.05), write: decimal });
+const tell = (dot) => `${dot.system}: ${decimal(dot.value)}${dot.low == null ? "" : ` (${range(dot)})`}. ${BASES[dot.basis][0]}. ${dot.run.note}`;
+const mark = (dot, at, y) => s(`g.${dot.basis === "judge" ? "judged" : "labelled"}`, {}, estimate(at, y(dot.value), y(dot.low ?? dot.value), y(dot.high ?? dot.value), s("title", {}, tell(dot))));
+
+function trend(shown, metric, title, size) {
+  const { runs } = shown;
+  const dots = dotsOf(shown, metric);
+  const every = Math.ceil(runs.length / (size[0] > 300 ? MOST_TICKS : MOST_TICKS / 2));
+  const across = { span: [-0.5, runs.length - 0.5], ticks: [...runs.keys()].filter((place) => place % every === 0), write: (place) => String(runs[place].number), title: "Run" };
+  return chart(`${title}, run by run. ${dots.map(tell).join(" ")}`, size, across, upright(dots), (x, y) => [line("trend", dots.map((dot) => [dot.place, dot.value]), x, y), s("g", {}, dots.map((dot) => mark(dot, x(dot.place), y)))]);
+}
+
+function trendCard({ shown, app }) {
+  const { title, calibratable } = app.metrics[shown.metric];
+  const bases = [...new Set(dotsOf(shown, shown.metric).map((dot) => (calibratable ? dot.basis : "computed")))];
+  const mixed = bases.length > 1 ? " A hollow dot is the judge's alone." : "";
+  return card(`${title} over time`, h("span", bases.map((basis) => basisTag(basis))), trend(shown, shown.metric, title, [560, 200]), h("p.footnote", `Bars are 95% intervals. They can overlap though a paired difference is real.${mixed}`));
+}
+
+function latencyCard({ shown, app }) {
+  const { title } = app.metrics[shown.metric];
+  const dots = dotsOf(shown, shown.metric);
+  const marks = ticks(0, 1.1 * Math.max(...dots.map(({ run }) => run.median_seconds)), 5, 0.001);
+  const across = { span: [0, 1.04 * marks.at(-1)], ticks: marks, write: latency, title: "Median latency" };
+  const label = `${title} against latency. ${dots.map((dot) => `${dot.system}: ${decimal(dot.value)} at ${latency(dot.run.median_seconds)}.`).join(" ")}`;
+  const point = (dot, x, y) => s("g", {}, mark(dot, x(dot.run.median_seconds), y), s("text.name", { x: x(dot.run.median_seconds) + 9, y: y(dot.value) + 4 }, String(dot.run.number)));
+  return card("Quality against latency", h("span.muted.small", "Up and to the left is better"), chart(label, [560, 200], across, upright(dots), (x, y) => s("g", {}, dots.map((dot) => point(dot, x, y)))), h("p.footnote", "Each dot is a run, with its number. Latency also depends on how many questions were asked at once."));
+}
+
+function everyMetricCard(view, metrics) {
+  const one = (name) => {
+    const { title } = view.app.metrics[name];
+    return h("a.small-plot", { ...linkWithin({ metric: name }, view.go), "aria-current": name === view.shown.metric ? "true" : null }, h("h3.clip", { title }, title), trend(view.shown, name, title, [220, 130]));
+  };
+  return card("Every metric", null, h(".small-plots", metrics.map(one)));
+}
+
+function changeCard(view) {
+  const { comparison, comparable, metric } = view.shown;
+  if (!comparison) return null;
+  const { baseline, system } = comparison;
+  const pairs = comparable.map((name) => [name, name]);
+  const menus = [menu("From", pairs, baseline, (before) => view.go({ before, after: before === system ? baseline : system })), menu("to", pairs, system, (after) => view.go({ after, before: after === baseline ? system : baseline }))];
+  const query = ({ query_id, query: text, before, after }) =>
+    h("li", h("a.clip.grow", { href: linkTo("inspect", { query: query_id, system: baseline, versus: system, metric }), title: text, dir: "auto" }, text || query_id), h("span.number.muted", `${decimal(before)} → ${decimal(after)}`));
+  function side(tone, word, total, rows) {
+    const moved = comparison.differences.filter((row) => row.real && row.value > 0 === (tone === "good") && !view.app.metrics[row.metric].pooled);
+    const tags = moved.map((row) => h("span.tag", { class: tone, title: range(row, signed) }, `${MARKS[tone]} ${view.app.metrics[row.metric].title} ${signed(row.value)}`));
+    return h(".stack", h("h3", `${count(total, "query", "queries")} got ${word}`), rows.length > 0 && h("ul.moved", rows.map(query)), tags.length > 0 ? h(".tags", tags) : h("p.muted.small", `No metric is clearly ${word}.`));
+  }
+  return card(
+    "What changed",
+    h(".row", menus),
+    h(".columns", side("bad", "worse", comparison.worse, comparison.worse_queries), side("good", "better", comparison.better, comparison.better_queries)),
+    h("p.footnote", h("a", { href: linkTo("results", { baseline, system, metric }) }, "Every query, with the claims that were lost and gained")),
+  );
+}
+
+function runsCard(view) {
+  const { runs, metric } = view.shown;
+  const dots = dotsOf(view.shown, metric);
+  const or = (value, write) => (value == null ? "–" : write(value));
+  function row(run) {
+    const dot = dots.find(({ system }) => system === run.system);
+    async function remove() {
+      if (await confirm("Remove this run?", "Its answers and timings are deleted. People's labels stay.", "Remove it")) view.act("runs", () => view.app.call("remove_run", { run: run.system }));
+    }
+    return [
+      [named(run.system), h("p.muted.small", new Date(run.started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }), " · ", named(run.note || run.description))],
+      or(dot, () => [decimal(dot.value), dot.low != null && h("span.muted.small", ` (${range(dot)})`)]),
+      `${whole(run.answered)} of ${whole(run.questions)}`,
+      whole(run.failed),
+      or(run.median_seconds, latency),
+      or(run.p95_seconds, latency),
+      tokensOf(run).replace(" tokens", "") || "–",
+      whole(run.labelled),
+      button("✕", remove, { class: "quiet", off: view.running, title: "Remove this run", "aria-label": `Remove ${run.system}` }),
+    ];
+  }
+  const newest = runs.toReversed();
+  return card(
+    "Runs",
+    view.link("collect", "Run it again"),
+    view.said("runs"),
+    table(["Run", metric ? view.app.metrics[metric].title : "Score", "Answered", "Failed", "Median", "95% within", "Tokens", "Labels", h("span.spoken", "Remove")], newest.map(row)),
+    newest.filter((run) => run.failures.length).map((run) => h("details.failures", h("summary", "What failed in ", named(run.system)), h("ul.lines", run.failures.map((message) => h("li", message))))),
+    h("p.footnote", "Labels counts a run's checks that people have labelled. A check whose claim and evidence are unchanged keeps its label from run to run."),
+  );
+}
