@@ -1,4 +1,4 @@
-"""A small real RAG service on loopback: BM25 over fifty made-up towns, and a reader that quotes the best hit."""
+"""A small real RAG service on loopback: BM25 over fifty made-up towns, quoting the best hit."""
 
 import json
 import threading

@@ -209,11 +209,11 @@ def test_questions_are_drafted_for_review_and_the_pipeline_cites_its_documents(p
     assert "mine@1 has answered 3 of 3 questions" in result.stdout
     for query in project.overview().queries:
         answer = project.inspect("mine@1", query.query_id).answer
-        assert answer.citations == (f"{query.query.split()[5]}.md",) == (dict(answer.extras)["document"],)
+        assert answer.citations == (f"{query.query.split()[5]}.md",) == (dict(answer.extras)["origin"],)
         assert (len(answer.sources), answer.reference.text) == (2, "Long ago.")
     assert project.live.last_run().output_tokens > 0
-    server.script = lambda call: error(400, "No.")
-    assert project.live.run(None, "other", Pipeline(server.spec, tmp_path / "docs")).run.failed == 3
+    server.script = lambda call: "" if "Ashby open" in call.prompt else "So."
+    assert project.live.run(None, "other", Pipeline(server.spec, tmp_path / "docs")).run.failed == 1
 
 
 def test_an_endpoint_streams_or_does_without(serve):

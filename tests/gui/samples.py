@@ -4,6 +4,7 @@ import threading
 
 from tests.fakes import OverlapJudge
 
+HOSTILE = "<img src=x onerror=window.ran=1> ${6*7} {{x}} ![](http://a.invalid/) C:\\users &amp; </script>"
 PATIENCE_S = 60
 
 _SOURCES = [

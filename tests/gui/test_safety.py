@@ -4,9 +4,7 @@ from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.gui.samples import button, go_to, region
-
-HOSTILE = "<img src=x onerror=window.ran=1> ${6*7} {{x}} ![](http://a.invalid/) C:\\users &amp; </script>"
+from tests.gui.samples import HOSTILE, button, go_to, region
 
 
 def test_hostile_text_stays_text_on_every_page(page, serve):

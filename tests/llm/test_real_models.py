@@ -57,6 +57,8 @@ def test_the_protocol_against_transformers_serve(served, monkeypatch):
     judge = load_judge(served)
     chat = judge.chat
     whole, cut = chat.each(lambda limit: chat.complete(CAPITAL, limit, top_logprobs=2), [30, 2])
+    heard = []
+    assert chat.complete(CAPITAL, 30, listen=heard.append).text == whole.text and len(set(heard)) > 2
     assert "Paris" in whole.text and whole.finish == "stop"
     assert (cut.finish, cut.usage.output_tokens) == ("length", 2) and whole.text.startswith(cut.text)
     assert chat.usage == whole.usage + cut.usage
@@ -103,3 +105,15 @@ def test_a_classifier_is_refused_as_a_chat_model(tmp_path):
         (tmp_path / name).write_text('{"architectures": ["BertForSequenceClassification"]}')
     with pytest.raises(ModelError, match="without 'chat:'"):
         load_chat(f"chat:{tmp_path}")
+
+
+@pytest.mark.model
+def test_a_prompt_that_begins_like_the_last_gets_the_same_reply_as_alone():
+    chat, heard = load_chat(f"chat:{SMOL.name}"), []
+    alone = chat.complete(CAPITAL, 3, top_logprobs=1)
+    chat.complete([CAPITAL[0], Message("user", "What is the capital of Peru?")], 1)
+    read = []
+    chat._model.model.embed_tokens.register_forward_hook(lambda _, ids, __: read.append(ids[0].shape[1]))
+    after = chat.complete(CAPITAL, 3, top_logprobs=1, listen=heard.append)
+    assert [t.logprob for t in after.tokens] == pytest.approx([t.logprob for t in alone.tokens], abs=1e-3)
+    assert read[0] < after.usage.input_tokens / 2 and after.text.startswith(heard[-1]) and heard[-1]

@@ -50,7 +50,7 @@ def show_drafts(file: Path, drafted: Sequence["DraftQuestion"], as_json: bool) -
         return print_json({"file": str(file), "questions": list(map(vars, drafted))})
     rows = table("Question", "Reference", "Document")
     for one in drafted:
-        rows.add_row(*map(plain, (one.question, one.reference, one.document)))
+        rows.add_row(*map(plain, (one.question, one.reference, one.origin)))
     console().print(rows)
     say(f"A model wrote these {count(len(drafted), 'question')} and their references. Some will be wrong.")
     say(f"Review {shlex.quote(str(file))}, then run this again with that file as QUESTIONS.", "bold")

@@ -21,11 +21,11 @@ _BATCH = 8
 
 @dataclass(frozen=True)
 class DraftQuestion:
-    """A model wrote both the `question` and its `reference`, from a snippet of the `document`."""
+    """A model wrote both the `question` and its `reference`, from a snippet of the document `origin`."""
 
     question: str
     reference: str
-    document: str
+    origin: str
 
 
 def subjects(corpus: Corpus, wanted: int) -> list[Snippet]:

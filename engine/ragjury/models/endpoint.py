@@ -96,9 +96,8 @@ class EndpointChat(Chat):
         self._count(Usage(requests=1))
         try:
             if (listen := attempt.request.listen) and body.get("stream"):
-                completions = client.chat.completions.with_streaming_response
-                with completions.create(**body, timeout=timeout) as stream:
-                    return _Response(200, wire.read_stream(_lines(stream), listen))
+                with client.chat.completions.create(**body, timeout=timeout) as stream:
+                    return _Response(200, wire.read_stream(_lines(stream.response), listen))
             # The library's own parsing would let a page of HTML pass for a completion.
             text = client.post("/chat/completions", cast_to=str, body=body, options={"timeout": timeout})
         except openai.APIStatusError as error:
@@ -237,10 +236,10 @@ class EndpointChat(Chat):
             return self._client
 
 
-def _lines(stream: Any) -> Iterator[str]:
+def _lines(response: Any) -> Iterator[str]:
     """A stream that breaks ends here, and is then a reply with no end, which is tried again."""
     with suppress(Exception):
-        yield from stream.iter_lines()
+        yield from response.iter_lines()
 
 
 def _open_client(endpoint: Endpoint) -> Any:

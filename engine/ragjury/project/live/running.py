@@ -176,7 +176,7 @@ class Runs(Systems):
         drafted = drafting.draft(drafting.subjects(corpus, count), count, model, watch)
         folder = self._folder.create().path
         file = next(f for n in counting(1) if not (f := folder / f"questions-{n}.csv").exists())
-        write_csv(file, ("question", "reference", "document"), map(asdict, drafted))
+        write_csv(file, ("question", "reference", "origin"), map(asdict, drafted))
         return file, tuple(drafted)
 
     def history(self, system: str | None = None) -> History:

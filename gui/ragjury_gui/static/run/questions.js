@@ -47,7 +47,7 @@ export function draftsCard(view) {
   const box = (row, name, label) => h("textarea", { class: name, rows: 1, dir: "auto", "aria-label": label, value: row[name], oninput: ({ target }) => (row[name] = target.value) });
   function item(row, index) {
     const drop = () => (rows.splice(index, 1), view.draw());
-    return h("li", box(row, "question", `Question ${index + 1}`), box(row, "reference", `Reference ${index + 1}`), h(".row", h("span.muted.small.clip.grow", named(row.document)), button("Drop", drop, { class: "quiet", "aria-label": `Drop question ${index + 1}` })));
+    return h("li", box(row, "question", `Question ${index + 1}`), box(row, "reference", `Reference ${index + 1}`), h(".row", h("span.muted.small.clip.grow", named(row.origin)), button("Drop", drop, { class: "quiet", "aria-label": `Drop question ${index + 1}` })));
   }
   return card("Review the drafts", h("span.muted.small", count(rows.length, "question")), h("p.muted.small", "A model wrote these questions and their references. Mend or drop the poor ones, then start the run."), h("ul.drafts", rows.map(item)));
 }
