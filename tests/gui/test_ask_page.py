@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 import threading
 from pathlib import Path
 
@@ -26,7 +27,7 @@ MICROPHONE = """(data) => {
     const out = context.createMediaStreamDestination();
     source.connect(out);
     source.onended = () => (window.spoken = true);
-    source.start(0, 0, 3);
+    source.start(0, 4.5, 3);
     return out.stream;
   };
 }"""
@@ -80,7 +81,7 @@ def test_answers_stream_in_unnamed_and_the_marks_follow_the_vote(page, serve, pr
     expect_it_to_play(page)
     page.keyboard.press(reader.locator("h2").inner_text()[-1])
     expect(page.locator(".ballot")).to_contain_text("You chose reader. The vote is saved.")
-    expect(reader.locator(".claims h3")).to_have_text("The judge finds 1 of 1 claims in its sources")
+    expect(reader.locator(".claims h3")).to_have_text("The judge finds 1 of 1 claim in its sources")
     dreamer.get_by_role("button", name="Trains fly").click()
     expect(page.locator(".evidence mark")).to_have_text("Trains roll.")
     assert [(row.system, row.wins) for row in project.arena.rank().ratings] == [("reader", 1), ("dreamer", 0)]
@@ -91,13 +92,13 @@ def test_two_real_models_answer_over_a_text_a_pdf_and_a_video(page, serve, proje
     monkeypatch.setattr(whisper_files, "DEFAULT_SIZE", "tiny")
     for name in ("SmolLM2-135M-Instruct", "SmolVLM-500M-Instruct"):
         project.live.define(name, Pipeline(f"chat:HuggingFaceTB/{name}", documents, max_tokens=8))
-    page.set_default_timeout(300_000)
+    page.set_default_timeout(180_000)
     page.goto(f"{serve()}/ask")
     page.evaluate(MICROPHONE, base64.b64encode(SPOKEN.read_bytes()).decode())
     button(page, "Speak").click()
     page.wait_for_function("window.spoken")
     button(page, "■ Stop").click()
-    page.wait_for_function("/train|passenger/i.test(document.querySelector('.question input').value)")
+    expect(page.get_by_label("Your question")).to_have_value(re.compile("train", re.IGNORECASE))
 
     ask(page, "When does the night train leave?")
     button(page, "Answer 1 is better 1").click()

@@ -19,16 +19,20 @@ def now() -> str:
 def begin(
     transaction: Transaction, contender: Contender, queries: Sequence[Query], new: bool, note: str
 ) -> Run:
-    """Unless it is to be `new`, go on with the last run if that lacks answers and nothing has changed."""
+    """Unless it is to be `new`, go on with the last run if that lacks answers and nothing has changed.
+
+    Another `note` says that something has.
+    """
     name, definition = contender.name, contender.definition
     rows = [query.model_dump(exclude_defaults=True) for query in queries]
     history = sorted(runs.listing(transaction, name), key=lambda run: run.number)
     last = history[-1] if history else None
     number = last.number + 1 if last else 1
+    changed = new or (last and note not in ("", last.note))
     if last and not last.answered:
         runs.remove(transaction, last.system)
         number = last.number
-    elif last and not new and last.lacking and _is_same(transaction, last, definition.signature, rows):
+    elif last and not changed and last.lacking and _is_same(transaction, last, definition.signature, rows):
         contender.target.paths.update(runs.paths(transaction, last.system) | contender.target.paths)
         return last
     for taken in (name, f"{name}@{number}"):

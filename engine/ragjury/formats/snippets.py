@@ -1,5 +1,6 @@
 """A corpus as snippets to retrieve: MedRAG's chunks as they are, and any other document cut into pieces."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -104,7 +105,7 @@ def _of_media(source: Source, name: str) -> Iterator[Snippet]:
     segments = [segment for segment in source.index.segments if segment.text.strip()]
     if media.timed:
         for stretch in _stretches(sorted(segments, key=lambda segment: segment.start)):
-            start, end = stretch[0].start, max(segment.end for segment in stretch)
+            start, end = stretch[0].start, min(max(s.end for s in stretch), media.duration or math.inf)
             yield Snippet(f"{name}#t={start:.0f}", "", _joined(stretch), name, media.file, start, end)
         return
     for page, own in groupby(segments, lambda segment: segment.page):

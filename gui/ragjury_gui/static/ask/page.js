@@ -145,7 +145,7 @@ function outcome(choice, sides) {
 function tally(votes, { one, other }) {
   const shares = votes.flatMap(([first, second, share]) => (first === one && second === other ? share : first === other && second === one ? 1 - share : []));
   const total = (share) => shares.filter((each) => each === share).length;
-  return shares.length > 0 && h("span.muted.small", "Your votes so far: ", named(one), ` ${whole(total(1))}, `, named(other), ` ${whole(total(0))}, ${count(total(0.5), "tie")}`);
+  return shares.length > 0 && h("span.muted.small", `Votes so far: ${whole(total(1))} for `, named(one), `, ${whole(total(0))} for `, named(other), `, ${count(total(0.5), "tie")}`);
 }
 
 function intro() {

@@ -1,7 +1,7 @@
 // One side's answer with its citations and marks, and the source that a click has opened.
 
 import { h } from "../kit/dom.js";
-import { decimal, whole } from "../kit/format.js";
+import { count, decimal, whole } from "../kit/format.js";
 import { MARKS, button, card, named, notice } from "../kit/parts.js";
 import { clock } from "../kit/players.js";
 import { markedText } from "../kit/text.js";
@@ -54,7 +54,7 @@ function claimList(claims, marked, answer, side, view) {
   }
   const judged = claims.filter((claim) => claim.supported != null);
   const lacking = claims.length - judged.length;
-  const summary = !marked ? "The judge is marking the claims …" : !claims.length ? "It makes no claim." : `The judge finds ${whole(judged.filter((claim) => claim.supported).length)} of ${whole(judged.length)} claims in its sources${lacking ? `; ${whole(lacking)} more have no verdict` : ""}`;
+  const summary = !marked ? "The judge is marking the claims …" : !claims.length ? "It makes no claim." : `The judge finds ${whole(judged.filter((claim) => claim.supported).length)} of ${count(judged.length, "claim")} in its sources${lacking ? `; ${whole(lacking)} more have no verdict` : ""}`;
   return h(".claims", h("h3", { role: "status" }, summary), h("ul", claims.map(item)));
 }
 

@@ -23,7 +23,7 @@ export function emptyPage(title, text, ...actions) {
 
 export function noAnswersYet() {
   const action = h("a.button.primary", { href: "/data" }, "Add answers");
-  return emptyPage("This project has no answers yet", "Add a file of answers, then score it.", action);
+  return emptyPage("This project has no answers yet", "Add a file of answers, or collect them from a running system. Then score them.", action, h("a.button", { href: "/run" }, "Run a system"));
 }
 
 /** A labelled menu of `[value, text]` pairs. A third member names the group that an option stands in. */

@@ -9,6 +9,7 @@ import { MARKS, basisTag, button, card, confirm, emptyPage, menu, named, notice 
 import { latency, scoreButton, tokensOf } from "./words.js";
 
 const MOST_TICKS = 12;
+const MOST_TAGS = 4;
 
 export function historyView(view) {
   const { systems, system, runs, scores, metric } = view.shown;
@@ -25,8 +26,8 @@ export function historyView(view) {
     unscored && !view.running && notice("info", h(".row", h("span.grow", "Some answers are not scored yet."), scoreButton(view, { class: "primary" }))),
     metric && h(".columns", trendCard(view), latencyCard(view)),
     changeCard(view),
-    metrics.length > 1 && runs.length > 1 && everyMetricCard(view, metrics),
     runsCard(view),
+    metrics.length > 1 && runs.length > 1 && everyMetricCard(view, metrics),
   ];
 }
 
@@ -90,8 +91,8 @@ function changeCard(view) {
     h("li", h("a.clip.grow", { href: linkTo("inspect", { query: query_id, system: baseline, versus: system, metric }), title: text, dir: "auto" }, text || query_id), h("span.number.muted", `${decimal(before)} → ${decimal(after)}`));
   function side(tone, word, total, rows) {
     const moved = comparison.differences.filter((row) => row.real && row.value > 0 === (tone === "good") && !view.app.metrics[row.metric].pooled);
-    const tags = moved.map((row) => h("span.tag", { class: tone, title: range(row, signed) }, `${MARKS[tone]} ${view.app.metrics[row.metric].title} ${signed(row.value)}`));
-    return h(".stack", h("h3", `${count(total, "query", "queries")} got ${word}`), rows.length > 0 && h("ul.moved", rows.map(query)), tags.length > 0 ? h(".tags", tags) : h("p.muted.small", `No metric is clearly ${word}.`));
+    const tags = moved.slice(0, MOST_TAGS).map((row) => h("span.tag", { class: tone, title: range(row, signed) }, `${MARKS[tone]} ${view.app.metrics[row.metric].title} ${signed(row.value)}`));
+    return h(".stack", h("h3", `${count(total, "query", "queries")} got ${word}`), rows.length > 0 && h("ul.moved", rows.map(query)), tags.length > 0 ? h(".tags", tags, moved.length > MOST_TAGS && h("span.muted.small", `and ${count(moved.length - MOST_TAGS, "more metric")}`)) : h("p.muted.small", `No metric is clearly ${word}.`));
   }
   return card(
     "What changed",
