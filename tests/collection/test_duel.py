@@ -6,7 +6,7 @@ from ragjury import InputError, Service
 from ragjury.arena.ranking_votes import sort_votes
 from ragjury.records import Vote
 from tests.collection.rag import FACTS, QUESTIONS
-from tests.servers import error
+from tests.servers import STALL, error
 
 QUESTION = QUESTIONS[0]["question"]
 
@@ -61,6 +61,10 @@ def test_a_failure_is_no_loss_and_a_skip_no_vote(project, services, judge):
     assert "HTTP 500: Down" in {corner.name: corner.error for corner in duel.corners}["liar"]
     with pytest.raises(InputError, match="takes both answers"):
         duel.vote("first")
+    services[1].script = lambda *_: STALL
+    duel = asker.ask(QUESTION, "honest", "liar")
+    duel.cancel()
+    assert {corner.name: corner.error for corner in duel.corners}["liar"] == "It was stopped."
     assert project.live.typed_votes() == []
 
 

@@ -162,6 +162,42 @@ def test_failed_questions_are_never_scored_and_too_many_stop_a_gate(project, ser
     assert [run.number for run in project.live.history().runs] == [1, 3]
 
 
+def test_each_system_is_gated_against_its_last_run_on_the_same_questions(project, service, judge, load):
+    def gates(**options):
+        project.score(["info_f1", "faithfulness"], judge=judge)
+        return [
+            (gate.system, gate.baseline, gate.outcome) for gate in project.review(Request(**options)).gates
+        ]
+
+    for name, size in (("prod", 8), ("beta", 8), ("prod", 1), ("beta", 8)):
+        project.live.run(QUESTIONS[:size], name, Service(service.url))
+    assert gates(fail_if_worse=["info_f1"], systems=["prod"]) == [("prod@2", "prod@1", "cannot_tell")]
+    service.script = lambda q, usual: (
+        {"data": {"answer": "It is purple."}} if len(service.asked) < 32 else None
+    )
+    assert "no list of sources" in project.live.run(QUESTIONS[:8], "prod", concurrency=1).notes[0]
+    assert set(gates(fail_if_worse=["info_f1"], fail_under=["info_f1=0.9"])) == {
+        *(("prod@3", None, "under"), ("prod@3", "prod@1", "worse")),
+        *(("beta@2", None, "passed"), ("beta@2", "beta@1", "passed")),
+    }
+    assert gates(fail_if_worse=["faithfulness"], systems=["prod"]) == [("prod@3", "prod@1", "cannot_tell")]
+    for name in ("prod", "prod@1"):
+        with pytest.raises(InputError, match="names the runs of a live system"):
+            load({"answer": "So."}, system=name, replace=True)
+
+
+def test_a_run_with_gaps_is_not_continued_by_a_changed_system(project, service):
+    service.script = lambda question, usual: error(400) if TOWNS[1] in question else None
+    plain, variant = Service(service.url), Service(service.url, headers={"X-Variant": "b"})
+    asked = ((plain, ""), (plain, ""), (variant, ""), (variant, "new index"))
+    assert [project.live.run(QUESTIONS[:2], "p", own, note=note).run.number for own, note in asked] == [
+        1,
+        1,
+        2,
+        3,
+    ]
+
+
 def test_labels_on_unchanged_checks_carry_over(project, service, judge):
     project.live.run(QUESTIONS[:3], "prod", Service(service.url))
     project.score(["info_p"], judge=judge)
@@ -210,6 +246,9 @@ def test_a_killed_run_goes_on(project, service, tmp_path):
 def test_secrets_come_from_the_environment_and_are_never_kept(project, service, monkeypatch, tmp_path):
     for refused in (
         Service(service.url, headers={"X-Api-Key": "hunter2"}),
+        Service(service.url, headers={"X-Pass": "Bearer hunter2hunter2"}),
+        Service(service.url, headers={"Cookie": "session=hunter2; other=${OTHER}"}),
+        Service(service.url + "?code=" + "hunter2X" * 6),
         Service(service.url + "?access_token=hunter2"),
         Service(service.url, '{"question": "{question}", "login": {"password": "hunter2"}}'),
         Service(service.url.replace("//", "//me:hunter2@")),
@@ -220,8 +259,13 @@ def test_secrets_come_from_the_environment_and_are_never_kept(project, service, 
     target = Service(service.url, headers={"Authorization": "Bearer ${RAG_TOKEN}", "X-Tenant": "acme"})
     with pytest.raises(InputError, match="RAG_TOKEN is not set"):
         project.live.run(QUESTIONS[:1], "prod", target)
-    monkeypatch.setenv("RAG_TOKEN", "hunter2")
-    service.script = lambda question, usual: Response(401, f"Bad: {service.headers[-1]['Authorization']}")
+    monkeypatch.setenv("RAG_TOKEN", "hunter/22")
+    monkeypatch.setenv("TOWN", "of Ashby")
+    service.script = lambda question, usual: {"answer": "The mill of Ashby says hunter/22."}
+    echoing = Service(service.url, headers=target.headers | {"X-Town": "${TOWN}"})
+    assert project.live.try_one(["?"], "prod", echoing).answer.text == "The mill of Ashby says ${RAG_TOKEN}."
+    service.asked.clear()
+    service.script = lambda question, usual: Response(401, r'{"error": "Bad: Bearer hunter\/22"}')
     run = project.live.run(['Is ${RAG_TOKEN} {id} a "slot"?'], "prod", target).run
     assert (
         service.asked == ['Is ${RAG_TOKEN} {id} a "slot"?']

@@ -50,6 +50,19 @@ def test_usual_replies_are_understood(reply, paths):
     )
 
 
+@pytest.mark.parametrize(
+    ("pieces", "sources"),
+    [
+        ([{"documents": [["One.", "Two."]]}], ["One.", "Two."]),
+        ([{"sources": ["One."]}, {"sources": ["Two."]}, {"sources": ["One.", "Two."]}], ["One.", "Two."]),
+        ([{"sources": None}], []),
+        ([{"citations": ["https://example.com/a"]}], [None]),
+    ],
+)
+def test_lists_of_sources(pieces, sources):
+    assert [source.text for source in Shape(None, None).read([{"answer": "So."}, *pieces]).sources] == sources
+
+
 def events(*pieces):
     return Response(
         200, "".join(f"data: {piece}\n\n" for piece in pieces), {"Content-Type": "text/event-stream"}
@@ -63,6 +76,15 @@ def events(*pieces):
         (events('{"token": "It "}', '{"token": "did."}', '{"sources": ["Proof."]}', "[DONE]"), "It did."),
         (events('{"answer": "It d"}', '{"answer": "It did."}'), "It did."),
         (events("In", " 1800", "."), "In 1800."),
+        (events('{"answer": "It"}', '{"answer": "It d"}', '{"answer": "It did."}'), "It did."),
+        (events('{"type": "status", "content": "Hm"}', '{"type": "token", "content": "It did."}'), "It did."),
+        (events("It\ndata: did.", "done\nevent: end"), "It\ndid."),
+        (events("It did", "upstream timeout\nevent: error"), "holds an error: upstream timeout"),
+        (Response(200, {"success": False, "message": "Loading"}), "holds an error: Loading"),
+        (Response(200, {"errors": [{"message": "DB down"}]}), "holds an error: DB down"),
+        (Response(200, {"answer": None, "message": "Loading"}), 'no text at "answer"'),
+        (Response(200, {"messages": [{"content": "Did it?"}, {"content": "It did."}]}), "It did."),
+        (Response(200, {"content": [{"text": "It did."}, {"text": "Twice."}]}), "It did.\n\nTwice."),
         (
             Response(200, "<html><body>Sign in</body></html>", {"Content-Type": "text/html"}),
             "not JSON: Sign in",
@@ -142,7 +164,7 @@ def test_functions(project, tmp_path, monkeypatch):
     (tmp_path / "my_little_rag.py").write_text(
         "def ask(q):\n    print('thinking')\n    return {'One?': 'Yes.'}[q]\n"
     )
-    (tmp_path / "questions.txt").write_text("One?\n\nTwo?\n")
+    (tmp_path / "questions.txt").write_text("# Mine\n1. One?\n\n- Two?\n")
     line = [
         "run",
         "questions.txt",
@@ -164,6 +186,7 @@ def test_functions(project, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
+        ("q.txt", "question\treference\nWhy, then?\tSo.\nWhy, then?\tSo.\n"),
         ("q.csv", "Question;Answer;Topic\nWhy, then?;So.;a\nWhy, then?;So.;b\n"),
         (
             "q.jsonl",
@@ -212,7 +235,7 @@ def test_questions_are_drafted_for_review_and_the_pipeline_cites_its_documents(p
         assert answer.citations == (f"{query.query.split()[5]}.md",) == (dict(answer.extras)["origin"],)
         assert (len(answer.sources), answer.reference.text) == (2, "Long ago.")
     assert project.live.last_run().output_tokens > 0
-    server.script = lambda call: "" if "Ashby open" in call.prompt else "So."
+    server.script = lambda call: "" if "Ashby open?" in call.prompt else "So."
     assert project.live.run(None, "other", Pipeline(server.spec, tmp_path / "docs")).run.failed == 1
 
 

@@ -9,6 +9,13 @@ from ragjury.qa.published import read_as_published
 
 DRUGS = {"A": "Aspirin", "B": "Beta blockers", "C": "Clopidogrel", "D": "Digoxin 0.25 mg"}
 POLAR = {"A": "yes", "B": "no", "C": "maybe"}
+ASIDES = (
+    "If the patient were pregnant, the answer would be C.",
+    "The next best option is C.",
+    "The least likely answer is D.",
+    "Alternative answer: C",
+    "Vitamin D is the best.",
+)
 
 
 def field(value, thinking="Option D is tempting. Answer: D?"):
@@ -65,6 +72,17 @@ def outcome(reply, options=DRUGS):
         "The best answer is a drug that slows the heart (option B).",
         "Answer: B\n\nQuestion: What else?\nAnswer: C",
         "<think>Answer: A</think>B",
+        *(f"{said} {aside}" for said in ("Answer: B\n", "The answer is B.") for aside in ASIDES),
+        *(
+            "Answer: B [1]",
+            "Answer: **B** Nothing is faster",
+            "Answer: B ✅",
+            "Answer: B</s>",
+            "answer: b. beta blockers",
+        ),
+        *("The most appropriate next step is **B. Beta blockers**.", "If we add these up, the answer is B."),
+        "Answer: A\n\nWait, that's wrong. It should be B.",
+        '{"answer": "B", "distractors": [{"choice": "A"}, {"choice": "C"}]}',
         *(
             field("B"),
             field("b"),
@@ -120,6 +138,14 @@ def test_what_a_person_reads_as_b(reply):
         ("Question: Which?\nOptions:\nA. Aspirin", "unclear"),
         ("<think>The answer is B", "unclear"),
         ("Digoxin 0.5 mg", "unclear"),
+        ("Option A is tempting, but option B fits better.", "unclear"),
+        ("A. Aspirin is not appropriate here.", "unclear"),
+        ("Aspirin, an old drug, is slow.\nSo clopidogrel should be given first.", "unclear"),
+        ("I doubt the answer is A.", "unclear"),
+        *(
+            (reply, "several")
+            for reply in ("Answer: B and D are correct", "Answer: B (or C)", "Answer:\n- A\n- C")
+        ),
     ],
 )
 def test_what_names_no_one_option_is_never_a_guess(reply, fault):
@@ -134,6 +160,8 @@ def test_what_names_no_one_option_is_never_a_guess(reply, fault):
         (POLAR, "No information is given.", "unclear"),
         (POLAR, "yes or no", "several"),
         (POLAR, "D", "unclear"),
+        (POLAR, "No, I cannot answer this question.", "refused"),
+        (POLAR, "Answer: A. No, it does not.", "several"),
         ({"A": "Pain", "B": "Fever", "C": "A and B", "D": "None"}, field("A and B"), "C"),
         ({"A": "Pain", "B": "Fever", "C": "A and B", "D": "None"}, field("None of the above"), "D"),
         ({"A": "B", "B": "A"}, "Answer: A. B", "A"),
@@ -183,6 +211,11 @@ def test_the_published_rules_keep_their_faults(reply, letter, guessed):
 )
 def test_reasoning_is_taken_out_of_its_frame(reply, reasons):
     assert reasoning_of(reply) == reasons
+
+
+def test_the_last_line_of_a_reply_that_was_cut_off_is_no_choice():
+    reply = "Let me go through them.\n\nA. yes"
+    assert (read_choice(reply, POLAR).letter, read_choice(reply, POLAR, cut_off=True).letter) == ("A", None)
 
 
 PIECES = [

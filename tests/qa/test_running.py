@@ -80,6 +80,11 @@ def test_a_grid_from_prompts_to_curves_answers_and_battles(project, atlas, serve
     assert (again.before, again.made, len(searches)) == (48, 6, 1)
     assert project.qa.export(tmp_path / "replies.jsonl") == 54
     assert set(report.runs) <= set(score_choices(questions(), tmp_path / "replies.jsonl").runs)
+    before = len(server.calls)
+    project.qa.run(None, Grid(server.spec, atlas, k=4, methods="rag"), replace=True, answers=False)
+    assert len(server.calls) - before == 6
+    project.qa.import_replies([row | {"PMID": [99]} for row in questions()])
+    assert (project.qa.report().positions, project.qa.report().recall) == ((), ())
     project.qa.remove("cot/scripted")
     assert "cot/scripted" not in project.overview().systems
 
@@ -88,6 +93,8 @@ def test_failures_are_counted_and_asked_again_and_a_ramble_is_asked_for_its_choi
     def script(call):
         if "river Arn" in call.prompt and not mended:
             return error(400, "Too rude.")
+        if "river Fal" in call.prompt:
+            return error(400) if "letter alone" in call.prompt else "Rivers are wet."
         if "river Bex" in call.prompt:
             return "B" if "letter alone" in call.prompt else "Rivers are long."
         return "I cannot tell." if "river Cull" in call.prompt else "Answer: A"

@@ -153,6 +153,27 @@ def test_bad_questions_are_named(tmp_path, table, cause):
         read_questions(file, [])
 
 
+def test_numbers_as_answers_are_positions_or_labels_before_they_are_texts():
+    def answers(*rows):
+        return [question.answer for question in read_questions([{"question": "?"} | row for row in rows], [])]
+
+    numbers = ["1", "2", "3", "4"]
+    assert answers({"choices": numbers, "answer_idx": 2}, {"choices": numbers, "answer_idx": 0}) == ["C", "A"]
+    assert answers({"choices": {"text": ["2", "3", "4", "5"], "label": numbers}, "answerKey": "2"}) == ["B"]
+    assert answers({"choices": ["10", "20"], "answer": 20}) == ["B"]
+    with pytest.raises(InputError, match="texts, or their positions"):
+        answers({"choices": numbers, "answer": 2})
+
+
+def test_the_right_answers_never_pass_for_replies(files):
+    assert score_choices(files[0], [{"id": "0001", "answer": "A", "pred": "B"}]).runs[0].right == 0
+    with pytest.raises(InputError, match="no column is clearly the model's"):
+        score_choices(files[0], [{"id": "0001", "answer": "A", "mine": "B"}])
+    shutil.copytree(files[1] / "medmcqa", files[1] / "older" / "medmcqa")
+    with pytest.raises(InputError, match="both hold the run cot/org/m"):
+        score_choices(*files)
+
+
 def test_a_limit_draws_a_sample_that_grows():
     rows = [{"question": f"{n}?", "options": YES_NO, "answer": "AB"[n >= 50]} for n in range(100)]
     few, more = (choose(read_questions(rows, []), limit=limit) for limit in (20, 30))

@@ -134,7 +134,7 @@ def _target(
         raise InputError("--template and --header go with --url.")
     if reading and not (url or function):
         raise InputError(f"--{next(iter(reading)).replace('_', '-')} goes with --url or --function.")
-    if (retrieval or model) and not (model and documents):
+    if (retrieval or model or (documents and not (url or function))) and not (model and documents):
         raise InputError("The built-in pipeline takes both --model and --documents.")
     if url:
         named = {name.strip(): value.strip() for name, _, value in (line.partition(":") for line in headers)}

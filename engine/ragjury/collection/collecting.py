@@ -32,7 +32,7 @@ def begin(
     if last and not last.answered:
         runs.remove(transaction, last.system)
         number = last.number
-    elif last and not changed and last.lacking and _is_same(transaction, last, definition.signature, rows):
+    elif last and not changed and last.lacking and _is_same(transaction, last, contender, rows):
         contender.target.paths.update(runs.paths(transaction, last.system) | contender.target.paths)
         return last
     for taken in (name, f"{name}@{number}"):
@@ -47,8 +47,12 @@ def begin(
     return run
 
 
-def _is_same(transaction: Transaction, run: Run, signature: str, questions: list[dict[str, Any]]) -> bool:
-    return run.signature == signature and runs.questions(transaction, run.system) == questions
+def _is_same(
+    transaction: Transaction, run: Run, contender: Contender, questions: list[dict[str, Any]]
+) -> bool:
+    corpus = runs.paths(transaction, run.system).get("corpus")
+    then = run.signature, corpus, runs.questions(transaction, run.system)
+    return then == (contender.definition.signature, contender.target.paths.get("corpus"), questions)
 
 
 def collect(

@@ -52,8 +52,9 @@ class Service(_Read):
 
     @property
     def signature(self) -> str:
-        """Mending a header or a path does not make it another system."""
-        return digest("service", self.url, self.template)
+        """Mending a secret or a path does not make it another system."""
+        plain = {name.lower(): value for name, value in self.headers.items() if "${" not in value}
+        return digest("service", self.url, self.template, plain)
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Pipeline:
 
     @property
     def signature(self) -> str:
-        return digest("pipeline", self.description, self.max_tokens)
+        return digest("pipeline", self.model, str(self.documents), self.retriever, self.k, self.max_tokens)
 
 
 Definition = Service | Pipeline | Function

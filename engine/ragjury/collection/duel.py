@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 # "skip" shows the names and the marks, and gives up the vote.
 Choice = Literal["first", "second", "tie", "both_bad", "skip"]
+_STOPPED = "It was stopped."
 _SHARES = {"first": 1.0, "second": 0.0, "tie": 0.5, "both_bad": 0.5}
 
 
@@ -92,7 +93,13 @@ class Duel:
             self.choice = choice
 
     def cancel(self) -> None:
+        """A side that has stalled is left behind."""
         self._cancelled.set()
+        if not all(corner.marked or corner.error for corner in self._corners):
+            self.problem = self.problem or _STOPPED
+        self._corners = [
+            own if own.answer or own.error else replace(own, error=_STOPPED) for own in self._corners
+        ]
 
     def source(self, digest: str) -> Source | None:
         shown = (source for corner in self._corners if corner.answer for source in corner.answer.material)
@@ -144,6 +151,6 @@ class Duel:
 
 def _explained(error: Exception) -> str:
     if isinstance(error, RagjuryError | Cancelled):
-        return str(error) or "It was stopped."
+        return str(error) or _STOPPED
     logger.error("Asking failed", exc_info=error)
     return f"Something went wrong ({type(error).__name__}). The terminal that runs ragjury has the details."

@@ -39,6 +39,7 @@ class PipelineTarget:
         if self._search is None or self._search.corpus != search.corpus:
             search.build(self._retriever, watch)
             self._search = search
+        self.paths["corpus"] = search.corpus.digest
         return search.corpus.notes
 
     def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> Response:

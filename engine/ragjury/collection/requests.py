@@ -20,11 +20,17 @@ _SLOT = re.compile(
 )
 _QUESTION = re.compile(r"(?<!\$)\{\s*question\s*\}")
 _SECRET_NAME = re.compile(
-    r"auth(?:orization|entication)?$|(?:^|[-_]|api|access|secret)key$|token$|secret|passw(?:or)?d|cookie|credential",
+    r"auth(?:orization|entication)?$|(?:^|[-_]|api|access|secret)key$|token$|jwt$|^sig(?:nature)?$"
+    r"|secret|passw(?:or)?d|cookie|credential",
     re.IGNORECASE,
 )
+# A credential after its scheme, a JSON web token, or a long run of random letters and digits.
+_SECRET_VALUE = re.compile(
+    r"^(?:Bearer|Basic) +[\w+/=.~-]{8,}$|\beyJ[\w-]{10,}\."
+    r"|(?=[\w+/]*\d)(?=[\w+/]*[A-Z])[\w+/]{40,}|\b[\da-f]{40,}"
+)
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_SHORTEST_HIDDEN = 4
+_SHORTEST_HIDDEN, _SHORTEST_SECRET = 4, 8
 
 
 @dataclass(frozen=True)
@@ -58,14 +64,19 @@ class Blueprint:
             raise InputError(
                 "A header is a name, a colon and a value, such as 'Authorization: Bearer ${TOKEN}'."
             )
-        for name, value in [*self._headers.items(), *parse_qsl(parts.query), *_members(self._body)]:
-            if holds_key(value) or (value and _SECRET_NAME.search(name) and not _VARIABLE.search(value)):
+        named = [*self._headers.items(), *parse_qsl(parts.query), *_members(self._body)]
+        for name, value in named:
+            if _is_written_secret(name, value):
                 raise InputError(
                     f'"{name}" looks like a secret, and secrets are never stored. Put it in an environment '
                     "variable, and write ${NAME} in its place; in a shell, within single quotes."
                 )
         self.host = parts.hostname or ""
         self.variables = sorted(set(_VARIABLE.findall(json.dumps([url, self._headers, self._body]))))
+        under = {
+            own for name, value in named if _SECRET_NAME.search(name) for own in _VARIABLE.findall(value)
+        }
+        self._secrets = under.union(filter(_SECRET_NAME.search, self.variables))
 
     def require_variables(self) -> None:
         for name in self.variables:
@@ -98,13 +109,25 @@ class Blueprint:
         url = fill(self._url, lambda text: quote(text, safe=""))
         return Prepared("GET" if self._body is None else "POST", url, headers, filled(self._body))
 
-    def hide(self, text: str) -> str:
-        """A service may repeat what it was sent, above all in an error."""
-        for name in self.variables:
-            if len(value := os.environ.get(name, "").strip()) >= _SHORTEST_HIDDEN:
-                for spelling in (value, quote(value, safe=""), json.dumps(value)[1:-1]):
+    def hide(self, text: str, complaint: bool = False) -> str:
+        """A service may repeat what it was sent.
+
+        In an answer only secrets are blotted out: another variable, such as a tenant's name, may be a word of
+        it.
+        """
+        for name in self.variables if complaint else sorted(self._secrets):
+            value = os.environ.get(name, "").strip()
+            if len(value) >= (_SHORTEST_HIDDEN if complaint else _SHORTEST_SECRET):
+                as_json = json.dumps(value)[1:-1]
+                for spelling in (value, quote(value, safe=""), as_json, as_json.replace("/", "\\/")):
                     text = text.replace(spelling, f"${{{name}}}")
         return hide_keys(text)
+
+
+def _is_written_secret(name: str, value: str) -> bool:
+    """Each of several cookies counts alone."""
+    parts = [part for part in value.split(";") if part.strip()] if _SECRET_NAME.search(name) else []
+    return bool(holds_key(value) or _SECRET_VALUE.search(value) or not all(map(_VARIABLE.search, parts)))
 
 
 def _parsed(template: str) -> Any:

@@ -1,15 +1,14 @@
 """Asks a service over HTTP. It may reply with JSON, with plain text, or with a stream of JSON events."""
 
-import json
 import time
 from collections.abc import Iterator
 from typing import Any
 
 import httpx
 
+from ragjury.collection.bodies import read_body, read_events
 from ragjury.collection.definitions import Service
 from ragjury.collection.targets import Failure, Listener, Response
-from ragjury.formats.limits import plain
 from ragjury.formats.queries import Query
 from ragjury.models import wire
 from ragjury.models.addresses import Endpoint
@@ -17,7 +16,8 @@ from ragjury.records import Watcher
 
 _MOST_BYTES = 20 * 2**20
 _PASSING = (408, 425, 429, 500, 502, 503, 504, 529)
-_STREAMS = ("text/event-stream", "application/x-ndjson", "application/jsonl")
+_EVENT_ENDS = {"text/event-stream": "\n\n", "application/x-ndjson": "\n", "application/jsonl": "\n"}
+_TEXTS = ("text/plain", "text/markdown")
 _ADVICE = {
     **dict.fromkeys((401, 403), " Check the header with the key."),
     **dict.fromkeys((404, 405), " Check the address."),
@@ -47,6 +47,9 @@ class ServiceTarget:
                 request.method, request.url, headers=request.headers, json=request.body, timeout=timeout
             ) as response:
                 return self._shape.read(self._events(response, deadline, listen))
+        except Failure as failure:
+            failure.args = (self._blueprint.hide(str(failure), complaint=True),)
+            raise
         except httpx.TimeoutException:
             why = f"No whole reply came within {timeout:g} s. If it is only slow, raise --timeout."
             raise Failure("timeout", why, passing=True) from None
@@ -61,31 +64,23 @@ class ServiceTarget:
     def _events(self, response: httpx.Response, deadline: float, listen: Listener | None) -> list[Any]:
         status, kind = response.status_code, response.headers.get("content-type", "").lower()
         if not response.is_success:
-            said = wire.read_complaint(self._blueprint.hide("".join(_pieces(response, deadline))))
+            said = wire.read_complaint(
+                self._blueprint.hide("".join(_pieces(response, deadline)), complaint=True)
+            )
             why = f"HTTP {status}: {said.rstrip('.') or response.reason_phrase}.{_ADVICE.get(status, '')}"
             raise Failure("status", why, status in _PASSING, wire.read_pause(response.headers))
+        end = next((end for name, end in _EVENT_ENDS.items() if kind.startswith(name)), None)
         events: list[Any] = []
         rest = ""
         for piece in _pieces(response, deadline):
             rest += piece
-            if kind.startswith(_STREAMS) and "\n" in piece:
-                lines, _, rest = rest.rpartition("\n")
-                events += self._lines(lines, kind)
+            if end and "\n" in piece:
+                whole, _, rest = rest.replace("\r\n", "\n").rpartition(end)
+                events += read_events(self._blueprint.hide(whole), end)
                 if listen:
                     listen(self._shape.so_far(events))
-        if kind.startswith(_STREAMS):
-            return events + self._lines(rest, kind)
-        return [
-            _sound(
-                _value(self._blueprint.hide(rest), as_text=kind.startswith(("text/plain", "text/markdown")))
-            )
-        ]
-
-    def _lines(self, text: str, kind: str) -> list[Any]:
-        lines = [line.rstrip("\r") for line in self._blueprint.hide(text).split("\n")]
-        if kind.startswith("text/"):
-            lines = [line[5:].removeprefix(" ") for line in lines if line.startswith("data:")]
-        return [_sound(_value(line, as_text=True)) for line in lines if line and line != "[DONE]"]
+        rest = self._blueprint.hide(rest)
+        return [*events, *read_events(rest, end)] if end else [read_body(rest, kind.startswith(_TEXTS))]
 
 
 def _pieces(response: httpx.Response, deadline: float) -> Iterator[str]:
@@ -97,25 +92,3 @@ def _pieces(response: httpx.Response, deadline: float) -> Iterator[str]:
         if (size := size + len(piece)) > _MOST_BYTES:
             raise Failure("format", f"The reply is longer than the limit of {_MOST_BYTES // 2**20} MB.")
         yield piece
-
-
-def _value(text: str, as_text: bool) -> Any:
-    try:
-        value = plain(json.loads(text.removeprefix("\ufeff")))
-    except (ValueError, RecursionError):
-        if as_text and not text.lstrip().startswith(('{"', "<!", "<html")):
-            return plain(text)
-        raise Failure(
-            "format", f"The reply is not JSON: {wire.read_complaint(text)[:200] or '(empty)'}"
-        ) from None
-    return text if as_text and not isinstance(value, dict | list | str) else value
-
-
-def _sound(event: Any) -> Any:
-    """A service may send an error with HTTP 200, and its message must not pass for the answer."""
-    if isinstance(event, dict) and (
-        event.get("error") or "error" in (event.get("status"), event.get("type"))
-    ):
-        said = wire.read_complaint(json.dumps(event))
-        raise Failure("status", f"The reply holds an error: {said or 'it does not say which'}", passing=True)
-    return event

@@ -4,6 +4,7 @@ import json
 import re
 import threading
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import jmespath
@@ -27,6 +28,10 @@ _NAMES = ("source", "url", "uri", "name", "title")
 _TOKENS = (
     ("prompttokens", "inputtokens", "promptevalcount"),
     ("completiontokens", "outputtokens", "evalcount"),
+)
+# The kinds of event whose text is no part of the answer.
+_ASIDE = re.compile(
+    r"status|progress|think|reasoning|tool|source|metadata|debug|^(?:log|step|ping)", re.IGNORECASE
 )
 _DEEPEST, _MOST_NAMED, _LONGEST_RAW = 5, 12, 4000
 # As a path of sources: there are none to read.
@@ -63,17 +68,26 @@ class Shape:
     def _detected(self, events: Sequence[Any]) -> dict[str, str]:
         if len(self.paths) == 2:
             return {}
-        members = [member for event in (*events[:20], *events[20:][-5:]) for member in _members(event)]
+        ends = (*events[:20], *events[20:][-5:])
+        members = [member for event in ends for member in _members(event)]
         lists = [(path, name) for path, name, value in members if isinstance(value, list)]
-        found = {"sources": _likeliest(lists, _SOURCES)}
+        nulls = [(path, name) for path, name, value in members if value is None]
         inside = tuple(f"{path}[" for path, name in lists if name in _SOURCES)
-        texts = [
-            (p, name) for p, name, value in members if isinstance(value, str) and not p.startswith(inside)
-        ]
-        found["answer"] = (
-            "@" if events and isinstance(events[0], str) else _likeliest(texts, _ANSWERS + _ANSWERS_TOO)
+        own = (member for event in filter(_is_of_answer, ends) for member in _members(event))
+        texts = [(p, name) for p, name, value in own if isinstance(value, str) and not p.startswith(inside)]
+        # Beside an answer that is null, a "message" says what went wrong.
+        answer = (
+            _likeliest(texts, _ANSWERS) or _likeliest(nulls, _ANSWERS[:3]) or _likeliest(texts, _ANSWERS_TOO)
         )
+        answer = answer and re.sub(r"content\[0\]\.text$", "content[*].text", answer)
+        answer = answer or ("@" if any(isinstance(event, str) for event in ends) else None)
+        found = {"answer": answer, "sources": _likeliest(lists, _SOURCES) or _likeliest(nulls, _SOURCES[:5])}
         return {name: path for name, path in found.items() if path}
+
+
+def _is_of_answer(event: Any) -> bool:
+    kinds = [event.get(key) for key in ("type", "event")] if isinstance(event, dict) else []
+    return not any(isinstance(kind, str) and _ASIDE.search(kind) for kind in kinds)
 
 
 def _checked(name: str, path: str) -> str:
@@ -96,27 +110,40 @@ def _search(path: str, event: Any) -> Any:
 
 
 def _joined(path: str | None, events: Sequence[Any]) -> str | None:
-    """A stream may send the new piece each time, or all of the text so far."""
-    pieces = [piece for event in events if path and isinstance(piece := _search(path, event), str)]
-    text = ""
-    for piece in pieces:
-        text = piece if len(text) > 3 and piece.startswith(text) else text + piece
-    return text if pieces else None
+    """A stream may send each new piece, or all the text so far, or the pieces and then the whole."""
+    pieces = []
+    for found in (_search(path, event) for event in filter(_is_of_answer, events)) if path else ():
+        if isinstance(found, list) and found and all(isinstance(block, str) for block in found):
+            found = "\n\n".join(found)
+        pieces += [found] if isinstance(found, str) else []
+    if not (filled := list(filter(None, pieces))):
+        return "" if pieces else None
+    growing = all(later.startswith(earlier) for earlier, later in pairwise(filled))
+    return filled[-1] if growing or "".join(filled[:-1]).strip() == filled[-1].strip() else "".join(filled)
 
 
 def _sources(path: str, events: Sequence[Any]) -> list[SourceRow]:
+    """A stream may send them one at a time, or all of them again. A null is none."""
     given = [found for event in events if (found := _search(path, event)) is not None]
-    if not given:
+    parent, _, key = path.rpartition(".")
+    holders = (_search(parent or "@", event) for event in events)
+    if not given and not any(isinstance(holder, dict) and key in holder for holder in holders):
         raise _misplaced("sources", "list", path, events)
-    listed: Any = next((found for found in reversed(given) if found), [])
-    return [_source(item, path) for item in (listed if isinstance(listed, list) else [listed])]
+    listed: list[Any] = []
+    for found in filter(None, given):
+        items = found if isinstance(found, list) else [found]
+        # Chroma gives a list of texts for each query.
+        if len(items) == 1 and isinstance(items[0], list) and all(isinstance(text, str) for text in items[0]):
+            items = items[0]
+        listed += [item for item in items if item not in listed]
+    return [_source(item, path) for item in listed]
 
 
 def _source(item: Any, path: str) -> SourceRow:
     """LangChain keeps a source's name under "metadata", and LlamaIndex its text under "node"."""
     item = item[0] if isinstance(item, list) and item else item
     if isinstance(item, str):
-        return SourceRow(text=item)
+        return SourceRow(id=item) if re.fullmatch(r"https?://\S+", item) else SourceRow(text=item)
     cells: dict[str, Any] = {}
     for _, name, value in _members(item):
         if isinstance(value, str | int | float) and value != "":
@@ -163,14 +190,15 @@ def _likeliest(members: Sequence[tuple[str, str]], names: Sequence[str]) -> str 
 def _members(value: Any) -> Iterator[tuple[str, str, Any]]:
     """The path, the folded name and the value of each member, the shallowest first.
 
-    Of a list, only its first.
+    Of a list only the first item counts, and of a chat's messages the last.
     """
     level = [("", value)]
     for _ in range(_DEEPEST):
         below = []
         for path, node in level:
             if isinstance(node, list) and node:
-                below.append((f"{path}[0]", node[0]))
+                at = -1 if path.endswith("messages") else 0
+                below.append((f"{path}[{at}]", node[at]))
             for key, member in node.items() if isinstance(node, dict) else ():
                 step = key if re.fullmatch(r"[A-Za-z_]\w*", key, re.ASCII) else json.dumps(key)
                 below.append((f"{path}.{step}" if path else step, member))

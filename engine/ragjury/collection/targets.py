@@ -35,7 +35,7 @@ class Response:
 class Target(Protocol):
     """Threads may share it. `workers` is how many of them it suits, unless the user says otherwise.
 
-    `paths` says where in a reply the answer and the sources have been found.
+    `paths` says where in a reply the answer and the sources have been found, or which corpus is searched.
     """
 
     workers: int

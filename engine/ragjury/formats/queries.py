@@ -1,5 +1,6 @@
 """The questions to put to a live system: a table with any references, or text with one on each line."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,8 @@ from ragjury.formats.validation import Id
 from ragjury.records import InputError
 
 _FIELDS = ("query_id", "query", "reference", "reference_claims", "nuggets", "relevant", "history", "group")
+_HEADING = re.compile(r"#+ |\s*questions?:?\s*$", re.IGNORECASE)
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,4}[.)])\s+")
 
 
 class Query(QueryRow):
@@ -41,7 +44,10 @@ def read_queries(table: Table, notes: list[str]) -> list[Query]:
     if isinstance(table, list) and table and all(isinstance(text, str) for text in table):
         return _identified(_of_lines(Path("the questions"), table))
     if path and ending(path) in (".txt", ".text", ".md"):
-        return _identified(_of_lines(path, read_text(path, notes).splitlines()))
+        lines = read_text(path, notes).splitlines()
+        if not _is_header(next(filter(str.strip, lines), "")):
+            bare = ["" if _HEADING.match(line) else _BULLET.sub("", line) for line in lines]
+            return _identified(_of_lines(path, bare))
     entries = read_table(table, notes, Expected(layouts.KNOWN, ("query_id", "query"), certain=True))
     fields = {name: columns for name, columns in layouts.FIELDS.items() if name in _FIELDS}
     fields["query_id"] = (*fields["query_id"], "id")
@@ -64,6 +70,11 @@ def read_queries(table: Table, notes: list[str]) -> list[Query]:
     if blank := next((entry for entry, row in located if not row.query.strip()), None):
         raise blank.error("the question is empty. Fill it in, or delete the row.")
     return _identified(located)
+
+
+def _is_header(line: str) -> bool:
+    names = [fold(cell) for cell in re.split(r"[\t,;]", line)]
+    return len(names) > 1 and not set(names).isdisjoint(layouts.FIELDS["query"])
 
 
 def _of_lines(path: Path, lines: list[str]) -> list[tuple[Entry, Query]]:

@@ -1,14 +1,14 @@
 """Adds answers to a project without losing or silently mixing what it already holds."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from ragjury.formats import FileSummary, Reading
 from ragjury.metrics import METRICS
 from ragjury.records import Answer, InputError, Source
 from ragjury.scoring.coverage import Coverage, coverage
-from ragjury.store import Transaction, answers, extras, labels
+from ragjury.store import Transaction, answers, extras, labels, runs
 from ragjury.store.answers import Heading
 
 
@@ -52,6 +52,7 @@ def plan_import(reading: Reading, transaction: Transaction | None, overwrite: bo
     systems = Counter(answer.system for answer in incoming)
     ids = {(h.system, rename.get(h.query_id, h.query_id)): h.id for h in stored if h.system in systems}
     old = answers.load(transaction, ids.values()) if transaction else {}
+    _refuse_names_of_runs(transaction, systems)
     if not overwrite:
         _refuse_accidental_name(reading, incoming, set(ids))
 
@@ -118,6 +119,15 @@ def _refuse_accidental_name(reading: Reading, incoming: list[Answer], stored: se
         new = {answer.query_id for answer in incoming if answer.system == system}
         if old - new and new - old:
             raise _taken(system, "answers to other queries")
+
+
+def _refuse_names_of_runs(transaction: Transaction | None, systems: Collection[str]) -> None:
+    for run in runs.listing(transaction) if transaction else ():
+        if taken := next((name for name in (run.family, run.system) if name in systems), None):
+            raise InputError(
+                f'"{taken}" names the runs of a live system. '
+                "Import these answers under another name with --system NAME."
+            )
 
 
 def _merge(old: Answer, new: Answer) -> Answer:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from ragjury.models.chat import Chat, ChatFailure, Message, Reply, TooLong, prompt_tokens
+from ragjury.models.chat import Chat, ChatFailure, Message, Reply, prompt_tokens
 from ragjury.qa import prompts
 from ragjury.qa.parsing import read_choice
 from ragjury.records import digest
 from ragjury.records.choices import Attempt, Question
-from ragjury.records.snippets import Snippet
+from ragjury.records.snippets import Snippet, gold_position
 from ragjury.retrieval.context import Fit, leading, within_context
 
 MAX_TOKENS = 1024
@@ -71,14 +71,14 @@ class Answerer:
         if known := self.known.get(prompt):
             return Attempt(known.reply, known.choice, second=known.second, prompt=prompt)
         reply = self._reply(messages)
-        choice, second = read_choice(reply.text, question.options), None
+        choice, second = read_choice(reply.text, question.options, reply.finish == "length"), None
         # A refusal is the model's answer. A reply that rambled, or was cut off, has not given one yet.
         if choice.fault and (choice.fault != "refused" or reply.finish == "length"):
             try:
                 again = [*messages, Message("assistant", reply.text), prompts.WHICH]
                 second = self.chat.complete(again, _LETTER_TOKENS, choices=list(question.options)).text
                 choice = read_choice(second, question.options) if second else choice
-            except TooLong:
+            except ChatFailure:
                 second = None
         self.known[prompt] = Attempt(reply.text, choice, second=second, prompt=prompt)
         return self.known[prompt]
@@ -108,6 +108,6 @@ class Answerer:
 
 
 def _with_snippets(attempt: Attempt, question: Question, shown: list[Snippet], retrieved: int) -> Outcome:
-    gold = next((at for at, snippet in enumerate(shown, 1) if snippet.names & set(question.gold)), None)
+    gold = gold_position(shown, question.gold)
     keys = tuple(snippet.key for snippet in shown)
     return replace(attempt, snippets=keys, retrieved=retrieved, gold_position=gold), shown

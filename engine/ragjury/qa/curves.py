@@ -106,12 +106,24 @@ def scalings(runs: Sequence[Outcomes]) -> tuple[Scaling, ...]:
 
 def positions(runs: Sequence[Outcomes], with_gold: Collection[Key]) -> tuple[Positions, ...]:
     found = [one for run in runs if run.setup.method == "rag" for one in _as_retrieved(run, with_gold)]
-    for setup, series in _series((run for run in runs if run.setup.method == "moved"), "position").items():
+    for setup, series in _series(
+        (_truly_moved(run) for run in runs if run.setup.method == "moved"), "position"
+    ).items():
         weights = [-1.0, *[0.0] * (len(series) - 2), 1.0]
         for name, sets in _shared(series).items():
             points = tuple(_point(run.setup.position, run.setup.position, run, sets) for run in series)
             found.append(Positions(name, setup, True, points, change=_weighted(series, weights, sets)))
     return tuple(found)
+
+
+def _truly_moved(run: Outcomes) -> Outcomes:
+    """A question's gold documents may have been corrected since.
+
+    An imported reply has no snippets to tell by.
+    """
+    marks, position = run.marks, run.setup.position
+    own = (key for key in run.rights if not marks[key].fitted or marks[key].gold_position == position)
+    return replace(run, rights={key: run.rights[key] for key in own})
 
 
 def _as_retrieved(run: Outcomes, with_gold: Collection[Key]) -> Iterable[Positions]:

@@ -8,6 +8,7 @@ from ragjury.qa.parsing import read_choice
 from ragjury.qa.predictions import Replies
 from ragjury.records import InputError
 from ragjury.records.choices import Attempt, Question, Setup
+from ragjury.records.snippets import gold_position
 from ragjury.store import Transaction, answers, attempts, questions
 
 IMPORTED = "imported"
@@ -27,6 +28,22 @@ def keep_questions(transaction: Transaction, new: Sequence[Question]) -> None:
         if (question := replace(question, gold=question.gold or old.gold)) != held.get(question.key):
             changed.append(question)
     questions.save(transaction, changed)
+    if moved := [new for new in changed if new.key in held and set(new.gold) != set(held[new.key].gold)]:
+        _follow_gold(transaction, moved)
+
+
+def _follow_gold(transaction: Transaction, changed: Sequence[Question]) -> None:
+    """Find where each prompt had the new gold documents.
+
+    What was retrieved is measured again by the next run.
+    """
+    gold = {question.key: question.gold for question in changed}
+    questions.forget_finds(transaction, gold)
+    for run in attempts.runs(transaction):
+        own = attempts.load(transaction, run, gold)
+        shown = attempts.snippets(transaction, (key for attempt in own.values() for key in attempt.snippets))
+        places = {key: gold_position([shown[s] for s in one.snippets], gold[key]) for key, one in own.items()}
+        attempts.set_gold_positions(transaction, run, places)
 
 
 def claim(transaction: Transaction, runs: Mapping[Setup, str], overwrite: bool) -> None:

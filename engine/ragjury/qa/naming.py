@@ -8,7 +8,13 @@ from functools import lru_cache
 # In place of a letter, for a phrase that names more than one option.
 SEVERAL = "several"
 
-_MARKUP = re.compile(r"[*`$]|\\(?:text|mathbf|textbf|boxed)(?=\{)|</?(?:answer|b|strong)>|(?<!\w)_+|_+(?!\w)")
+_LONGEST = 2000
+# Emphasis, LaTeX, tags, a model's end token, citations and emoji.
+_MARKUP = re.compile(
+    r"[*`$]|\\(?:text|mathbf|textbf|boxed)(?=\{)|</?(?:answer|b|s|strong)>|<\|\w+\|>|(?<!\w)_{1,3}|_{1,3}(?!\w)"
+    r"|(?<=[^\s:])\s?\[\d{1,3}(?:, ?\d{1,3})*\]|[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]"
+)
+_BOLD_LETTER = re.compile(r"\*\*([A-Z])\*\*(?= [A-Z])")
 _FILLER = re.compile(
     r"""(?:[\s"'“‘>#,]|-\ |(?:definitely|clearly|probably|(?:most\ )?likely|therefore|thus|so|actually|indeed
         |(?:the\ )?(?:option|choice|letter))\b:?)*""",
@@ -18,20 +24,22 @@ _BARE = re.compile(r"""[(\[{]*([A-Za-z])[)\]}.。!"'”’\s]*""")
 # "A" is also an article and "B cells" are cells, so a letter must be set off from the words after it.
 _LED = re.compile(
     r"""[(\[{]+([A-Za-z])[)\]}]+[.:]?|([A-Za-z])\)|([A-Z])(?:[.:](?![A-Za-z]\.)|(?=[,;/&>"。，]|\s+[-–—(&/>]
-        |\s+(?:and|or|because|since|as|which|is(?!\ (?:not|wrong|incorrect|false|unlikely)))\b))""",
+        |\s+(?:and|or|because|since|as|which
+        |is\ (?:the\ )?(?:correct|right|best|final|closest|most|answer))\b))""",
     re.VERBOSE,
 )
-_JOIN = r"(?:[\s,;/&>+.)]|\band\b|\bor\b)"
+_JOIN = r"(?:[\s,;/&>+.()]|\band\b|\bor\b){0,6}"
 _ANOTHER = re.compile(
-    rf"{_JOIN}*(?:[,;/&>+]|\band\b|\bor\b){_JOIN}*(?:(?:maybe|possibly|perhaps|also) )?"
-    r"(?:[Oo]ption )?\(?([A-Z])(?=[.):,/>]|\s+(?:and|or|&)\s|\W*$)"
+    rf"{_JOIN}(?:[,;/&>+]|\band\b|\bor\b){_JOIN}(?:(?:maybe|possibly|perhaps|also) )?"
+    r"(?:[Oo]ption )?\(?([A-Z])(?=[.):,/>]|\s(?:and|or|&|are|both)\s|\W{0,8}$)"
 )
+_DISMISSED = re.compile(r"\s*(?:is|are|seems|would be) (?:not|wrong|incorrect|false|unlikely|tempting)\b")
 _RULED_OUT = re.compile(
     r"\b(?:not|wrong|incorrect|false|than|unlike|whereas|while|because|since)\b|n['’]t", re.I
 )
 _SET_OFF = re.compile(r"""\s*(?:$|[,;:!(\[}"”。，]|\.(?!\d)|\s[-–—]\s|(?<=\s)(?:because|since|which|as)\s)""")
-_IN_BRACKETS = re.compile(r"\((?:[Oo]ption |[Cc]hoice )([A-Z])\)|\(([A-Z])\)\W*$")
-_OPTIONS_HEADING = re.compile(r"^\W*(?:options|choices)\W*$", re.IGNORECASE | re.MULTILINE)
+_IN_BRACKETS = re.compile(r"\((?:[Oo]ption |[Cc]hoice )([A-Z])\)|\(([A-Z])\)\W{0,8}$")
+_OPTIONS_HEADING = re.compile(r"^[^\w\n]{0,8}(?:options|choices)[^\w\n]{0,8}$", re.IGNORECASE | re.MULTILINE)
 _WORD = re.compile(r"[^\W_]+(?:\.\d+)?|(?<!\w)[-−](?=\d)|[<>=≤≥+↑↓]")
 _EVERY = re.compile(
     r"(none|all)(?: of (?:the )?(?:above|these|them|options|choices|mentioned)(?: options)?)?"
@@ -40,15 +48,15 @@ _EVERY = re.compile(
 
 def named_option(phrase: str, options: Mapping[str, str]) -> str | None:
     """The letter of the option that the phrase is or begins with, `SEVERAL`, or None."""
-    whole = _MARKUP.sub("", phrase).strip()
+    whole = _MARKUP.sub("", _BOLD_LETTER.sub(r"\1)", phrase[:_LONGEST])).strip()
     filler = _FILLER.match(whole)
     phrase = whole[filler.end() if filler else 0 :]
     if (bare := _BARE.fullmatch(phrase)) and bare[1].upper() in options:
         return bare[1].upper()
     led = _LED.match(phrase)
-    letter = led[led.lastindex or 0].upper() if led else phrase[:1]
+    letter = led[led.lastindex or 0].upper() if led else phrase[:1].upper()
     rest = phrase[led.end() if led else 1 :]
-    if letter in options and (led or rest[:1] == " ") and _plain(rest) == _plain(options[letter]):
+    if letter in options and (led or rest[:1] in (" ", ".")) and _plain(rest) == _plain(options[letter]):
         return letter
     if same := _having(whole, options) or _having(phrase, options):
         return same
@@ -57,7 +65,7 @@ def named_option(phrase: str, options: Mapping[str, str]) -> str | None:
     return None if led and letter not in options else _by_text(phrase, options)
 
 
-def lone_option(text: str, options: Mapping[str, str]) -> str | None:
+def lone_option(text: str, options: Mapping[str, str], cut_off: bool) -> str | None:
     """The option that a reply begins or ends with, with no words to announce it.
 
     A list of them names none.
@@ -69,7 +77,7 @@ def lone_option(text: str, options: Mapping[str, str]) -> str | None:
     # A reply that echoes the prompt may break off after the first option.
     if not lines or _OPTIONS_HEADING.search(text):
         return None
-    if whole[-1]:
+    if whole[-1] and not (cut_off and len(lines) > 1):
         return whole[-1]
     first = named_option(lines[0], options)
     # A reply may go through the options one by one.
@@ -77,7 +85,10 @@ def lone_option(text: str, options: Mapping[str, str]) -> str | None:
         None,
         first,
     }
-    return None if others else first
+    said = f" {_plain(text)} "
+    long = (letter for letter, words in options.items() if len(words) > len("maybe") and letter != first)
+    torn = not whole[0] and any(f" {_plain(options[letter])} " in said for letter in long)
+    return None if others or torn else first
 
 
 def _whole_line(line: str, options: Mapping[str, str]) -> str | None:
@@ -88,12 +99,14 @@ def _whole_line(line: str, options: Mapping[str, str]) -> str | None:
     return letter if said in (letter.lower(), text, f"{letter.lower()} {text}") else None
 
 
-def _after_letter(letter: str, rest: str, options: Mapping[str, str]) -> str:
+def _after_letter(letter: str, rest: str, options: Mapping[str, str]) -> str | None:
     """Words after a letter may repeat its option, roughly, or explain it. They may also name another."""
     own = _skip(rest, options[letter])
-    if own is None and _having(rest, options):
+    if own is None and (_having(rest, options) or _by_text(rest.lstrip(), options) not in (None, letter)):
         return SEVERAL
     rest = rest if own is None else own
+    if _DISMISSED.match(rest):
+        return None
     if (another := _ANOTHER.match(rest)) and another[1] in options.keys() - {letter}:
         return letter if _RULED_OUT.search(rest.partition(". ")[0]) else SEVERAL
     for other in options.keys() - {letter}:

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 
 from ragjury.qa.naming import SEVERAL, lone_option, named_option
+from ragjury.qa.statements import is_label, statements
 from ragjury.records.choices import Choice
 
 _USUAL_FIELD = '"answer_choice": "'
@@ -20,31 +21,10 @@ _PLACEHOLDER = re.compile(r"\s*(?:Str\b.*|<[^>]*>|\.\.\.|LETTER)\s*")
 _REASONING = re.compile(
     rf"""["'](?:step_by_step_thinking|reasoning|explanation)["']\s*:\s*({_STRING}|\[.*?"\s*\])""", re.DOTALL
 )
-_NOUN = r"(?:answer(?:\ choice)?|choice|option|response|diagnosis)"
-_BEST = r"(?:correct|right|best|final|closest|most\ (?:likely|appropriate|accurate|suitable))"
-# A match ends where the option is named.
-_STATEMENT = re.compile(
-    rf"""(?P<label>(?:\banswer(?:\ choice)?|\b{_BEST}\ {_NOUN}|^\W*choice|antwort|réponse|respuesta|答案)
-                   [*_\ ]*(?:[:：=]|\ [-–—]\ )|^\#+\ *(?:final\ )?answer\ *\n|<answer>|\\boxed(?=\{{))
-       | (?:\banswer(?:\ choice)?|\b{_BEST}\ {_NOUN}|\bmy\ choice)
-         (?:\ (?:here|to\ (?:the|this|your)\ question))?\ (?:is|would\ be|should\ be|must\ be)\b:?
-       | \bI(?:['’]ll|['’]d|\ would|\ will)?\ (?:choose|pick|select|go\ with)\b:?
-       | 答案是
-       | (?<![\w-])(?:(?:option|choice)\ )?
-         (?=\(?(?-i:[A-Z])\)?\**\ is\ (?:the\ )?{_BEST}(?:\ {_NOUN}|\ one)?\s*(?:[.,]|because|$))""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
-)
-# What stands before a statement that does not give the writer's own choice.
-_DISOWNED = re.compile(
-    r"""(?:\b(?:if|whether|unless|suppose|assuming|might\ (?:think|say)
-          |(?:not|\w+n['’]t)\ (?:think|believe|sure))
-          (?:\ that)?(?:\ the)?(?:\ correct)?
-        |\b(?:incorrect|wrong|tempting|false|neither|nor)|\b(?-i:[A-Z])\ (?:or|and))\ \Z""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_NEXT_QUESTION = re.compile(r"\n\W*(?:Question(?: \d+)?|Q)\W*:")
+_NEXT_QUESTION = re.compile(r"\n[^\w\n]{0,8}(?:Question(?: \d+)?|Q)[*_ ]{0,4}:")
 _ERROR = re.compile(
-    r"""\W*(?:(?:\w+\.)*\w*(?:Error|Exception)(?::|\ code|\ communicating|"\s*:|\W*$)|Traceback\b
+    r"""\W{0,8}(?:(?:\w{1,30}\.){0,4}\w{0,40}(?:Error|Exception)(?::|\ code|\ communicating|"\s*:|\W{0,8}$)
+        |Traceback\b
         |HTTP\ ?[45]\d\d|[45]\d\d\ (?:Bad|Internal|Too\ Many|Service|Gateway|Unauthorized|Forbidden)
         |The\ response\ was\ filtered|Rate\ limit\b|Request\ timed\ out|Internal\ server\ error
         |This\ model's\ maximum\ context|Connection\ (?:aborted|reset|refused|error)|content'$)""",
@@ -55,14 +35,18 @@ _REFUSAL = re.compile(
         |unable\ to|insufficient|incomplete|unclear|none\ of\ the|no\ (?:\w+\ )?answer|I['’]m\ sorry
         |not\ (?:available|provided|enough|sufficient|possible|applicable|clear)
         |(?:do|does)(?:\ not|n['’]t)\ (?:provide|contain|know|have)
-        |(?:more|additional|further)\ (?:information|context))|^\W*(?:n/?a|none|unknown|null)\W*$""",
+        |(?:more|additional|further)\ (?:information|context))|^\W{0,8}(?:n/?a|none|unknown|null)\W*$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DECLINES = re.compile(r"\bI(?: can(?:not|['’]t)| do(?: not|n['’]t) know|(?: am|['’]m) (?:unable|sorry))\b")
 _ENDING = 300
 
 
-def read_choice(reply: str, options: Mapping[str, str]) -> Choice:
-    """A JSON field decides if there is one; else the last statement of an answer; else a bare option."""
+def read_choice(reply: str, options: Mapping[str, str], cut_off: bool = False) -> Choice:
+    """A JSON field decides if there is one; else a statement of the answer; else a bare option.
+
+    The last line of a reply that was `cut_off` may be the first of a list, and is no choice.
+    """
     said, _, rest = reply[reply.rfind(_USUAL_FIELD) + len(_USUAL_FIELD) :].partition('"')
     if (
         rest.strip() == "}"
@@ -76,13 +60,13 @@ def read_choice(reply: str, options: Mapping[str, str]) -> Choice:
     text = _THINKING.sub("", reply).strip()
     if not reply.strip() or _ERROR.match(text):
         return Choice(None, "error")
-    values = (_unquoted(field["value"]) for field in reversed(list(_FIELD.finditer(text))))
-    value = next((value for value in values if not _PLACEHOLDER.fullmatch(value)), None)
-    if value is not None:
+    if (value := _field(text)) is not None:
         return _in_field(value, options)
     # A small model may go on to make up the next question, and answer that too.
     own = _NEXT_QUESTION.split(text)[0]
-    return _choice(_in_prose(own, options) or (_in_prose(text, options) if own != text else None), text)
+    return _choice(
+        _in_prose(own, options, cut_off) or (_in_prose(text, options, cut_off) if own != text else None), text
+    )
 
 
 def reasoning_of(reply: str) -> str:
@@ -94,12 +78,7 @@ def reasoning_of(reply: str) -> str:
             return value.strip() if isinstance(value, str) else "\n".join(map(str, value))
         return field[1][1:-1].strip()
     before, _, last = text.rpartition("\n")
-    label = _STATEMENT.search(last)
-    if (
-        label
-        and label["label"]
-        and not re.search(r"\w{3}", last[: label.start()].lower().replace("final", ""))
-    ):
+    if is_label(last):
         return before.strip()
     return "" if _FIELD.match(text.lstrip("{ \n")) else text
 
@@ -108,25 +87,30 @@ def _in_field(value: str, options: Mapping[str, str]) -> Choice:
     return _choice(named_option(value, options) or _stated(value, options), value)
 
 
-def _in_prose(text: str, options: Mapping[str, str]) -> str | None:
-    stated = _stated(text, options)
-    return lone_option(text, options) if stated is None else stated
+def _field(text: str) -> str | None:
+    """Of the fields that are nested least, the last."""
+    found = [
+        (text.count("}", 0, field.start()) - text.count("{", 0, field.start()), field.start(), value)
+        for field in _FIELD.finditer(text)
+        if not _PLACEHOLDER.fullmatch(value := _unquoted(field["value"]))
+    ]
+    return max(found)[2] if found else None
+
+
+def _in_prose(text: str, options: Mapping[str, str], cut_off: bool) -> str | None:
+    if (stated := _stated(text, options)) is not None:
+        return stated
+    return None if _DECLINES.search(text[:100]) else lone_option(text, options, cut_off)
 
 
 def _stated(text: str, options: Mapping[str, str]) -> str | None:
     """The option of the last statement that names one. It is "" if a later one declines to."""
-    for said in _statements(text):
+    for said in statements(text):
         if named := named_option(said, options):
             return named
         if _REFUSAL.search(said[:40]):
             return ""
     return None
-
-
-def _statements(text: str) -> Iterator[str]:
-    for match in reversed(list(_STATEMENT.finditer(text))):
-        if not _DISOWNED.search(text[max(0, match.start() - 40) : match.start()]):
-            yield text[match.end() : match.end() + 2000].lstrip(" \t\r\n*_:").partition("\n")[0]
 
 
 def _choice(named: str | None, text: str) -> Choice:

@@ -7,9 +7,23 @@ from ragjury.formats.tables import Table, path_of, read_table
 from ragjury.qa.predictions import Finder, Replies, first_reply
 from ragjury.qa.question_rows import IDS, SETS, cells_of, first_text
 
-# Folded names, the likeliest first. Beside any of the others, "answer" may well be the right answer.
-_REPLIES = ("reply", "prediction", "response", "output", "completion", "replies", "predictions")
-_LAST_RESORT = ("answerchoice", "choice", "text", "answer")
+# Folded names, the likeliest first.
+_REPLIES = (
+    *(
+        "reply",
+        "prediction",
+        "response",
+        "output",
+        "completion",
+        "replies",
+        "predictions",
+        "pred",
+        "predicted",
+    ),
+    *("predictedanswer", "modelanswer", "modeloutput", "modelresponse", "generation", "answerchoice"),
+)
+# Beside other columns, one of these may well hold the right answer, or the question.
+_LAST_RESORT = ("choice", "text", "answer")
 _RUNS = ("run", "system", "model")
 
 
@@ -20,9 +34,14 @@ def table_replies(table: Table, finder: Finder, notes: list[str]) -> dict[str, R
     """
     entries = read_table(table, notes, (*IDS, *SETS, *_REPLIES))
     columns = {fold(key) for entry in entries for key in entry.value}
-    column = next((name for name in (*_REPLIES, *_LAST_RESORT, "error") if name in columns), None)
+    others = columns - {*IDS, *SETS, *_RUNS, "error"}
+    alone = [name for name in _LAST_RESORT if others == {name}] if others else ["error"]
+    column = next((name for name in (*_REPLIES, *alone) if name in columns), None)
     if column is None:
-        raise entries[0].error(f'there is no column "reply". The columns are {quoted(entries[0].value)}.')
+        raise entries[0].error(
+            f"no column is clearly the model's. The columns are {quoted(entries[0].value)}. "
+            'Call the one with its replies "reply".'
+        )
     default = stem(path) if (path := path_of(table)) else "replies"
     runs: dict[str, Replies] = {}
     for entry in entries:

@@ -93,6 +93,7 @@ def first_reply(value: Any) -> str | None:
 def _tree(folders: Iterator[_Folder], root: Path, finder: Finder, notes: list[str]) -> dict[str, Replies]:
     runs: dict[str, Replies] = {}
     empty = []
+    homes: dict[tuple[str | None, str], Sequence[str]] = {}
     for parts, files in folders:
         set_name, run = _place(parts, root, finder)
         folder = os.path.join(*parts, "")  # noqa: PTH118
@@ -101,6 +102,9 @@ def _tree(folders: Iterator[_Folder], root: Path, finder: Finder, notes: list[st
             key = finder.find(set_name, id if split in _SPLITS else name[:-5], folder + name)
             if key is None:
                 finder.strays.append(folder + name)
+            elif homes.setdefault((key[0], run), parts) != parts:
+                other = os.path.join(*homes[key[0], run])  # noqa: PTH118
+                raise InputError(f"{folder} and {other} both hold the run {run}. Score each folder apart.")
             elif not data.strip():
                 empty.append(folder + name)
             elif key in (texts := (runs.get(run) or runs.setdefault(run, Replies())).texts):

@@ -15,8 +15,13 @@ Step = tuple[str, str]
 
 _EXPERT = Message("system", f"You are an expert in the subject of the question. {DOCUMENT_RULE}")
 _CHOOSE = 'Commit to one option. End with a line that has "Answer:" and its letter.'
-_QUERY = re.compile(r"^\W*(?:\d+\W+)?query(?: \d+)?\W*?[:：]\W*?\s*(.+)", re.IGNORECASE | re.MULTILINE)
-_QUESTION_LINE = re.compile(r"^[\s*•\d.)-]*(\S.{8,}[?？])\W*$", re.MULTILINE)
+_QUERY = re.compile(
+    r"^[^A-Za-z\n]{0,8}(?:search |follow-up )?query(?: \d+)?[*_ ]{0,4}[:：](.+)", re.IGNORECASE | re.MULTILINE
+)
+_NO_QUERY = re.compile(
+    r"(?:n/?a|none|nothing|no (?:more|further|new)\b.*)?(?: needed| required)?\W*", re.IGNORECASE
+)
+_QUESTION_LINE = re.compile(r"^[ \t*•\d.)-]{0,8}(\S.{8,}[?？])\W*$", re.MULTILINE)
 
 WHICH = Message("user", "Which one option do you choose? Reply with its letter alone.")
 
@@ -50,7 +55,7 @@ def look_up(query: str, snippets: Sequence[Snippet]) -> list[Message]:
 def read_queries(reply: str) -> list[str]:
     """A model that does not keep to the form may still have listed its questions."""
     found = (query.strip(" \t\r*\"'“”") for query in _QUERY.findall(reply) or _QUESTION_LINE.findall(reply))
-    return list(dict.fromkeys(query for query in found if query.lower().strip(".") not in ("", "none")))
+    return list(dict.fromkeys(query for query in found if not _NO_QUERY.fullmatch(query)))
 
 
 def _findings(steps: Sequence[Step]) -> str:

@@ -24,6 +24,7 @@ SETS = ("set", "dataset", "benchmark")
 _TEXTS = ("question", "query", "stem", "prompt")
 _OPTIONS = ("options", "choices")
 _ANSWERS = ("answeridx", "answerkey", "answer", "correctanswer", "correct", "cop", "label", "answerindex")
+_POSITIONS = ("answeridx", "answerindex", "cop", "label")
 _GOLD = ("pmid", "pmids", "gold", "golddocuments", "relevant")
 _OPTION_COLUMN = re.compile(r"(?:op|option|choice|answer|ending)?([a-z])|(?:op|option|choice|ending)(\d\d?)")
 _LETTER = re.compile(r"\(?([A-Za-z])[).]?")
@@ -39,6 +40,7 @@ class _Row:
     options: dict[str, str]
     answer: str
     gold: tuple[str, ...]
+    is_position: bool
 
 
 def table_questions(table: Table, notes: list[str]) -> list[Question]:
@@ -82,9 +84,18 @@ def _row(entry: Entry, set_name: str, id: str) -> _Row:
     if (set_name := first_text(cells, SETS) or set_name) == MEAN:
         raise entry.error(f'a set cannot be called "{MEAN}", which names the mean of all sets. Rename it.')
     gold = _listed(next((cells[name] for name in _GOLD if name in cells), []))
-    names = gold if isinstance(gold, list) else re.split(r"[;,|]", _text(gold))
-    documents = tuple(filter(None, (document_name(_text(name)) for name in names)))
-    return _Row(entry, set_name, first_text(cells, IDS) or id, text, options, answer, documents)
+    names = gold if isinstance(gold, list) else re.split(r"[;,|]|(?<=\d) (?=\d+\b)", _text(gold))
+    documents = tuple(
+        filter(None, (document_name(re.sub(r"^\s*(\d+)\.0$", r"\1", _text(name))) for name in names))
+    )
+    given = _listed(next((cells[name] for name in _OPTIONS if name in cells), None))
+    labels = given.get("label", list(given)) if isinstance(given, dict) else []
+    # Options may have labels of their own, such as 1 to 4, and the answer is then one of those.
+    if isinstance(labels, list) and answer.isdecimal() and answer in (own := list(map(_text, labels))):
+        own = own if "label" in given else sorted(own, key=lambda label: label.zfill(3))
+        answer = dict(zip(own, options, strict=False)).get(answer, answer)
+    is_position = answer.isdecimal() and next(name for name in _ANSWERS if name in cells) in _POSITIONS
+    return _Row(entry, set_name, first_text(cells, IDS) or id, text, options, answer, documents, is_position)
 
 
 def _options(entry: Entry, cells: dict[str, Any]) -> dict[str, str]:
@@ -124,8 +135,13 @@ def _questions(rows: list[_Row]) -> list[Question]:
 def _answers(rows: list[_Row]) -> list[str]:
     """An answer is a letter or an option's text. Failing that, all of a file's answers are positions."""
     named = [_named(row) for row in rows]
-    if all(named):
+    counts = all(row.answer.isdecimal() and int(row.answer) <= len(row.options) for row in rows)
+    if all(named) and not counts:
         return named
+    if all(named):
+        raise rows[0].entry.error(
+            "the answers could be the options' texts, or their positions. Give them as letters."
+        )
     unread = rows[named.index("")]
     if not all(row.answer.isdecimal() for row in rows):
         raise unread.entry.error(
@@ -146,6 +162,8 @@ def _answers(rows: list[_Row]) -> list[str]:
 
 
 def _named(row: _Row) -> str:
+    if row.is_position:
+        return ""
     if (letter := _LETTER.fullmatch(row.answer)) and letter[1].upper() in row.options:
         return letter[1].upper()
     said = row.answer.casefold()

@@ -42,6 +42,8 @@ class ModelRuns:
         self.setups = grid.setups(chat.name.partition("@")[0], corpora, retrievers)
         self._context = grid.context or chat.context
         self.waiting: list[tuple[Question, list[Setup]]] = []
+        # Runs that begin anew take no stored reply from another run.
+        self.anew = False
 
     def signature(self, setup: Setup, supplies: Mapping[str, Supply]) -> str:
         """All that shapes a run's replies and is not in its name."""
@@ -116,7 +118,11 @@ class ModelRuns:
             watch(Progress("Answering the questions", summary.made + summary.failed, total))
             batch = self.waiting[start : start + size]
             with database.read() as transaction:
-                known = attempts.by_prompt(transaction, [question.key for question, _ in batch])
+                known = (
+                    {}
+                    if self.anew
+                    else attempts.by_prompt(transaction, [question.key for question, _ in batch])
+                )
             try:
                 self.chat.each(
                     partial(ask, Answerer(self.chat, self._context, self._grid.max_tokens, known)), batch

@@ -12,7 +12,10 @@ Fault = Literal["refused", "error", "several", "unclear"]
 # `moved` is RAG with the gold snippet put at a set position.
 Method = Literal["cot", "rag", "imedrag", "moved", "other"]
 
-_RUN_NAME = re.compile(r"cot/(?P<alone>.+)|(?P<method>rag|imedrag)_(?P<k>\d{1,6})/(.+)/([^/]+)/([^/]+)")
+_RUN_NAME = re.compile(
+    r"cot/(?P<alone>.+)|(?P<method>rag|imedrag|gold_(?P<at>\d{1,6})_of)_(?P<k>\d{1,6})"
+    r"/(?P<model>.+)/(?P<corpus>[^/]+)/(?P<retriever>[^/]+)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +70,16 @@ class Setup:
             return cls("other", name)
         if match["alone"]:
             return cls("cot", match["alone"])
-        method: Method = "rag" if match["method"] == "rag" else "imedrag"
-        setup = cls(method, match[4], match[5], match[6], int(match["k"]))
-        return setup if setup.name == name else cls("other", name)
+        method: Method = "moved" if match["at"] else "rag" if match["method"] == "rag" else "imedrag"
+        setup = cls(
+            method,
+            match["model"],
+            match["corpus"],
+            match["retriever"],
+            int(match["k"]),
+            int(match["at"] or 0),
+        )
+        return setup if setup.name == name and setup.k else cls("other", name)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """The pieces of a corpus that a retriever returns."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass
 
 from ragjury.records.hashing import digest
@@ -40,6 +41,11 @@ class Snippet:
     def names(self) -> frozenset[str]:
         """What a question may call it, as one of its gold documents."""
         return frozenset(map(document_name, (self.id, self.document)))
+
+
+def gold_position(snippets: Sequence[Snippet], gold: Collection[str]) -> int | None:
+    """Where the first one of a gold document stands, from 1."""
+    return next((at for at, snippet in enumerate(snippets, 1) if not snippet.names.isdisjoint(gold)), None)
 
 
 def document_name(name: str) -> str:

@@ -96,7 +96,8 @@ class Pairing:
         pairs = {query: (before[query], cell) for query, cell in after.items() if query in before}
         self.answers = {query: (old.heading.id, new.heading.id) for query, (old, new) in pairs.items()}
         self.unpaired = len(before.keys() ^ after.keys())
-        self.gone = len(before.keys() - after.keys())
+        self.emptied = before.keys() - after.keys()
+        self.gone = len(self.emptied)
         rows = (
             ChangedQuery(
                 query,

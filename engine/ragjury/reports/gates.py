@@ -121,6 +121,7 @@ def fail_if_worse(view: View, report: Report, condition: Condition, system: str,
 
     scores = {name: _score(report, name, metric) for name in (system, baseline)}
     doubt = next(filter(None, (_doubt(view, score, name, metric) for name, score in scores.items())), "")
+    doubt = doubt or view.scope.lineage.mismatch(system, baseline)
     unsure = f"Cannot tell whether {system} is worse than {baseline} on {metric}"
     if doubt or gap is None:
         doubt = doubt or "they have no query with a value in common. Check that their query ids match."
@@ -141,6 +142,8 @@ def fail_if_worse(view: View, report: Report, condition: Condition, system: str,
             "cannot_tell",
             f"{unsure}: it has no value for {pairing.gone:,} of the baseline's {total:,} queries.",
         )
+    if why is None and (doubt := view.scope.lineage.mismatch(system, baseline, pairing.emptied)):
+        return gate("cannot_tell", f"{unsure}: {doubt}")
     if why is None:
         verdict = "is not clearly worse than" if gap.value < -TIE else "is no worse than"
         verdict = verdict if allowed is None or gap.value >= -TIE else f"is within {allowed:g} of"

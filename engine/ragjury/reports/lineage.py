@@ -1,19 +1,26 @@
 """What a report makes of runs: a live system's name means its newest, and that one meets the one before."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ragjury.records import InputError
 from ragjury.records.runs import Run
 from ragjury.records.wording import count
+from ragjury.store import Transaction, answers, runs
+from ragjury.store.answers import Heading
 
 # The largest share of a run's questions, or of a score's checks, that a gate can do without.
 MOST_LACKING = 0.1
 
 
 class Lineage:
-    def __init__(self, runs: Sequence[Run]) -> None:
-        self._runs = {run.system: run for run in runs}
-        self._newest = {run.family: run for run in sorted(runs, key=lambda run: run.number)}
+    def __init__(self, transaction: Transaction, headings: Iterable[Heading] | None = None) -> None:
+        self._runs = {
+            run.system: run for run in sorted(runs.listing(transaction), key=lambda run: run.number)
+        }
+        self._newest = {run.family: run for run in self._runs.values()}
+        self._asked: dict[str, dict[str, str]] = {system: {} for system in self._runs}
+        for heading in (headings or answers.headings(transaction)) if self._runs else ():
+            self._asked.get(heading.system, {})[heading.query_id] = heading.query
 
     def resolved(self, name: str) -> str:
         run = self._newest.get(name) or self._runs.get(name)
@@ -21,14 +28,37 @@ class Lineage:
             raise InputError(f'The run "{run.system}" got no answer. Run it again.')
         return run.system if run else name
 
-    def last_change(self, named: Sequence[str]) -> tuple[str, str] | None:
-        """The run that is named, or else the last of all, and before it the last that was nearly whole."""
-        run = (
-            self._runs.get(named[0] if named else next(reversed(self._runs), "")) if len(named) < 2 else None
-        )
-        earlier = [r for r in self._runs.values() if run and r.family == run.family and r.number < run.number]
-        usable = [r for r in earlier if not self.doubt(r.system)] or [r for r in earlier if r.answered]
-        return (usable[-1].system, self.resolved(run.system)) if run and usable else None
+    def changes(self, named: Sequence[str]) -> dict[str, str]:
+        """For the named runs, or else each live system's newest: the last one before it that can be its
+        baseline.
+        """
+        found = {}
+        for run in (
+            [self._runs[name] for name in named if name in self._runs] if named else self._newest.values()
+        ):
+            own = (r for r in self._runs.values() if r.family == run.family and r.number < run.number)
+            earlier = [r.system for r in own if r.answered]
+            if (
+                usable := [s for s in earlier if not (self.doubt(s) or self.mismatch(run.system, s))]
+                or earlier
+            ):
+                found[self.resolved(run.system)] = usable[-1]
+        return found
+
+    def mismatch(self, system: str, baseline: str, emptied: Collection[str] | None = None) -> str:
+        """Why two runs cannot be compared, as the end of a sentence; empty if they can, or are not both runs.
+
+        `emptied` holds the queries on which the baseline has a value and the system has none.
+        """
+        if system not in self._runs or baseline not in self._runs:
+            return ""
+        new, old = self._asked[system], self._asked[baseline]
+        shared = sum(old.get(id) == text for id, text in new.items())
+        if 2 * shared < max(len(new), len(old)) or shared < (1 - MOST_LACKING) * len(new.keys() & old.keys()):
+            return f"of their {len(new):,} and {len(old):,} questions, only {shared:,} are the same."
+        if (lost := len(new.keys() & set(emptied or ()))) > MOST_LACKING * shared:
+            return f"{count(lost, 'answer')} of {system} lost their value, for lack of sources or claims."
+        return ""
 
     def current(self, systems: Sequence[str]) -> list[str]:
         """Without the runs that a later one has replaced. A newest run with no answers must not go unseen."""

@@ -14,7 +14,7 @@ from ragjury.reports.lineage import Lineage
 from ragjury.reports.slices import MOST_SLICES, listing
 from ragjury.reports.summary import FullReport, full_report
 from ragjury.reports.view import Scope, View
-from ragjury.store import Database, runs
+from ragjury.store import Database
 
 QUERIES_LISTED = 20
 
@@ -46,7 +46,8 @@ class Review:
     """Making one checks the request, and raises `InputError` for whatever is wrong with it."""
 
     def __init__(self, database: Database, request: Request) -> None:
-        self.request = request = _with_runs(database, request)
+        request, changes = _with_runs(database, request)
+        self.request = request
         conditions = [
             *(Condition.parse("fail_under", written) for written in request.fail_under),
             *(Condition.parse("fail_if_worse", written) for written in request.fail_if_worse),
@@ -56,15 +57,20 @@ class Review:
         self.metrics = select([*names, *(condition.metric for condition in conditions)], ALL_METRICS)
         self.baseline = request.baseline
         if self.baseline is None and request.fail_if_worse:
-            self.baseline = _first_of_two(database)
-        named = [name for name in (self.baseline, *request.systems) if name is not None]
+            self.baseline = next(iter(changes.values())) if changes else _first_of_two(database)
+        named = [name for name in (self.baseline, *changes.values(), *request.systems) if name is not None]
         self.view = View.read(database, request.where, request.confidence, named if request.systems else ())
         self.view.scope.require(named)
         self._systems = list(dict.fromkeys(request.systems or self.view.scope.systems))
         if not request.systems and (conditions or self.baseline is not None):
             self._systems = self.view.scope.lineage.current(self._systems)
-        self._others = [name for name in self._systems if name != self.baseline]
-        if self.baseline is not None and not self._others:
+        # Each system that is compared, with its baseline.
+        self._pairs = changes or {
+            name: self.baseline
+            for name in self._systems
+            if self.baseline is not None and name != self.baseline
+        }
+        if self.baseline is not None and not self._pairs:
             raise InputError(
                 f'"{self.baseline}" is the baseline, and there is no other system to compare with it. '
                 "Import one, or name one with --system."
@@ -80,12 +86,10 @@ class Review:
     @cached_property
     def comparisons(self) -> tuple[Comparison, ...]:
         """On the first metric that must not get worse, or else on the report's first."""
-        if self.baseline is None:
-            return ()
         metric = next((row.metric for row in self._conditions if row.gate == "fail_if_worse"), None)
         return tuple(
-            compare(self.view, self.report, self.baseline, system, metric, QUERIES_LISTED)
-            for system in self._others
+            compare(self.view, self.report, baseline, system, metric, QUERIES_LISTED)
+            for system, baseline in self._pairs.items()
         )
 
     @cached_property
@@ -96,9 +100,9 @@ class Review:
             if condition.gate == "fail_under":
                 gated = [system for system in self._systems if system != spared]
                 found += [fail_under(self.view, self.report, condition, system) for system in gated]
-            elif self.baseline is not None:
+            else:
                 found += [
-                    fail_if_worse(self.view, self.report, condition, s, self.baseline) for s in self._others
+                    fail_if_worse(self.view, self.report, condition, *pair) for pair in self._pairs.items()
                 ]
         return tuple(found)
 
@@ -139,20 +143,25 @@ class Review:
         return Slices(column, {v: self._turned(full_report(part, self.metrics)) for v, part in views.items()})
 
     def _turned(self, report: FullReport) -> FullReport:
-        if self.baseline is None:
-            return report
-        return replace(report, differences=against(report.differences, self.baseline))
+        baselines = set(self._pairs.values())
+        if len(baselines) > 1:
+            turned = (row for baseline in sorted(baselines) for row in against(report.differences, baseline))
+            return replace(
+                report, differences=tuple(r for r in turned if self._pairs.get(r.system) == r.baseline)
+            )
+        return replace(report, differences=against(report.differences, *baselines)) if baselines else report
 
 
-def _with_runs(database: Database, request: Request) -> Request:
-    """A live system's name means its newest run. A gate with no baseline sets that against the run before."""
+def _with_runs(database: Database, request: Request) -> tuple[Request, dict[str, str]]:
+    """A live system's name means its newest run. A gate with no baseline sets each against its run before."""
     with database.read() as transaction:
-        lineage = Lineage(runs.listing(transaction))
+        lineage = Lineage(transaction)
     baseline = request.baseline and lineage.resolved(request.baseline)
     systems = [lineage.resolved(name) for name in request.systems]
-    if baseline is None and request.fail_if_worse and (change := lineage.last_change(systems)):
-        baseline, systems = change[0], [change[1]]
-    return replace(request, baseline=baseline, systems=systems)
+    changes = lineage.changes(systems) if baseline is None and request.fail_if_worse else {}
+    if changes and (alone := [name for name in systems if name not in changes]):
+        raise InputError(f'"{alone[0]}" has no earlier run to compare with. Name one with --baseline.')
+    return replace(request, baseline=baseline, systems=systems), changes
 
 
 def _first_of_two(database: Database) -> str:

@@ -9,7 +9,7 @@ from ragjury.records import InputError
 from ragjury.reports.lineage import Lineage
 from ragjury.reports.slices import GROUP, Columns, described, listing, sliced_ledger
 from ragjury.scoring.report import Sheet
-from ragjury.store import Database, Transaction, answers, runs
+from ragjury.store import Database, Transaction, answers
 from ragjury.store.narrowing import narrowed
 
 
@@ -22,7 +22,7 @@ class Scope:
         self.headings = answers.headings(transaction)
         self.judge = transaction.setting("judge") or ""
         self.systems = list(dict.fromkeys(heading.system for heading in self.headings))
-        self.lineage = Lineage(runs.listing(transaction))
+        self.lineage = Lineage(transaction, self.headings)
         self.require(systems)
         self.where = self.columns.spelt(where) if where else {}
         self.ids: set[int] | None = self.columns.chosen(self.where) if where else None

@@ -53,6 +53,13 @@ def save(
     transaction.insert("snippets", ({"key": s.key, "body": json.dumps(asdict(s))} for s in shown), "key")
 
 
+def set_gold_positions(transaction: Transaction, run: str, positions: Mapping[Key, int | None]) -> None:
+    for position in set(positions.values()):
+        keys = [key for key, own in positions.items() if own == position]
+        sql = f"UPDATE attempts SET gold_position = $at WHERE run = $run AND {AMONG_KEYS}"
+        transaction.rows(sql, at=position, run=run, keys=keys)
+
+
 def marks(transaction: Transaction) -> dict[str, dict[Key, Mark]]:
     """Of every run, oldest first."""
     found: dict[str, dict[Key, Mark]] = {name: {} for name in runs(transaction)}

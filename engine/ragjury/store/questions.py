@@ -73,6 +73,10 @@ def save_finds(transaction: Transaction, corpus: str, retriever: str, finds: Map
     transaction.insert("retrievals", rows)
 
 
+def forget_finds(transaction: Transaction, keys: Iterable[Key]) -> None:
+    transaction.rows(f"DELETE FROM retrievals WHERE {AMONG_KEYS}", keys=list(keys))
+
+
 def finds(transaction: Transaction) -> dict[tuple[str, str], dict[Key, Finds]]:
     """By corpus and retriever. A fusion comes after its members."""
     found: dict[tuple[str, str], dict[Key, Finds]] = {}

@@ -219,7 +219,10 @@ class Runs(Systems):
 
 def _remarks(collected: list[Answer]) -> list[str]:
     notes = describe_problems(collected)
-    if collected and all(answer.sources is None for answer in collected):
+    bare = sum(answer.sources is None for answer in collected)
+    if 0 < bare < len(collected):
+        notes.append("Some replies came with no list of sources. Metrics that need sources leave those out.")
+    elif bare:
         notes.append(
             "No sources were found, so only references can check the answers. "
             "If there are some, say where with --sources-path."

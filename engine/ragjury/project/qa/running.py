@@ -145,6 +145,7 @@ class Running(Part):
                 for endpoint in destinations(models):
                     endpoint.allow()
                 for model in models:
+                    model.anew = replace
                     model.run(self._database, supplies, summary, total, watch)
             publish(self._database, summary.runs if answers else [], watch)
         except Cancelled:

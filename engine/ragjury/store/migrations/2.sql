@@ -17,7 +17,7 @@ CREATE TABLE choice_runs (
     signature VARCHAR NOT NULL
 );
 
--- What a run made of a question. Only a row with a failure is ever replaced.
+-- What a run made of a question. A reply is never replaced, but a failure is.
 CREATE TABLE attempts (
     run VARCHAR NOT NULL,
     set_name VARCHAR NOT NULL,

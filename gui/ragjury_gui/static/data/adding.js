@@ -171,7 +171,9 @@ function format() {
     h(
       "p.muted.small",
       "Only “answer” is required. [1] cites the first source, and [guide] a source by its id. A source can name " +
-        "a file with “path”; subtitles go with the recording of the same name.",
+        "a file with “path”; subtitles go with the recording of the same name. With no file, ",
+      h("a", { href: "/run" }, "collect answers from a running system"),
+      ".",
     ),
   );
 }
