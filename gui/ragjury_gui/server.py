@@ -67,7 +67,11 @@ class Server:
 def build(workspace: Workspace, logins: Logins | None) -> ASGIApp:
     blocks = gr.Blocks(title="ragjury", analytics_enabled=False)
     for page in PAGES:
-        with blocks.route(page.title, page.name, show_in_navbar=False):
+        blocks.route(page.title, page.name, show_in_navbar=False)
+    # Gradio builds a whole app each time that a block is left, so all the pages share one.
+    with blocks:
+        for page in PAGES:
+            blocks.current_page = page.name
             _widget(page, workspace, logins is not None)
 
     app = FastAPI(openapi_url=None)

@@ -62,7 +62,8 @@ class Encoder:
 
     @property
     def metric(self) -> Metric:
-        return "distance" if self._recipe.score == "distance" else "product"
+        """At unit length, distances rank as cosines do, and compressed codes estimate them far better."""
+        return "product" if self._recipe.score == "product" else "distance"
 
     def queries(self, texts: Sequence[str]) -> Vectors:
         return self._embed(self._embedders[0], [self._recipe.prefixes[0] + text for text in texts])
