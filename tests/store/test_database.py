@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -112,11 +113,17 @@ def test_a_file_held_by_another_program_is_explained(project, monkeypatch):
             project.report()
 
 
-def test_a_project_of_format_1_opens_whole(load, project, judge, monkeypatch):
-    with monkeypatch.context() as older:
-        older.setattr(database, "FORMAT_VERSION", 1)
-        load(ROW)
-        before = project.score(judge=judge)
-    opened = Project(project.path)
-    assert opened.report() == before and opened.qa.report().runs == ()
+def test_a_frozen_project_of_format_1_opens_whole_and_takes_more(project, judge):
+    project.path.mkdir()
+    with duckdb.connect(project.path / "project.duckdb") as frozen:
+        frozen.execute(Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8"))
+    scores = {(row.system, row.metric): (row.basis, row.value) for row in project.report().systems}
+    assert [scores[key] for key in (("old", "info_p"), ("old", "info_r"))] == [("human", 1), ("judge", 0.5)]
+    assert project.inspect("old", "gate").claims[0].findings["info_p"].supported is False
+    assert [row.system for row in project.arena.rank().ratings] == ["new", "old"]
     assert (project.path / "project.v1.duckdb").exists()
+
+    project.score(["info_f1"], judge=judge)
+    assert judge.asked == []
+    project.live.run(["When does the gate open?"], "live", lambda question: "At nine.")
+    assert project.overview().systems == {"old": 2, "new": 2, "live@1": 1} and project.qa.report().runs == ()

@@ -9,6 +9,7 @@ from ragjury.cli.report import report
 from ragjury.cli.run import history, run
 from ragjury.cli.score import score, verify
 from ragjury.cli.segments import segments
+from ragjury.cli.upkeep import backup, doctor
 
 app = typer.Typer(
     help="Score RAG answers claim by claim.",
@@ -20,7 +21,7 @@ app = typer.Typer(
 )
 
 app.command("import")(import_)
-for command in (run, score, report, history, verify, segments, calibrate):
+for command in (run, score, report, history, verify, segments, calibrate, backup, doctor):
     app.command()(command)
 app.add_typer(labels.app, name="labels")
 app.add_typer(judges.app, name="judges")

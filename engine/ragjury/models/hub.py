@@ -101,6 +101,15 @@ def find_checkpoint(spec: str) -> Checkpoint:
     return Checkpoint(name, _config_file(name, revision or None).parent.name)
 
 
+def is_downloaded(name: str, revision: str | None) -> bool:
+    """Whether the cache holds the whole model. The network is not used."""
+    quieten_libraries()
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(name, "config.json", revision=revision)
+    return isinstance(config, str) and _is_complete(Path(config).parent)
+
+
 def quieten_libraries() -> None:
     """Turn off telemetry and chatter. The libraries read these variables when they are imported."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

@@ -1,7 +1,10 @@
 """The one object that programs and front ends use."""
 
-from ragjury.project.annotating import Labels
+from pathlib import Path
+
+from ragjury.project.annotating import Labels, PathLike
 from ragjury.project.arena import Arena
+from ragjury.project.backup import Backup, back_up
 from ragjury.project.intake import Intake
 from ragjury.project.live import Live
 from ragjury.project.qa import Qa
@@ -26,6 +29,13 @@ class Project(Intake, Running):
         """A piece of the project's evidence, with its index if it is media that has been read."""
         with self._database.read() as transaction:
             return stored_sources.load(transaction, [digest]).get(digest)
+
+    def backup(self, folder: PathLike, *, with_media: bool = False) -> Backup:
+        """Copy the project to a new or empty folder, which then opens as a project.
+
+        `with_media` also copies the recordings, images and PDFs that lie outside it.
+        """
+        return back_up(self._database, Path(folder), with_media)
 
     @property
     def labels(self) -> Labels:

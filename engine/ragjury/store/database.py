@@ -98,6 +98,16 @@ class Database:
         with _transaction(self.path, write=True) as transaction:
             yield transaction
 
+    def copy_to(self, file: Path) -> None:
+        """Write all that is committed, which a copy of the file alone may lack, to a new file."""
+        with connect(self.path, write=False) as connection:
+            try:
+                _copy(connection, file)
+            except duckdb.Error as error:
+                raise StoreError(
+                    f"Cannot write {file}: {error}. Free some space, or choose another place."
+                ) from None
+
     def _version(self, transaction: Transaction) -> int:
         ours = transaction.rows("SELECT 1 FROM duckdb_tables() WHERE table_name = 'settings'")
         version = int(transaction.setting("format_version") or 0) if ours else 0
@@ -119,9 +129,7 @@ class Database:
                 return
             try:
                 backup.unlink(missing_ok=True)
-                connection.execute(
-                    f"ATTACH {literal(backup)} AS old; COPY FROM DATABASE project TO old; DETACH old"
-                )
+                _copy(connection, backup)
                 connection.begin()
                 _migrate(transaction, range(version + 1, FORMAT_VERSION + 1))
                 connection.commit()
@@ -132,6 +140,10 @@ class Database:
 def migration(version: int) -> str:
     """The SQL that takes a project from the version before to this one."""
     return (files("ragjury.store") / "migrations" / f"{version}.sql").read_text(encoding="utf-8")
+
+
+def _copy(connection: duckdb.DuckDBPyConnection, file: Path) -> None:
+    connection.execute(f"ATTACH {literal(file)} AS twin; COPY FROM DATABASE project TO twin; DETACH twin")
 
 
 def _migrate(transaction: Transaction, versions: Sequence[int]) -> None:
@@ -158,4 +170,7 @@ def _transaction(path: Path, write: bool) -> Iterator[Transaction]:
             yield Transaction(connection, path.parent)
             connection.commit()
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-            raise StoreError(f"{path}: {error}. Check that the disk has room, and try again.") from None
+            cause = "the disk is full" if "No space left" in str(error) else error
+            raise StoreError(
+                f"{path}: {cause}. What was stored before is safe. Check that the disk has room, and try again."
+            ) from None

@@ -62,6 +62,13 @@ def load(transaction: Transaction, digests: Iterable[str]) -> dict[str, Source]:
     return found
 
 
+def all_media(transaction: Transaction) -> dict[str, Source]:
+    return load(
+        transaction,
+        (digest for (digest,) in transaction.rows("SELECT digest FROM sources WHERE media NOTNULL")),
+    )
+
+
 def index_makers(transaction: Transaction) -> dict[str, str]:
     """What made the index of each whole source that has one."""
     return dict(transaction.rows("SELECT whole, maker FROM indexes"))
