@@ -75,8 +75,8 @@ def _attach(engine: duckdb.DuckDBPyConnection, path: Path, write: bool) -> None:
             message = str(error)
             if write and any(sign in message for sign in ("Read-only file system", "Permission denied")):
                 raise StoreError(
-                    f"{path.parent} cannot be written, so nothing was changed. Check its permissions, or work in "
-                    "a copy made with: ragjury backup"
+                    f"{path.parent} cannot be written, so nothing was changed. Check its permissions, "
+                    "or work in a copy made with: ragjury backup"
                 ) from None
             if not any(sign in message for sign in ("set lock", "another process", "already open")):
                 raise StoreError(f"{path} cannot be opened: {message}") from None

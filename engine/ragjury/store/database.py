@@ -172,5 +172,5 @@ def _transaction(path: Path, write: bool) -> Iterator[Transaction]:
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             cause = "the disk is full" if "No space left" in str(error) else error
             raise StoreError(
-                f"{path}: {cause}. What was stored before is safe. Check that the disk has room, and try again."
+                f"{path}: {cause}. Nothing stored is lost. Check that the disk has room, and try again."
             ) from None

@@ -86,6 +86,9 @@ export default function ask(app) {
     const source = view.duel.sides[opened.side].answer.sources[opened.source - 1];
     const { kind, clip } = source.passage ?? {};
     const place = opened.segments?.[0] ?? (["audio", "video"].includes(kind) && { modality: "speech", start: (opened.clip ?? clip)?.[0] ?? 0, end: (opened.clip ?? clip)?.[1] ?? 0 });
+    for (const style of kind ? ["support", "closest"] : []) {
+      players.get(playerOf(source)).highlight((style === "support") === Boolean(opened.supported) ? (opened.segments ?? []) : [], style);
+    }
     if (kind && place) players.reveal(playerOf(source), place, { play: true });
     app.main.querySelector(".evidence").scrollIntoView({ block: "nearest" });
     app.main.querySelector(".evidence mark")?.scrollIntoView({ block: "nearest" });
