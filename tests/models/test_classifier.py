@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ragjury.models import PairClassifier, find_checkpoint
-from ragjury.models.devices import import_torch
+from ragjury.models.devices import choose_precision, import_torch
 from ragjury.records import ModelError
 from tests.models.tiny import save_classifier
 
@@ -29,10 +29,22 @@ def supports(model, pairs):
 
 
 @pytest.mark.parametrize("half", [False, True])
-@pytest.mark.parametrize("config", [{}, DEBERTA, DEBERTA | {"position_buckets": 8}])
-def test_batched_readings_equal_the_stock_model_on_one_pair_at_a_time(tmp_path, config, half):
+@pytest.mark.parametrize(
+    "config",
+    [
+        {},
+        DEBERTA,
+        DEBERTA | {"position_buckets": 8},
+        DEBERTA | {"position_buckets": -1, "max_relative_positions": 16},
+        DEBERTA | {"position_biased_input": True, "type_vocab_size": 2, "num_hidden_layers": 1},
+        DEBERTA | {"share_att_key": False},
+        DEBERTA | {"conv_kernel_size": 3},
+    ],
+)
+def test_batched_readings_equal_the_stock_model_on_one_pair_at_a_time(tmp_path, monkeypatch, config, half):
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+    monkeypatch.setenv("RAGJURY_PRECISION", "float32")
     save_classifier(tmp_path, **config)
     if half:
         AutoModelForSequenceClassification.from_pretrained(tmp_path).half().save_pretrained(tmp_path / "half")
@@ -46,6 +58,24 @@ def test_batched_readings_equal_the_stock_model_on_one_pair_at_a_time(tmp_path, 
     assert supports(classifier(tmp_path), PAIRS) == pytest.approx(expected, abs=1e-3)
 
 
+def test_in_the_best_precision_a_reading_is_near_float32s_and_the_same_in_any_batch(tmp_path, monkeypatch):
+    save_classifier(tmp_path, **DEBERTA, initializer_range=0.3)
+    together = supports(classifier(tmp_path), PAIRS)
+    one_by_one = classifier(tmp_path)
+    assert [supports(one_by_one, [pair])[0] for pair in PAIRS] == pytest.approx(together, abs=1e-5)
+    monkeypatch.setenv("RAGJURY_PRECISION", "float32")
+    assert max(together) - min(together) > 0.2
+    assert supports(classifier(tmp_path), PAIRS) == pytest.approx(together, abs=0.05)
+
+
+def test_a_precision_that_the_cpu_lacks_is_refused(monkeypatch):
+    monkeypatch.setattr(import_torch().cpu, "get_capabilities", lambda: {"avx2": True})
+    assert choose_precision() == "float32"
+    monkeypatch.setenv("RAGJURY_PRECISION", "bfloat16")
+    with pytest.raises(ModelError, match="RAGJURY_PRECISION is 'bfloat16', but this CPU has only: float32"):
+        choose_precision()
+
+
 def test_a_pair_that_is_too_long_has_no_reading_and_harms_no_other(tmp_path):
     model = classifier(save_classifier(tmp_path, logits=[1, 0, 0], max_position_embeddings=32))
     fitting, too_long = ("a" * 28, "b"), ("a" * 29, "b")
@@ -53,8 +83,9 @@ def test_a_pair_that_is_too_long_has_no_reading_and_harms_no_other(tmp_path):
     assert [reading is not None for reading in model.read([too_long, fitting])] == [False, True]
 
 
-def test_an_input_that_breaks_the_model_harms_no_other(tmp_path):
-    model = classifier(save_classifier(tmp_path, vocab_size=10))
+@pytest.mark.parametrize("config", [{}, DEBERTA])
+def test_an_input_that_breaks_the_model_harms_no_other(tmp_path, config):
+    model = classifier(save_classifier(tmp_path, vocab_size=10, **config))
     assert [reading is not None for reading in model.read([("a", "b"), ("z", "b"), ("b", "a")])] == [
         True,
         False,

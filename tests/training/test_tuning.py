@@ -150,7 +150,7 @@ def test_the_starting_weights_win_if_training_only_hurts(trained, base):
     assert sum(bool(loss.held_out) for loss in judge.losses) == 4
     assert "must not also calibrate" in result.notes[0] and "starting weights" in result.notes[-1]
     start = network.build(find_checkpoint(base), "context_relevance", True).state_dict()
-    kept = CriterionModel(find_checkpoint(str(judge.folder)))._model.state_dict()
+    kept = CriterionModel(find_checkpoint(str(judge.folder)))._load().state_dict()
     assert all(kept[name].equal(values) for name, values in start.items())
     assert load_judge(str(result.folder)).signature != before
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 from ragjury.claims import parse_text
@@ -51,13 +50,12 @@ class CriterionModel(PairClassifier):
         with self._lock:
             return self._encode(pair)
 
-    @cached_property
-    def _model(self) -> Any:
+    def _load(self) -> Any:
         """Training replaces the folder, and new weights must not give verdicts under the old signature."""
         folder = self.checkpoint.path
         if folder and find_checkpoint(str(folder)).revision != self.checkpoint.revision:
             raise ModelError(f"The judge in {folder} has changed since it was loaded. Run this again.")
-        return super()._model
+        return super()._load()
 
 
 def inputs_of(check: Check, model: CriterionModel, embedder: Embedder) -> list[Input]:

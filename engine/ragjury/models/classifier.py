@@ -3,11 +3,11 @@
 import logging
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
-from ragjury.models.devices import import_torch
+from ragjury.models.devices import choose_precision, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.labels import Labels, Reading, understand_labels
 from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors
@@ -23,6 +23,28 @@ _REMEMBERED_PAIRS = 20_000
 _LONGEST_INPUT = 512
 
 
+class _Network(Protocol):
+    def batches(self, lengths: dict[int, int]) -> Iterator[list[int]]:
+        """Group the keys of inputs, given their lengths."""
+
+    def __call__(self, batch: list[Any]) -> Any:
+        """Return the logits of encoded inputs."""
+
+
+class _Padded:
+    """Any model, as transformers runs it."""
+
+    def __init__(self, model: Any, tokenizer: Any) -> None:
+        trim_deberta(model)
+        self._model, self._tokenizer = model, tokenizer
+
+    def batches(self, lengths: dict[int, int]) -> Iterator[list[int]]:
+        return batches(lengths, self._model.device.type)
+
+    def __call__(self, batch: list[Any]) -> Any:
+        return self._model(**tensors(self._tokenizer, batch, self._model.device)).logits
+
+
 class Classifier:
     """A sequence classifier, loaded on first use."""
 
@@ -33,7 +55,7 @@ class Classifier:
         """Run one batch. If that fails, as when a GPU is out of memory, run its halves."""
         try:
             with import_torch().inference_mode():
-                rows = self._model(**tensors(self._tokenizer, batch, self._model.device)).logits.tolist()
+                rows = self._network(batch).tolist()
         except (RuntimeError, ValueError, IndexError) as error:
             if len(batch) == 1:
                 logger.warning("%s failed on one input: %s", self.checkpoint.name, error)
@@ -54,10 +76,16 @@ class Classifier:
         return int(min(_LONGEST_INPUT, self._tokenizer.model_max_length, positions))
 
     @cached_property
-    def _model(self) -> Any:
-        model = load_model(self.checkpoint, "AutoModelForSequenceClassification")
-        trim_deberta(model)
-        return model
+    def _network(self) -> _Network:
+        from ragjury.models.packed import PackedDeberta, can_pack
+
+        model = self._load()
+        if can_pack(model):
+            return PackedDeberta(model, choose_precision(), self._limit)
+        return _Padded(model, self._tokenizer)
+
+    def _load(self) -> Any:
+        return load_model(self.checkpoint, "AutoModelForSequenceClassification")
 
 
 class PairClassifier(Classifier):
@@ -85,7 +113,7 @@ class PairClassifier(Classifier):
         encoded = [self._encode(pair) for pair in pairs]
         lengths = {i: n for i, e in enumerate(encoded) if (n := len(e["input_ids"])) <= self._limit}
         readings: list[Reading | None] = [None] * len(pairs)
-        for batch in batches(lengths, self._model.device.type):
+        for batch in self._network.batches(lengths):
             for i, logits in zip(batch, self._run([encoded[i] for i in batch]), strict=True):
                 readings[i] = None if logits is None else self._labels.read(logits)
         return readings

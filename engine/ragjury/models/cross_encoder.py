@@ -5,7 +5,7 @@ from typing import Any
 
 from ragjury.models.classifier import Classifier, Logits
 from ragjury.models.hub import Checkpoint
-from ragjury.models.loading import batches, encodable
+from ragjury.models.loading import encodable
 from ragjury.models.memory import Memory
 
 _REMEMBERED_PAIRS = 20_000
@@ -26,7 +26,7 @@ class CrossEncoder(Classifier):
 
     def load(self) -> None:
         """Raise `ModelError` now if the model cannot be had."""
-        _ = self._tokenizer, self._model
+        _ = self._tokenizer, self._network
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> list[Logits | None]:
         """Logits for each (short text, passage), or None where the model fails."""
@@ -36,7 +36,7 @@ class CrossEncoder(Classifier):
         inputs = [(place, window) for place, pair in enumerate(pairs) for window in self._windows(*pair)]
         lengths = {i: len(window["input_ids"]) for i, (_, window) in enumerate(inputs)}
         found: list[list[Logits]] = [[] for _ in pairs]
-        for batch in batches(lengths, self._model.device.type):
+        for batch in self._network.batches(lengths):
             for i, logits in zip(batch, self._run([inputs[i][1] for i in batch]), strict=True):
                 if logits is not None:
                     found[inputs[i][0]].append(logits)

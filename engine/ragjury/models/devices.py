@@ -6,6 +6,7 @@ from typing import Any
 from ragjury.records import ModelError
 
 DEVICE_VARIABLE = "RAGJURY_DEVICE"
+PRECISION_VARIABLE = "RAGJURY_PRECISION"
 
 
 def import_torch() -> Any:
@@ -24,4 +25,16 @@ def choose_device() -> str:
     wanted = os.environ.get(DEVICE_VARIABLE, "").strip().lower()
     if wanted and wanted.partition(":")[0] not in usable:
         raise ModelError(f"{DEVICE_VARIABLE} is '{wanted}', but this machine has only: {', '.join(usable)}.")
+    return wanted or usable[0]
+
+
+def choose_precision() -> str:
+    """Return the precision that `RAGJURY_PRECISION` names, or else bfloat16 if the CPU has it in hardware."""
+    torch = import_torch()
+    features = torch.cpu.get_capabilities()
+    native = features.get("avx512_bf16") or features.get("amx_bf16")
+    usable = ["bfloat16", "float32"] if native and torch.ops.mkldnn._is_mkldnn_bf16_supported() else ["float32"]
+    wanted = os.environ.get(PRECISION_VARIABLE, "").strip().lower()
+    if wanted and wanted not in usable:
+        raise ModelError(f"{PRECISION_VARIABLE} is '{wanted}', but this CPU has only: {', '.join(usable)}.")
     return wanted or usable[0]
