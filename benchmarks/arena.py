@@ -19,7 +19,7 @@ from ragjury.arena.ranking import rank
 from ragjury.arena.results import Leaderboard
 from ragjury.records import Vote
 from ragjury.stats import Floats
-from ragjury.stats.bradley_terry import fit
+from ragjury.stats.bradley_terry import Tournament, anchor, fit, fit_tournament
 
 SAMPLE = 500
 Truth = dict[str, float]
@@ -126,6 +126,41 @@ def speed(people: list[Vote], seed: int) -> None:
         print(f"| {len(votes):,} | {cells} | {times[3] / times[2]:.0f}x |")
 
 
+def same_draws(votes: list[Vote], seed: int) -> None:
+    """The product resamples queries. Here its solver is given the very votes that evalica draws."""
+    import evalica
+
+    xs, ys, shares = zip(*((vote.first, vote.second, vote.share or 0.0) for vote in votes), strict=True)
+    winners = {1.0: evalica.Winner.X, 0.0: evalica.Winner.Y, 0.5: evalica.Winner.Draw}
+    method: Any = evalica.bradley_terry
+    won, start = [winners[share] for share in shares], time.process_time()
+    peer = evalica.bootstrap(
+        method,
+        xs,
+        ys,
+        won,
+        n_resamples=1000,
+        bootstrap_method="percentile",
+        random_state=np.random.default_rng(seed),
+    )
+    middle = time.process_time()
+    numbers = {name: number for number, name in enumerate(peer.distribution.columns)}
+    games = Tournament([numbers[name] for name in xs], [numbers[name] for name in ys], shares)
+    picks = np.random.default_rng(seed).integers(len(votes), size=(1000, len(votes)))
+    counts, wins = (
+        np.stack([np.bincount(games.cell[own], each[own], len(games.counts)) for own in picks])
+        for each in (np.ones(len(votes)), games.share)
+    )
+    ours = games.solve(wins, counts, anchor(games), fit_tournament(games).parameters, 0.03)
+    own_seconds, peer_seconds = time.process_time() - middle, middle - start
+    theirs = np.log(peer.distribution.to_numpy())
+    ends = [np.quantile(d - d.mean(axis=1, keepdims=True), [0.025, 0.975], axis=0) for d in (ours, theirs)]
+    print(
+        f"\nThe same 1,000 draws: {own_seconds:.2f} s, and evalica {peer_seconds / own_seconds:.0f} times that."
+    )
+    print(f"The ends of the 95% intervals differ by {np.abs(ends[0] - ends[1]).max():.1g} at most.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", default="replay", choices=("replay", "coverage", "speed"))
@@ -138,6 +173,7 @@ def main() -> None:
         coverage(flags.replays, flags.seed)
     elif flags.part == "speed":
         speed(llmfao(flags.data).people, flags.seed)
+        same_draws(llmfao(flags.data).people, flags.seed)
     else:
         contest = llmfao(flags.data)
         replay("LLMFAO", contest.people, contest.judges[flags.judge], flags.replays, flags.seed)

@@ -18,12 +18,13 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from benchmarks import labelled
 from benchmarks.changes import changes
-from benchmarks.fit_judge import SUPPORTED_SHARE, fit, training_rows
+from benchmarks.fit_judge import SUPPORTED_SHARE, Row, fit, training_rows
 from benchmarks.labelled import Article, Example, support_check
 from benchmarks.recorded import recorded_panel
 from ragjury.claims import decompose, parse_text
 from ragjury.judges import Judge
 from ragjury.judges.classifier import ClassifierJudge
+from ragjury.judges.clues import Panel
 from ragjury.judges.default import DefaultJudge
 from ragjury.records import Check, Verdict
 
@@ -52,12 +53,15 @@ class Contender:
 
 def contenders(data: Path) -> list[Contender]:
     panel = recorded_panel()
-    rows = training_rows(data, panel)
     plain = ClassifierJudge(panel.multilingual, panel.embedder, split=lambda claim: [claim])
     return [
-        Contender("default", cache(lambda group: DefaultJudge(panel, fit(rows, without=group)))),
+        default_contender(panel, training_rows(data, panel)),
         Contender("plain NLI", lambda _group: plain),
     ]
+
+
+def default_contender(panel: Panel, rows: Sequence[Row]) -> Contender:
+    return Contender("default", cache(lambda group: DefaultJudge(panel, fit(rows, without=group))))
 
 
 def agreement(title: str, examples: Sequence[Example], judges: Sequence[Contender]) -> None:

@@ -4,6 +4,7 @@ import pickle
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from ragjury.judges.clues import Panel
 from ragjury.models import Checkpoint, Embedder, Pair, PairClassifier, Reading
 from ragjury.models.classifier import Logits
 from ragjury.models.cross_encoder import CrossEncoder
+from ragjury.models.devices import choose_precision
 from ragjury.models.embedder import Vector
 from ragjury.models.encoder import Encoder, Tokens
 from ragjury.models.vision import Exchange, Features, Rating, VisionModel
@@ -23,7 +25,10 @@ _SAVE_EVERY = 128
 
 class RecordedClassifier(PairClassifier):
     def _infer(self, pairs: Sequence[Pair]) -> list[Reading | None]:
-        return _through_disk(self.checkpoint, pairs, super()._infer)
+        model, precision = self.checkpoint, choose_precision()
+        if precision != "float32":
+            model = replace(model, revision=f"{model.revision} {precision}")
+        return _through_disk(model, pairs, super()._infer)
 
 
 class RecordedRanker(CrossEncoder):

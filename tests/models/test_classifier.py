@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -66,6 +67,18 @@ def test_in_the_best_precision_a_reading_is_near_float32s_and_the_same_in_any_ba
     monkeypatch.setenv("RAGJURY_PRECISION", "float32")
     assert max(together) - min(together) > 0.2
     assert supports(classifier(tmp_path), PAIRS) == pytest.approx(together, abs=0.05)
+
+
+def test_sharing_a_batch_among_cores_leaves_other_threads_all_of_them(tmp_path):
+    torch = import_torch()
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    try:
+        assert all(classifier(save_classifier(tmp_path, **DEBERTA)).read(PAIRS))
+        with ThreadPoolExecutor(1) as later:
+            assert later.submit(torch.get_num_threads).result() == torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(before)
 
 
 def test_a_precision_that_the_cpu_lacks_is_refused(monkeypatch):

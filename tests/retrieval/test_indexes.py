@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from ragjury import InputError, StoreError
-from ragjury.media.indexing import Hearing
 from ragjury.collection.documents import CorpusSpec
+from ragjury.media.indexing import Hearing
 from ragjury.records import Cancelled
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval import approximate, corpus, dense

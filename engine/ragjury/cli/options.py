@@ -46,6 +46,10 @@ JudgeSpec = Annotated[
     str | None,
     typer.Option(metavar="SPEC", help='"default", a Hugging Face classifier, or an LLM like ollama:MODEL.'),
 ]
+Ray = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help='Run the local models on this Ray cluster: HOST:PORT or "auto".'),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Transcribe = Annotated[
     bool | None,

@@ -16,6 +16,7 @@ from ragjury.cli.options import (
     Metrics,
     ProjectDir,
     RandomSample,
+    Ray,
     References,
     ReferenceSystem,
     Replace,
@@ -61,14 +62,15 @@ def score(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Count the checks and tokens, and send nothing.")
     ] = False,
+    ray: Ray = None,
     as_json: AsJson = False,
 ) -> None:
     """Import any files, judge what is not judged yet, and report."""
     from ragjury.cli.render import show_report
-    from ragjury.project import Project, select
+    from ragjury.project import Project, on_ray, select
 
     opened = Project(project)
-    with reported_errors(as_json):
+    with reported_errors(as_json), on_ray(ray):
         select(metrics)  # A misspelt metric should stop the command before it imports anything.
         if estimate and replace:
             raise InputError("--replace drops scores, and --estimate changes none. Import the files first.")

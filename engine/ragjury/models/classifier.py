@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from ragjury.models.devices import choose_precision, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.labels import Labels, Reading, understand_labels
-from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors
+from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors, unloaded
 from ragjury.models.memory import Memory
 from ragjury.models.speedups import trim_deberta
 
@@ -98,6 +98,12 @@ class PairClassifier(Classifier):
         super().__init__(checkpoint)
         self._lock = threading.Lock()
         self._memory: Memory[Pair, Reading | None] = Memory(_REMEMBERED_PAIRS)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return unloaded(self) | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
 
     def fits(self, premise: str, hypothesis: str) -> bool:
         """Say whether the model can read both texts whole."""

@@ -33,7 +33,9 @@ def choose_precision() -> str:
     torch = import_torch()
     features = torch.cpu.get_capabilities()
     native = features.get("avx512_bf16") or features.get("amx_bf16")
-    usable = ["bfloat16", "float32"] if native and torch.ops.mkldnn._is_mkldnn_bf16_supported() else ["float32"]
+    usable = (
+        ["bfloat16", "float32"] if native and torch.ops.mkldnn._is_mkldnn_bf16_supported() else ["float32"]
+    )
     wanted = os.environ.get(PRECISION_VARIABLE, "").strip().lower()
     if wanted and wanted not in usable:
         raise ModelError(f"{PRECISION_VARIABLE} is '{wanted}', but this CPU has only: {', '.join(usable)}.")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ragjury.models.devices import import_torch
 from ragjury.models.hub import Checkpoint
-from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors
+from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors, unloaded
 from ragjury.models.memory import Memory
 
 Vector = NDArray[np.float32]
@@ -25,6 +25,9 @@ class Embedder:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
         self._memory: Memory[str, Vector] = Memory(_REMEMBERED_TEXTS)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return unloaded(self)
 
     def embed(self, texts: Sequence[str]) -> Vector:
         """Return one row of unit length per text. Only the first 512 tokens of a text count."""

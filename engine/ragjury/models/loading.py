@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 from ragjury.models.devices import DEVICE_VARIABLE, choose_device, import_torch
@@ -47,6 +48,12 @@ def load_trainable(checkpoint: Checkpoint, auto_class: str) -> tuple[Any, list[s
     """Return the model in float32 on the CPU, and the names of the weights that the checkpoint lacks."""
     model, report = _load(checkpoint, auto_class, dtype="float32", output_loading_info=True)
     return model, sorted(report["missing_keys"])
+
+
+def unloaded(holder: object) -> dict[str, Any]:
+    """The state to send to another process: all but what is loaded on first use."""
+    kind = type(holder)
+    return {k: v for k, v in vars(holder).items() if not isinstance(getattr(kind, k, None), cached_property)}
 
 
 def batches(lengths: dict[int, int], device: str) -> Iterator[list[int]]:

@@ -3,7 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -16,10 +16,14 @@ class Memory(Generic[Key, Value]):
     """
 
     def __init__(self, capacity: int, cost: Callable[[Key], int] = lambda _: 1) -> None:
-        self._room = capacity
+        self._capacity = self._room = capacity
         self._cost = cost
         self._known: OrderedDict[Key, Value] = OrderedDict()
         self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy for another process starts empty."""
+        return Memory, (self._capacity, self._cost)
 
     def recall(self, keys: Sequence[Key], compute: Callable[[list[Key]], Sequence[Value]]) -> list[Value]:
         """Return a value for each key, computing the new ones once each and in one call."""

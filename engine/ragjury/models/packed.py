@@ -8,7 +8,10 @@ This module imports torch, so import it only when a model is about to run.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import accumulate, chain
+from threading import Barrier
 from typing import Any
 
 from ragjury.models.devices import import_torch
@@ -17,7 +20,7 @@ torch = import_torch()
 
 # oneDNN compiles a kernel for each number of rows, so they come in multiples of this.
 _ROWS = 32
-_BATCH_TOKENS = 1024
+_TOKENS_A_CORE = 1536
 
 
 def can_pack(model: Any) -> bool:
@@ -53,16 +56,30 @@ class PackedDeberta:
 
     def batches(self, lengths: dict[int, int]) -> Iterator[list[int]]:
         batch: list[int] = []
+        room = most = _TOKENS_A_CORE * torch.get_num_threads()
         for i, length in lengths.items():
-            if batch and sum(map(lengths.__getitem__, batch)) + length > _BATCH_TOKENS:
+            if batch and length > room:
                 yield batch
-                batch = []
+                batch, room = [], most
             batch.append(i)
+            room -= length
         if batch:
             yield batch
 
     def __call__(self, batch: Sequence[Any]) -> Any:
-        """Return the logits of encoded inputs."""
+        """Return the logits of encoded inputs.
+
+        Each core takes a share of them, which is half as fast again as sharing every small operation.
+        """
+        cores = torch.get_num_threads()
+        if not 1 < cores <= len(batch):
+            return self._logits(batch)
+        shares = _evenly([len(encoded["input_ids"]) for encoded in batch], cores)
+        parts = _single_threads(cores).map(self._logits, ([batch[i] for i in share] for share in shares))
+        return torch.cat(list(parts))[torch.tensor(list(chain(*shares))).argsort()]
+
+    @torch.inference_mode()
+    def _logits(self, batch: Sequence[Any]) -> Any:
         states = [self._embed(encoded) for encoded in batch]
         ends = list(accumulate(map(len, states)))
         spans = list(zip([0, *ends], ends, strict=False))
@@ -135,6 +152,31 @@ class _Layer:
 
     def _by_head(self, rows: Any) -> Any:
         return rows.unflatten(1, (self._heads, -1)).transpose(0, 1)
+
+
+def _evenly(lengths: Sequence[int], count: int) -> list[list[int]]:
+    """Deal out the places of `lengths` into shares of about equal sum."""
+    shares: list[list[int]] = [[] for _ in range(count)]
+    for i in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
+        min(shares, key=lambda share: sum(map(lengths.__getitem__, share))).append(i)
+    return shares
+
+
+@cache
+def _single_threads(count: int) -> ThreadPoolExecutor:
+    """Threads in each of which torch uses one core."""
+    pool, all_begun = ThreadPoolExecutor(count, "judge"), Barrier(count)
+
+    def confine(_: int) -> None:
+        # A thread takes the default when it first asks, which would undo the choice if that came later.
+        torch.get_num_threads()
+        torch.set_num_threads(1)
+        all_begun.wait()
+
+    list(pool.map(confine, range(count)))
+    # That also set the default for every thread yet to start.
+    torch.set_num_threads(count)
+    return pool
 
 
 def _rows_by_distance(encoder: Any, size: int, longest: int) -> Any:

@@ -31,6 +31,7 @@ from ragjury.media.pictures import frame_file
 from ragjury.media.playable import playable
 from ragjury.media.probe import probe
 from ragjury.metrics import ALL_METRICS, F1, KINDS, METRICS, Metric, select
+from ragjury.models.cluster import on_ray
 from ragjury.project.arena.rankings import rank_votes
 from ragjury.project.facade import Project
 from ragjury.project.folder import Overview, Query
@@ -112,6 +113,7 @@ __all__ = [
     "frame_file",
     "is_subtitles",
     "kind_of",
+    "on_ray",
     "playable",
     "probe",
     "prose",

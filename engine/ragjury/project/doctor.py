@@ -13,7 +13,7 @@ from typing import Literal
 
 from ragjury.judges import catalog
 from ragjury.media import cache
-from ragjury.models.devices import choose_device, import_torch
+from ragjury.models.devices import choose_device, choose_precision, import_torch
 from ragjury.models.hub import is_downloaded, quieten_libraries
 from ragjury.models.seq2seq import SMALLEST_DEFAULT
 from ragjury.models.whisper_files import find_whisper
@@ -43,7 +43,7 @@ class Diagnostic:
 def doctor(project: str | Path | None = None) -> tuple[Diagnostic, ...]:
     """With a `project`, also whether that opens and has its media."""
     quieten_libraries()
-    found = (*_machine(), *_libraries(), *_models(), _clip(), _keys(), *_folders())
+    found = (*_machine(), *_libraries(), *_models(), _clip(), _ray(), _keys(), *_folders())
     return (*found, *(_project(Project(project)) if project else ()))
 
 
@@ -54,12 +54,13 @@ def _machine() -> Iterator[Diagnostic]:
     )
     try:
         device, torch = choose_device(), import_torch()
+        precision = choose_precision() if device == "cpu" else "float32"
         gpu = torch.cuda.get_device_properties(device) if device.startswith("cuda") else None
     except Exception as error:
         yield Diagnostic("machine", "device", "broken", _cause(error))
         return
     about = f" ({gpu.name}, {gpu.total_memory / 1e9:.0f} GB)" if gpu else ""
-    yield Diagnostic("machine", "device", "ok", f"{device}{about}, torch {torch.__version__}")
+    yield Diagnostic("machine", "device", "ok", f"{device}{about}, {precision}, torch {torch.__version__}")
 
 
 def _libraries() -> Iterator[Diagnostic]:
@@ -104,6 +105,13 @@ def _clip() -> Diagnostic:
             "extras", "clip", "broken", f"{_cause(error).rstrip('.')}. Install it in a new environment."
         )
     return Diagnostic("extras", "clip", "ok", installed)
+
+
+def _ray() -> Diagnostic:
+    try:
+        return Diagnostic("extras", "ray", "ok", version("ray"))
+    except PackageNotFoundError:
+        return Diagnostic("extras", "ray", "absent", 'Spreads work over machines. Run: pip install ".[ray]"')
 
 
 def _keys() -> Diagnostic:

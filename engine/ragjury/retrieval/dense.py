@@ -1,16 +1,19 @@
 """Dense retrieval over a corpus on disk: exact up to `MOST_EXACT` snippets, and approximate past that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ragjury.models.cluster import current_cluster
 from ragjury.records import Progress, Watcher
+from ragjury.records.snippets import Snippet
 from ragjury.retrieval.approximate import Codes
 from ragjury.retrieval.corpus import Corpus, Shard
 from ragjury.retrieval.disk import building, read_state, write_state
 from ragjury.retrieval.encoders import Encoder
 from ragjury.retrieval.ranking import Hits
 from ragjury.retrieval.vector_files import Stack, VectorFile
+from ragjury.retrieval.vectors import Vectors
 
 MOST_EXACT = 200_000
 _BATCH = 256
@@ -42,15 +45,27 @@ class Dense:
 
     def _embed(self, shard: Shard, start: int, watch: Watcher) -> None:
         done = len(self._file(shard) or ())
-        for batch in shard.read(done, _BATCH) if done < shard.size else ():
+
+        def tick() -> None:
             watch(Progress("Embedding the snippets", start + done, len(self._corpus)))
-            vectors = self._encoder.snippets(batch)
+
+        for batch, vectors in self._embedded(shard.read(done, _BATCH) if done < shard.size else (), tick):
             file = VectorFile(self._path(shard, "f16"), vectors.shape[1])
             if not done:
                 file.path.unlink(missing_ok=True)
                 write_state(self._path(shard, "json"), {"width": file.width})
             file.append(vectors)
             done += len(batch)
+
+    def _embedded(
+        self, batches: Iterable[list[Snippet]], tick: Callable[[], None]
+    ) -> Iterator[tuple[list[Snippet], Vectors]]:
+        if cluster := current_cluster():
+            yield from cluster.map(Encoder.snippets, self._encoder, batches, tick)
+            return
+        for batch in batches:
+            tick()
+            yield batch, self._encoder.snippets(batch)
 
     def _file(self, shard: Shard) -> VectorFile | None:
         state = read_state(self._path(shard, "json"))

@@ -1,12 +1,13 @@
 """Reads a project's media before the judge needs them, so that speech models and judges take turns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ragjury.judges import media_method
 from ragjury.media import indexing
 from ragjury.media.indexing import Hearing
-from ragjury.records import Media, Progress, Source, Watcher
+from ragjury.models.cluster import current_cluster
+from ragjury.records import Index, Media, Progress, Source, Watcher
 from ragjury.store import Database, Transaction, sources
 
 
@@ -55,15 +56,36 @@ def _index(database: Database, evidence: Iterable[Source], chosen: Hearing, watc
     with database.read() as transaction:
         makers = sources.index_makers(transaction)
     todo = {key: media for key, media in files.items() if makers.get(key) != _maker(media, chosen)}
-    for number, (key, media) in enumerate(todo.items(), 1):
-        watch_file = numbered(watch, number, len(todo))
-        watch_file(Progress(f"Reading {Path(media.file).name}", 0, 1))
-        index = indexing.index(media, chosen, watch_file)
+    for media, index in _read(list(todo.values()), chosen, watch):
+        key = media.key
         # A file that is gone may come back: with no maker it is tried again, and an earlier index serves.
         gone = index.problem is not None and not indexing.at_hand(media)
         if not (gone and makers.get(key)):
             with database.write() as transaction:
                 sources.save_index(transaction, key, "" if gone else _maker(media, chosen), index)
+
+
+def _read(files: Sequence[Media], chosen: Hearing, watch: Watcher) -> Iterator[tuple[Media, Index]]:
+    """A file that the cluster's workers cannot see is read here."""
+    cluster, number = current_cluster(), 0
+
+    def announce() -> None:
+        name = Path(files[number].file).name
+        numbered(watch, number + 1, len(files))(Progress(f"Reading {name}", 0, 1))
+
+    tasks = ((media, indexing.method(media, chosen)) for media in files)
+    remote = cluster.map(_on_worker, chosen, tasks, announce) if cluster else iter(())
+    for number, media in enumerate(files):
+        announce()
+        _, index = next(remote, (None, None))
+        yield media, index or indexing.index(media, chosen, numbered(watch, number + 1, len(files)))
+
+
+def _on_worker(chosen: Hearing, task: tuple[Media, str]) -> Index | None:
+    media, method = task
+    if not indexing.at_hand(media) or indexing.method(media, chosen) != method:
+        return None
+    return indexing.index(media, chosen, lambda _: None)
 
 
 def _maker(media: Media, chosen: Hearing) -> str:

@@ -1,6 +1,7 @@
 """Puts checks to a judge in batches, and decides in code those that need none."""
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -9,15 +10,19 @@ from typing import TypeVar
 from ragjury.judges import Judge, with_media
 from ragjury.judges.adapted import AdaptedJudge
 from ragjury.judges.trained import TrainedJudge
+from ragjury.media.indexing import at_hand
+from ragjury.models.cluster import current_cluster
 from ragjury.records import Check, Progress, Source, Verdict, Watcher
 from ragjury.scoring.indexing import prepare
 from ragjury.scoring.metering import STOPPED, Meter
 from ragjury.store import Database, checks, raters
+from ragjury.store.raters import Cost
 
 BATCH_SIZE = 32
 _LOAD_SIZE = 32 * BATCH_SIZE
 
 T = TypeVar("T")
+_Answered = tuple[list[Verdict], Cost]
 
 
 def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
@@ -75,22 +80,20 @@ def judge_and_save(
         theirs, ids = [id for id in ids if id in deferred], [id for id in ids if id not in deferred]
         yield from revise_and_save(database, judge, judge.deputy, lambda _, same: same, theirs, stage, watch)
     done = 0
-    for page in batches(ids, _LOAD_SIZE):
-        with database.read() as transaction:
-            loaded = checks.load(transaction, page)
-        for batch in batches(page, batch_size(judge)):
-            watch(Progress(stage, done, len(ids)))
-            with Meter(database, judge.signature, judge) as meter:
-                verdicts = decide(judge, [loaded[id] for id in batch])
-            # A check that a cancelled run never asked has not failed.
-            verdicts = [v for v in verdicts if v.status == "ok" or STOPPED not in v.detail]
-            with database.write() as transaction:
-                checks.add_verdicts(transaction, judge.signature, verdicts)
-                raters.add_cost(transaction, judge.signature, replace(meter.cost, checks=len(verdicts)))
-            done += len(verdicts)
-            yield verdicts
-    if ids:
+
+    def tick() -> None:
         watch(Progress(stage, done, len(ids)))
+
+    for batch, answered in _handed_out(judge, _loaded(database, ids, batch_size(judge)), tick):
+        tick()
+        verdicts, cost = answered or _metered(database, judge, batch)
+        with database.write() as transaction:
+            checks.add_verdicts(transaction, judge.signature, verdicts)
+            raters.add_cost(transaction, judge.signature, replace(cost, checks=len(verdicts)))
+        done += len(verdicts)
+        yield verdicts
+    if ids:
+        tick()
 
 
 def revise_and_save(
@@ -116,6 +119,38 @@ def revise_and_save(
         with database.write() as transaction:
             checks.add_verdicts(transaction, judge.signature, verdicts)
         yield verdicts
+
+
+def _loaded(database: Database, ids: Sequence[str], size: int) -> Iterator[list[Check]]:
+    for page in batches(ids, _LOAD_SIZE):
+        with database.read() as transaction:
+            loaded = checks.load(transaction, page)
+        yield from ([loaded[id] for id in batch] for batch in batches(page, size))
+
+
+def _handed_out(
+    judge: Judge, todo: Iterator[list[Check]], tick: Callable[[], None]
+) -> Iterator[tuple[list[Check], _Answered | None]]:
+    """Each batch, with its verdicts if a cluster gave them. An LLM is asked from here, where its key is."""
+    cluster = current_cluster()
+    if cluster is None or hasattr(getattr(judge, "deputy", judge), "usage"):
+        return ((batch, None) for batch in todo)
+    return cluster.map(_on_worker, judge, todo, tick)
+
+
+def _on_worker(judge: Judge, batch: list[Check]) -> _Answered | None:
+    """None if this machine lacks one of the files."""
+    if not all(at_hand(source.media) for check in batch for source in check.evidence if source.media):
+        return None
+    began = time.perf_counter()
+    return decide(judge, batch), Cost(seconds=time.perf_counter() - began)
+
+
+def _metered(database: Database, judge: Judge, batch: list[Check]) -> _Answered:
+    with Meter(database, judge.signature, judge) as meter:
+        verdicts = decide(judge, batch)
+    # A check that a cancelled run never asked has not failed.
+    return [v for v in verdicts if v.status == "ok" or STOPPED not in v.detail], meter.cost
 
 
 def _deferred(database: Database, judge: TrainedJudge, ids: Sequence[str]) -> set[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ragjury.cli.console import print_json, progress_display, reported_errors, say
-from ragjury.cli.options import AsJson, ProjectDir
+from ragjury.cli.options import AsJson, ProjectDir, Ray
 from ragjury.cli.qa.render import show_notes, show_recall, show_report
 from ragjury.cli.qa.scoring import BENCHMARK_HELP, Answers
 from ragjury.cli.spending import foretell_prompts, show_failures, shown_receipt, spending
@@ -76,14 +76,15 @@ def run(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Count the prompts and tokens, and send nothing.")
     ] = False,
+    ray: Ray = None,
     as_json: AsJson = False,
 ) -> None:
     """Have models answer the questions, alone and with retrieval. Run it again to go on."""
-    from ragjury.project import Project
+    from ragjury.project import Project, on_ray
     from ragjury.project.qa import Grid
 
     qa = Project(project).qa
-    with reported_errors(as_json):
+    with reported_errors(as_json), on_ray(ray):
         grid = Grid(
             models=model,
             corpora=corpus or (),
@@ -127,13 +128,14 @@ def retrieve(
     retriever: Retrievers = None,
     sets: Sets = None,
     limit: Limit = None,
+    ray: Ray = None,
     as_json: AsJson = False,
 ) -> None:
     """Build the indexes, and measure how often each retriever finds a gold document. It needs no LLM."""
-    from ragjury.project import Project
+    from ragjury.project import Project, on_ray
     from ragjury.project.qa import Grid
 
-    with reported_errors(as_json), progress_display() as progress:
+    with reported_errors(as_json), on_ray(ray), progress_display() as progress:
         grid = Grid(
             corpora=corpus or (), retrievers=retriever or Grid.retrievers, sets=_listed(sets), limit=limit
         )
