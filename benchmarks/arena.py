@@ -156,7 +156,7 @@ def same_draws(votes: list[Vote], seed: int) -> None:
     theirs = np.log(peer.distribution.to_numpy())
     ends = [np.quantile(d - d.mean(axis=1, keepdims=True), [0.025, 0.975], axis=0) for d in (ours, theirs)]
     print(
-        f"\nThe same 1,000 draws: {own_seconds:.2f} s, and evalica {peer_seconds / own_seconds:.0f} times that."
+        f"\nThe same 1,000 draws: {own_seconds:.2f} s, evalica {peer_seconds / own_seconds:.0f} times that."
     )
     print(f"The ends of the 95% intervals differ by {np.abs(ends[0] - ends[1]).max():.1g} at most.")
 

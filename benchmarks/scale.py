@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
 from benchmarks.reports import Coin
 from ragjury import Project
@@ -41,10 +42,26 @@ def answer(system: str, number: int) -> dict[str, object]:
     }
 
 
+def label(project: Project) -> None:
+    """The page fetches checks ahead and saves behind, so neither is the time from a key to the next item."""
+    session, fetching, saving = project.labels.start_session("info_f1", labels=50).id, [], []
+    for _ in range(10):
+        start = time.perf_counter()
+        (task,) = project.labels.take("annotator", session, count=1).tasks
+        fetching.append(time.perf_counter() - start)
+        event = {"event_id": task.check_id, "check_id": task.check_id, "choice": "supported"}
+        assert project.labels.submit("annotator", session, [event]).saved
+        saving.append(time.perf_counter() - start - fetching[-1])
+    print(
+        f"Fetching a check: {1000 * median(fetching):.0f} ms. Saving a label: {1000 * median(saving):.0f} ms."
+    )
+
+
 STEPS: dict[str, Callable[[Project], object]] = {
     "import": lambda project: project.import_files(project.path.with_suffix(".jsonl")),
     "score": lambda project: project.score(METRICS, judge=Scripted()),
     "report": lambda project: project.report(METRICS),
+    "label": label,
 }
 
 

@@ -114,9 +114,8 @@ def verdicts(data: Path) -> None:
         with patch.dict(os.environ, {PRECISION_VARIABLE: precision}):
             given[precision] = default_contender(recorded_panel(), rows).verdicts(examples)
         said = [bool(verdict.supported) for verdict in given[precision]]
-        print(
-            f"{precision:9} balanced accuracy {balanced_accuracy_score([e.label for e in examples], said):.3f}"
-        )
+        accuracy = balanced_accuracy_score([example.label for example in examples], said)
+        print(f"{precision:9} balanced accuracy {accuracy:.3f}")
     both = list(zip(*given.values(), strict=True))
     gaps = [abs((one.probability or 0) - (other.probability or 0)) for one, other in both]
     print(

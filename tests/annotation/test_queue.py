@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pytest
 
 from ragjury import InputError
-from ragjury.annotation import queue
+from ragjury.annotation import queue, sessions
 from tests.annotation.world import annotate, event, gate_rows, score_of, truth
 
 
@@ -117,6 +117,16 @@ def test_a_later_session_extends_the_same_draw(scored):
     annotate(scored)
     scored.labels.start_session("info_p", labels=40)
     assert len(annotate(scored)) == 25 and score_of(scored).labels == 40
+
+
+def test_the_draws_are_gone_through_again_only_after_a_change(scored, load, judge, monkeypatch):
+    scored.labels.start_session("info_p", labels=10, overlap=0)
+    read, ledger = [], sessions.Ledger
+    monkeypatch.setattr(sessions, "Ledger", lambda *given: read.append(1) or ledger(*given))
+    assert len(annotate(scored)) == 10 and not read
+    load(*gate_rows(60))
+    scored.score(judge=judge)
+    assert len(annotate(scored)) == 5 and read
 
 
 def test_a_shared_check_is_asked_once(scored, load, judge):

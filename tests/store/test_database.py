@@ -14,7 +14,9 @@ from tests.fakes import write_jsonl
 ROW = {"answer": "The gate is open [1].", "sources": ["The gate is open."]}
 
 
-def test_answers_come_back_whole(tmp_path):
+@pytest.mark.parametrize("at_once", [1, 10**6])
+def test_answers_come_back_whole(tmp_path, monkeypatch, at_once):
+    monkeypatch.setattr(database, "_JSON_AT_ONCE", at_once)
     rows = [
         {"answer": "", "sources": [], "claims": []},
         {

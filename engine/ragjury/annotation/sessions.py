@@ -130,6 +130,8 @@ def undrawn(transaction: Transaction, session: Session, drawn: int) -> int:
 
 def refresh(transaction: Transaction, session: Session) -> None:
     """Draw from the checks that have appeared since, through an import or an edit."""
+    if sessions.is_fresh(transaction, session.id):
+        return
     parts = ALL_METRICS[session.metric].parts
     _extend(
         transaction, session, Ledger(transaction, [(name, p.name) for name in session.systems for p in parts])
@@ -192,7 +194,7 @@ def _statuses(transaction: Transaction) -> tuple[SessionStatus, ...]:
 
 def _extend(transaction: Transaction, session: Session, ledger: Ledger) -> bool:
     """Open each draw as far as the session's goal, and queue what has no label. Say if there is any draw."""
-    opened = []
+    opened, whole = [], True
     for key, survey in ledger.surveys.items():
         population = survey.population
         # A sample of whole answers cannot go on check by check.
@@ -206,8 +208,13 @@ def _extend(transaction: Transaction, session: Session, ledger: Ledger) -> bool:
         wider = open_draws(population, found, session.labels, session.seed, hidden)
         saved = [draw if draw in own else draws.save(transaction, draw) for draw in wider]
         opened += strata(population, saved, ledger.opinions, ledger.asked)
+        # Where draws overlap or have lost checks, the session's own labels can change which are in force.
+        every = {draw.id: draw for draw in (*ledger.draws[key], *saved)}.values()
+        whole &= len(every) <= 1 and all(check in population.index for d in every for check in d.checks)
     queued = sessions.task_checks(transaction, session.id)
     sessions.add_tasks(
         transaction, session.id, schedule(opened, ledger.opinions, queued, session.overlap, session.seed)
     )
+    if whole:
+        sessions.mark_fresh(transaction, session.id)
     return bool(opened)

@@ -10,6 +10,7 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from ragjury.store.connections import connect, literal
 
 FILE_NAME = "project.duckdb"
 FORMAT_VERSION = 2
+# DuckDB takes some thirty times the size of a JSON parameter to unpack it.
+_JSON_AT_ONCE = 4_000_000
 
 
 class Transaction:
@@ -39,17 +42,18 @@ class Transaction:
 
     def insert(self, table: str, records: Iterable[Mapping[str, object]], unique: str | None = None) -> None:
         """Add rows in bulk; with `unique`, only those whose value in that column is new."""
-        new = list({record[unique]: record for record in records}.values() if unique else records)
-        if not new:
+        rest = iter({record[unique]: record for record in records}.values() if unique else records)
+        if (first := next(rest, None)) is None:
             return
-        types = {row[0]: row[1] for row in self.rows(f"DESCRIBE {table}") if row[0] in new[0]}
+        types = {row[0]: row[1] for row in self.rows(f"DESCRIBE {table}") if row[0] in first}
         source = "(SELECT unnest(from_json($records, $shape), max_depth := 2))"
         fresh = f"ANTI JOIN {table} USING ({unique})" if unique else ""
-        self.rows(
-            f"INSERT INTO {table} BY NAME SELECT * FROM {source} AS new {fresh}",
-            records=json.dumps(new),
-            shape=json.dumps([types]),
-        )
+        for part in _json_arrays(chain([first], rest)):
+            self.rows(
+                f"INSERT INTO {table} BY NAME SELECT * FROM {source} AS new {fresh}",
+                records=part,
+                shape=json.dumps([types]),
+            )
 
     def setting(self, key: str) -> str | None:
         found = self.rows("SELECT value FROM settings WHERE key = $key", key=key)
@@ -140,6 +144,19 @@ class Database:
 def migration(version: int) -> str:
     """The SQL that takes a project from the version before to this one."""
     return (files("ragjury.store") / "migrations" / f"{version}.sql").read_text(encoding="utf-8")
+
+
+def _json_arrays(records: Iterable[Mapping[str, object]]) -> Iterator[str]:
+    texts: list[str] = []
+    size = 0
+    for record in records:
+        texts.append(json.dumps(record))
+        size += len(texts[-1])
+        if size >= _JSON_AT_ONCE:
+            yield f"[{','.join(texts)}]"
+            texts, size = [], 0
+    if texts:
+        yield f"[{','.join(texts)}]"
 
 
 def _copy(connection: duckdb.DuckDBPyConnection, file: Path) -> None:

@@ -60,6 +60,27 @@ def add_tasks(transaction: Transaction, session: int, tasks: Sequence[tuple[str,
     transaction.insert("tasks", rows)
 
 
+def mark_fresh(transaction: Transaction, session: int) -> None:
+    """Note that the session's tasks are up to date, which takes seconds to find out in a large project."""
+    transaction.set_setting(f"fresh:{session}", _stamp(transaction, session))
+
+
+def is_fresh(transaction: Transaction, session: int) -> bool:
+    """Whether the terms, the draws and the labels from outside the session are as when it was marked."""
+    return transaction.setting(f"fresh:{session}") == _stamp(transaction, session)
+
+
+def _stamp(transaction: Transaction, session: int) -> str:
+    (state,) = transaction.rows(
+        """SELECT (SELECT sum(hash(answer, metric, claim, weight, check_id, reason)) FROM terms),
+               (SELECT sum(hash(id, extent)) FROM draws), (SELECT count(*) FROM drawn),
+               (SELECT count(*) FROM labels
+                WHERE check_id NOT IN (SELECT check_id FROM tasks WHERE session = $session))""",
+        session=session,
+    )
+    return ",".join(map(str, state))
+
+
 def task_checks(transaction: Transaction, session: int) -> set[str]:
     return {id for (id,) in transaction.rows("SELECT check_id FROM tasks WHERE session = $id", id=session)}
 
