@@ -2,8 +2,7 @@
 
     python -m benchmarks.speech [errors] [silence] [speed] [--sizes tiny,base,small] [--data DIR]
 
-Transcripts for `errors` and `silence` are cached as usual. `speed` starts from an empty cache, and counts
-processor time, which a busy machine does not stretch.
+Transcripts for `errors` and `silence` are cached as usual. `speed` starts from an empty cache.
 """
 
 import argparse
@@ -11,12 +10,13 @@ import os
 import tempfile
 import time
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from unittest.mock import patch
 
 import jiwer
 import numpy as np
+from scipy.io import wavfile
 
 from benchmarks.labelled import DATA
 from ragjury.media import cache, sound
@@ -24,6 +24,7 @@ from ragjury.media.files import main_stream, open_recording
 from ragjury.media.probe import probe
 from ragjury.media.speech import transcribe
 from ragjury.media.timeline import Timeline
+from ragjury.models.devices import import_torch
 from ragjury.models.hub import quieten_libraries
 from ragjury.models.whisper import import_faster_whisper
 from ragjury.models.whisper_files import find_whisper, runnable_folder
@@ -34,8 +35,7 @@ _SPOKEN = {code: f"fleurs/fleurs-{code}-*.ogg" for code in ("en", "de", "es")} |
 }
 _BY_CHARACTER = ("ja", "zh")
 _SILENT = ("bottles.mp4", "asl_book.mkv", "tears_of_steel_battle.webm")
-# Speech with no long pause, so that voice detection saves nothing.
-_DENSE = "audio/jfk_moon.mp3"
+_JOINED = ("en", "de", "es")
 
 
 def heard(file: Path, size: str) -> Index:
@@ -73,35 +73,60 @@ def silence(data: Path, sizes: Sequence[str]) -> None:
 
 
 def speed(data: Path, sizes: Sequence[str]) -> None:
-    file = data / _DENSE
-    with open_recording(file) as container:
-        samples = np.concatenate(list(sound.blocks(Timeline(container), main_stream(container, "audio"))))
-    seconds = len(samples) / sound.RATE
+    """Each language's clips are joined into one recording, which the two transcribe in turn."""
     import_faster_whisper()
-    print("Processor seconds per second of sound. Only ours includes loading, decoding and timing the words.")
+    print("Only our time includes loading the model, decoding, finding the voices and timing each word.")
     for size in sizes:
         checkpoint = find_whisper(size, cache.content_of)
         runnable_folder(checkpoint)
+        peer = _transformers(checkpoint.folder())
+        seconds, truths, guesses, length = np.zeros(2), [], [], 0.0
         with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, {cache.CACHE_VARIABLE: empty}):
-            start = time.process_time()
-            heard(file, size)
-            ours = time.process_time() - start
-        peer = _transformers_seconds(checkpoint.folder(), samples)
-        print(f"{size:6} {ours / seconds:.2f}, transformers fp32 {peer / seconds:.2f}: {peer / ours:.1f}x")
+            for language in _JOINED:
+                files = sorted(data.glob(_SPOKEN[language]))
+                samples = np.concatenate([_samples(file) for file in files])
+                wavfile.write(joined := Path(empty, f"{language}.wav"), sound.RATE, samples)
+                start = time.perf_counter()
+                ours = said(heard(joined, size))
+                middle = time.perf_counter()
+                theirs = peer(samples, language)
+                seconds += middle - start, time.perf_counter() - middle
+                length += len(samples) / sound.RATE
+                truth = " ".join(file.with_suffix(".txt").read_text("utf-8") for file in files)
+                truths.append(" ".join(tokens(truth, language)))
+                guesses.append([" ".join(tokens(text, language)) for text in (ours, theirs)])
+        own_rate, peer_rate = (jiwer.wer(truths, list(texts)) for texts in zip(*guesses, strict=True))
+        print(
+            f"{size:6} {length:.0f} s of sound: {seconds[0]:.1f} s with {own_rate:.1%} of words wrong; "
+            f"transformers fp32 {seconds[1]:.1f} s with {peer_rate:.1%}: {seconds[1] / seconds[0]:.1f}x"
+        )
 
 
-def _transformers_seconds(folder: Path, samples: np.ndarray) -> float:
+def _samples(file: Path) -> np.ndarray:
+    with open_recording(file) as container:
+        return np.concatenate(list(sound.blocks(Timeline(container), main_stream(container, "audio"))))
+
+
+def _transformers(folder: Path) -> Callable[[np.ndarray, str], str]:
+    """Whisper's own way with long sound, searching greedily. It is told the language."""
     quieten_libraries()
-    from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneration, logging
+    import_torch()
+    from transformers import AutoTokenizer, WhisperFeatureExtractor, WhisperForConditionalGeneration, logging
 
     logging.disable_progress_bar()
     model = WhisperForConditionalGeneration.from_pretrained(folder, dtype="float32")
-    extract = WhisperFeatureExtractor(model.config.num_mel_bins)
-    start = time.process_time()
-    features = extract(samples, sampling_rate=sound.RATE, return_tensors="pt").input_features
-    # It is told the language, which saves it a second pass of the encoder.
-    model.generate(features, language="en", task="transcribe", num_beams=1)
-    return time.process_time() - start
+    extract, tokenizer = (
+        WhisperFeatureExtractor(model.config.num_mel_bins),
+        AutoTokenizer.from_pretrained(folder),
+    )
+
+    def transcribe(samples: np.ndarray, language: str) -> str:
+        whole = {"truncation": False, "padding": "longest", "return_attention_mask": True}
+        features = extract(samples, sampling_rate=sound.RATE, return_tensors="pt", **whole)
+        ids = model.generate(**features, language=language, return_timestamps=True, num_beams=1)
+        return str(tokenizer.batch_decode(ids, skip_special_tokens=True)[0])
+
+    return transcribe
 
 
 def main() -> None:

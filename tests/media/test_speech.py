@@ -40,7 +40,7 @@ def scripted(monkeypatch):
         loads, windows = 0, []
         answer = staticmethod(lambda seconds: Hearing([spoken("Hello there.")], seconds, "en", 0.99, 0.01))
 
-        def __init__(self, checkpoint):
+        def __init__(self, checkpoint, lanes):
             Scripted.loads += 1
 
         def hear(self, samples, language):
@@ -77,7 +77,7 @@ def test_an_interrupted_run_resumes_and_a_finished_one_decodes_nothing(
     path = record(tmp_path / "a.mka", *((10 * n, reply) for n in range(10)))
 
     def stop(progress):
-        if len(scripted.windows) == 2:
+        if progress.done > 30:
             raise Cancelled
 
     with pytest.raises(Cancelled):
@@ -91,6 +91,20 @@ def test_an_interrupted_run_resumes_and_a_finished_one_decodes_nothing(
     assert reports[-1].done == reports[-1].total == 97
     monkeypatch.setattr(speech, "open_recording", None)
     assert transcribe(path) == index
+
+
+@pytest.mark.parametrize(("reach", "sure"), [(30, 0.99), (30, 0.7), (19, 0.99)])
+def test_hearing_two_windows_at_once_changes_nothing(tmp_path, reply, scripted, monkeypatch, reach, sure):
+    def hear(_, samples, usual):
+        words = spoken(f"Heard {len(samples)} in {usual if sure < 0.8 else 'English'}.")
+        return Hearing([words], min(reach, len(samples) / RATE), "en", sure, 0)
+
+    scripted.hear = hear
+    path = record(tmp_path / "a.mka", *((10 * n, reply / (n + 1)) for n in range(10)))
+    together = transcribe(path)
+    monkeypatch.setenv("RAGJURY_CACHE", str(tmp_path / "another"))
+    monkeypatch.setattr(speech, "_TWO_LANES_SECONDS", 1000)
+    assert transcribe(path) == together and len(together.segments) > 2 and scripted.loads == 2
 
 
 def test_what_whisper_did_not_reach_is_heard_again(scripted):

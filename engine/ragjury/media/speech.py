@@ -3,8 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from functools import cache as once
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -25,6 +27,8 @@ _STAGE = "Transcribing speech"
 # Less voice than this after Whisper's last word is a breath, or a word timed a little early.
 _WORTH_HEARING_AGAIN = 1.0
 _WORTH_A_NOTE = 3.0
+# Whisper's search gains little from a second core, so a recording this long is heard two windows at a time.
+_TWO_LANES_SECONDS = 45
 
 
 def speech_method(model: str | None = None) -> str:
@@ -42,9 +46,15 @@ def transcribe(media: Media, watch: Watcher, model: str | None = None) -> Index:
 
 
 def _transcribe(media: Media, watch: Watcher, checkpoint: Checkpoint, name: str) -> Index:
-    whisper = once(lambda: Whisper(checkpoint))
+    lanes = 2 if (media.duration or 0) > _TWO_LANES_SECONDS else 1
+    load, loading = once(lambda: Whisper(checkpoint, lanes)), Lock()
 
-    def hear(samples: np.ndarray, language: str | None) -> Hearing:
+    def whisper() -> Whisper:
+        with loading:
+            return load()
+
+    def hear(window: voice.Window, language: str | None) -> Hearing:
+        samples = voice.amplified(window.samples)
         # Each window is kept, so that an interrupted run resumes where it stopped.
         place = cache.place(media.content, f"{name}/{digest(digest_bytes(samples.tobytes()), language)}.json")
         kept = cache.remember(place, lambda: asdict(whisper().hear(samples, language)))
@@ -58,7 +68,7 @@ def _transcribe(media: Media, watch: Watcher, checkpoint: Checkpoint, name: str)
             raise Unreadable("its sound is in a format that cannot be decoded")
         timeline, meter = Timeline(container), _Meter(watch, media.duration)
         stretches = voice.find_voice(meter.counting(sound.blocks(timeline, stream)))
-        heard = _listen(stretches, hear, meter)
+        heard = _listen(stretches, hear, meter, ahead=lanes > 1)
         problem = timeline.problem()
         if problem and not meter.decoded:
             raise Unreadable(problem)
@@ -99,18 +109,29 @@ class _Heard:
 
 
 def _listen(
-    stretches: Iterator[voice.Stretch], hear: Callable[[np.ndarray, str | None], Hearing], meter: "_Meter"
+    stretches: Iterator[voice.Stretch],
+    hear: Callable[[voice.Window, str | None], Hearing],
+    meter: "_Meter",
+    ahead: bool,
 ) -> _Heard:
+    """With `ahead`, the next window is begun early. That is used only where waiting would give the same."""
     heard = _Heard()
     waiting: list[voice.Stretch] = []
-    while window := voice.next_window(waiting, stretches):
-        meter.report(window.stretches[0].start / sound.RATE)
-        hearing = hear(voice.amplified(window.samples), heard.language)
-        heard.add(hearing, window)
-        # At least a second is used up, so that the work always ends.
-        rest = window.after(max(hearing.until, 1.0))
-        if voice.voiced_seconds(rest) >= _WORTH_HEARING_AGAIN:
-            waiting[:0] = rest
+    early = None
+    with ThreadPoolExecutor(2, "whisper") as pool:
+        while window := voice.next_window(waiting, stretches):
+            meter.report(window.stretches[0].start / sound.RATE)
+            assumed, begun = early or (heard.language, pool.submit(hear, window, heard.language))
+            following = voice.peek_window(waiting, stretches) if ahead else None
+            early = (heard.language, pool.submit(hear, following, heard.language)) if following else None
+            hearing = begun.result()
+            if assumed != heard.language and not hearing.sure_of_language:
+                hearing = hear(window, heard.language)
+            heard.add(hearing, window)
+            # At least a second is used up, so that the work always ends.
+            rest = window.after(max(hearing.until, 1.0))
+            if voice.voiced_seconds(rest) >= _WORTH_HEARING_AGAIN:
+                waiting[:0], early = rest, None
     return heard
 
 

@@ -113,6 +113,13 @@ def next_window(waiting: list[Stretch], coming: Iterator[Stretch]) -> Window | N
     return window
 
 
+def peek_window(waiting: list[Stretch], coming: Iterator[Stretch]) -> Window | None:
+    """The window that `next_window` will give, unless something is put in front of it."""
+    window = next_window(waiting, coming)
+    waiting[:0] = window.stretches if window else ()
+    return window
+
+
 def amplified(samples: np.ndarray) -> np.ndarray:
     """Both models miss quiet speech, so each second is raised as far as its neighbours allow."""
     seconds = np.arange(0, len(samples), RATE)

@@ -100,7 +100,7 @@ class _Product:
     def __init__(self, weight: Any, bias: Any, dtype: Any, gelu: bool = False) -> None:
         self._weight = torch.ops.mkldnn._reorder_linear_weight(weight.to(dtype), 16 * _ROWS)
         self._bias = bias.to(dtype)
-        self._then = ("gelu", [], "none") if gelu else ("none", [], "")
+        self._then: tuple[str, list[float], str] = ("gelu", [], "none") if gelu else ("none", [], "")
 
     def __call__(self, rows: Any) -> Any:
         return torch.ops.mkldnn._linear_pointwise(rows, self._weight, self._bias, *self._then)

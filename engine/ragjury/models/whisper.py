@@ -48,6 +48,11 @@ class Hearing:
     language_probability: float
     no_speech: float
 
+    @property
+    def sure_of_language(self) -> bool:
+        """If so, the recording's usual language had no say in it."""
+        return self.language_probability >= _SURE_OF_LANGUAGE
+
 
 def import_faster_whisper() -> Any:
     quieten_libraries()
@@ -59,10 +64,12 @@ def import_faster_whisper() -> Any:
 
 
 class Whisper:
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    """The cores are split between `lanes` threads that call `hear` at once."""
+
+    def __init__(self, checkpoint: Checkpoint, lanes: int = 1) -> None:
         self._name = checkpoint.name
         self._library = import_faster_whisper()
-        self._model = self._load(runnable_folder(checkpoint))
+        self._model = self._load(runnable_folder(checkpoint), lanes)
 
     def hear(self, samples: np.ndarray, usual_language: str | None = None) -> Hearing:
         """Transcribe 16 kHz mono sound."""
@@ -132,7 +139,7 @@ class Whisper:
             if p["words"]
         ]
 
-    def _load(self, folder: Path) -> Any:
+    def _load(self, folder: Path, lanes: int) -> Any:
         import ctranslate2
 
         wanted = os.environ.get(DEVICE_VARIABLE, "").strip().lower()
@@ -152,8 +159,11 @@ class Whisper:
                         f"Set {DEVICE_VARIABLE}=cpu to do without it."
                     ) from error
                 logger.warning("Whisper cannot use the GPU (%s), so it runs on the CPU.", error)
+        lanes = min(lanes, _threads())
         try:
-            return self._library.WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=_threads())
+            return self._library.WhisperModel(
+                str(folder), "cpu", compute_type="int8", cpu_threads=_threads() // lanes, num_workers=lanes
+            )
         except Exception as error:
             raise ModelError(
                 f"Cannot load the model {self._name} ({error}). Delete or replace the folder {folder}."
@@ -161,9 +171,9 @@ class Whisper:
 
 
 def _threads() -> int:
-    """0 leaves the choice to OMP_NUM_THREADS. CTranslate2's own default is 4, whatever the machine."""
-    if os.environ.get("OMP_NUM_THREADS"):
-        return 0
+    """CTranslate2's own default is 4, whatever the machine."""
+    if (chosen := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return max(1, int(chosen))
     return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
