@@ -71,7 +71,7 @@ def pairs(data: Path, count: int) -> None:
         middle = time.perf_counter()
         theirs = peer.supported(batch)
         own_seconds, peer_seconds = own_seconds + middle - start, peer_seconds + time.perf_counter() - middle
-        same += sum(bool(r) and (r.support > 0) == said for r, said in zip(readings, theirs, strict=True))
+        same += sum((r.support > 0) == said for r, said in zip(readings, theirs, strict=True) if r)
     lengths = [len(peer.run.tokenizer(*pair)["input_ids"]) for pair in asked]
     precision = choose_precision()
     done, peak = _operations(peer.run.model.config, lengths) / own_seconds, _peak(precision)

@@ -42,7 +42,8 @@ _MEDIA_GUIDELINES = (
 def write_tasks(database: Database, path: Path, holder: str, session: int | None, count: int | None) -> Pack:
     """Write the tasks to `path`, and their configuration beside it."""
     with database.read() as transaction:
-        goal = goals.find(transaction, session)
+        usable = [s.id for s in sessions.load(transaction).values() if s.open and s.metric != ARENA]
+        goal = goals.find(transaction, max(usable, default=None) if session is None else session)
     if goal.metric == ARENA:
         raise InputError(
             f"Session {goal.id} asks battles, which are not written for Label Studio: there, citations could "
@@ -52,7 +53,7 @@ def write_tasks(database: Database, path: Path, holder: str, session: int | None
     for file, start in ((path, _TASKS_START), (config, _CONFIG_START)):
         if file.is_file() and file.stat().st_size and not _starts_with(file, start):
             raise InputError(f"{file} exists, and was not written for Label Studio. Choose another name.")
-    batch = hold(database, holder.strip() or HOLDER, session, _EVERYTHING if count is None else count)
+    batch = hold(database, holder.strip() or HOLDER, goal.id, _EVERYTHING if count is None else count)
     kept: list[queue.Task] = []
     try:
         legible = [task for task in batch.tasks if _has_words(task, batch.passages)]
