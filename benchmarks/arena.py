@@ -151,7 +151,9 @@ def same_draws(votes: list[Vote], seed: int) -> None:
         np.stack([np.bincount(games.cell[own], each[own], len(games.counts)) for own in picks])
         for each in (np.ones(len(votes)), games.share)
     )
-    ours = games.solve(wins, counts, anchor(games), fit_tournament(games).parameters, 0.03)
+    ours = games.solve(
+        wins.astype(float), counts.astype(float), anchor(games), fit_tournament(games).parameters, 0.03
+    )
     own_seconds, peer_seconds = time.process_time() - middle, middle - start
     theirs = np.log(peer.distribution.to_numpy())
     ends = [np.quantile(d - d.mean(axis=1, keepdims=True), [0.025, 0.975], axis=0) for d in (ours, theirs)]

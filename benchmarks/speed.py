@@ -26,7 +26,8 @@ from ragjury.judges.passages import find_passage, fit_passage, join
 from ragjury.models import Checkpoint, Pair, PairClassifier, understand_labels
 from ragjury.models.devices import PRECISION_VARIABLE, choose_precision, import_torch
 from ragjury.models.hub import quieten_libraries
-from ragjury.scoring.judging import BATCH_SIZE, batches
+from ragjury.scoring.judging import BATCH_SIZE
+from ragjury.scoring.paging import batches
 
 _AVX2 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
 _WARM_UP = ("The tower opened in 1889.", "It opened.")

@@ -13,8 +13,8 @@ from ragjury.judges.battles import BattleJudge
 from ragjury.records import Battle, Progress, Verdict, Watcher, digest
 from ragjury.records.checks import Orders
 from ragjury.scoring.indexing import prepare
-from ragjury.scoring.judging import batches
 from ragjury.scoring.metering import Meter
+from ragjury.scoring.paging import batches
 from ragjury.store import Database, Transaction, answers, battles, checks, raters
 
 _STAGE = "Judging battles"

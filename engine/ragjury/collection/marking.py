@@ -11,7 +11,8 @@ from ragjury.metrics import REASONS, Case
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records import Answer, Segment
 from ragjury.scoring.accounts import NO_ACCOUNT, Draft
-from ragjury.scoring.judging import batch_size, batches, decide
+from ragjury.scoring.judging import batch_size, decide
+from ragjury.scoring.paging import batches
 
 
 @dataclass(frozen=True)

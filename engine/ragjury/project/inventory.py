@@ -6,10 +6,8 @@ from dataclasses import dataclass
 
 from ragjury.media.files import Unreadable, original
 from ragjury.records import Media, Source
-from ragjury.scoring.judging import batches
+from ragjury.scoring.paging import ANSWERS, pages
 from ragjury.store import Database, answers
-
-_ANSWERS_PER_PAGE = 500
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class Inventory:
 def take_inventory(database: Database) -> Inventory:
     named: dict[tuple[str, str], Source] = {}
     with database.read() as transaction:
-        for page in batches([heading.id for heading in answers.headings(transaction)], _ANSWERS_PER_PAGE):
+        for page in pages([heading.id for heading in answers.headings(transaction)], ANSWERS):
             for answer in answers.load(transaction, page).values():
                 named |= {(s.path or s.id, s.digest): s for s in answer.material if s.media or s.problem}
     files = {source.media.content: source.media for source in named.values() if source.media}

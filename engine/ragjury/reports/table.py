@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from ragjury.reports.review import Review
 from ragjury.reports.slices import GROUP
+from ragjury.scoring.paging import ANSWERS, pages
 from ragjury.scoring.results import AnswerScore
 from ragjury.store import answers
 
@@ -17,7 +18,6 @@ FIRST_COLUMNS = ("system", "query_id", "query", "answer", "reference", "status",
 # A spreadsheet spills a longer cell into rows of its own, where the rest could start a formula.
 LONGEST_CELL = 32_000
 CUT = " [cut]"
-_ANSWERS_PER_PAGE = 1000
 # An apostrophe is guarded too, so that a reader can tell ours from the user's.
 _FORMULA = re.compile(r"[\t\r']|[\s\ufeff\u200b]*[-=+@＝＋－＠]")
 _NEGATIVE = re.compile(r"-[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
@@ -33,8 +33,8 @@ def answer_table(review: Review) -> Table:
         scores.setdefault((row.system, row.query_id), {})[row.metric] = row
     texts: dict[int, tuple[str, str | None]] = {}
     with review.view.database.read() as transaction:
-        for start in range(0, len(headings), _ANSWERS_PER_PAGE):
-            page = answers.load(transaction, (h.id for h in headings[start : start + _ANSWERS_PER_PAGE]))
+        for ids in pages([heading.id for heading in headings], ANSWERS):
+            page = answers.load(transaction, ids)
             texts |= {
                 id: (one.text, one.reference.text if one.reference else None) for id, one in page.items()
             }

@@ -7,7 +7,8 @@ from ragjury.judges import Judge
 from ragjury.judges.adapted import AdaptedJudge
 from ragjury.judges.compound import COMPOUND, resolve
 from ragjury.records import Check, Progress, Verdict, Watcher
-from ragjury.scoring.judging import batches, judge_and_save, revise_and_save
+from ragjury.scoring.judging import judge_and_save, revise_and_save
+from ragjury.scoring.paging import pages
 from ragjury.store import Database, checks, labels
 
 STAGE = "Judging citations and whole answers"
@@ -44,7 +45,7 @@ def judge_compounds(
     def report() -> None:
         watch(Progress(STAGE, done, len(ids)))
 
-    for page in batches(ids, _PAGE):
+    for page in pages(ids, _PAGE):
         report()
         with database.read() as transaction:
             loaded = checks.load(transaction, page)

@@ -13,10 +13,10 @@ from ragjury.records import Check, Nugget, Verdict
 from ragjury.scoring import attribution, nuggets
 from ragjury.scoring.accounts import accounts_of, drafts
 from ragjury.scoring.coverage import citing_systems
-from ragjury.scoring.judging import batches, readable
+from ragjury.scoring.judging import readable
+from ragjury.scoring.paging import ANSWERS, CHECKS, batches, pages
 from ragjury.store import Database, answers, checks, derivations, plans
 
-_ANSWERS_PER_PAGE, _CHECKS_PER_PAGE = 256, 1024
 # Tokens to write nuggets: of the instructions, of each claim beyond its words, and how many share a request.
 _NUGGET_PROMPT, _NUGGET_EXTRA, _NUGGETS_PER_REQUEST = 200, 20, 8
 
@@ -35,7 +35,7 @@ class Foresight:
         self.usage = Usage()
 
     def add_stored(self, ids: Sequence[str]) -> None:
-        for page in batches(ids, _CHECKS_PER_PAGE):
+        for page in pages(ids, CHECKS):
             with self._database.read() as transaction:
                 loaded = checks.load(transaction, page)
             self._add([loaded[id] for id in page])
@@ -58,7 +58,7 @@ class Foresight:
             ]
             for heading in headings
         }
-        for page in batches([id for id, unbuilt in todo.items() if unbuilt], _ANSWERS_PER_PAGE):
+        for page in pages([id for id, unbuilt in todo.items() if unbuilt], ANSWERS):
             cases = self._complete(self._cases(page, anew), todo, anew)
             terms = (term for id, case in cases.items() for part in todo[id] for term in part.terms(case))
             self._add([term.check for term in terms if term.check])

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import TypeVar
 
 from ragjury.judges import Judge, with_media
 from ragjury.judges.adapted import AdaptedJudge
@@ -15,18 +14,13 @@ from ragjury.models.cluster import current_cluster
 from ragjury.records import Check, Progress, Source, Verdict, Watcher
 from ragjury.scoring.indexing import prepare
 from ragjury.scoring.metering import STOPPED, Meter
+from ragjury.scoring.paging import CHECKS, batches, pages
 from ragjury.store import Database, checks, raters
 from ragjury.store.raters import Cost
 
 BATCH_SIZE = 32
-_LOAD_SIZE = 32 * BATCH_SIZE
 
-T = TypeVar("T")
 _Answered = tuple[list[Verdict], Cost]
-
-
-def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def batch_size(judge: Judge) -> int:
@@ -110,7 +104,7 @@ def revise_and_save(
     with database.read() as transaction:
         todo = checks.unanswered(transaction, base.signature, ids)
     new = ask(todo) if ask else judge_and_save(database, base, todo, stage, watch)
-    stored = batches(sorted(set(ids).difference(todo)), _LOAD_SIZE)
+    stored = pages(sorted(set(ids).difference(todo)), CHECKS)
     for page in chain(stored, ([verdict.check_id for verdict in batch] for batch in new)):
         with database.read() as transaction:
             asked = checks.load(transaction, page)
@@ -122,7 +116,7 @@ def revise_and_save(
 
 
 def _loaded(database: Database, ids: Sequence[str], size: int) -> Iterator[list[Check]]:
-    for page in batches(ids, _LOAD_SIZE):
+    for page in pages(ids, CHECKS):
         with database.read() as transaction:
             loaded = checks.load(transaction, page)
         yield from ([loaded[id] for id in batch] for batch in batches(page, size))
@@ -155,8 +149,8 @@ def _metered(database: Database, judge: Judge, batch: list[Check]) -> _Answered:
 
 def _deferred(database: Database, judge: TrainedJudge, ids: Sequence[str]) -> set[str]:
     with database.read() as transaction:
-        pages = (checks.load(transaction, page).values() for page in batches(ids, _LOAD_SIZE))
-        return {check.id for check in chain.from_iterable(pages) if judge.defers(check)}
+        loaded = (checks.load(transaction, page).values() for page in pages(ids, CHECKS))
+        return {check.id for check in chain.from_iterable(loaded) if judge.defers(check)}
 
 
 def _readable(source: Source) -> bool:

@@ -8,7 +8,7 @@ from ragjury.metrics import Case
 from ragjury.models.chat import Chat
 from ragjury.records import Nugget, Progress, Watcher, digest
 from ragjury.scoring.accounts import GIVEN
-from ragjury.scoring.judging import batches
+from ragjury.scoring.paging import batches
 from ragjury.store import Database, derivations
 
 Nuggets = tuple[Nugget | None, ...]

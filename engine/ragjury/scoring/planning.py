@@ -11,11 +11,9 @@ from ragjury.records import Progress, Watcher
 from ragjury.scoring import attribution, measuring, nuggets
 from ragjury.scoring.accounts import GIVEN, load_accounts, unchanged
 from ragjury.scoring.coverage import citing_systems
-from ragjury.scoring.judging import batches
+from ragjury.scoring.paging import ANSWERS, pages
 from ragjury.store import Database, answers, plans
 from ragjury.store.plans import Plan
-
-_ANSWERS_PER_PAGE = 256
 
 
 def plan(
@@ -39,8 +37,10 @@ def plan(
         unbuilt = [part for part in allowed if (heading.id, part.name) not in settled]
         if unbuilt and (only is None or heading.id in only):
             todo[heading.id] = unbuilt
-    for number, page in enumerate(batches(list(todo), _ANSWERS_PER_PAGE)):
-        watch(Progress("Splitting answers into claims", number * _ANSWERS_PER_PAGE, len(todo)))
+    done = 0
+    for page in pages(list(todo), ANSWERS):
+        watch(Progress("Splitting answers into claims", done, len(todo)))
+        done += len(page)
         with database.read() as transaction:
             loaded = answers.load(transaction, page)
         accounts = load_accounts(database, list(loaded.values()), watch)

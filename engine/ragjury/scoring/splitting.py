@@ -9,8 +9,8 @@ from ragjury.claims.llm import LlmDecomposer, Text
 from ragjury.metrics import Account
 from ragjury.records import ModelError, Progress, Watcher
 from ragjury.scoring.accounts import Draft, drafts
-from ragjury.scoring.judging import batches
 from ragjury.scoring.metering import Meter
+from ragjury.scoring.paging import ANSWERS, batches, pages
 from ragjury.store import Database, answers, derivations, plans, raters
 
 RULES = "rules"
@@ -19,7 +19,6 @@ FALLBACK = f"{DECOMPOSER}-fallback"
 
 _STAGE = "Splitting answers into claims with the LLM"
 _AGAIN = "Asking again for the claims that the LLM did not give"
-_ANSWERS_PER_PAGE = 256
 _TEXTS_PER_WORKER = 4
 # When a batch of this many fails throughout, the fault is the model's or the server's, not the texts'.
 _OUTAGE = 4
@@ -46,7 +45,7 @@ def survey(database: Database, anew: bool = False) -> Splits:
     with database.read() as transaction:
         ids = [heading.id for heading in answers.headings(transaction)]
     waiting, makers = {}, {}
-    for page in batches(ids, _ANSWERS_PER_PAGE):
+    for page in pages(ids, ANSWERS):
         with database.read() as transaction:
             found = drafts(list(answers.load(transaction, page).values()))
             known = derivations.load(transaction, found)

@@ -11,7 +11,8 @@ from ragjury.media import indexing
 from ragjury.media.indexing import Hearing
 from ragjury.records import Check, Index, Progress, Source, Status, Verdict, Watcher
 from ragjury.scoring.indexing import numbered
-from ragjury.scoring.judging import batch_size, batches, decide
+from ragjury.scoring.judging import batch_size, decide
+from ragjury.scoring.paging import batches
 from ragjury.stats import Agreement, agreement
 
 

@@ -161,7 +161,11 @@ def unjudged(transaction: Transaction, rater: str, metrics: Iterable[str]) -> li
 def unanswered(transaction: Transaction, rater: str, ids: Sequence[str]) -> list[str]:
     """Those of the checks that the rater has not answered, failed on, or read otherwise. Stored or not."""
     rows = transaction.rows(
-        f"""SELECT check_id FROM {_SETTLED} WHERE check_id IN (SELECT unnest($ids::JSON::VARCHAR[]))""",
+        # The name hides the table, so that only these checks' verdicts are grouped.
+        f"""WITH verdicts AS MATERIALIZED (
+                SELECT id, check_id, rater, status FROM project.verdicts
+                WHERE check_id IN (SELECT unnest($ids::JSON::VARCHAR[])))
+            SELECT check_id FROM {_SETTLED}""",
         rater=rater,
         ids=set(ids),
     )

@@ -7,7 +7,8 @@ import numpy as np
 from ragjury.judges import Judge
 from ragjury.records import Check, Progress, Verdict, Watcher
 from ragjury.records.wording import count
-from ragjury.scoring.judging import batch_size, batches, decide, judge_and_save
+from ragjury.scoring.judging import batch_size, decide, judge_and_save
+from ragjury.scoring.paging import batches
 from ragjury.store import Database, checks
 from ragjury.training.mocks.planning import Plan
 from ragjury.training.mocks.results import ORIGINS, MockTest, Supply
