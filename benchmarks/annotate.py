@@ -116,14 +116,17 @@ def main() -> None:
     parser.add_argument("--pause", type=int, default=500, help="milliseconds between keys")
     parser.add_argument("--pages", type=int, nargs="+", default=[1, 50], help="lengths of the evidence")
     parser.add_argument("--spoken", action="store_true", help="as the subtitles of recordings, 75 s a page")
+    parser.add_argument("--project", type=Path, help="add made-up labels to this project's session instead")
     flags = parser.parse_args()
     print("| Pages of evidence | Time | p50, ms | p95, ms | Samples |\n|---|---|---|---|---|")
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        for pages in flags.pages:
+        for pages in [0] if flags.project else flags.pages:
             with tempfile.TemporaryDirectory() as scratch, listen(DEFAULT_HOST, 0) as listener:
-                project = make_project(Path(scratch), pages, flags.keys + 1, flags.spoken)
-                workspace = Workspace(Home(Path(scratch, "home")), project.path)
+                folder = (
+                    flags.project or make_project(Path(scratch), pages, flags.keys + 1, flags.spoken).path
+                )
+                workspace = Workspace(Home(Path(scratch, "home")), folder)
                 with Server(workspace, listener) as server:
                     page = browser.new_page(viewport={"width": 1280, "height": 720})
                     timings = measure(page, server.url, flags.keys, flags.pause)
@@ -131,7 +134,7 @@ def main() -> None:
                 workspace.close()
             for name, times in timings.items():
                 median, high = np.percentile(times, [50, 95])
-                print(f"| {pages} | {name} | {median:.0f} | {high:.0f} | {len(times)} |", flush=True)
+                print(f"| {pages or ''} | {name} | {median:.0f} | {high:.0f} | {len(times)} |", flush=True)
 
 
 if __name__ == "__main__":

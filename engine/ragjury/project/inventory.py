@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ragjury.media.files import Unreadable, original
 from ragjury.records import Media, Source
 from ragjury.scoring.paging import ANSWERS, pages
-from ragjury.store import Database, answers
+from ragjury.store import Database, answers, sources
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Inventory:
 def take_inventory(database: Database) -> Inventory:
     named: dict[tuple[str, str], Source] = {}
     with database.read() as transaction:
+        if sources.all_are_plain(transaction):
+            return Inventory({}, {})
         for page in pages([heading.id for heading in answers.headings(transaction)], ANSWERS):
             for answer in answers.load(transaction, page).values():
                 named |= {(s.path or s.id, s.digest): s for s in answer.material if s.media or s.problem}

@@ -62,6 +62,11 @@ def load(transaction: Transaction, digests: Iterable[str]) -> dict[str, Source]:
     return found
 
 
+def all_are_plain(transaction: Transaction) -> bool:
+    """Whether every source is a text that could be read."""
+    return not transaction.rows("SELECT 1 FROM sources WHERE media NOTNULL OR problem NOTNULL LIMIT 1")
+
+
 def all_media(transaction: Transaction) -> dict[str, Source]:
     return load(
         transaction,
