@@ -99,7 +99,7 @@ def coverage(replays: int, seed: int) -> None:
 
 
 def speed(people: list[Vote], seed: int) -> None:
-    """evalica's bootstrap is timed on 10 draws, and scaled to 1,000."""
+    """On the million votes, evalica's bootstrap is timed on 5 and 15 draws, and extended to 1,000."""
     import evalica
 
     rng = np.random.default_rng(seed)
@@ -111,17 +111,20 @@ def speed(people: list[Vote], seed: int) -> None:
         xs, ys = [vote.first for vote in votes], [vote.second for vote in votes]
         shares = [vote.share or 0.0 for vote in votes]
         won = [winners[share] for share in shares]
-        marks = [time.process_time()]
+        marks = [time.perf_counter()]
         numbers = {name: number for number, name in enumerate({*xs, *ys})}
         fit([numbers[name] for name in xs], [numbers[name] for name in ys], shares)
-        marks.append(time.process_time())
+        marks.append(time.perf_counter())
         peer(xs, ys, won)
-        marks.append(time.process_time())
+        marks.append(time.perf_counter())
         rank(votes)
-        marks.append(time.process_time())
-        evalica.bootstrap(peer, xs, ys, won, n_resamples=10, bootstrap_method="percentile")
-        marks.append(time.process_time())
-        times = np.diff(marks) * [1, 1, 1, 100]
+        marks.append(time.perf_counter())
+        for draws in (1000,) if votes is people else (5, 15):
+            evalica.bootstrap(peer, xs, ys, won, n_resamples=draws, bootstrap_method="percentile")
+            marks.append(time.perf_counter())
+        times = list(np.diff(marks))
+        if votes is million:
+            times[3:] = [times[3] + (times[4] - times[3]) * 99.5]
         cells = " | ".join(f"{seconds:.3g} s" for seconds in times)
         print(f"| {len(votes):,} | {cells} | {times[3] / times[2]:.0f}x |")
 
@@ -133,7 +136,7 @@ def same_draws(votes: list[Vote], seed: int) -> None:
     xs, ys, shares = zip(*((vote.first, vote.second, vote.share or 0.0) for vote in votes), strict=True)
     winners = {1.0: evalica.Winner.X, 0.0: evalica.Winner.Y, 0.5: evalica.Winner.Draw}
     method: Any = evalica.bradley_terry
-    won, start = [winners[share] for share in shares], time.process_time()
+    won, start = [winners[share] for share in shares], time.perf_counter()
     peer = evalica.bootstrap(
         method,
         xs,
@@ -143,18 +146,16 @@ def same_draws(votes: list[Vote], seed: int) -> None:
         bootstrap_method="percentile",
         random_state=np.random.default_rng(seed),
     )
-    middle = time.process_time()
+    middle = time.perf_counter()
     numbers = {name: number for number, name in enumerate(peer.distribution.columns)}
     games = Tournament([numbers[name] for name in xs], [numbers[name] for name in ys], shares)
     picks = np.random.default_rng(seed).integers(len(votes), size=(1000, len(votes)))
-    counts, wins = (
-        np.stack([np.bincount(games.cell[own], each[own], len(games.counts)) for own in picks])
-        for each in (np.ones(len(votes)), games.share)
-    )
-    ours = games.solve(
-        wins.astype(float), counts.astype(float), anchor(games), fit_tournament(games).parameters, 0.03
-    )
-    own_seconds, peer_seconds = time.process_time() - middle, middle - start
+    kinds = 3 * games.cell + (2 * games.share).astype(int)
+    drawn = np.stack([np.bincount(kinds[own], minlength=3 * len(games.counts)) for own in picks])
+    lost, tied, beaten = (drawn[:, outcome::3].astype(float) for outcome in range(3))
+    fitted = fit_tournament(games).parameters
+    ours = games.solve(beaten + tied / 2, lost + tied + beaten, anchor(games), fitted, 0.03)
+    own_seconds, peer_seconds = time.perf_counter() - middle, middle - start
     theirs = np.log(peer.distribution.to_numpy())
     ends = [np.quantile(d - d.mean(axis=1, keepdims=True), [0.025, 0.975], axis=0) for d in (ours, theirs)]
     print(

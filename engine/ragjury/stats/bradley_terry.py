@@ -18,6 +18,8 @@ TRAIT_SPREAD = 3.0
 # A judge that gives the loser one chance in a million has not let it win.
 _LEAST_WIN = 0.05
 _MOST_STEPS = 200
+# So many numbers fit a processor's cache, and fits whose matrices stay there run twice as fast.
+_CACHED = 2**17
 
 
 class Tournament:
@@ -90,6 +92,15 @@ class Tournament:
         logistic function that always climbs, so no line search is needed.
         """
         found = np.array(np.broadcast_to(start, (len(wins), self.size)))
+        at_once = max(16, _CACHED // self.size**2)
+        for first in range(0, len(wins), at_once):
+            own = slice(first, first + at_once)
+            self._climb(found[own], wins[own], counts[own], precision, tolerance)
+        return found
+
+    def _climb(
+        self, found: Floats, wins: Floats, counts: Floats, precision: Floats, tolerance: float
+    ) -> None:
         rows = np.arange(len(wins))
         for _ in range(_MOST_STEPS):
             chances = self.chances(found[rows])
@@ -100,7 +111,6 @@ class Tournament:
             found[rows] += step * (np.log1p(reach) / reach)[:, None]
             if not len(rows := rows[reach > tolerance]):
                 break
-        return found
 
 
 @dataclass(frozen=True)
