@@ -44,12 +44,16 @@ class JobStatus:
 
 @dataclass(frozen=True)
 class Scoring:
-    """What is None stays as the project has it. `rederive` holds while another decomposer's claims remain."""
+    """What is None stays as the project has it. `rederive` holds while another decomposer's claims remain.
+
+    The metric `first` is scored before the others.
+    """
 
     judge: str | Judge | None = None
     transcribe: bool | None = None
     decomposer: str | None = None
     rederive: bool = False
+    first: str = ""
 
 
 @dataclass(frozen=True)
@@ -167,7 +171,7 @@ class Job:
             self.receipt.expected = self.project.estimate(
                 judge=judge, decomposer=task.decomposer, rederive=task.rederive
             )
-        for part, metrics in self._parts():
+        for part, metrics in self._parts(task.first):
             self._score(part, metrics, task)
             task = replace(task, rederive=False)
         if self._add_media:
@@ -198,12 +202,13 @@ class Job:
         if self._cancelled.is_set():
             raise Cancelled
 
-    def _parts(self) -> list[tuple[str, list[str] | None]]:
+    def _parts(self, first: str) -> list[tuple[str, list[str] | None]]:
         """The leading metric goes first, so that Results has something to show early."""
         possible = [row.metric for row in self.project.overview().coverage if row.answers]
         if len(possible) < 2:
             return [("", None)]
-        return [(f"1 of 2: {METRICS[possible[0]].title}", possible[:1]), ("2 of 2: the other metrics", None)]
+        first = first if first in possible else possible[0]
+        return [(f"1 of 2: {METRICS[first].title}", [first]), ("2 of 2: the other metrics", None)]
 
     def _advance(self, progress: Progress) -> None:
         """The pace is taken from the end of a stage's first batch, which leaves out loading the model."""

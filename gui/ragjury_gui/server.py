@@ -29,7 +29,7 @@ from ragjury_gui.guard import Guard
 from ragjury_gui.head import EarlyStyle
 from ragjury_gui.media import media_routes
 from ragjury_gui.network import url_of
-from ragjury_gui.pages import PAGES, Page, frame
+from ragjury_gui.pages import PAGES, STAGES, Page, frame
 from ragjury_gui.workspace import Workspace
 
 STATIC = Path(__file__).parent / "static"
@@ -114,7 +114,10 @@ def build(workspace: Workspace, logins: Logins | None) -> ASGIApp:
 def _widget(page: Page, workspace: Workspace, logins: bool) -> None:
     """A page is one widget, which its script fills. No user's text goes through Gradio's templates."""
     pages = [
-        {"name": each.name, "title": each.title, "annotators": bool(each.for_annotators)} for each in PAGES
+        {"name": each.name, "title": each.title, "annotators": bool(each.for_annotators)}
+        | {"stage": stage, "purpose": purpose}
+        for stage, purposes in STAGES.items()
+        for each, purpose in purposes.items()
     ]
     site = {"page": page.name, "pages": pages, "logins": logins}
     shared = (*frame.FOR_ANNOTATORS, *page.for_annotators)

@@ -143,11 +143,12 @@ class Workspace:
         job = self.own_job()
         return job.status.errand if job else ""
 
-    def score(self, judge: str | None = None, transcribe: bool | None = None) -> None:
+    def score(self, judge: str | None = None, transcribe: bool | None = None, first: str = "") -> None:
         """Naming the judge of the last job takes that job up again, whatever else it was to do."""
         last = self.own_job()
         again = last is not None and judge and judge == last.judge_name
-        self.start(last.task if last and again else Scoring(judge or self._judge, transcribe))
+        first = first or (last.task.first if last and isinstance(last.task, Scoring) else "")
+        self.start(last.task if last and again else Scoring(judge or self._judge, transcribe, first=first))
 
     def start(self, task: Task) -> None:
         with self._lock:

@@ -117,6 +117,20 @@ def test_scoring_survives_page_changes_and_can_be_cancelled_and_resumed(page, se
     assert len({check.id for check in held.asked}) == len(held.asked)
 
 
+def test_the_chosen_metric_is_scored_first_also_after_a_cancel(page, serve, load, held):
+    load(*numbered("doors", 100, right=60))
+    page.goto(serve(judge=held) + "/data")
+    page.get_by_label("Score first").select_option("info_r")
+    button(page, "Start scoring").click()
+    expect(page.locator(".bar")).to_contain_text("1 of 2: InfoR")
+    held.waiting.wait()
+    button(page, "Cancel scoring").click()
+    expect(page.locator(".bar")).to_contain_text("Stopping")
+    held.allow(1)
+    button(page, "Resume").click()
+    expect(page.locator(".bar")).to_contain_text("1 of 2: InfoR")
+
+
 def test_a_judge_that_cannot_be_loaded_is_explained_on_the_page(page, serve, load, tmp_path):
     class Offline(OverlapJudge):
         def judge(self, checks):

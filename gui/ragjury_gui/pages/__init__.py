@@ -6,9 +6,19 @@ from ragjury_gui.pages import annotate, arena, ask, calibrate, data, inspect, ju
 from ragjury_gui.pages.page import Page
 
 _DATA = replace(data.PAGE, functions=(*data.PAGE.functions, *judges.FOR_DATA))
-PAGES = (
-    _DATA,
-    *(page.PAGE for page in (run, results, inspect, annotate, calibrate, arena, ask, qa, judges, train)),
-)
+# The stages of the work, each with its pages and what those are for.
+STAGES = {
+    "Get answers": {_DATA: "Import files and score them", run.PAGE: "Collect answers from a live system"},
+    "Read the scores": {results.PAGE: "Which system is best?", inspect.PAGE: "Why did an answer score so?"},
+    "Correct the judge": {
+        annotate.PAGE: "Label a random sample",
+        calibrate.PAGE: "How far can the judge be trusted?",
+        judges.PAGE: "Which judge agrees best with your labels?",
+        train.PAGE: "Make a judge from your labels or documents",
+    },
+    "Compare side by side": {arena.PAGE: "Rank systems by votes", ask.PAGE: "Put your own question to two"},
+    "Run a benchmark": {qa.PAGE: "Multiple-choice sets, with and without retrieval"},
+}
+PAGES = tuple(page for pages in STAGES.values() for page in pages)
 
-__all__ = ["PAGES", "Page"]
+__all__ = ["PAGES", "STAGES", "Page"]

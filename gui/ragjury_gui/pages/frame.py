@@ -39,8 +39,10 @@ def metrics(workspace: Workspace) -> dict[str, Any]:
     }
 
 
-def start_scoring(workspace: Workspace, judge: str = "", transcribe: bool | None = None) -> None:
-    workspace.score(judge.strip(), transcribe)
+def start_scoring(
+    workspace: Workspace, judge: str = "", transcribe: bool | None = None, first: str = ""
+) -> None:
+    workspace.score(judge.strip(), transcribe, first)
 
 
 def cancel_scoring(workspace: Workspace) -> None:

@@ -5,7 +5,7 @@ import { lastRun, whereTo } from "../judges/words.js";
 import { linkTo } from "../kit/address.js";
 import { h } from "../kit/dom.js";
 import { count } from "../kit/format.js";
-import { button, card, confirm, named, notice } from "../kit/parts.js";
+import { button, card, confirm, menu, named, notice } from "../kit/parts.js";
 import { isActive } from "../kit/progress.js";
 import { coverageView } from "./adding.js";
 
@@ -16,8 +16,11 @@ export function scoringCard(view) {
   const transcribe = form.transcribe ?? (running ? app.status.job.transcribe : null) ?? contents.transcribe;
   const done = contents.scored && transcribe === contents.transcribe && contents.coverage.possible.length > 0;
   const off = running || !using || !contents.coverage.possible.length;
+  const { possible } = contents.coverage;
+  const first = possible.includes(form.first) ? form.first : possible[0];
+  const choosing = !done && !running && possible.length > 1 && using && !usesLlm(using);
   // An LLM costs tokens, so its estimate comes first.
-  const start = () => (usesLlm(using) ? useDialog({ app, ...using }, using.judges[0].spec, { transcribe }) : view.act("score", () => app.startScoring("", transcribe)));
+  const start = () => (usesLlm(using) ? useDialog({ app, ...using }, using.judges[0].spec, { transcribe }) : view.act("score", () => app.startScoring("", transcribe, first)));
   const byEar = h("input", { type: "checkbox", checked: transcribe, onchange: (event) => edit({ transcribe: event.target.checked }) });
   const why = "Recordings without subtitles or a transcript are always transcribed. This does the same for the others.";
   return card(
@@ -27,6 +30,8 @@ export function scoringCard(view) {
       ".stack",
       using && judgeLine(using),
       Boolean(contents.media.video || contents.media.audio) && h("label.field", { title: why }, byEar, "Use the speech instead of subtitles"),
+      choosing && menu("Score first", possible.map((name) => [name, app.metrics[name].title]), first, (first) => edit({ first })),
+      choosing && h("p.muted.small", "The others follow. Cancel once you have what you need: every verdict is kept."),
       view.errors.score && notice("error", view.errors.score),
       h(
         ".row",

@@ -5,6 +5,7 @@ import { h, render } from "./dom.js";
 import { isActive, jobBar } from "./progress.js";
 
 const POLL_MS = { scoring: 700, idle: 2000 };
+const INVENTED = "The railway, the systems and their answers are invented";
 const THEME_KEY = "ragjury-theme";
 
 /**
@@ -36,8 +37,8 @@ export async function start(server, site) {
 
   const change = () => [app.status?.revision, app.status?.job?.state, problem].join();
 
-  async function startScoring(judge = "", transcribe = null) {
-    await app.call("start_scoring", { judge, transcribe });
+  async function startScoring(judge = "", transcribe = null, first = "") {
+    await app.call("start_scoring", { judge, transcribe, first });
     await poll();
   }
 
@@ -69,13 +70,15 @@ export async function start(server, site) {
 function header(site, status, main) {
   const owner = status?.user.owner ?? !site.logins;
   const pages = site.pages.filter((page) => owner || page.annotators);
-  const link = ({ name, title }) => h("a", { href: `/${name}`, "aria-current": name === site.page ? "page" : null }, title);
+  const link = ({ name, title, stage, purpose }) =>
+    h("a", { href: `/${name}`, title: `${stage}: ${purpose}`, "aria-current": name === site.page ? "page" : null }, title);
+  const stage = (name) => h(".stage", { role: "group", "aria-label": name }, pages.filter((page) => page.stage === name).map(link));
   return h(
     "header.header",
     h("button.button.skip", { onclick: () => main.focus() }, "Skip to the content"),
     h("span.brand", h("img", { src: "/ui/kit/icon.svg", alt: "" }), "ragjury"),
-    h("nav", { "aria-label": "Pages" }, pages.map(link)),
-    status?.demo && h("span.tag.warning", "Made-up demo: the railway, the systems and their answers are invented"),
+    h("nav", { "aria-label": "Pages" }, [...new Set(pages.map((page) => page.stage))].map(stage)),
+    status?.demo && h("span.tag.warning", { title: INVENTED }, "Made-up demo"),
     status && h(owner ? "a.project" : "span.project", { href: owner ? "/data" : null, title: "The open project" }, h("bdi", status.name)),
     site.logins && h("form", { method: "post", action: "/logout" }, h("button.button", "Sign out")),
     h("button.theme", { "aria-label": "Switch between light and dark", title: "Light or dark", onclick: switchTheme }),
