@@ -160,6 +160,12 @@ class Workspace:
         if self.job:
             self.job.cancel()
 
+    def dismiss(self) -> None:
+        """Forget a job that has stopped."""
+        with self._lock:
+            if self.job and not self.job.active:
+                self.job = None
+
     def require_idle(self) -> None:
         if (job := self.own_job()) and job.active:
             work = job.status.errand or "Scoring"

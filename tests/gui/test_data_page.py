@@ -130,6 +130,12 @@ def test_the_chosen_metric_is_scored_first_also_after_a_cancel(page, serve, load
     button(page, "Resume").click()
     expect(page.locator(".bar")).to_contain_text("1 of 2: InfoR")
 
+    button(page, "Cancel scoring").click()
+    expect(page.locator(".bar")).to_contain_text("Stopping")
+    held.release()
+    button(page, "Dismiss").click()
+    expect(page.locator(".bar")).to_have_count(0)
+
 
 def test_a_judge_that_cannot_be_loaded_is_explained_on_the_page(page, serve, load, tmp_path):
     class Offline(OverlapJudge):

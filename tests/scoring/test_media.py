@@ -150,3 +150,10 @@ def test_verify_gives_the_modality_and_the_moment(talk, judge):
     (verdict,) = verify(rows, judge=judge).to_dict()["verdicts"]
     assert verdict["supported"] and verdict["modalities"] == ["speech"]
     assert verdict["segments"][0]["start"] == pytest.approx(4, abs=0.5)
+
+
+def test_checks_on_pictures_report_progress_every_few(talk, load, project, judge):
+    load({"answer": "Gates.", "claims": [f"Gate {n} is red." for n in range(10)], "sources": TALK})
+    steps = []
+    project.score("info_p_collection", judge=judge, progress=steps.append)
+    assert [step.done for step in steps if step.stage == "Judging claims"] == [0, 4, 8, 10]

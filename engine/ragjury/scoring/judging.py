@@ -19,6 +19,8 @@ from ragjury.store import Database, checks, raters
 from ragjury.store.raters import Cost
 
 BATCH_SIZE = 32
+# A check on pictures takes seconds, and progress and cancelling wait for a batch.
+_PICTURES_BATCH_SIZE = 4
 
 _Answered = tuple[list[Verdict], Cost]
 
@@ -78,7 +80,7 @@ def judge_and_save(
     def tick() -> None:
         watch(Progress(stage, done, len(ids)))
 
-    for batch, answered in _handed_out(judge, _loaded(database, ids, batch_size(judge)), tick):
+    for batch, answered in _handed_out(judge, _loaded(database, ids, judge), tick):
         tick()
         verdicts, cost = answered or _metered(database, judge, batch)
         with database.write() as transaction:
@@ -115,11 +117,18 @@ def revise_and_save(
         yield verdicts
 
 
-def _loaded(database: Database, ids: Sequence[str], size: int) -> Iterator[list[Check]]:
+def _loaded(database: Database, ids: Sequence[str], judge: Judge) -> Iterator[list[Check]]:
+    size = batch_size(judge)
     for page in pages(ids, CHECKS):
         with database.read() as transaction:
             loaded = checks.load(transaction, page)
-        yield from ([loaded[id] for id in batch] for batch in batches(page, size))
+        for batch in batches([loaded[id] for id in page], size):
+            slow = size == BATCH_SIZE and any(map(_has_pictures, batch))
+            yield from map(list, batches(batch, _PICTURES_BATCH_SIZE if slow else size))
+
+
+def _has_pictures(check: Check) -> bool:
+    return any(source.media and source.media.kind in ("video", "image") for source in check.evidence)
 
 
 def _handed_out(

@@ -49,5 +49,9 @@ def cancel_scoring(workspace: Workspace) -> None:
     workspace.cancel()
 
 
+def dismiss_job(workspace: Workspace) -> None:
+    workspace.dismiss()
+
+
 FOR_ANNOTATORS: tuple[Callable[..., object], ...] = (status, metrics)
-FUNCTIONS = (*FOR_ANNOTATORS, start_scoring, cancel_scoring)
+FUNCTIONS = (*FOR_ANNOTATORS, start_scoring, cancel_scoring, dismiss_job)

@@ -3,7 +3,9 @@
 export const decimal = (value) => value.toFixed(2).replace(/^-(?=0\.00)/, "").replace("-", "−");
 export const signed = (value) => (value >= 0.005 ? "+" : "") + decimal(value);
 export const percent = (share) => `${Math.round(100 * share)}%`;
-export const range = ({ low, high }, write = decimal) => `${write(low)} to ${write(high)}`;
+// The end of a gap's interval that stops just short of 0 must not read as 0.
+const shortOfZero = (end, write) => (write === signed && Math.abs(end) < 0.005 ? `${end > 0 ? "+" : "−"}${Math.max(Math.abs(end), 0.001).toFixed(3)}` : write(end));
+export const range = ({ low, high }, write = decimal) => `${low > 0 ? shortOfZero(low, write) : write(low)} to ${high < 0 ? shortOfZero(high, write) : write(high)}`;
 export const whole = (number) => number.toLocaleString("en");
 export const count = (number, one, many = `${one}s`) => `${whole(number)} ${number === 1 ? one : many}`;
 

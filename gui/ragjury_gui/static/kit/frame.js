@@ -46,6 +46,7 @@ export async function start(server, site) {
     const actions = {
       start: () => startScoring(app.status.job.judge, app.status.job.transcribe).catch(poll),
       cancel: () => app.call("cancel_scoring").then(poll, poll),
+      dismiss: () => app.call("dismiss_job").then(poll, poll),
     };
     const bar = problem ? h(".bar.error", { role: "alert" }, problem) : jobBar(app.status.job, actions);
     render(top, header(site, app.status, main), bar);

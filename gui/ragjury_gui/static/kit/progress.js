@@ -9,15 +9,15 @@ const LOADING = "Loading the judge's model. It is downloaded once, so the first 
 
 export const isActive = (job) => job?.state === "running" || job?.state === "cancelling";
 
-export function jobBar(job, { start, cancel }) {
+export function jobBar(job, { start, cancel, dismiss }) {
   const work = job?.errand || "Scoring";
   if (job?.state === "failed") {
     const message = h("span.grow", { role: "alert" }, h("strong", `${work} stopped. `), job.error);
-    return h(".bar.error", message, button("Try again", start));
+    return h(".bar.error", message, button("Try again", start), button("Dismiss", dismiss, { class: "quiet" }));
   }
   if (job?.state === "cancelled") {
     const message = [h("strong", `${work} was cancelled. `), job.errand ? "What was done so far is saved." : "Every verdict so far is saved."];
-    return h(".bar", h("span.grow", { role: "status" }, message), button("Resume", start));
+    return h(".bar", h("span.grow", { role: "status" }, message), button("Resume", start), button("Dismiss", dismiss, { class: "quiet" }));
   }
   if (!isActive(job)) return null;
   const stopping = job.state === "cancelling";
