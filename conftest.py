@@ -10,7 +10,8 @@ MOST_WORKERS = 4
 def pytest_xdist_auto_num_workers(config):
     """Chosen tests run in this process, where they start at once and can be debugged."""
     whole = config.args_source != pytest.Config.ArgsSource.ARGS and not config.option.keyword
-    return min(os.cpu_count() or 1, MOST_WORKERS) if whole else 0
+    # Tests wait for browsers and downloads, and one more worker than cores fills those gaps.
+    return min((os.cpu_count() or 1) + 1, MOST_WORKERS) if whole else 0
 
 
 @pytest.hookimpl(tryfirst=True)

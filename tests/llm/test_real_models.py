@@ -57,11 +57,11 @@ def test_the_protocol_against_transformers_serve(served, monkeypatch):
     judge = load_judge(served)
     chat = judge.chat
     whole, cut = chat.each(lambda limit: chat.complete(CAPITAL, limit, top_logprobs=2), [30, 2])
-    heard = []
-    assert chat.complete(CAPITAL, 30, listen=heard.append).text == whole.text and len(set(heard)) > 2
     assert "Paris" in whole.text and whole.finish == "stop"
     assert (cut.finish, cut.usage.output_tokens) == ("length", 2) and whole.text.startswith(cut.text)
     assert chat.usage == whole.usage + cut.usage
+    heard = []
+    assert chat.complete(CAPITAL, 30, listen=heard.append).text == whole.text and len(set(heard)) > 2
 
     with pytest.raises(TooLong):
         chat.complete([Message("user", "word " * 2000)], 5)

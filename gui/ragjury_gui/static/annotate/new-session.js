@@ -98,7 +98,7 @@ export function newSession(view) {
     return h(
       "form.stack",
       { onsubmit },
-      !view.choices.scored && !now.arena && (isActive(app.status.job) || !judged(now.metric)) && unscored(app, view),
+      !view.choices.scored && !now.arena && (isActive(app.status.job) || now.metric.family === "People") && unscored(app, view),
       h(
         ".row.join",
         metricMenu(now.metric),
@@ -131,9 +131,6 @@ function votingEffort({ metric, sizes, labels, overlap }) {
   const time = duration(total * (1 + overlap / 100) * metric.seconds);
   return `Up to ${count(total, "battle")} among ${count(sizes.length, "system")}. At ${metric.seconds} s a vote, that is about ${time} of work.`;
 }
-
-/** Whether the judge has verdicts on this metric, whatever others it has yet to score. */
-const judged = ({ sizes }) => sizes.every(([, parts]) => parts.every((checks) => checks !== null));
 
 function unscored(app, view) {
   const why = "The sample leans on the judge's doubts, so a metric can be chosen once it is scored.";
