@@ -45,7 +45,8 @@ MODELS = ("gpt-4-azure", *(f"model-{n}" for n in range(7)))
 def commands(page):
     """The arguments of each command in a page's code blocks, without what is optional."""
     text = re.sub(r"- run: >\n(.*)\n +", r"\1 ", page.read_text(encoding="utf-8").replace("\\\n", ""))
-    text = text.replace("--documents DIR", "--documents documents")
+    # tests/models/test_cluster.py gives that flag a real cluster.
+    text = text.replace("--documents DIR", "--documents documents").replace(" --ray auto", "")
     code = "\n".join(re.findall(r"(?s:^```\w*\n.*?```)|^ {4,}\S.*", text, re.MULTILINE))
     return [shlex.split(re.sub(r"\[--.*?\]", "", line), comments=True) for line in COMMAND.findall(code)]
 
