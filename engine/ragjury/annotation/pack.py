@@ -8,6 +8,7 @@ import re
 import time
 import uuid
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from importlib.resources import files
 from pathlib import Path
@@ -65,15 +66,11 @@ def write_pack(
         packed = _first(batch, media.checks)
         write_text(path, _page(packed, media))
     except BaseException:
-        with database.write() as transaction:
-            sessions.recall_last_pack(transaction, batch.annotator)
+        hold_only(database, batch.annotator, ())
         raise
     notes = []
     if media.next_size:
-        with database.write() as transaction:
-            sessions.recall_last_pack(transaction, batch.annotator)
-            ids = [task.check_id for task in packed.tasks]
-            sessions.lease(transaction, batch.annotator, ids, time.time() + queue.PACK_LEASE_S, packed=True)
+        hold_only(database, batch.annotator, packed.tasks)
         notes.append(
             f"The media of only {media.checks} of {len(batch.tasks)} checks fit into {max_mb:g} MB. Raise "
             "the limit (--max-mb), or pack again when these labels have come back."
@@ -99,6 +96,14 @@ def hold(database: Database, annotator: str, session_id: int | None, count: int 
             "someone else."
         )
     return batch
+
+
+def hold_only(database: Database, annotator: str, tasks: Sequence[queue.Task]) -> None:
+    """Of the checks last held for someone, put all but these back in the queue."""
+    with database.write() as transaction:
+        sessions.recall_last_pack(transaction, annotator)
+        ids = [task.check_id for task in tasks]
+        sessions.lease(transaction, annotator, ids, time.time() + queue.PACK_LEASE_S, packed=True)
 
 
 def default_count(checks: int) -> int:

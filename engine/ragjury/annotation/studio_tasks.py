@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,9 +9,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ragjury.annotation import queue
 from ragjury.annotation import sessions as goals
-from ragjury.annotation.pack import Pack, hold
+from ragjury.annotation.pack import Pack, hold, hold_only
 from ragjury.formats.files import write_text
 from ragjury.formats.label_studio import HOLDER, LABEL, NOTE
+from ragjury.media.timeline import clock
 from ragjury.metrics import Kind
 from ragjury.records import InputError
 from ragjury.records.labels import ARENA
@@ -68,10 +68,7 @@ def write_tasks(database: Database, path: Path, holder: str, session: int | None
         kept = legible
     finally:
         if len(kept) < len(batch.tasks):
-            with database.write() as transaction:
-                sessions.recall_last_pack(transaction, batch.annotator)
-                ids, until = [task.check_id for task in kept], time.time() + queue.PACK_LEASE_S
-                sessions.lease(transaction, batch.annotator, ids, until, packed=True)
+            hold_only(database, batch.annotator, kept)
     return Pack(batch.session, batch.annotator, len(kept), batch.free, notes=_notes(batch, kept))
 
 
@@ -165,8 +162,8 @@ def _line(media: Mapping[str, Any], segment: Mapping[str, Any]) -> str:
 
 
 def _clock(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+    """Rounded down, as a player shows it."""
+    return clock(int(seconds))
 
 
 def _worded(media: Mapping[str, Any]) -> list[Mapping[str, Any]]:

@@ -85,7 +85,7 @@ class _Field:
     """Numbers the votes' systems and queries. A vote with no query stands for a query of its own."""
 
     def __init__(self, votes: Sequence[Vote], style: bool, seed: int) -> None:
-        self._votes, self._style, self._seed = votes, style, seed
+        self._style = style
         self.systems = sorted({vote.first for vote in votes} | {vote.second for vote in votes})
         if len(self.systems) > MOST_SYSTEMS:
             raise InputError(
