@@ -1,6 +1,7 @@
 """Decoding and voice detection are real throughout. Whisper is scripted, but in the tests marked `model`."""
 
 import json
+import threading
 from pathlib import Path
 from unittest.mock import MagicMock, Mock
 
@@ -105,6 +106,19 @@ def test_hearing_two_windows_at_once_changes_nothing(tmp_path, reply, scripted, 
     monkeypatch.setenv("RAGJURY_CACHE", str(tmp_path / "another"))
     monkeypatch.setattr(speech, "_TWO_LANES_SECONDS", 1000)
     assert transcribe(path) == together and len(together.segments) > 2 and scripted.loads == 2
+
+
+def test_whisper_is_loaded_once_and_in_the_thread_that_ctrl_c_reaches(tmp_path, reply, monkeypatch):
+    threads = []
+
+    def load(checkpoint, lanes):
+        threads.append(threading.current_thread())
+        raise ModelError("The download failed.")
+
+    monkeypatch.setattr(speech, "Whisper", load)
+    with pytest.raises(ModelError, match="download failed"):
+        transcribe(record(tmp_path / "a.mka", *((10 * n, reply) for n in range(6))))
+    assert threads == [threading.current_thread()]
 
 
 def test_what_whisper_did_not_reach_is_heard_again(scripted):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from functools import cache as once
-from threading import Lock
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -47,11 +47,7 @@ def transcribe(media: Media, watch: Watcher, model: str | None = None) -> Index:
 
 def _transcribe(media: Media, watch: Watcher, checkpoint: Checkpoint, name: str) -> Index:
     lanes = 2 if (media.duration or 0) > _TWO_LANES_SECONDS else 1
-    load, loading = once(lambda: Whisper(checkpoint, lanes)), Lock()
-
-    def whisper() -> Whisper:
-        with loading:
-            return load()
+    whisper = once(lambda: Whisper(checkpoint, lanes))
 
     def hear(window: voice.Window, language: str | None) -> Hearing:
         samples = voice.amplified(window.samples)
@@ -68,6 +64,10 @@ def _transcribe(media: Media, watch: Watcher, checkpoint: Checkpoint, name: str)
             raise Unreadable("its sound is in a format that cannot be decoded")
         timeline, meter = Timeline(container), _Meter(watch, media.duration)
         stretches = voice.find_voice(meter.counting(sound.blocks(timeline, stream)))
+        if first := next(stretches, None):
+            # Not in a lane, where Ctrl+C would have to wait for the model's download.
+            whisper()
+            stretches = chain([first], stretches)
         heard = _listen(stretches, hear, meter, ahead=lanes > 1)
         problem = timeline.problem()
         if problem and not meter.decoded:
