@@ -27,7 +27,7 @@ _LLM_SPECS = "openai:MODEL, openai:MODEL@BASE_URL, ollama:MODEL or chat:NAME_OR_
 
 
 def load_judge(spec: str | None = None) -> Judge:
-    """Return the default judge, an LLM, a cascade, or the classifier with this name or in this folder.
+    """Return the default judge, an LLM, a cascade, an adapted or trained judge, or any classifier.
 
     No model is loaded yet. Raises `ModelError` for a model that cannot be found or is not a judge.
     """

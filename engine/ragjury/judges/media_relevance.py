@@ -8,6 +8,7 @@ from ragjury.judges.channels import WORDS
 from ragjury.judges.llm.viewing import ChatViewer
 from ragjury.judges.moments import locate
 from ragjury.judges.protocol import Judge, Viewer
+from ragjury.judges.readings import verdicts_on
 from ragjury.judges.scripts import write_script
 from ragjury.judges.viewer import LocalViewer
 from ragjury.media.files import Unreadable
@@ -32,7 +33,7 @@ def media_relevance(checks: Sequence[Check], judge: Judge, viewer: Viewer) -> li
     # An answer can address its query whatever the sources hold.
     wordless = [c for c in checks if c.kind == "grounded_relevance" and not scripts[c.id]]
     asked |= {check.id: _about(check, [_NO_WORDS]) for check in wordless}
-    heard = _ask(judge, list(asked.values()))
+    heard = verdicts_on(list(asked.values()), judge)
     verdicts = []
     for check in checks:
         found = []
@@ -62,7 +63,7 @@ def _seen(check: Check, shots: Sequence[frames.Shot], judge: Judge, viewer: View
         files = [shot.file for shot in shots]
         if isinstance(viewer, LocalViewer):
             told = [_about(check, [Source.from_text("", text)]) for text in viewer.describe(files)]
-            found = _ask(judge, [one for one in told if one.evidence])
+            found = verdicts_on([one for one in told if one.evidence], judge)
             place = max(range(len(told)), key=lambda i: getattr(found.get(told[i].id), "probability", 0) or 0)
             verdict = found.get(told[place].id) or Verdict("", "failed", detail="No frame was described.")
         else:
@@ -78,9 +79,3 @@ def _seen(check: Check, shots: Sequence[frames.Shot], judge: Judge, viewer: View
 
 def _about(check: Check, texts: Sequence[Source]) -> Check:
     return Check.of(check.kind, check.claim, texts, "together", check.context)
-
-
-def _ask(judge: Judge, checks: Sequence[Check]) -> dict[str, Verdict]:
-    distinct = {check.id: check for check in checks}
-    silent = {id: Verdict(id, "failed", detail="The judge gave no verdict.") for id in distinct}
-    return silent | {v.check_id: v for v in (judge.judge(list(distinct.values())) if distinct else ())}

@@ -97,11 +97,15 @@ class Reader:
         return verdicts
 
     def _ask(self, checks: Sequence[Check]) -> list[Verdict]:
-        distinct = list({check.id: check for check in checks}.values())
-        found = {verdict.check_id: verdict for verdict in self._judge.judge(distinct)} if distinct else {}
-        return [
-            found.get(c.id) or Verdict(c.id, "failed", detail="The judge gave no verdict.") for c in checks
-        ]
+        found = verdicts_on(checks, self._judge)
+        return [found[check.id] for check in checks]
+
+
+def verdicts_on(checks: Sequence[Check], judge: Judge) -> dict[str, Verdict]:
+    """A verdict for each check's id. The judge is asked each once, and one that it leaves out has failed."""
+    distinct = {check.id: check for check in checks}
+    silent = {id: Verdict(id, "failed", detail="The judge gave no verdict.") for id in distinct}
+    return silent | {v.check_id: v for v in (judge.judge(list(distinct.values())) if distinct else ())}
 
 
 def _shared(claim: str, verdict: Verdict) -> float:

@@ -14,7 +14,6 @@ from ragjury.retrieval.disk import building, read_state, write_state
 from ragjury.retrieval.encoders import RECIPES, Encoder
 from ragjury.retrieval.ranking import fuse, fusion_depth
 
-DEFAULT_RETRIEVER = "bm25"
 _FUSIONS = {"rrf-2": "bm25+medcpt", "rrf-4": "bm25+contriever+specter+medcpt"}
 _QUERIES_AT_ONCE = 1024
 
