@@ -76,6 +76,8 @@ class Tray:
         self._folder = Path(self._temporary.name).resolve() / "the added files"
         self._folder.mkdir()
         self._files: dict[str, Dropped] = {}
+        # By the file's name and who voted. Every preview asks for them, and each reads a whole file.
+        self._tallies: dict[tuple[str, str], Tally] = {}
         self._last_options = Options()
         self._lock = threading.RLock()
 
@@ -87,6 +89,7 @@ class Tray:
         """Store the next piece of a file. It takes the place of any earlier file of that name."""
         path = self._path(name)
         with self._lock:
+            self._tallies.clear()
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("wb" if first else "ab") as file:
@@ -157,15 +160,19 @@ class Tray:
         return tallies
 
     def import_votes(self, project: Project, options: Options) -> tuple[int, list[str]]:
-        """Return how many votes were new, and any notes. The files leave the list: Arena has its own."""
+        """Return how many votes were new, and the notes that a preview lacks.
+
+        The files leave the list: Arena has its own.
+        """
         stored = 0
         notes: list[str] = []
         with self._lock:
             for file in self.files():
                 if file.voters:
-                    path = self._path(file.name)
+                    path, known = self._path(file.name), self._tally(file.name, file.voters).notes
                     new, said = tray_votes.store(project, path, file.name, file.voters, options.replace)
-                    stored, notes = stored + new, [*notes, *map(self._tidy, said)]
+                    stored += new
+                    notes += [note for note in map(self._tidy, said) if note not in known]
                     self.remove([file.name])
         return stored, notes
 
@@ -218,11 +225,14 @@ class Tray:
         return replace(summary, notes=notes, label_notes=label_notes)
 
     def _tally(self, name: str, voters: Voters) -> Tally:
-        try:
-            found = tray_votes.tally(self._path(name), name, voters)
-        except InputError as error:
-            raise InputError(self._tidy(str(error))) from None
-        return replace(found, notes=[self._tidy(note) for note in found.notes])
+        key = name, voters.who
+        if key not in self._tallies:
+            try:
+                found = tray_votes.tally(self._path(name), name, voters)
+            except InputError as error:
+                raise InputError(self._tidy(str(error))) from None
+            self._tallies[key] = replace(found, notes=[self._tidy(note) for note in found.notes])
+        return self._tallies[key]
 
     def _new_answers(self) -> list[Dropped]:
         return [file for file in self.files() if file.holds == "answers" and not file.imported]

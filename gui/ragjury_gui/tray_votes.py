@@ -54,9 +54,8 @@ def tally(path: Path, name: str, voters: Voters) -> Tally:
 
 
 def store(project: Project, path: Path, name: str, voters: Voters, replace: bool) -> tuple[int, list[str]]:
-    """Return how many votes were new, and the notes that `tally` did not give."""
-    known = tally(path, name, voters).notes
+    """Return how many votes were new, and the notes, which repeat those of `tally`."""
     done = project.arena.import_votes(
         path, judge=_JUDGE[voters.who], random_sample=voters.random_sample, name=name, replace=replace
     )
-    return done.stored, [note for note in done.notes if note not in known]
+    return done.stored, list(done.notes)

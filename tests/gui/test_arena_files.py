@@ -1,9 +1,12 @@
 """The arena's files, on their way through the Data page."""
 
+from unittest.mock import Mock
+
 import pytest
 from playwright.sync_api import expect
 
 from ragjury import InputError
+from ragjury_gui import tray_votes
 from ragjury_gui.pages import data
 from ragjury_gui.tray import Options
 from tests import bench_files
@@ -97,3 +100,29 @@ def test_votes_are_told_from_answers(row, holds, open_workspace):
     workspace = open_workspace()
     drop(workspace, "rows.jsonl", row + "\n")
     assert [file.holds for file in workspace.tray.files()] == [holds]
+
+
+def test_votes_are_tallied_once_for_all_previews_and_the_import(open_workspace, monkeypatch):
+    read = Mock(wraps=tray_votes.read_votes)
+    monkeypatch.setattr(tray_votes, "read_votes", read)
+    workspace = open_workspace()
+    drop(workspace, "votes.csv", VOTES)
+    for _ in range(2):
+        (tally,) = data.preview_import(workspace, Options(), "")["votes"]
+        assert "does not say who voted" in tally.notes[0]
+    done = data.import_files(workspace, Options(), "")
+    assert (done["votes"], done["notes"], read.call_count) == (12, [], 1)
+
+
+def test_a_tally_follows_the_file_and_its_voters(open_workspace):
+    def counts():
+        (tally,) = data.preview_import(workspace, Options(), "")["votes"]
+        return tally.human_votes, tally.judge_votes
+
+    workspace = open_workspace()
+    drop(workspace, "votes.csv", VOTES)
+    assert counts() == (12, 0)
+    drop(workspace, "votes.csv", VOTES + "a,b,tie,q12\n")
+    assert counts() == (13, 0)
+    data.name_voters(workspace, "votes.csv", tray_votes.Voters("judge"))
+    assert counts() == (0, 13)
