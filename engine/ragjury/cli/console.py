@@ -61,7 +61,7 @@ def progress_display() -> Iterator[Callable[["Progress"], None]]:
     screen = console(stderr=True)
     logged: set[tuple[str, int]] = set()
     columns = (
-        progress.TextColumn("{task.description}"),
+        progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(),
