@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 import subprocess
@@ -236,3 +237,10 @@ def test_the_papers_gpt_4_rows(shared):
         )
     ]
     assert sum(row.lucky for row in rows if row.set == "mean") == 278
+
+
+def test_a_damaged_gzip_of_questions_is_bad_input(tmp_path):
+    path = tmp_path / "benchmark.json.gz"
+    path.write_bytes(gzip.compress(b"{}")[:10] + b"\xff" * 20)
+    with pytest.raises(InputError, match=r"benchmark\.json\.gz"):
+        read_questions(path, [])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -52,7 +53,7 @@ def _nested(path: Path) -> dict[str, dict[str, Any]] | None:
     """
     if path.name.lower().removesuffix(".gz").rpartition(".")[2] != "json":
         return None
-    with suppress(OSError, ValueError, RecursionError, EOFError):
+    with suppress(OSError, ValueError, RecursionError, EOFError, zlib.error):
         data = path.read_bytes()
         if data.startswith(b"\x1f\x8b"):
             import gzip
