@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich import box
-from rich.table import Table
 
+from ragjury.cli import layout
 from ragjury.cli.console import console, plain, print_json, reported_errors, say
 from ragjury.cli.options import AsJson
 from ragjury.records import InputError
@@ -68,8 +67,9 @@ def _show(result: "TableCalibration") -> None:
     say(f"The mean that people would give, on their scale of {low:g} to {high:g}.", "bold")
     say(f"Intervals are at {result.confidence * 100:g}%, for new {unit} like these.")
     grouped = result.estimates[0].group is not None
-    scores = _table(grouped, "Calibrated", "Labels alone", "Judge alone", "On these very rows")
-    basis = _table(grouped, "Rows", "Unjudged", "Labels", "Worth", "Agrees", "Kappa", "Correlation")
+    group = ["Group"] if grouped else []
+    scores = layout.table(*group, "Calibrated", "Labels alone", "Judge alone", "On these very rows")
+    basis = layout.table(*group, "Rows", "Unjudged", "Labels", "Worth", "Agrees", "Kappa", "Correlation")
     for row in result.estimates:
         name = [plain(row.group or "(empty)")] if grouped else []
         scores.add_row(*name, *_scores(row, digits))
@@ -108,10 +108,3 @@ def _basis(row: "GroupEstimate") -> list[str]:
 
 def _figure(value: float | None, form: str) -> str:
     return "none" if value is None else format(value, form)
-
-
-def _table(grouped: bool, *headers: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for header in ("Group", *headers) if grouped else headers:
-        table.add_column(header, overflow="fold")
-    return table

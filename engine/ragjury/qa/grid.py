@@ -55,7 +55,7 @@ class Grid:
             )
         if unknown := [method for method in self.methods if method.lower() not in _METHODS]:
             raise InputError(f'There is no method "{unknown[0]}". Choose among cot, rag and imedrag.')
-        if (self.move_gold or set(self._methods) - {"cot"}) and not (self.corpora and self.retrievers):
+        if self.retrieves and not (self.corpora and self.retrievers):
             raise InputError("Retrieval needs something to search. Name a corpus with --corpus.")
         if not all(1 <= position <= max(self.k) for position in self._positions):
             raise InputError(f"--gold-at takes positions from 1 to the highest k, which is {max(self.k)}.")

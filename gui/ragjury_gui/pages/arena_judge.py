@@ -6,7 +6,7 @@ from ragjury.project import Project
 from ragjury.project.endpoints import chat_spec, is_llm
 from ragjury.project.receipts import Forecast
 from ragjury_gui.job import Errand
-from ragjury_gui.pages.judges import require_shown, title_of
+from ragjury_gui.pages.judges import distinct_titles, require_shown, title_of
 from ragjury_gui.workspace import Workspace
 
 JUDGING = "Judging the battles"
@@ -25,11 +25,8 @@ def known_llms(workspace: Workspace) -> list[tuple[str, str]]:
     specs = [row.judge for row in workspace.comparison().judges]
     if judge := workspace.once("judge", describe_judge):
         specs.append(judge["name"])
-    chats = list(dict.fromkeys(chat_spec(spec) for spec in specs if is_llm(spec)))
-    titles = [title_of(spec) for spec in chats]
-    return [
-        (spec, title if titles.count(title) == 1 else spec) for spec, title in zip(chats, titles, strict=True)
-    ]
+    chats = dict.fromkeys(chat_spec(spec) for spec in specs if is_llm(spec))
+    return list(distinct_titles(chats).items())
 
 
 def estimate_battles(workspace: Workspace, spec: str, queries: int | None = None) -> Forecast:

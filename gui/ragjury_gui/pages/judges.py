@@ -32,14 +32,11 @@ def judges(workspace: Workspace, page: int = 1) -> dict[str, Any]:
     comparison = workspace.comparison()
     starts = range(0, max(len(comparison.splits), 1), SPLITS_PER_PAGE)
     page = min(max(page, 1), len(starts))
-    specs = [row.judge for row in comparison.judges]
-    shared = Counter(map(title_of, specs))
+    titles = distinct_titles(row.judge for row in comparison.judges)
     return {
         "has_answers": workspace.has_answers(),
         "judges": [
-            _describe(row.judge, row.in_use)
-            | ({"title": row.judge} if shared[title_of(row.judge)] > 1 else {})
-            for row in comparison.judges
+            _describe(row.judge, row.in_use) | {"title": titles[row.judge]} for row in comparison.judges
         ],
         "decomposer": _decomposer(workspace.overview().decomposer),
         "comparison": replace(comparison, splits=()),
@@ -162,6 +159,13 @@ def title_of(spec: str) -> str:
         return "The built-in judge" if spec == DEFAULT_JUDGE else spec
     model = chat_spec(spec).partition(":")[2].partition("@http")[0]
     return f"{model} (cascade)" if spec.lower().startswith(CASCADE) else model
+
+
+def distinct_titles(specs: Iterable[str]) -> dict[str, str]:
+    """Each spec's title, or the spec itself where another has the same title."""
+    listed = list(specs)
+    shared = Counter(map(title_of, listed))
+    return {spec: title_of(spec) if shared[title_of(spec)] == 1 else spec for spec in listed}
 
 
 FOR_DATA = (judge_in_use, estimate_scoring, use_judge)

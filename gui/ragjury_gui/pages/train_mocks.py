@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from ragjury import ModelError
 from ragjury.project.receipts import Forecast, Receipt
 from ragjury_gui.pages.errands import Report
-from ragjury_gui.pages.judges import require_shown, title_of
+from ragjury_gui.pages.judges import distinct_titles, require_shown, title_of
 from ragjury_gui.pages.train_words import plain, plainly, start_errand
 from ragjury_gui.workspace import Workspace
 
@@ -29,14 +29,11 @@ class Trial(BaseModel):
 def describe(workspace: Workspace) -> dict[str, Any]:
     state, listed = workspace.project.training.mock_state(), workspace.comparison().judges
     specs = list(dict.fromkeys([workspace.overview().judge, *(row.judge for row in listed)]))
-    titles, last = [title_of(spec) for spec in specs], state.last
+    last = state.last
     return {
         "labelled": state.labelled,
         "problem": plain(workspace, state.problem),
-        "judges": [
-            (spec, title if titles.count(title) == 1 else spec)
-            for spec, title in zip(specs, titles, strict=True)
-        ],
+        "judges": list(distinct_titles(specs).items()),
         "last": last
         and last.to_dict()
         | {"judge": title_of(last.judge), "notes": [plain(workspace, note) for note in last.notes]},
