@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 from ragjury import InputError, Project, StoreError
 from ragjury.cli.commands import app
 from ragjury.project import doctor
+from ragjury.training.tuning.files import replacing
 from tests.clips import write_clip, write_subtitles
 
 ROW = {"query": "Open?", "answer": "The gate is open [1].", "sources": ["The gate is open."]}
@@ -60,6 +61,24 @@ def test_a_backup_opens_as_a_project_and_can_hold_its_media(project, load, judge
     copy.import_files([ROW | {"answer": "It is shut."}], system="later")
     assert copy.inspect("later", report.answers[0].query_id).answer.text == "It is shut."
     assert copy.inspect("sys", report.answers[0].query_id).answer.text == ROW["answer"]
+
+
+def test_a_backup_leaves_out_a_checkpoint_that_is_being_saved(project, load, tmp_path):
+    load(ROW)
+    with replacing(project.path / "training" / "run" / "weights.safetensors") as draft:
+        draft.write_bytes(b"half")
+        project.backup(tmp_path / "copy")
+    assert not list((tmp_path / "copy" / "training" / "run").iterdir())
+
+
+def test_the_backup_of_a_read_only_project_can_be_written_throughout(project, load, tmp_path):
+    load(ROW)
+    places = ("training/judges", "training", ".")
+    (project.path / places[0]).mkdir(parents=True)
+    for place in places:
+        (project.path / place).chmod(0o555)
+    project.backup(tmp_path / "copy")
+    assert all((tmp_path / "copy" / place).stat().st_mode & 0o200 for place in places)
 
 
 def test_a_full_disk_is_explained_and_loses_nothing(project, load, tmp_path):

@@ -10,7 +10,7 @@ from ragjury.project.keeping import keep
 from ragjury.records import InputError, Source, StoreError
 from ragjury.store import FILE_NAME, Database, sources
 
-_PASSING = shutil.ignore_patterns("project*.duckdb*", ".new-*", ".draft", ".*.tmp", "*.lock")
+_PASSING = shutil.ignore_patterns("project*.duckdb*", ".new-*", ".draft", "*.tmp", "*.lock")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ def back_up(database: Database, destination: Path, with_media: bool) -> Backup:
         # The database comes first, so every file that it names is there to be copied.
         database.copy_to(draft / FILE_NAME)
         shutil.copytree(folder, draft, ignore=_PASSING, dirs_exist_ok=True, copy_function=shutil.copyfile)
-        draft.chmod(draft.stat().st_mode | 0o700)  # The project may have been read-only.
+        for place in (draft, *filter(Path.is_dir, draft.rglob("*"))):
+            place.chmod(place.stat().st_mode | 0o700)  # The project may have been read-only.
         outside = _media_outside(Database(draft), with_media)
         size = sum(file.stat().st_size for file in draft.rglob("*") if file.is_file())
         if destination.exists():
