@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ragjury.judges import Judge
-from ragjury.metrics import Case
+from ragjury.metrics import Case, Metric
 from ragjury.records import Check, Claim, Source, Watcher
 from ragjury.scoring.judging import judge_and_save
 from ragjury.store import Database, checks, derivations
@@ -16,6 +16,11 @@ from ragjury.store import Database, checks, derivations
 Attributions = Mapping[str, tuple[str, bool]]
 
 STAGE = "Finding the sources of the reference claims"
+
+
+def must_derive(case: Case, parts: Sequence[Metric]) -> bool:
+    given = case.answer.reference is not None and case.answer.reference.attributed
+    return not given and any("attribution" in part.needs for part in parts)
 
 
 def questions(case: Case) -> list[Check]:

@@ -74,12 +74,7 @@ class Foresight:
 
     def _complete(self, cases: dict[int, Case], todo: dict[int, list[Metric]], anew: bool) -> dict[int, Case]:
         """Supply what the judge would first derive: the references' sources, and their nuggets."""
-        unattributed = {
-            id: case
-            for id, case in cases.items()
-            if not (case.answer.reference and case.answer.reference.attributed)
-            and any("attribution" in part.needs for part in todo[id])
-        }
+        unattributed = {id: case for id, case in cases.items() if attribution.must_derive(case, todo[id])}
         frozen = (
             {} if anew else attribution.derive(self._database, None, [*unattributed.values()], _unwatched)
         )

@@ -45,7 +45,7 @@ def plan(
             loaded = answers.load(transaction, page)
         accounts = load_accounts(database, list(loaded.values()), watch)
         cases = {id: Case(answer, *pair) for (id, answer), pair in zip(loaded.items(), accounts, strict=True)}
-        open_cases = [case for id, case in cases.items() if _must_derive(case, todo[id])]
+        open_cases = [case for id, case in cases.items() if attribution.must_derive(case, todo[id])]
         found = attribution.derive(database, judge, open_cases, watch)
         asking = {id: case for id, case in cases.items() if any(part.over == "nuggets" for part in todo[id])}
         supplied = nuggets.supply(database, judge, asking, watch)
@@ -65,17 +65,12 @@ def plan(
             plans.save(transaction, sound)
 
 
-def _must_derive(case: Case, parts: list[Metric]) -> bool:
-    given = case.answer.reference is not None and case.answer.reference.attributed
-    return not given and any("attribution" in part.needs for part in parts)
-
-
 def _build(
     id: int, case: Case, parts: list[Metric], found: attribution.Attributions, makers: Mapping[str, str]
 ) -> list[tuple[Plan, list[Term]]]:
     """`makers` names what made the terms of the metrics that are not over the answer's own claims."""
     attributor, failed = GIVEN, False
-    if _must_derive(case, parts):
+    if attribution.must_derive(case, parts):
         case, judges, failed = attribution.attribute(case, found)
         attributor = "derived" + "".join(f" by {judge}" for judge in sorted(judges)[:1])
     built = []

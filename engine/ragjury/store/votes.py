@@ -8,7 +8,6 @@ from ragjury.store.database import Transaction
 
 # In the order of `Vote`'s fields.
 _FIELDS = "first, second, share, query_id, human, rater, both_bad, language, battle, query"
-_PER_INSERT = 20_000
 
 
 class Batch(NamedTuple):
@@ -22,14 +21,13 @@ class Batch(NamedTuple):
 def add(transaction: Transaction, batch: Batch, votes: Sequence[Vote]) -> None:
     transaction.insert("vote_files", [batch._asdict()])
     names = _FIELDS.split(", ")
-    for start in range(0, len(votes), _PER_INSERT):
-        rows = (
-            {name: getattr(vote, name) for name in names}
-            | {"file": batch.name, "position": position, "reason": vote.reason}
-            | {"first_text": vote.texts and vote.texts[0], "second_text": vote.texts and vote.texts[1]}
-            for position, vote in enumerate(votes[start : start + _PER_INSERT], start)
-        )
-        transaction.insert("votes", rows)
+    rows = (
+        {name: getattr(vote, name) for name in names}
+        | {"file": batch.name, "position": position, "reason": vote.reason}
+        | {"first_text": vote.texts and vote.texts[0], "second_text": vote.texts and vote.texts[1]}
+        for position, vote in enumerate(votes)
+    )
+    transaction.insert("votes", rows)
 
 
 def remove(transaction: Transaction, name: str) -> None:
