@@ -11,6 +11,7 @@ from ragjury import InputError
 from ragjury.formats.labels import COLUMNS, choice_name, read_labels, write_labels
 from ragjury.metrics import KINDS
 from tests.annotation.studio import annotation, flat, save, task
+from tests.formats import saving
 
 DATA = {"check_id": "007e1", "claim": "It is red.", "holder": "Label Studio", "after": ""}
 WORDS = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=12) | st.sampled_from(
@@ -171,3 +172,25 @@ def test_a_damaged_file_is_read_or_refused_by_name(tmp_path_factory, sound, wher
         assert "damaged.json" in str(error)
     else:
         assert found and all(item.row.label.strip() for item in found)
+
+
+@pytest.mark.parametrize(
+    ("name", "claim"),
+    [("a.jsonl", "'-5' is odd."), ("a.jsonl.gz", "'-5' is odd."), ("a.csv", "-5' is odd.")],
+)
+def test_only_a_table_guards_a_formula_with_an_apostrophe(tmp_path, name, claim):
+    path = saving.save(tmp_path / name, [{"claim": "'-5' is odd.", "label": "1"}])
+    assert [item.row.claim for item in read_labels(path, [])] == [claim]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"check_id": "a", "label": "1", "seconds": "long"},
+        {"check_id": "a", "label": "1", "annotation_id": 1, "lead_time": "long"},
+    ],
+)
+def test_a_fault_in_a_workbook_names_its_sheet_and_row(tmp_path, row):
+    path = saving.workbook(tmp_path / "labels.xlsx", Monday=saving.grid([row]))
+    with pytest.raises(InputError, match=r'sheet "Monday", row 2: .* must be a number'):
+        read_labels(path, [])

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
@@ -145,13 +145,13 @@ def _values(entry: Entry, annotation: _Annotation, type: str, name: str) -> Iter
     """What the control of this name holds or, if it was renamed, what those of its type do."""
     typed = [result for result in annotation.result if result.type.lower() == type]
     for result in [result for result in typed if result.from_name == name] or typed:
-        yield validate(_Value, Entry(entry.path, entry.line, result.value))
+        yield validate(_Value, entry, result.value)
 
 
 def _from_row(entry: Entry, others: Counter[str]) -> tuple[TaskData, list[Annotation]]:
     """These rows leave out skips, drafts and predictions, and hide where an annotation came from."""
     cells = {field_name(key): value for key, value in entry.value.items() if value not in ("", None)}
-    row = Entry(entry.path, entry.line, cells)
+    row = replace(entry, value=cells)
     task, stamps = validate(TaskData, row), validate(_Stamps, row)
     if "annotation_id" not in cells:
         return task, []
@@ -177,7 +177,7 @@ def _cell(row: Entry, name: str, key: str) -> _Value:
         except (ValueError, RecursionError):
             value = {key: [value]}
     whole = value if isinstance(value, dict) else {key: [] if value is None else [value]}
-    return validate(_Value, Entry(row.path, row.line, whole))
+    return validate(_Value, row, whole)
 
 
 def _only(entry: Entry, choices: Sequence[str]) -> str:

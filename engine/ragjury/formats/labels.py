@@ -13,7 +13,7 @@ from ragjury.formats import label_studio
 from ragjury.formats.ares import Rated, has_labels, read_rated
 from ragjury.formats.files import Entry, read_text, write_text
 from ragjury.formats.ids import canonical_id
-from ragjury.formats.tables import read_table, unguard, write_csv
+from ragjury.formats.tables import JSON_ENDINGS, read_table, unguard, write_csv
 from ragjury.formats.validation import Id, Row, Text, field_name, validate
 from ragjury.metrics import KINDS
 from ragjury.records import InputError, Origin
@@ -177,7 +177,7 @@ def write_labels(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
         raise InputError(f"{path} exists, and is not an export of labels. Choose another name.")
     if path.suffix.lower() == ".csv":
         write_csv(path, COLUMNS, ({key: cell for key, cell in row.items() if cell != []} for row in rows))
-    elif path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+    elif path.suffix.lower() in JSON_ENDINGS:
         write_text(
             path, "".join(json.dumps({k: row[k] for k in COLUMNS}, ensure_ascii=False) + "\n" for row in rows)
         )
@@ -189,9 +189,9 @@ def _own(entry: Entry, rating: bool) -> LabelRow:
     cells = {
         key: value for key, value in entry.value.items() if not (isinstance(value, str) and not value.strip())
     }
-    if entry.path.suffix.lower() not in (".jsonl", ".ndjson", ".json"):
+    if entry.tabular:
         cells = {key: unguard(value) if isinstance(value, str) else value for key, value in cells.items()}
-    row = validate(LabelRow, Entry(entry.path, entry.line, cells))
+    row = validate(LabelRow, entry, cells)
     if rating and not row.claim and not row.check_id:
         row.metric = row.metric or "quality"
     if not row.check_id and (row.rival or row.metric.lower() == ARENA):
