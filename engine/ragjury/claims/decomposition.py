@@ -1,7 +1,7 @@
 """From sentences to atomic claims."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ragjury.claims.chatter import is_question
@@ -23,8 +23,15 @@ def decompose(
     `query` and `history`, the earlier (role, text) turns, complete short answers and resolve
     pronouns. A claim made twice is returned once, with the sentences and citations of both.
     """
+    return merge_facts(_facts(sentences, query, history), sentences)
+
+
+def merge_facts(
+    facts: Iterable[tuple[str, Sequence[int]]], sentences: Sequence[Sentence]
+) -> tuple[Claim, ...]:
+    """Make one claim of each fact and its repeats. A fact comes with the indices of its sentences."""
     mentions: dict[str, tuple[str, list[int]]] = {}
-    for text, indices in _facts(sentences, query, history):
+    for text, indices in facts:
         mentions.setdefault(_key(text), (text, []))[1].extend(indices)
     claims = (Claim(text, tuple(dict.fromkeys(indices))) for text, indices in mentions.values())
     return tuple(replace(claim, citations=_citations(claim, sentences)) for claim in claims)

@@ -3,11 +3,11 @@
 import logging
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import regex
 
-from ragjury.claims.decomposition import DECOMPOSER, _citations, _facts, _key
+from ragjury.claims.decomposition import DECOMPOSER, _facts, merge_facts
 from ragjury.models.chat import Chat, ChatFailure, Message, TooLong, Usage, count_tokens, prompt_tokens
 from ragjury.models.prompting import AGAIN, DATA_RULE, describe_unread, make_ids, quote, read_entries
 from ragjury.records import Claim, ModelError, Sentence
@@ -84,7 +84,7 @@ class LlmDecomposer:
             if not any(done.values()):
                 raise
             self.problem = str(error)
-        mentions: list[dict[str, tuple[str, list[int]]]] = [{} for _ in texts]
+        facts: list[list[tuple[str, tuple[int, ...]]]] = [[] for _ in texts]
         failed = set()
         for i, part in enumerate(parts):
             for index in part.indices:
@@ -93,10 +93,9 @@ class LlmDecomposer:
                     continue
                 # The rules know which sentence cites for a list that it leads in.
                 stated = next((indices for _, indices in part.ruled.get(index, ())), (index,))
-                for claim in done[i][index]:
-                    mentions[part.number].setdefault(_key(claim), (claim, []))[1].extend(stated)
+                facts[part.number] += [(claim, stated) for claim in done[i][index]]
         return [
-            None if number in failed else _claims(mentions[number], sentences)
+            None if number in failed else merge_facts(facts[number], sentences)
             for number, (sentences, _, _) in enumerate(texts)
         ]
 
@@ -217,10 +216,3 @@ def _stems(text: str) -> set[str]:
         if len(word) > 3:
             stems.add(word[:4])
     return stems
-
-
-def _claims(
-    mentions: Mapping[str, tuple[str, list[int]]], sentences: Sequence[Sentence]
-) -> tuple[Claim, ...]:
-    claims = (Claim(text, tuple(dict.fromkeys(indices))) for text, indices in mentions.values())
-    return tuple(replace(claim, citations=_citations(claim, sentences)) for claim in claims)
