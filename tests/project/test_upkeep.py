@@ -81,6 +81,14 @@ def test_the_backup_of_a_read_only_project_can_be_written_throughout(project, lo
     assert all((tmp_path / "copy" / place).stat().st_mode & 0o200 for place in places)
 
 
+def test_a_backup_names_the_file_that_it_cannot_copy_and_leaves_nothing(project, load, tmp_path):
+    load({"answer": "The gate is red."})
+    (project.path / "notes").symlink_to(tmp_path / "gone")
+    with pytest.raises(StoreError, match=r"Cannot copy .*notes"):
+        project.backup(tmp_path / "copies" / "monday")
+    assert not list((tmp_path / "copies").iterdir())
+
+
 def test_a_full_disk_is_explained_and_loses_nothing(project, load, tmp_path):
     load(ROW)
     many = [ROW | {"query": f"{number}?", "sources": [os.urandom(500).hex()]} for number in range(200)]

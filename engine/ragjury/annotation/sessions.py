@@ -59,7 +59,7 @@ def start(
     if not 0 <= overlap <= 1:
         raise InputError(f"The overlap is a share from 0 to 1, such as 0.1, not {overlap}.")
     if seed is not None and not 0 <= seed < 2**63:
-        raise InputError(f"The seed must be a whole number from 0 to 2^63, not {seed}.")
+        raise InputError(f"The seed must be a whole number from 0 to 2^63 - 1, not {seed}.")
     with database.read() as transaction:
         known = list(dict.fromkeys(heading.system for heading in answers.headings(transaction)))
         usual = _battle_guidelines(transaction)

@@ -10,7 +10,7 @@ from ragjury.project.keeping import keep
 from ragjury.records import InputError, Source, StoreError
 from ragjury.store import FILE_NAME, Database, sources
 
-_PASSING = shutil.ignore_patterns("project*.duckdb*", ".new-*", ".draft", "*.tmp", "*.lock")
+_PASSING = shutil.ignore_patterns("project*.duckdb*", ".new-*", ".draft", "*.tmp", "run.lock")
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ def back_up(database: Database, destination: Path, with_media: bool) -> Backup:
     folder, destination = database.path.parent.resolve(), destination.expanduser().resolve()
     if destination.is_relative_to(folder):
         raise InputError(f"{destination} is inside the project. Choose a folder elsewhere.")
-    if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
-        raise InputError(f"{destination} exists and is not empty. Choose a new folder.")
     draft = destination.with_name(f".{destination.name}-{uuid.uuid4().hex[:8]}")
     try:
+        if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
+            raise InputError(f"{destination} exists and is not empty. Choose a new folder.")
         draft.mkdir(parents=True)
         # The database comes first, so every file that it names is there to be copied.
         database.copy_to(draft / FILE_NAME)
@@ -42,9 +42,12 @@ def back_up(database: Database, destination: Path, with_media: bool) -> Backup:
         if destination.exists():
             destination.rmdir()
         draft.rename(destination)
+    except shutil.Error as error:
+        file, _, cause = error.args[0][0]
+        raise StoreError(f"Cannot copy {file} ({cause}). Mend that, and make the backup again.") from None
     except OSError as error:
         raise StoreError(
-            f"Cannot write the backup to {destination}: {error.strerror or 'a file failed'}. "
+            f"Cannot write the backup to {destination}: {error.strerror}. "
             "Free some space, or choose another place."
         ) from None
     finally:
