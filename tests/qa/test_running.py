@@ -206,3 +206,13 @@ def test_a_real_model_chooses_with_a_real_dense_retriever(project, atlas):
         "dense": 1,
         "bm25+dense": 1,
     }
+
+
+def test_an_export_replaces_only_an_earlier_one(project, tmp_path):
+    project.qa.import_replies(questions(), [{"run": "theirs", "id": "Arn", "reply": "A"}], answers=False)
+    for file in (project.path / "project.duckdb", write_jsonl(tmp_path / "benchmark.jsonl", questions())):
+        before = file.read_bytes()
+        with pytest.raises(InputError, match="Choose another name"):
+            project.qa.export(file)
+        assert file.read_bytes() == before
+    assert [project.qa.export(tmp_path / "replies.jsonl") for _ in range(2)] == [1, 1]

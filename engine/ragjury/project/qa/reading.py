@@ -11,6 +11,7 @@ from ragjury.qa.browsing import Kind, QuestionPage, RunReply, question_page, run
 from ragjury.qa.report import ChoiceReport, choice_report
 from ragjury.records import InputError
 from ragjury.records.choices import Attempt
+from ragjury.reports.export import target
 from ragjury.store import attempts, questions
 
 
@@ -43,8 +44,11 @@ class Reading(Part):
             return run_reply(transaction, run, (set, id))
 
     def export(self, file: PathLike) -> int:
-        """Write every run's replies as JSON Lines that `score_choices` reads. Return how many."""
-        lines = []
+        """Write every run's replies as JSON Lines that `score_choices` reads. Return how many.
+
+        It replaces only an earlier export.
+        """
+        path, lines = target(Path(file), "csv", ("run",)), []
         with self._database.read() as transaction:
             keys = [key for own in questions.answers(transaction).values() for key in own]
             for run in attempts.runs(transaction):
@@ -54,7 +58,7 @@ class Reading(Part):
                     row = {"run": run, "set": key[0], "id": key[1]} | _fields(own[key])
                     row["snippets"] = [shown[snippet].id for snippet in own[key].snippets]
                     lines.append(json.dumps(row, ensure_ascii=False) + "\n")
-        write_text(Path(file), "".join(lines))
+        write_text(path, "".join(lines))
         return len(lines)
 
     def remove(self, run: str) -> None:

@@ -30,10 +30,7 @@ Report = Callable[[Progress], None]
 
 @dataclass(frozen=True)
 class IndexFacts:
-    """An approximate index finds the share `recall` of exact search's first 32.
-
-    It is None for an exact one.
-    """
+    """An approximate index finds the share `recall` of exact search's first 32. An exact one has None."""
 
     corpus: str
     retriever: str
@@ -117,11 +114,9 @@ class Running(Part):
     ) -> GridSummary:
         """Ask what the grid's runs have not answered yet.
 
-        After `cancel` or an error, the replies so far are kept.
-
-        A request that got no reply is counted, and the next call asks it again. `replace` begins the runs
-        anew. With `answers`, each run also becomes a system, with its reasoning as answers and its snippets
-        as sources.
+        After `cancel` or an error, the replies so far are kept. A request that got no reply is counted, and
+        the next call asks it again. `replace` begins the runs anew. With `answers`, each run also becomes a
+        system, with its reasoning as answers and its snippets as sources.
         """
         watch, summary = watcher(progress, cancel), GridSummary()
         asked = choose(self._questions(benchmark, summary.notes), grid.sets, grid.limit)
