@@ -104,6 +104,13 @@ def test_other_forms_of_reply(project, service, reply, understood):
     assert not project.exists()
 
 
+@pytest.mark.parametrize("timeout", [0, -1, float("inf"), float("nan")])
+def test_a_trial_refuses_the_timeouts_that_a_run_does(project, timeout):
+    for ask in (project.live.try_one, project.live.run):
+        with pytest.raises(InputError, match="--timeout above 0"):
+            ask(ONE, "s", lambda question: "Yes.", timeout=timeout)
+
+
 def test_a_reply_that_drips_meets_the_timeout(project, service):
     service.script = lambda *_: Response(200, lambda: (time.sleep(0.02) or " " for _ in range(500)))
     with pytest.raises(RagjuryError, match=r"No whole reply came within 0\.2 s"):

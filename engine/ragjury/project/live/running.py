@@ -32,6 +32,7 @@ from ragjury.training.synthesis.pipeline import load_writer
 
 Report = Callable[[Progress], None]
 _MOST_WORKERS = 256
+_LONGEST_TIMEOUT = 1e6
 _CHECKED_ANSWERS = 200
 
 
@@ -88,6 +89,7 @@ class Runs(Systems):
         progress: Report | None = None,
     ) -> Trial:
         """Ask the first question once, and store nothing. If it gets no answer, `RagjuryError` says why."""
+        _check_pace(timeout)
         notes: list[str] = []
         query = self._queries(questions, system, notes)[0]
         contender = self._contender(system, target)
@@ -120,16 +122,7 @@ class Runs(Systems):
         If the last run lacks answers to the same questions, this goes on with it, unless `new` is set.
         `cancel` raises `Cancelled` only while documents are being indexed, before there is a run.
         """
-        if not (
-            1 <= (concurrency or 1) <= _MOST_WORKERS
-            and concurrency != 0
-            and 0 < timeout < 1e6
-            and retries >= 0
-        ):
-            raise InputError(
-                f"--concurrency must be from 1 to {_MOST_WORKERS}, --timeout above 0, "
-                "and --retries 0 or more."
-            )
+        _check_pace(timeout, concurrency, retries)
         notes: list[str] = []
         watch, name = watcher(progress, cancel), valid_name(system)
         queries, contender = self._queries(questions, name, notes), self._contender(name, target)
@@ -161,8 +154,7 @@ class Runs(Systems):
         progress: Report | None = None,
         cancel: Event | None = None,
     ) -> tuple[Path, tuple[DraftQuestion, ...]]:
-        """Have a model write up to `count` questions, to a new CSV file in the project, for the user to
-        review.
+        """Have a model write up to `count` questions, to a new CSV file in the project, for review.
 
         `writer` is an LLM or a text-to-text model; by default, FLAN-T5 writes 30.
         """
@@ -215,6 +207,14 @@ class Runs(Systems):
 
     def _contender(self, system: str, target: Given) -> Contender:
         return Contender.open(system, self._definition(system, target), self._folder._hearing(None, None))
+
+
+def _check_pace(timeout: float, concurrency: int | None = None, retries: int = 0) -> None:
+    workers = 1 if concurrency is None else concurrency
+    if not (1 <= workers <= _MOST_WORKERS and 0 < timeout < _LONGEST_TIMEOUT and retries >= 0):
+        raise InputError(
+            f"--concurrency must be from 1 to {_MOST_WORKERS}, --timeout above 0, and --retries 0 or more."
+        )
 
 
 def _remarks(collected: list[Answer]) -> list[str]:
