@@ -2,20 +2,12 @@
 
 import { download } from "/widget/element.js";
 import { h } from "../kit/dom.js";
+import { base64, downloadBase64 } from "../kit/files.js";
 import { count } from "../kit/format.js";
 import { button, card, named, notice } from "../kit/parts.js";
 import { above, ask, tick } from "./forms.js";
 
-const decode = (data) => Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
-
-function encode(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, data: reader.result.split(",")[1] ?? "" });
-    reader.onerror = () => reject(new Error(`${file.name} could not be read from the disk.`));
-    reader.readAsDataURL(file);
-  });
-}
+const encode = async (file) => ({ name: file.name, data: await base64(file, file.name) });
 
 export function filesCard(view) {
   const { app } = view;
@@ -81,6 +73,6 @@ function askForLabels({ app, choices }) {
 async function exportLabels(app, ending) {
   const { labels, data } = await app.call("export_labels", { ending });
   if (!labels) return () => notice("warning", "There are no labels to export yet.");
-  download(`${app.status.name}-labels.${ending}`, decode(data));
+  downloadBase64(`${app.status.name}-labels.${ending}`, data);
   return () => notice("good", `Exported ${count(labels, "label")}.`);
 }

@@ -2,13 +2,12 @@
 
 import { runDialog } from "../judges/dialogs.js";
 import { lastRun } from "../judges/words.js";
+import { BUSY } from "../kit/blocks.js";
 import { h } from "../kit/dom.js";
 import { count, percent, range, signed, whole } from "../kit/format.js";
 import { button, card, menu, named, notice } from "../kit/parts.js";
 import { isActive } from "../kit/progress.js";
 import { figure, votes } from "./words.js";
-
-const BUSY = "It can start once the work in the bar above has ended.";
 
 export function judgeButton(view, where) {
   const { judge, board, app } = view;

@@ -1,6 +1,6 @@
 // Records a spoken question. Browsers record in formats of their own, so it is sent as plain WAV.
 
-import { base64 } from "../data/upload.js";
+import { base64 } from "../kit/files.js";
 
 const RATE = 16000;
 const LONGEST_MS = 60000;

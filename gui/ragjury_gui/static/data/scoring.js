@@ -1,6 +1,6 @@
 // The cards for a project that has answers: scoring them, and the systems that they belong to.
 
-import { useDialog } from "../judges/dialogs.js";
+import { useDialog, usesLlm } from "../judges/dialogs.js";
 import { lastRun, whereTo } from "../judges/words.js";
 import { linkTo } from "../kit/address.js";
 import { h } from "../kit/dom.js";
@@ -43,8 +43,6 @@ export function scoringCard(view) {
     ),
   );
 }
-
-const usesLlm = ({ judges, decomposer }) => Boolean(judges[0].chat) || decomposer.spec !== "rules";
 
 /** Asked for again whenever the project's contents have been. */
 function judgeInUse(view) {

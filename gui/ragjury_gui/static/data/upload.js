@@ -1,5 +1,7 @@
 // Gets files from the user to the server's tray.
 
+import { base64 } from "../kit/files.js";
+
 const PIECE_BYTES = 4 * 2 ** 20;
 
 /** Send a file in pieces, so that one of any size fits in a call. `tell` gets the share that is sent. */
@@ -12,15 +14,6 @@ export async function send(call, name, file, tell) {
     start = end;
     if (start < file.size) tell(start / file.size);
   } while (start < file.size);
-}
-
-export function base64(blob, name) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error(`${name} could not be read from the disk.`));
-    reader.readAsDataURL(blob);
-  });
 }
 
 /** Take files and folders dropped anywhere on `area`, and hand `add` a list of `{ name, file }`. */

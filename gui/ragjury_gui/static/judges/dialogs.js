@@ -7,7 +7,7 @@ import { seconds, tokens, whereTo, within } from "./words.js";
 
 const RULES = "rules";
 
-// Data opens these dialogs too, so their style comes with them.
+// Other pages open these dialogs too, so their style comes with them.
 document.head.append(h("link", { rel: "stylesheet", href: "/ui/judges/dialogs.css" }));
 
 export function tryDialog(view, spec) {
@@ -68,6 +68,8 @@ export function compareDialog(view, specs) {
     request: { specs },
   });
 }
+
+export const usesLlm = ({ judges, decomposer }) => Boolean(judges[0].chat) || decomposer.spec !== RULES;
 
 /** `extras` go to the server only when scoring starts. */
 export function useDialog(view, spec, extras = {}) {

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { button } from "./parts.js";
 
-const BUSY = "It can start once the work in the bar above has ended.";
+export const BUSY = "It can start once the work in the bar above has ended.";
 
 export function headline(title, text, ...actions) {
   return h(".headline", h("div", h("h1", title), h("p.muted", text)), h(".row.actions", actions));

@@ -1,7 +1,7 @@
 // Results. Its address holds: metric, plain, system, sort, order, page; column and value, for a slice;
 // and baseline with limit, or by, for the other two views.
 
-import { useDialog } from "../judges/dialogs.js";
+import { useDialog, usesLlm } from "../judges/dialogs.js";
 import { linkWithin, readAddress, writeAddress } from "../kit/address.js";
 import { Unreachable, loader } from "../kit/calls.js";
 import { h, render, whileBusy } from "../kit/dom.js";
@@ -93,8 +93,7 @@ function rankingView(view) {
 /** An LLM costs tokens, so its estimate comes first. */
 async function score(app) {
   const using = await app.call("judge_in_use");
-  const [judge] = using.judges;
-  if (judge.chat || using.decomposer.spec !== "rules") useDialog({ app, ...using }, judge.spec);
+  if (usesLlm(using)) useDialog({ app, ...using }, using.judges[0].spec);
   else await app.startScoring();
 }
 

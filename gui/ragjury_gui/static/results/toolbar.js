@@ -1,8 +1,8 @@
 // Which question the page answers, about which answers, and the files to take away.
 
-import { download } from "/widget/element.js";
 import { linkWithin } from "../kit/address.js";
 import { h, render } from "../kit/dom.js";
+import { downloadBase64 } from "../kit/files.js";
 import { button, menu, named, notice, openDialog } from "../kit/parts.js";
 
 const FILES = [
@@ -55,7 +55,7 @@ function offerFiles(view) {
     render(status, h("p.muted", "Writing it …"));
     try {
       const data = await view.call("export", { ending, where: view.where, baseline, by });
-      download(`${view.project}-results.${ending}`, Uint8Array.from(atob(data), (character) => character.charCodeAt(0)));
+      downloadBase64(`${view.project}-results.${ending}`, data);
       dialog.close();
     } catch (error) {
       render(status, notice("error", error.message));

@@ -3,12 +3,12 @@
 import { runDialog } from "../judges/dialogs.js";
 import { figures, headline, noteList, steps, table } from "../kit/blocks.js";
 import { h } from "../kit/dom.js";
+import { downloadBase64 } from "../kit/files.js";
 import { count, duration, percent, whole } from "../kit/format.js";
 import { choice, field, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
 import { button, card, named, notice } from "../kit/parts.js";
 import { reviewDialog, tallyLine } from "./review.js";
 import { CRITERIA } from "./words.js";
-import { download } from "/widget/element.js";
 
 const OTHER = "other";
 const LOCAL_WRITERS = [["", "FLAN-T5, sized to this machine"], ["google/flan-t5-small", "FLAN-T5 small, for a quick trial"]];
@@ -58,7 +58,7 @@ function madeCard(view, made) {
 
 async function exportExamples(app, ending) {
   const { examples, data } = await app.call("export_examples", { ending });
-  download(`${app.status.name}-model-labelled-examples.${ending}`, Uint8Array.from(atob(data), (character) => character.charCodeAt(0)));
+  downloadBase64(`${app.status.name}-model-labelled-examples.${ending}`, data);
   return `Exported ${count(examples, "example")}, as reviewed. Every row is marked model-labelled.`;
 }
 
