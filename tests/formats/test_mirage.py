@@ -85,3 +85,9 @@ def test_uneven_lists_name_the_topic_and_its_line(files):
 def test_a_prediction_alone_is_split(files):
     answer = read_answers(files(raw={"prediction": "One thing fell. Another rose."})).answers[1]
     assert (len(answer.sentences), answer.claims) == (2, None)
+
+
+def test_a_topic_that_was_rounded_to_a_number_is_named(tmp_path):
+    (file := tmp_path / "system.json").write_text('{"1.5e+10": {"prediction": "The gate is red."}}')
+    with pytest.raises(InputError, match=r"system\.json.*lost digits"):
+        read_answers([file])

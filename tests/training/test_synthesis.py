@@ -20,7 +20,7 @@ from ragjury.models.seq2seq import Seq2Seq
 from ragjury.project.receipts import Receipt
 from ragjury.records import CRITERIA, InputError, ModelError, StoreError, digest
 from ragjury.retrieval.passages import Passage
-from ragjury.training.synthesis import checking, sampling
+from ragjury.training.synthesis import checking, sampling, t5_writer
 from ragjury.training.synthesis.drafts import Draft
 from ragjury.training.synthesis.edits import altered
 from ragjury.training.synthesis.reading import sentences
@@ -315,3 +315,8 @@ def test_flan_t5_writes_a_query_and_a_whole_sentence():
     assert drafts and kept[passages[2]] == "the model cannot read this script"
     for draft in drafts:
         assert draft.query.endswith("?") and draft.gist in draft.answer and len(draft.answer.split()) > 5
+
+
+def test_a_wrong_answer_that_is_a_whole_sentence_is_kept():
+    wrong = t5_writer._put("the mill was sold by Danish monks", "The mill was built by masons.", "masons")
+    assert wrong == "The mill was sold by Danish monks."

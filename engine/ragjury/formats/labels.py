@@ -14,7 +14,7 @@ from ragjury.formats.ares import Rated, has_labels, read_rated
 from ragjury.formats.files import Entry, read_text, write_text
 from ragjury.formats.ids import canonical_id
 from ragjury.formats.tables import JSON_ENDINGS, read_table, unguard, write_csv
-from ragjury.formats.validation import Id, Row, Text, field_name, validate
+from ragjury.formats.validation import Id, Row, Text, field_name, key_of, validate
 from ragjury.metrics import KINDS
 from ragjury.records import InputError, Origin
 from ragjury.records.kinds import CANT_TELL
@@ -264,7 +264,7 @@ def _wikivideo_claims(path: Path, entries: list[Entry]) -> list[LabelEntry]:
             LabelRow(
                 label=null if one.judgment is None else str(one.judgment),
                 system=system,
-                query_id=entry.key or "",
+                query_id=key_of(entry) or "",
                 metric=metric,
                 claim=one.claim,
                 context=sentence,

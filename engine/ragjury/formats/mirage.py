@@ -8,7 +8,7 @@ from ragjury.formats.files import Entry
 from ragjury.formats.ids import canonical_id
 from ragjury.formats.native import AnswerRow, ClaimRow, QueryRow, ReferenceClaimRow, SentenceRow
 from ragjury.formats.sources import SourceRow
-from ragjury.formats.validation import Id, Row, Text, Weight, validate
+from ragjury.formats.validation import Id, Row, Text, Weight, key_of, validate
 
 
 class _Prediction(Row):
@@ -52,7 +52,7 @@ def read_prediction(entry: Entry) -> AnswerRow:
             )
             for index, text in enumerate(found.sentences)
         ]
-    return AnswerRow(query_id=entry.key, answer=found.prediction, sentences=sentences)
+    return AnswerRow(query_id=key_of(entry), answer=found.prediction, sentences=sentences)
 
 
 def read_reference(entry: Entry) -> QueryRow:
@@ -68,7 +68,7 @@ def read_reference(entry: Entry) -> QueryRow:
     named = found.videos or [id for claim in claims for id in claim.sources or []]
     videos = dict.fromkeys(canonical_id(id) for id in named if id.strip())
     return QueryRow(
-        query_id=entry.key,
+        query_id=key_of(entry),
         query=found.query,
         reference=found.article,
         reference_claims=claims or None,

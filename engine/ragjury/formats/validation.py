@@ -62,6 +62,10 @@ def field_name(key: str) -> str:
     return key.strip().lower().replace(" ", "_")
 
 
+class _Keyed(Row):
+    key: Id
+
+
 RowT = TypeVar("RowT", bound=Row)
 
 _EXPECTED = {
@@ -79,6 +83,11 @@ _EXPECTED = {
     "greater_than": "must be above 0",
     "less_than_equal": "must be from 0 to 1",
 }
+
+
+def key_of(entry: Entry) -> str | None:
+    """The key under which a JSON object holds this entry, as an id."""
+    return entry.key and validate(_Keyed, entry, {"key": entry.key}).key
 
 
 def validate(

@@ -12,7 +12,7 @@ from ragjury.judges.compound import compound_kinds
 from ragjury.project.endpoints import LOCAL_CHAT, Destination, chat_spec
 from ragjury.project.examples import remembered, teach
 from ragjury.project.folder import watcher
-from ragjury.project.receipts import Forecast, Receipt, caveats, destinations, sending
+from ragjury.project.receipts import Forecast, Receipt, allow, caveats, destinations, sending
 from ragjury.records import Cancelled, InputError, Progress, Watcher
 from ragjury.scoring.compounding import judge_compounds
 from ragjury.scoring.foresight import Foresight
@@ -55,8 +55,7 @@ class Judges:
             for name, judge in named.items():
                 enlist(transaction, name, judge)
         with suppress(Cancelled), sending(models, lambda: self._forecast(models, gold), receipt, cancel):
-            for endpoint in destinations(models):
-                endpoint.allow()
+            allow(models)
             del models[:]
             for number, name in enumerate(list(named), 1):
                 which = f" (judge {number} of {len(judges)})" if len(judges) > 1 else ""

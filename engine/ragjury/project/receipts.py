@@ -82,6 +82,12 @@ def destinations(models: Sequence[object]) -> tuple[Destination, ...]:
     return tuple(dict.fromkeys(filter(None, map(Destination.of, models))))
 
 
+def allow(models: Sequence[object]) -> None:
+    """The user has named these models, so text may go to their addresses from now on."""
+    for endpoint in destinations(models):
+        endpoint.allow()
+
+
 def caveats(judges: Sequence[Judge]) -> tuple[str, ...]:
     if any(isinstance(base_of(judge), Cascade) for judge in judges):
         return ("That is the most it can take: a cascade sends only the checks that it is unsure of.",)

@@ -19,7 +19,7 @@ from ragjury.project.annotating import PathLike
 from ragjury.project.arena.features import Features
 from ragjury.project.arena.rankings import Rankings
 from ragjury.project.part import Part
-from ragjury.project.receipts import Forecast, Receipt, destinations, sending
+from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending
 from ragjury.records import Cancelled, InputError, Progress, Watcher
 from ragjury.store import answers, outlines
 
@@ -47,8 +47,7 @@ class Bench(Part):
         database = self._folder.create()._database
         writer.claim_name(database)
         with suppress(Cancelled), sending([writer], lambda: _forecast(writer), receipt, cancel):
-            for endpoint in destinations([writer]):
-                endpoint.allow()
+            allow([writer])
             writer.run(database, folder.watcher(watcher, cancel))
         return writer.summary()
 

@@ -21,7 +21,7 @@ from ragjury.project.annotating import PathLike
 from ragjury.project.endpoints import Destination, chat_spec
 from ragjury.project.judges import lasting
 from ragjury.project.part import Part
-from ragjury.project.receipts import Forecast, Receipt, destinations, sending
+from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending
 from ragjury.records import Cancelled, InputError, ModelError, Progress, Watcher
 from ragjury.reports import export
 from ragjury.reports.table import Table
@@ -113,8 +113,7 @@ class Features(Part):
         spec = self._llm_spec(llm)
         if llm is not None:
             ratings = _raters(spec, names)
-            for endpoint in destinations(ratings):
-                endpoint.allow()
+            allow(ratings)
             return ratings
         with _noted([name for name in _RATED if name in names], "", problems):
             if set(_RATED) & set(names) and (remembered := Destination.in_spec(spec)):

@@ -11,7 +11,7 @@ from ragjury.project import folder
 from ragjury.project.endpoints import is_llm
 from ragjury.project.judges import lasting
 from ragjury.project.part import Part
-from ragjury.project.receipts import Forecast, Receipt, destinations, sending
+from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending
 from ragjury.records import Cancelled, InputError, Watcher
 from ragjury.store import battles
 
@@ -40,8 +40,7 @@ class Judging(Part):
         self._pair_for_judge(queries)
         judging.enlist(self._database, rater, lasting(judge) if judge and is_llm(judge) else LOCAL_JUDGE)
         with suppress(Cancelled), sending([rater], lambda: self._foresee(rater, queries), receipt, cancel):
-            for endpoint in destinations([rater]):
-                endpoint.allow()
+            allow([rater])
             judging.run(self._database, rater, queries, folder.watcher(watcher, cancel))
         with self._database.read() as transaction:
             return summarize(transaction, rater.signature)

@@ -22,7 +22,7 @@ from ragjury.formats.tables import write_csv
 from ragjury.metrics import ALL_METRICS
 from ragjury.project.folder import watcher
 from ragjury.project.live.systems import Given, Systems, valid_name
-from ragjury.project.receipts import destinations
+from ragjury.project.receipts import allow
 from ragjury.records import Answer, Cancelled, InputError, Progress
 from ragjury.reports.summary import full_report
 from ragjury.reports.view import View
@@ -163,8 +163,7 @@ class Runs(Systems):
             raise InputError(f"Ask for 1 question or more, not {count}.")
         watch, model = watcher(progress, cancel), load_writer(writer, (), 0)
         corpus = CorpusSpec.parse(str(documents)).open(self._folder._hearing(None, None), watch).corpus
-        for endpoint in destinations([model]):
-            endpoint.allow()
+        allow([model])
         drafted = drafting.draft(drafting.subjects(corpus, count), count, model, watch)
         folder = self._folder.create().path
         file = next(f for n in counting(1) if not (f := folder / f"questions-{n}.csv").exists())

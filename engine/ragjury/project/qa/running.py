@@ -10,7 +10,7 @@ from ragjury.formats import Table
 from ragjury.judges import Usage, load_chat
 from ragjury.project.folder import watcher
 from ragjury.project.part import Part
-from ragjury.project.receipts import Forecast, Receipt, destinations, sending
+from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending
 from ragjury.qa import keeping
 from ragjury.qa.grid import Grid
 from ragjury.qa.predictions import read_predictions
@@ -137,8 +137,7 @@ class Running(Part):
                     "no gold document, the corpus lacks it, or too few other snippets match."
                 )
             with sending(models, lambda: _forecast(models), receipt, cancel):
-                for endpoint in destinations(models):
-                    endpoint.allow()
+                allow(models)
                 for model in models:
                     model.anew = replace
                     model.run(self._database, supplies, summary, total, watch)

@@ -14,7 +14,7 @@ from ragjury.formats.tables import path_of
 from ragjury.project import folder
 from ragjury.project.annotating import PathLike
 from ragjury.project.part import Part
-from ragjury.project.receipts import Forecast, Receipt, destinations, sending
+from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending
 from ragjury.records import Cancelled, InputError, Progress, Source, Watcher
 from ragjury.scoring.indexing import numbered
 from ragjury.store import answers
@@ -52,8 +52,7 @@ class Synthesis(Part):
         try:
             run = self._synthesis(paths, passages, model, examples, column, seed, watch)
             with sending([run.writer], lambda: _forecast(run), receipt, cancel):
-                for endpoint in destinations([run.writer]):
-                    endpoint.allow()
+                allow([run.writer])
                 run.write(watch)
             run.finish(watch)
         except Cancelled:

@@ -142,7 +142,7 @@ def _put(wrong: str, answer: str, gist: str) -> str:
     if not wrong or overlap(wrong, answer) >= _QUOTED:
         return ""
     if overlap(answer, wrong) >= 0.5:
-        return _sound(wrong, "")
+        return _sound(wrong, wrong.split()[0])
     changed, made = re.subn(
         re.escape(gist), lambda _: wrong.rstrip("."), answer, count=1, flags=re.IGNORECASE
     )
