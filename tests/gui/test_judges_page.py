@@ -85,6 +85,17 @@ def test_an_endpoint_is_added_tried_compared_and_used(
     expect(dialog).to_contain_text("0 checks to judge")
 
 
+def test_scoring_from_annotate_shows_an_llms_estimate_first(page, serve, project, load, cleanup):
+    server = cleanup.enter_context(ChatServer())
+    load(*gate_rows(1))
+    project.score("info_p", judge=server.spec)
+    sent = len(server.calls)
+    page.goto(serve(judge=None) + "/annotate?metric=quality")
+    button(page, "Start scoring").click()
+    expect(page.get_by_role("dialog")).to_contain_text("tokens in")
+    assert len(server.calls) == sent
+
+
 def test_taking_up_a_comparison_again_does_not_score_with_its_judge(open_workspace, judge):
     workspace, task = open_workspace(), Comparing((judge,))
     workspace.start(task)

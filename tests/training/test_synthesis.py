@@ -318,5 +318,5 @@ def test_flan_t5_writes_a_query_and_a_whole_sentence():
 
 
 def test_a_wrong_answer_that_is_a_whole_sentence_is_kept():
-    wrong = t5_writer._put("the mill was sold by Danish monks", "The mill was built by masons.", "masons")
-    assert wrong == "The mill was sold by Danish monks."
+    wrong = t5_writer._put("the mill was built by Danish monks", "The mill was built by masons.", "masons")
+    assert wrong == "The mill was built by Danish monks."

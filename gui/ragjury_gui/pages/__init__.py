@@ -5,13 +5,17 @@ from dataclasses import replace
 from ragjury_gui.pages import annotate, arena, ask, calibrate, data, inspect, judges, qa, results, run, train
 from ragjury_gui.pages.page import Page
 
-_DATA = replace(data.PAGE, functions=(*data.PAGE.functions, *judges.FOR_DATA))
+# These start scoring, and so may have to show an LLM's estimate.
+_DATA, _RUN, _ANNOTATE = (
+    replace(page, functions=(*page.functions, *judges.FOR_DATA))
+    for page in (data.PAGE, run.PAGE, annotate.PAGE)
+)
 # The stages of the work, each with its pages and what those are for.
 STAGES = {
-    "Get answers": {_DATA: "Import files and score them", run.PAGE: "Collect answers from a live system"},
+    "Get answers": {_DATA: "Import files and score them", _RUN: "Collect answers from a live system"},
     "Read the scores": {results.PAGE: "Which system is best?", inspect.PAGE: "Why did an answer score so?"},
     "Correct the judge": {
-        annotate.PAGE: "Label a random sample",
+        _ANNOTATE: "Label a random sample",
         calibrate.PAGE: "How far can the judge be trusted?",
         judges.PAGE: "Which judge agrees best with your labels?",
         train.PAGE: "Make a judge from your labels or documents",

@@ -1,5 +1,6 @@
 // The form that starts a session. Only the metric and a name are in view; the rest has defaults.
 
+import { score } from "../judges/dialogs.js";
 import { readAddress } from "../kit/address.js";
 import { h } from "../kit/dom.js";
 import { count, duration } from "../kit/format.js";
@@ -135,6 +136,6 @@ function votingEffort({ metric, sizes, labels, overlap }) {
 function unscored(app, view) {
   const why = "The sample leans on the judge's doubts, so a metric can be chosen once it is scored.";
   if (isActive(app.status.job)) return notice("info", `The judge is still at work. ${why}`);
-  const score = button("Start scoring", () => view.act("start", () => app.startScoring()));
-  return notice("warning", h(".row", h("span.grow", `Score this project first. ${why} Quality, Grounding and side-by-side votes need no judge.`), score));
+  const start = button("Start scoring", () => view.act("start", () => score(app)));
+  return notice("warning", h(".row", h("span.grow", `Score this project first. ${why} Quality, Grounding and side-by-side votes need no judge.`), start));
 }

@@ -10,6 +10,13 @@ const RULES = "rules";
 // Other pages open these dialogs too, so their style comes with them.
 document.head.append(h("link", { rel: "stylesheet", href: "/ui/judges/dialogs.css" }));
 
+/** Score with the judge in use. An LLM costs tokens, so its estimate comes first. */
+export async function score(app) {
+  const using = await app.call("judge_in_use");
+  if (usesLlm(using)) useDialog({ app, ...using }, using.judges[0].spec);
+  else await app.startScoring();
+}
+
 export function tryDialog(view, spec) {
   const judge = view.judges.find((each) => each.spec === spec);
   const check = { ...view.example };

@@ -1,7 +1,7 @@
 // Results. Its address holds: metric, plain, system, sort, order, page; column and value, for a slice;
 // and baseline with limit, or by, for the other two views.
 
-import { useDialog, usesLlm } from "../judges/dialogs.js";
+import { score } from "../judges/dialogs.js";
 import { linkWithin, readAddress, writeAddress } from "../kit/address.js";
 import { Unreachable, loader } from "../kit/calls.js";
 import { h, render, whileBusy } from "../kit/dom.js";
@@ -88,13 +88,6 @@ function rankingView(view) {
     answersCard(view),
     h(".columns", countsCard(view), notesCard(view)),
   ];
-}
-
-/** An LLM costs tokens, so its estimate comes first. */
-async function score(app) {
-  const using = await app.call("judge_in_use");
-  if (usesLlm(using)) useDialog({ app, ...using }, using.judges[0].spec);
-  else await app.startScoring();
 }
 
 function notScoredYet(app, summary) {

@@ -53,7 +53,7 @@ function formCard(view) {
   async function forget() {
     if (!(await confirm("Forget this system?", "Its settings are deleted. Its runs and votes stay.", "Forget it"))) return;
     await view.act("form", () => view.app.call("forget_system", { name: typed.saved }));
-    choose(view, "");
+    if (!view.outcomes.form) choose(view, "");
   }
 
   const strange = systems.some((each) => each.name === typed.saved && !each.named);
