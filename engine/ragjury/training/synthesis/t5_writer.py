@@ -128,13 +128,13 @@ def _some(shots: Sequence[Shot], sentence: str) -> list[Shot]:
 
 def _sound(statement: str, gist: str) -> str:
     """The statement if it is a sentence that gives the answer, or else nothing."""
-    if (
-        overlap(gist, statement) < _QUOTED
-        or len(statement.split()) < len(gist.split()) + 2
-        or "?" in statement
-    ):
+    if overlap(gist, statement) < _QUOTED or len(statement.split()) < len(gist.split()) + 2:
         return ""
-    return statement[0].upper() + statement[1:].rstrip(".") + "."
+    return _as_sentence(statement)
+
+
+def _as_sentence(statement: str) -> str:
+    return "" if "?" in statement else statement[0].upper() + statement[1:].rstrip(".") + "."
 
 
 def _put(wrong: str, answer: str, gist: str) -> str:
@@ -142,7 +142,7 @@ def _put(wrong: str, answer: str, gist: str) -> str:
     if not wrong or overlap(wrong, answer) >= _QUOTED:
         return ""
     if overlap(answer, wrong) >= 0.5:
-        return _sound(wrong, wrong.split()[0])
+        return _as_sentence(wrong)
     changed, made = re.subn(
         re.escape(gist), lambda _: wrong.rstrip("."), answer, count=1, flags=re.IGNORECASE
     )
