@@ -316,17 +316,18 @@ def test_500_checks_against_a_server_that_fails_a_third_of_its_replies(serve, pr
     chance, lock, faults = random.Random(0), threading.Lock(), []
 
     def flaky(call):
-        text = "\n".join(call.lines())
+        # One check fails for certain, whichever reply it gets, so that there is something to retry.
+        lines = [line for line in call.lines() if "n7x9" not in line]
+        text = "\n".join(lines)
         ways = [
             *(error(429, Retry_After=0.01), error(500), Response(502, "<html>"), error(503), HANG_UP),
             *(Response(200, '{"choices": ['), call.reply(text[: len(text) // 2], "length"), "yes", ""),
-            *(f"<think>{text}", "\n".join(call.lines()[1:])),
+            *(f"<think>{text}", "\n".join(lines[1:])),
         ]
         with lock:
             fault = chance.choice(ways) if chance.random() < 1 / 3 else None
             faults.append(fault is not None)
-        # Some checks fail for certain, so that there is something to retry.
-        return fault if fault is not None else "\n".join(x for x in call.lines() if "n7x9" not in x)
+        return text if fault is None else fault
 
     server = serve(flaky)
     rows = [
