@@ -118,12 +118,13 @@ def revise_and_save(
 
 
 def _loaded(database: Database, ids: Sequence[str], judge: Judge) -> Iterator[list[Check]]:
-    size = batch_size(judge)
+    """A judge that asks for a batch size of its own gets it, pictures or not."""
+    size, flexible = batch_size(judge), not hasattr(judge, "batch_size")
     for page in pages(ids, CHECKS):
         with database.read() as transaction:
             loaded = checks.load(transaction, page)
         for batch in batches([loaded[id] for id in page], size):
-            slow = size == BATCH_SIZE and any(map(_has_pictures, batch))
+            slow = flexible and any(map(_has_pictures, batch))
             yield from map(list, batches(batch, _PICTURES_BATCH_SIZE if slow else size))
 
 
