@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
-from functools import cache as once
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -47,13 +47,12 @@ def transcribe(media: Media, watch: Watcher, model: str | None = None) -> Index:
 
 def _transcribe(media: Media, watch: Watcher, checkpoint: Checkpoint, name: str) -> Index:
     lanes = 2 if (media.duration or 0) > _TWO_LANES_SECONDS else 1
-    whisper = once(lambda: Whisper(checkpoint, lanes))
 
-    def hear(window: voice.Window, language: str | None) -> Hearing:
+    def hear(whisper: Whisper, window: voice.Window, language: str | None) -> Hearing:
         samples = voice.amplified(window.samples)
         # Each window is kept, so that an interrupted run resumes where it stopped.
         place = cache.place(media.content, f"{name}/{digest(digest_bytes(samples.tobytes()), language)}.json")
-        kept = cache.remember(place, lambda: asdict(whisper().hear(samples, language)))
+        kept = cache.remember(place, lambda: asdict(whisper.hear(samples, language)))
         return Hearing(**kept | {"phrases": [[Word(*word) for word in words] for words in kept["phrases"]]})
 
     with open_recording(original(media)) as container:
@@ -64,11 +63,11 @@ def _transcribe(media: Media, watch: Watcher, checkpoint: Checkpoint, name: str)
             raise Unreadable("its sound is in a format that cannot be decoded")
         timeline, meter = Timeline(container), _Meter(watch, media.duration)
         stretches = voice.find_voice(meter.counting(sound.blocks(timeline, stream)))
+        heard = _Heard()
         if first := next(stretches, None):
             # Not in a lane, where Ctrl+C would have to wait for the model's download.
-            whisper()
-            stretches = chain([first], stretches)
-        heard = _listen(stretches, hear, meter, ahead=lanes > 1)
+            whisper = Whisper(checkpoint, lanes)
+            heard = _listen(chain([first], stretches), partial(hear, whisper), meter, ahead=lanes > 1)
         problem = timeline.problem()
         if problem and not meter.decoded:
             raise Unreadable(problem)

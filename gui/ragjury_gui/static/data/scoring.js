@@ -14,9 +14,9 @@ export function scoringCard(view) {
   const using = judgeInUse(view);
   const running = isActive(app.status.job);
   const transcribe = form.transcribe ?? (running ? app.status.job.transcribe : null) ?? contents.transcribe;
-  const done = contents.scored && transcribe === contents.transcribe && contents.coverage.possible.length > 0;
-  const off = running || !using || !contents.coverage.possible.length;
   const { possible } = contents.coverage;
+  const done = contents.scored && transcribe === contents.transcribe && possible.length > 0;
+  const off = running || !using || !possible.length;
   const first = possible.includes(form.first) ? form.first : possible[0];
   const choosing = !done && !running && possible.length > 1 && using && !usesLlm(using);
   // An LLM costs tokens, so its estimate comes first.
