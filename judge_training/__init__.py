@@ -1,0 +1,1 @@
+"""Rebuilds the default judge's adapters. It is not installed with ragjury."""
