@@ -256,3 +256,16 @@ def test_a_sentence_that_is_atomic_or_unsafe_to_split_stays_whole(sentence: str)
 
 def test_blank_text_has_no_facts() -> None:
     assert split_facts(" \n") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "facts"),
+    [
+        ("2", "How many moons does Mars have?", ["Mars has 2 moons."]),
+        ("It is in Tallinn.", "Where is the Glass Pavilion?", ["The Glass Pavilion is in Tallinn."]),
+        ("However, the mill is old", "What about the mill?", ["However, the mill is old"]),
+        ("I don't know.", "Where is the mill?", ["I don't know."]),
+    ],
+)
+def test_a_query_completes_a_claim_that_leans_on_it(text: str, query: str, facts: list[str]) -> None:
+    assert split_facts(text, query) == facts

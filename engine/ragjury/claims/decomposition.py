@@ -10,7 +10,7 @@ from ragjury.evidence.sentences import sentence_spans
 from ragjury.records import Claim, Sentence
 
 # Scores carry this name. Raise the number whenever a change to the rules changes any claim.
-DECOMPOSER = "rules-3"
+DECOMPOSER = "rules-4"
 
 _MOST_SPLIT_SENTENCES = 1000
 
@@ -37,13 +37,18 @@ def merge_facts(
     return tuple(replace(claim, citations=_citations(claim, sentences)) for claim in claims)
 
 
-def split_facts(text: str) -> list[str]:
-    """Return the facts of one free-standing claim. A claim that holds just one comes back as it is."""
-    pieces = [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
-    if any(map(is_question, pieces)):
+def split_facts(text: str, query: str = "", history: Sequence[tuple[str, str]] = ()) -> list[str]:
+    """Return the facts of one claim. A claim that holds just one, and stands alone, comes back as it is.
+
+    `query` and `history` complete a short answer and resolve pronouns, as they do in `decompose`.
+    """
+    sentences = [Sentence(" ".join(text[start:end].split())) for start, end in sentence_spans(text)]
+    if any(is_question(sentence.text) for sentence in sentences):
         return [text.strip()]
-    facts = [claim.text for claim in decompose([Sentence(piece) for piece in pieces])]
-    return facts if len(facts) > 1 or not pieces else [text.strip()]
+    claims = decompose(sentences, query, history)
+    is_completed = bool(claims and (query or history)) and claims != decompose(sentences)
+    is_changed = len(claims) > 1 or is_completed or not sentences
+    return [claim.text for claim in claims] if is_changed else [text.strip()]
 
 
 def _facts(
