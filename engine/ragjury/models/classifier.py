@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Protocol
 
-from ragjury.models.devices import choose_precision, import_torch
+from ragjury.models.devices import choose_dtype, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.labels import Labels, Reading, understand_labels
 from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors, unloaded
@@ -45,6 +45,26 @@ class _Padded:
         return self._model(**tensors(self._tokenizer, batch, self._model.device)).logits
 
 
+class _Unpadded:
+    """DeBERTa-v3 on an x86-64 CPU. The weights are taken out of `model`, which cannot be called afterwards."""
+
+    def __init__(self, model: Any) -> None:
+        from ragjury.models.deberta import Deberta
+
+        config, weights = model.config.to_dict(), model.state_dict()
+        model.to("meta")
+        self._deberta = Deberta(config, weights.pop, "cpu", choose_dtype("cpu"))
+
+    def batches(self, lengths: dict[int, int]) -> Iterator[list[int]]:
+        return iter([list(lengths)] if lengths else [])
+
+    def __call__(self, batch: list[Any]) -> Any:
+        from ragjury.models.cpu import on_each_core
+
+        texts = [encoded["input_ids"] for encoded in batch]
+        return import_torch().stack(on_each_core(self._deberta.logits, texts, list(map(len, texts))))
+
+
 class Classifier:
     """A sequence classifier, loaded on first use."""
 
@@ -77,11 +97,12 @@ class Classifier:
 
     @cached_property
     def _network(self) -> _Network:
-        from ragjury.models.packed import PackedDeberta, can_pack
+        from ragjury.models.cpu import can_pack
+        from ragjury.models.deberta import is_deberta_v3
 
         model = self._load()
-        if can_pack(model):
-            return PackedDeberta(model, choose_precision(), self._limit)
+        if can_pack(model.device.type) and is_deberta_v3(model.config.to_dict()):
+            return _Unpadded(model)
         return _Padded(model, self._tokenizer)
 
     def _load(self) -> Any:

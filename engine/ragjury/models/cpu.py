@@ -49,18 +49,23 @@ def padded(rows: Any) -> Any:
 
 
 def on_each_core(
-    work: Callable[[list[Input]], Sequence[Output]], inputs: Sequence[Input], lengths: Sequence[int]
+    work: Callable[[list[Input]], Sequence[Output]],
+    inputs: Sequence[Input],
+    lengths: Sequence[int],
+    device: str = "cpu",
 ) -> list[Output]:
     """Return an output for each input, whose lengths are in tokens.
 
     Each core takes batches of its own, which is half as fast again as sharing every small operation.
     """
-    cores = torch.get_num_threads()
+    cores = torch.get_num_threads() if device == "cpu" else 1
     rounds = -(-sum(lengths) // (cores * _TOKENS_A_CORE))
     shares = _evenly(lengths, min(len(inputs), cores * max(1, rounds)))
     run = _single_threads(cores).map if 1 < cores <= len(shares) else map
-    parts = run(work, ([inputs[i] for i in share] for share in shares))
-    found = {i: o for share, part in zip(shares, parts, strict=True) for i, o in zip(share, part, strict=True)}
+    parts = run(torch.inference_mode()(work), ([inputs[i] for i in share] for share in shares))
+    found = {
+        i: o for share, part in zip(shares, parts, strict=True) for i, o in zip(share, part, strict=True)
+    }
     return [found[i] for i in range(len(inputs))]
 
 

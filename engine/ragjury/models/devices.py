@@ -40,3 +40,8 @@ def choose_precision() -> str:
     if wanted and wanted not in usable:
         raise ModelError(f"{PRECISION_VARIABLE} is '{wanted}', but this CPU has only: {', '.join(usable)}.")
     return wanted or usable[0]
+
+
+def choose_dtype(device: str) -> Any:
+    """Return the type of torch in which a network that needs no padding multiplies on this device."""
+    return getattr(import_torch(), choose_precision() if device == "cpu" else "float32")

@@ -43,7 +43,7 @@ class Loss:
     Step 0 is the starting weights, and has no training `loss`. Only some steps have `held_out`.
     """
 
-    criterion: Criterion
+    criterion: str
     step: int
     steps: int
     epoch: float

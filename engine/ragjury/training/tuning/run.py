@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from typing import Any
 
 from ragjury.judges.criterion_model import CriterionModel, inputs_of
 from ragjury.models import Embedder
@@ -11,10 +12,11 @@ from ragjury.records import Cancelled, Criterion, InputError, ModelError, Progre
 from ragjury.training.seen import write_seen
 from ragjury.training.tuning import files, network
 from ragjury.training.tuning.card import write_card
+from ragjury.training.tuning.criterion_objective import CriterionObjective, Sample
 from ragjury.training.tuning.files import Shelf
 from ragjury.training.tuning.plan import Plan, Task
 from ragjury.training.tuning.results import Loss, Sizes
-from ragjury.training.tuning.trainer import Sample, Trainer
+from ragjury.training.tuning.trainer import Trainer
 
 # Seconds between saves. A large model is saved less often, so that saving takes at most a tenth of the time.
 SAVE_EVERY = 30.0
@@ -59,7 +61,8 @@ def _train(
         with files.replacing(shelf.checkpoint(criterion)) as draft:
             trainer.save(draft)
 
-    trainer = Trainer(criterion, task.base, task.settings, samples, pulse)
+    objective = CriterionObjective(criterion, task.base, task.settings, training, pulse)
+    trainer: Trainer[Sample] = Trainer(criterion, objective, task.settings, samples)
     if shelf.checkpoint(criterion).is_file():
         with files.reading(shelf.run):
             trainer.restore(shelf.checkpoint(criterion))
@@ -79,7 +82,8 @@ def _train(
         raise
     unread = len(task.split.training) + len(task.split.held_out) - len(training) - len(held_out)
     sizes = Sizes(_tally(training), _tally(held_out), task.split.left_out + unread)
-    _stage(criterion, plan, trainer, sizes, shelf)
+    trainer.keep_best()
+    _stage(criterion, plan, objective.model, trainer.losses, sizes, shelf)
 
 
 def _samples(
@@ -102,9 +106,10 @@ def _samples(
     return sides
 
 
-def _stage(criterion: Criterion, plan: Plan, trainer: Trainer, sizes: Sizes, shelf: Shelf) -> None:
+def _stage(
+    criterion: Criterion, plan: Plan, model: Any, losses: list[Loss], sizes: Sizes, shelf: Shelf
+) -> None:
     task = plan.tasks[criterion]
-    trainer.keep_best()
     record = {
         "criterion": criterion,
         "settings": asdict(task.settings),
@@ -113,10 +118,10 @@ def _stage(criterion: Criterion, plan: Plan, trainer: Trainer, sizes: Sizes, she
         "sizes": asdict(sizes),
     }
     with files.replacing(shelf.run / criterion) as draft:
-        network.save(trainer.model, task.base, draft)
+        network.save(model, task.base, draft)
         files.write_json(draft / files.RECORD, record)
         write_seen(draft, (*task.split.training, *task.split.held_out))
-        files.write_losses(draft / files.LOSSES, trainer.losses)
+        files.write_losses(draft / files.LOSSES, losses)
         card = write_card(files.read_judge(draft), base_is_folder=task.base.path is not None)
         (draft / "README.md").write_text(card, encoding="utf-8")
     shelf.checkpoint(criterion).unlink(missing_ok=True)
