@@ -13,7 +13,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from judge_training.examples import Example
 from judge_training.files import read_lines, read_set
-from judge_training.wikivideo import DEVELOPMENT_TOPICS, wikivideo
+from judge_training.wikivideo import DEVELOPMENT_TOPICS, HELD_OUT_TOPICS, wikivideo
 from ragjury.records import digest
 
 _HELD_OUT_PERCENT = 30
@@ -46,12 +46,12 @@ def training_side(data: Path) -> list[Example]:
 
 def is_held_out(example: Example) -> bool:
     """Return whether the example's document is kept for measuring. Examples made from it go with it."""
-    if example.origin.startswith("wikivideo"):
-        return example.document not in DEVELOPMENT_TOPICS
     return is_held_out_document(example.document)
 
 
 def is_held_out_document(document: str) -> bool:
+    if document in DEVELOPMENT_TOPICS + HELD_OUT_TOPICS:
+        return document in HELD_OUT_TOPICS
     return int(digest(document)[:8], 16) % 100 < _HELD_OUT_PERCENT
 
 

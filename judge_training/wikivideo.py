@@ -11,6 +11,11 @@ from judge_training.files import read_json
 
 SYSTEMS = ("qwen3_llm_only", "qwen_72b_cag", "qwen_72b_rag")
 DEVELOPMENT_TOPICS = ("Notre-Dame_fire", "2025_Canadian_federal_election")
+HELD_OUT_TOPICS = (
+    "Blue_Ghost_Mission_1",
+    "Hurricane_Irma",
+    "Launch_and_commissioning_of_the_James_Webb_Space_Telescope",
+)
 
 
 @dataclass(frozen=True)
