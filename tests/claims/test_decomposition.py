@@ -56,7 +56,7 @@ def test_short_answers(query: str, answer: str, expected: str) -> None:
         (
             "",
             "Storm Ana formed in 1990. Ana caused floods. After weakening, it struck Cuba.",
-            "Ana weakened.",
+            "After weakening, Ana struck Cuba.",
         ),
         ("", "The mast reached 300 m, making it the tallest in Kent.", "The mast was the tallest in Kent."),
         ("", "The pump is light. This allows it to float.", "This allows the pump to float."),

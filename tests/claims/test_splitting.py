@@ -94,7 +94,14 @@ FINE = {
         "The mill closed in 1950.",
         "In 1950, the river dried up.",
     ],
-    "Ruiz retired in 1990 after winning three titles.": ["Ruiz retired in 1990.", "Ruiz won three titles."],
+    "Ruiz retired in 1990 after winning three titles.": [
+        "Ruiz retired in 1990.",
+        "Ruiz retired in 1990 after winning three titles.",
+    ],
+    "Ruiz sold her shares before announcing the loss.": [
+        "Ruiz sold her shares.",
+        "Ruiz sold her shares before announcing the loss.",
+    ],
     "The firm cut costs by closing two plants.": ["The firm cut costs.", "The firm closed two plants."],
     "The town was evacuated on Monday, following a gas leak.": [
         "The town was evacuated on Monday.",
@@ -104,7 +111,7 @@ FINE = {
         "The frost caused heavy damage.",
         "The heavy damage was primarily in Kent.",
     ],
-    "Sales doubled, driven by exports.": ["Sales doubled.", "This was driven by exports."],
+    "Sales doubled, driven by exports.": ["Sales doubled.", "Sales doubled, driven by exports."],
     "The fair was large, with stalls placed in every street.": [
         "The fair was large.",
         "Stalls were placed in every street.",
@@ -195,6 +202,14 @@ def test_facts(sentence: str, facts: list[str]) -> None:
     "sentence",
     [
         "The bridge opened in 1932",
+        "Guests have praised the quality of the tea and the value for money.",
+        "They train new staff and ensure safety rules are met.",
+        "The tool tracks visits, sales, and bounce rates, which show what readers like.",
+        "The pump cools the room, allowing staff to work.",
+        "The firm bought the mill and sold it to a bank.",
+        "The early signs and symptoms of flu include fever.",
+        "Wages and dividends are taxed differently.",
+        'She said: "We saw a boat that had no lights.',
         "Ruiz built the bridge in 1932.",
         "The museum is neither large nor famous.",
         "The drug does not cause nausea and vomiting.",

@@ -157,6 +157,8 @@ def _belongs_to_previous(phrase: Tokens, kind: str, previous: str) -> bool:
         return False
     if previous == "circumstance" or kind == previous == "place":
         return True
+    if kind == "place" and at(phrase, 0).word == "by":
+        return True
     if last.tag not in ("NN", "NNS"):
         return False
     is_reason = any(t.word == "for" and at(phrase, i + 1).tag == "POS" for i, t in enumerate(phrase))
@@ -216,12 +218,8 @@ def _minor_kind(rest: Tokens, start: int, clause: Clause, previous: str) -> str:
         return ""
     if previous == "time" and before.tag == "DATE" and word in ("at", "in", "on", "with", "as", "from"):
         return "manner"
-    is_role = (
-        word == "as"
-        and at(rest, start + 1).word in ("a", "an")
-        and before.tag in NOUNS
-        and not has_word(rest[:start], {"with"})
-    )
+    is_role = word == "as" and at(rest, start + 1).word in ("a", "an") and before.tag in NOUNS
+    is_role = is_role and not clause.is_passive and not has_word(rest[:start], {"with"})
     is_measure = word == "with" and has_tag(rest[start : start + 7], {"CD"})
     return "manner" if is_role or is_measure or word == "in collaboration with" else ""
 

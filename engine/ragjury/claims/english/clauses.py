@@ -39,7 +39,9 @@ def split_semicolons(clause: Clause) -> list[Part] | None:
     if not second or not _is_whole_subject(second) or has_word(right[:2], _SUPPOSING):
         return None
     is_insertion = tokens[index].word != ";" and has_tag(right, {":"})
-    announces = tokens[index].word != ";" and (clause.main_verb in REPORTING or index - clause.verb_end < 3)
+    announces = tokens[index].word != ";" and (
+        clause.main_verb in REPORTING or index - clause.verb_end < 3 or has_tag(tokens[:index], {"CD"})
+    )
     return None if is_insertion or announces else [Part(tokens[:index]), Part(right)]
 
 
@@ -58,7 +60,7 @@ def split_coordinated_clauses(clause: Clause) -> list[Part] | None:
             or _has_scope(clause, index, after_comma and item.word != "and")
         ):
             continue
-        if item.word == "and" and _ends_list(clause, index, right):
+        if item.word == "and" and (_ends_list(clause, index, right) or _may_open_with_verb(clause, right)):
             continue
         if item.word == "and" and not right.front and has_word(right.rest, _SUPPOSING - {"whether"}):
             continue
@@ -74,6 +76,14 @@ def _ends_list(clause: Clause, index: int, right: Clause) -> bool:
     is_reported = right.subject[0].word == "that" and has_tag(clause.rest[:1], {"THAT"})
     is_modified = (is_bare and right.is_past and not clause.is_past) or has_tag(right.subject[1:], {"PRP"})
     return is_reported or (is_series and is_modified)
+
+
+def _may_open_with_verb(clause: Clause, right: Clause) -> bool:
+    """ "They train staff and ensure rules are met" has one subject, and so has "... and form long rods"."""
+    first = right.tokens[0]
+    takes_base_form = clause.finite.tag in ("VBP", "MD") or has_tag(clause.rest, {"VB"})
+    is_quoted = first.text[0] in '"“'
+    return is_quoted or (takes_base_form and first.text.islower() and "VB" in verb_tags(first.word))
 
 
 def _split_clause_series(clause: Clause) -> list[Part] | None:
@@ -126,6 +136,12 @@ def split_linked_clause(clause: Clause) -> list[Part] | None:
         left = tidy(tokens[:index])
         if is_negative(left) or _has_scope(clause, index, firm=False) or left[-1].tag in ("RB", "CC", "VBN"):
             return None
+        if (
+            len(clause.subject) == 1
+            and clause.subject[0].word in ("this", "that")
+            and index == clause.verb_end
+        ):
+            return None
         explains = word == "because" or (word in ("as", "since", "so") and tokens[index - 1].tag == ",")
         if not explains and not (clause.is_past and inner.is_past and not is_ranked(left) and word != "so"):
             return None
@@ -155,6 +171,11 @@ def split_verb_phrases(clause: Clause) -> list[Part] | None:
         if tokens[index].tag == "," and not _series_goes_on(tokens, verb):
             return None
         if _has_scope(clause, index, firm=False):
+            return None
+        # In "it tracks visits, sales, and bounce rates" a noun only looks like a verb.
+        if tokens[verb].tag in ("VBP", "VBZ") and has_open_list(left[clause.verb_end :]):
+            return None
+        if tokens[verb].tag == "VBP" and not clause.has_plural_subject:
             return None
         # A bare verb may share what follows the next one: "designed and built the bridge".
         in_inner_clause = has_word(left[clause.verb_end :], _LINKING - {"as"}) and "VBD" in verb_tags(
@@ -197,6 +218,9 @@ def _is_clear_subject(clause: Clause, index: int, right: Clause) -> bool:
         return False
     if right.front:
         return before.tag == "JJ"
+    # "They ensure that care and attention is given".
+    if has_tag(clause.tokens[clause.verb_end : index], {"VB", "VBG"}) and right.subject[0].tag[:2] == "NN":
+        return False
     if right.subject[0].tag in ("PRP", "EX"):
         return True
     is_simple = noun_phrase_end(right.subject, 0) == len(right.subject) or right.subject[0].tag in (

@@ -23,13 +23,13 @@ from ragjury.claims.english.syntax import (
     is_plural,
     is_ranked,
 )
-from ragjury.claims.english.tagging import FINITE
+from ragjury.claims.english.tagging import FINITE, NOUNS
 from ragjury.claims.english.tokens import Token, Tokens, tidy, token
 
 COLLECTIVE = words(
     """between among amongst together jointly combined collectively respectively combine combination mix
     mixture blend consist compose comprise divide split merge merger compare comparison contrast connect
-    link join unite separate distinguish differ difference different relationship balance sum total average
+    link join unite separate distinguish differ difference different differently relationship balance sum total average
     ratio pair couple alliance partnership union intersection interaction interact alternate integrate
     synonymous equal meet marry marriage collaborate share agree compete fight similar alike same related
     another other's than vice"""
@@ -63,7 +63,10 @@ def split_examples(clause: Clause) -> list[Part] | None:
     if not in_subject and (resumes := _resumption(tokens, index)):
         end = resumes
     examples = tidy(tokens[index:end])
-    found = find_coordination(examples, 1, listing=True) or _series(examples, 1)
+    found = _series(examples, 1) or find_coordination(examples, 1, listing=True)
+    # A list inside one example, as in "such as loss of land and water", is no list of examples.
+    if found and len(found.before) > 1:
+        return None
     variants = _deal(found) if found else [examples]
     closing = tokens[end - 1 : end] if tokens[end - 1].tag == "," else ()
     parts = [Part(tokens[:index] + variant + closing + tokens[end:], final=True) for variant in variants]
@@ -76,8 +79,8 @@ def split_predicate_list(clause: Clause) -> list[Part] | None:
     """ "It exports tea, rice and cotton", "It is old and damp", "It can store heat and cut costs"."""
     tokens = clause.tokens
     listing = clause.main_verb in ("include", "be") and not clause.is_passive
-    found = find_coordination(tokens, clause.verb_end, listing, verb_start=clause.finite_index + 1)
-    found = found or _series(tokens, clause.verb_end)
+    found = _series(tokens, clause.verb_end)
+    found = found or find_coordination(tokens, clause.verb_end, listing, verb_start=clause.finite_index + 1)
     if (
         not found
         or is_negative(tokens[clause.subject_start : len(found.before)])
@@ -95,7 +98,7 @@ def split_predicate_list(clause: Clause) -> list[Part] | None:
         return None
     if has_word(clause.rest, {"if", "unless"}) or has_word(clause.subject, {"only"}):
         return None
-    if _may_share_limit(clause, found):
+    if _may_share_limit(clause, found) or _is_buried(clause, found):
         return None
     # "It is unsafe to drink and drive" condemns only the two together.
     if (
@@ -126,6 +129,9 @@ def split_subject_list(clause: Clause) -> list[Part] | None:
         return None
     if found.before or has_word(predicate, COLLECTIVE | {"their", "both", "each", "all", "they", "two"}):
         return None
+    # "The early signs and symptoms of flu" are one thing, under one adjective.
+    if found.after or has_tag(subject, {"DT", "POS", "JJ", "IN"}) or has_tag(predicate, {"CC"}):
+        return None
     if has_amount(predicate) or is_ranked(predicate) or is_negative(subject):
         return None
     complement = clause.rest[: find(clause.rest, {"IN", "TO"})]
@@ -152,6 +158,28 @@ def split_subject_list(clause: Clause) -> list[Part] | None:
 def _series(tokens: Tokens, start: int) -> Coordination | None:
     members = announced_series(tokens, start)
     return Coordination("noun", tokens[:start], members) if members else None
+
+
+def _is_buried(clause: Clause, found: Coordination) -> bool:
+    """Does the list lie so deep in the predicate that its edges are in doubt?
+
+    "It praised the taste of the tea and the price" has two readings. A series of short members, or of
+    names, shows its own edges, and a past event is true of each member whatever they share.
+    """
+    between = found.before[clause.verb_end :]
+    if found.kind != "noun":
+        return has_tag(between, OPENERS)
+    first, last = found.members[0], found.members[-1]
+    are_names = all(member[-1].tag in ("NNP", "PLACE", "DATE") for member in found.members)
+    is_plain = are_names or len(found.members) > 2 or clause.is_past
+    if has_tag(between, NOUNS | OPENERS | {"VB", "VBG"}):
+        return not is_plain or any(has_tag(member, {"IN", "TO"}) for member in found.members)
+    # "It causes severe pain and fever" may or may not share its adjective.
+    return (
+        not (is_plain or clause.is_copular)
+        and has_tag(first, {"JJ"})
+        and not has_tag(last[:-1], {"JJ", "NN"})
+    )
 
 
 def _may_share_limit(clause: Clause, found: Coordination) -> bool:

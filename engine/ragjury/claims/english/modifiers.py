@@ -8,13 +8,13 @@ from ragjury.claims.english.lexicon import (
     HAVE,
     LANDMARKS,
     is_place,
+    is_role,
     verb_lemma,
     words,
 )
 from ragjury.claims.english.participles import (
     NOT_PARTICIPLES,
     OF_THE_EVENT,
-    THIS,
     finite_participles,
     split_absolute,
     split_participle,
@@ -42,16 +42,18 @@ from ragjury.claims.english.tagging import FINITE, NAMING, NOUNS
 from ragjury.claims.english.tokens import Tokens, spell, tidy, token
 
 _LASTING = words("known called located situated based composed made used positioned characterized surrounded")
-_ONGOING = words("designed used found caused intended bolstered driven powered supported backed owned linked")
 _HABITUAL = words("typically usually often commonly generally sometimes")
-_PAST_EVENTS = words("born founded built established released launched created published written directed")
+_PAST_EVENTS = words(
+    """born founded built established released launched created published written directed developed
+    introduced invented discovered constructed completed opened signed enacted issued formed elected"""
+)
 _QUANTITIES = words("type kind form sort variety number series set group range class piece")
 _DESCRIBING = words("standing measuring spanning covering weighing featuring")
 _NO_ROLE = words("result consequence example rule whole matter child teenager boy girl reminder precaution")
 _SINGLING_OUT = words("particularly especially notably primarily mainly mostly")
 _INFLICTING = words("cause inflict")
-_DRIVEN = words("driven fueled fuelled spurred prompted boosted helped aided")
 _OWNING = words("feature include contain house carry")
+_EMPTY_KINDS = words("thing term word way person process one method technique")
 _WISHING = words("want need seek require propose plan expect look ask call demand promise")
 
 
@@ -85,8 +87,8 @@ def split_subject_modifier(clause: Clause) -> list[Part] | None:
         or (has_tag(head, {"CC"}) and not is_plural(inserted) and opening.tag != "VBN")
     ):
         return None
-    # After "the mayor of Lyon", "which" might mean either noun.
-    if opening.tag == "WH" and head[-1].tag == "NNP" and noun_phrase_end(head, 0) < len(head):
+    # After "the mayor of Lyon", a modifier might mean either noun.
+    if head[-1].tag == "NNP" and noun_phrase_end(head, 0) < len(head):
         return [Part(main), Part(clause.tokens, final=True)]
     return [Part(main), Part((definite(head) if head[0].word in ARTICLES else head) + predicate)]
 
@@ -97,7 +99,8 @@ def split_fronted_modifier(clause: Clause) -> list[Part] | None:
     opening = at(front, skip_adverbs(front, 0))
     if len(front) < 2 or has_tag(front, FINITE) or is_negative(clause.subject):
         return None
-    if clause.subject[0].word in ("there", "i", "we", "you"):
+    # "Parted from Ana, Ben's mood sank" describes Ben.
+    if clause.subject[0].word in ("there", "i", "we", "you") or has_tag(clause.subject, {"POS", ","}):
         return None
     predicate: Tokens | None = None
     if opening.tag == "VBN" and opening.word not in words("given compared based taken combined put provided"):
@@ -158,7 +161,7 @@ def split_defining_modifier(clause: Clause) -> list[Part] | None:
         start = noun_phrase_start(tokens, find(tokens, {"THAT", "WH", "VBN"}, start))
     if at(tokens, start).word not in ("a", "an") or start < clause.verb_end or clause.subject[0].tag == "EX":
         return None
-    if tokens[start - 1].tag == ",":
+    if tokens[start - 1].tag == "," or has_tag(tokens[clause.verb_end : start], {"CC"}):
         return None
     end = noun_phrase_end(tokens, start)
     while clause.is_copular and at(tokens, end).word == "of" and tokens[end - 1].word in _QUANTITIES:
@@ -179,9 +182,7 @@ def split_defining_modifier(clause: Clause) -> list[Part] | None:
         return None
     if clause.is_copular:
         # "X is a thing that ..." says nothing without its second half.
-        is_empty = end - start == 2 and has_word(
-            main[-1:], words("thing term word way person process one method technique")
-        )
+        is_empty = end - start == 2 and has_word(main[-1:], _EMPTY_KINDS)
         return None if is_empty else [Part(main), Part(clause.subject + predicate)]
     # "She wanted a boat that floats" does not say that there is one.
     exists = has_word(clause.verbs, _OWNING) or (clause.is_past and not has_word(clause.verbs, _WISHING))
@@ -242,19 +243,13 @@ def _about_last_noun(clause: Clause, main: Tokens, tail: Tokens) -> list[Part] |
         is_gloss = lemma == "mean" and following.text.startswith(('"', "“"))
         of_event = opening.word == "which" and lemma in OF_THE_EVENT and not is_gloss
         if of_event and verb.tag != "VBP" and following.tag != "VBN":
-            statement = THIS + tail[1:]
-        elif noun and _agrees(noun, verb.word, verb.tag):
+            return [Part(main + after), Part(clause.tokens, final=True)]
+        if noun and _agrees(noun, verb.word, verb.tag):
             statement = definite(noun) + tail[1:]
         elif not noun and (verb.tag == "VBP" or verb.word == "were"):
             statement = (plural := _only_plural(clause, main)) and plural + tail[1:]
     elif opening.word == "where" and (inner := find_clause(tail[1:])):
         statement = _happened_there(clause, main, inner)
-    elif (
-        opening.word in _DRIVEN
-        and at(tail, skip_adverbs(tail, 0) + 1).word == "by"
-        and clause.finite.tag != "MD"
-    ):
-        statement = (*THIS, be(clause.is_past, False), *tail)
     elif opening.word == "located" and clause.is_copular:
         statement = (*clause.subject, clause.finite, *tail)
     elif (
@@ -263,7 +258,10 @@ def _about_last_noun(clause: Clause, main: Tokens, tail: Tokens) -> list[Part] |
         and (opening.word in NAMING | {"known", "located"} or opening.tag != "VBN")
     ):
         past = clause.is_past and opening.word not in _LASTING and not _is_landmark(tail)
-        statement = (*definite(noun), be(past, is_plural(noun)), *tail)
+        # In "it ended slavery in Brazil, a goal of many" the description is of the event.
+        of_event = opening.tag == "DT" and at(main, len(main) - len(noun) - 1).tag == "IN"
+        if not of_event or _is_landmark(tail) or is_role(at(tail, noun_phrase_end(tail, 0) - 1).word):
+            statement = (*definite(noun), be(past, is_plural(noun)), *tail)
     return [Part(main + after), Part(statement) if statement else Part(clause.tokens, final=True)]
 
 
@@ -315,7 +313,7 @@ def _continues_list(tail: Tokens) -> bool:
 def _is_past_participle(word: str, clause: Clause) -> bool:
     if word in _LASTING:
         return clause.is_past and word not in ("located", "situated", "known")
-    return clause.is_past or word in _PAST_EVENTS or word not in _ONGOING
+    return clause.is_past or word in _PAST_EVENTS
 
 
 def _resumes_clause(tail: Tokens) -> bool:

@@ -22,7 +22,6 @@ from ragjury.claims.english.syntax import (
 from ragjury.claims.english.tagging import FINITE, NOUNS
 from ragjury.claims.english.tokens import Tokens, tidy, token
 
-THIS = (token("this", "DT"),)
 OF_THE_EVENT = words(
     """allow enable mean make mark indicate suggest highlight prompt force ensure demonstrate reflect give
     help lead result cause leave bring raise underscore signal promote enhance foster contribute increase
@@ -42,7 +41,7 @@ _CUT_SHORT = words("die stop fail resign leave quit end collapse crash retire wi
 
 
 def split_participle(clause: Clause, main: Tokens, tail: Tokens) -> list[Part] | None:
-    """ ", causing a flood" is said of the subject, or of the event as a whole."""
+    """ ", causing a flood" is said of the subject. One that is said of the whole event stays with it."""
     rest = main[clause.verb_end :]
     is_list = any(t.word.endswith("ing") and t.tag != "IN" for t in rest) and any(
         t.tag == "CC" and at(tail, i + 1).tag in ("VBG", "NN") for i, t in enumerate(tail)
@@ -66,18 +65,23 @@ def split_participle(clause: Clause, main: Tokens, tail: Tokens) -> list[Part] |
     lemma = verb_lemma(tail[verb].word)
     # After "told them to wait," the participle may be said of them.
     other_subject = has_tag(rest, FINITE) or (has_tag(rest[2:], {"VB"}) and lemma not in OF_THE_EVENT)
-    if is_negative(main) or other_subject or clause.subject[0].tag == "EX":
-        return [Part(main), Part(clause.tokens, final=True)]
     acts = not (clause.is_copular or clause.is_passive or clause.has_plural_subject)
     of_event = lemma in OF_THE_EVENT and not (lemma in _CAUSING and acts and clause.subject[-1].tag != "PRP")
-    of_event = of_event or (clause.is_passive and at(tail, verb + 1).tag != "IN")
-    predicate = finite_participles(clause, tail, not of_event and clause.has_plural_subject)
+    of_event = of_event or clause.is_copular or (clause.is_passive and at(tail, verb + 1).tag != "IN")
+    # "It reached 300 m, making it the tallest".
+    names_rank = lemma == "make" and at(tail, verb + 1).word == "it" and at(tail, verb + 2).word == "the"
+    if names_rank and is_ranked(tail[:7]) and clause.is_past and not has_tag(tail[:7], {"TO"}):
+        return [Part(main), Part((*definite(clause.subject), be(True, False), *tail[verb + 2 :]))]
+    is_event = clause.is_past or (len(clause.verbs) == 1 and not has_tag(tail, {","}))
+    if of_event or other_subject or is_negative(main) or not is_event or clause.subject[0].tag == "EX":
+        return [Part(main), Part(clause.tokens, final=True)]
+    predicate = finite_participles(clause, tail, clause.has_plural_subject)
     if not predicate:
         return None
     subject = (
         definite(clause.subject) if clause.is_past and clause.subject[0].word in ARTICLES else clause.subject
     )
-    return [Part(main), Part((THIS if of_event else subject) + clause.hedges + predicate)]
+    return [Part(main), Part(subject + clause.hedges + predicate)]
 
 
 def split_absolute(clause: Clause, main: Tokens, tail: Tokens) -> list[Part] | None:
@@ -87,15 +91,14 @@ def split_absolute(clause: Clause, main: Tokens, tail: Tokens) -> list[Part] | N
     verb = find(tail, {"VBG", "VBN", ",", "TO"})
     start = max(1, skip_adverbs_back(tail, verb))
     subject = tail[1:start]
-    end = noun_phrase_end(subject, 0)
-    end = noun_phrase_end(subject, end + 1) if at(subject, end).word in ("and", "of") else end
-    if subject and end == len(subject) and at(tail, verb).tag == "VBG":
-        predicate = finite_participles(clause, tail[start:], is_plural(subject))
-        if predicate:
-            return [Part(main), Part(subject + predicate)]
-    is_passive = at(tail, verb).tag == "VBN" and at(tail, verb + 1).tag in ("IN", "TO")
-    if subject and end == len(subject) and is_passive and clause.finite.tag != "MD":
-        return [Part(main), Part((*subject, be(clause.is_past, is_plural(subject)), *tail[start:]))]
+    is_plain = bool(subject) and noun_phrase_end(subject, 0) == len(subject) and clause.is_past
+    if is_plain and not has_tag(tail[verb + 1 :], {"VBG", "VBN"}):
+        if at(tail, verb).tag == "VBG" and (
+            said := finite_participles(clause, tail[start:], is_plural(subject))
+        ):
+            return [Part(main), Part(subject + said)]
+        if at(tail, verb).tag == "VBN" and at(tail, verb + 1).word in ("in", "at", "to", "across"):
+            return [Part(main), Part((*subject, be(True, is_plural(subject)), *tail[start:]))]
     return [Part(main), Part(clause.tokens, final=True)]
 
 
@@ -117,10 +120,7 @@ def finite_participles(clause: Clause, phrase: Tokens, plural: bool) -> Tokens |
 
 
 def split_sequence(clause: Clause) -> list[Part] | None:
-    """ "It slowed after reaching land" tells of two events; "he died before finishing" of one.
-
-    In the present tense only a means is stated outright: "it cools the room by moving air".
-    """
+    """ "It cut costs by closing a plant" tells of two events. After "after", their order is a fact too."""
     tokens = clause.tokens
     starts = (
         i
@@ -131,7 +131,7 @@ def split_sequence(clause: Clause) -> list[Part] | None:
     if start is None or clause.is_passive or is_negative(tokens) or has_tag(clause.rest, FINITE):
         return None
     link = tokens[start].word
-    if not clause.is_past and not (link == "by" and clause.finite.tag == "VBZ" and len(clause.verbs) == 1):
+    if not clause.is_past or clause.is_copular:
         return None
     # After "told them to pay" the -ing phrase may be said of them; "it works by ..." is half a sentence.
     if has_tag(tokens[clause.verb_end : start], {"VB", "VBN"}) or (link == "by" and start == clause.verb_end):
@@ -153,7 +153,11 @@ def split_sequence(clause: Clause) -> list[Part] | None:
         return None
     if link != "after" and has_word(main, _CUT_SHORT):
         return None
-    return [Part(main), Part(clause.subject + clause.hedges + predicate)]
+    event = Part(clause.subject + clause.hedges + predicate)
+    if link == "by":
+        return [Part(main), event]
+    has_details = has_tag(phrase, {"DATE", "PLACE", "NNP"})
+    return [Part(main), *[event] * has_details, Part(tokens, final=True)]
 
 
 def split_paired_participles(clause: Clause) -> list[Part] | None:

@@ -15,7 +15,7 @@ from ragjury.claims.english.syntax import (
     is_negative,
 )
 from ragjury.claims.english.tagging import FINITE
-from ragjury.claims.english.tokens import Tokens, tidy, token
+from ragjury.claims.english.tokens import Tokens, spell, tidy, token
 
 # Widest first, so that each rule meets a sentence that the earlier ones have made simpler.
 _RULES: tuple[Callable[[Clause], list[Part] | None], ...] = (
@@ -45,6 +45,7 @@ _CONNECTIVES = words(
     conversely besides instead and but so yet interestingly unfortunately fortunately specifically"""
 ) | {"on the other hand", "for example", "for instance", "in turn"}
 _CONDITIONS = words("if unless when whenever once assuming") | {"according to", "even if", "as long as"}
+_POINTING_BACK = words("it them latter")
 _MOST_TOKENS = 150
 _MOST_FACTS = 24
 _DEEPEST = 10
@@ -55,9 +56,11 @@ _BEFORE_LIST = words("are were include includes included including") | {"such as
 
 def split_sentence(tokens: Tokens) -> list[Tokens]:
     """Return the facts of a tagged sentence. Where they would be too many, fewer rounds of rules are run."""
-    if len(tokens) > _MOST_TOKENS:
+    if len(tokens) > _MOST_TOKENS or _is_left_open(spell(tokens)):
         return [tokens]
     if at(tokens, 0).tag == "VB" and not find_clause(tokens):
+        if has_tag(tokens, {",", ":"}):
+            return [tokens]
         facts = split_sentence(_ADVICE + tokens)
         return [fact[len(_ADVICE) :] if fact[: len(_ADVICE)] == _ADVICE else fact for fact in facts]
     parts = [Part(_plain(tokens))]
@@ -69,14 +72,34 @@ def split_sentence(tokens: Tokens) -> list[Tokens]:
     return list(dict.fromkeys(part.tokens for part in parts))
 
 
+def _is_left_open(text: str) -> bool:
+    """A quotation or a bracket that runs on into another sentence hides where its clauses end."""
+    return text.count('"') % 2 == 1 or any(text.count(a) != text.count(b) for a, b in ("()", "“”"))
+
+
 def _split_once(part: Part) -> list[Part]:
     clause = None if part.final else find_clause(part.tokens)
     if clause is None or has_word(part.tokens, {"not only"}) or _is_misread(clause):
         return [Part(part.tokens, final=True)]
     for rule in (_split_within_frame, *_RULES):
         if pieces := rule(clause):
+            if not _is_worth_making(clause, pieces):
+                break
             return [Part(_plain(piece.tokens), piece.final) for piece in pieces]
     return [Part(part.tokens, final=True)]
+
+
+def _is_worth_making(clause: Clause, pieces: list[Part]) -> bool:
+    """A piece must not lose what its "it" means. Only an event is worth stating both alone and in full."""
+    if any(piece.tokens == clause.tokens for piece in pieces):
+        return clause.is_past or has_tag(pieces[0].tokens[clause.verb_end :], {"DATE", "CD", "PLACE"})
+    cut = [piece.tokens for piece in pieces[1:] if piece.tokens[-len(clause.rest) :] != clause.rest]
+    return _leans(pieces[0].tokens) or not any(map(_leans, cut))
+
+
+def _leans(tokens: Tokens) -> bool:
+    clause = find_clause(tokens)
+    return has_word(clause.rest if clause else tokens, _POINTING_BACK)
 
 
 def _is_misread(clause: Clause) -> bool:
