@@ -12,13 +12,32 @@ from judge_training.generated import layouts
 from judge_training.generated.cells import FORMS, cell_pair
 from judge_training.generated.claim import examples
 from judge_training.generated.language import ENGLISH, Language, Voices, codes
+from judge_training.generated.passages import conversation, passage
 from judge_training.generated.sheet import draw_sheet
 from judge_training.generated.steps import step_pair
 
 __all__ = ["generate"]
 
-_DOCUMENTS = 7600
-_ORIGINS = {"tables": 20, "records": 13, "numbers": 13, "facts": 9, "short_answers": 5}
+_DOCUMENTS = 8300
+_ORIGINS = {
+    "tables": 19,
+    "records": 12,
+    "numbers": 13,
+    "facts": 7,
+    "short_answers": 5,
+    "prose": 26,
+    "bridges": 4,
+    "word_problems": 4,
+    "code": 2,
+    "queries": 8,
+}
+_FRAME_KINDS = {
+    "prose": ["opposed", "apart", "weaker"],
+    "bridges": ["bridge"],
+    "word_problems": ["arithmetic"],
+    "code": ["code"],
+}
+_FOREIGN_SHARES = {"short_answers": 0.75, "code": 0}
 _LARGER_LANGUAGES = {"de", "fr", "es", "zh"}
 
 
@@ -29,12 +48,20 @@ def generate(seed: int = 0) -> Iterator[Example]:
         document = f"generated-{seed}-{index}"
         rng = Random(document)
         origin = rng.choices([*_ORIGINS], [*_ORIGINS.values()])[0]
-        voices = _voices(rng, foreign, 0.7 if origin == "short_answers" else 0.42)
-        yield from _sheet_examples(rng, voices, origin, document)
+        voices = _voices(rng, foreign, _FOREIGN_SHARES.get(origin, 0.44))
+        if origin in _FRAME_KINDS or origin == "queries":
+            made = (
+                conversation(rng, voices)
+                if origin == "queries"
+                else passage(rng, voices, _FRAME_KINDS[origin])
+            )
+            yield from examples(made.pairs, made.sources, voices, origin, document, made.query)
+        else:
+            yield from _sheet_examples(rng, voices, origin, document)
 
 
 def _voices(rng: Random, foreign: list[str], foreign_share: float) -> Voices:
-    if not foreign or rng.random() > foreign_share:
+    if not foreign or rng.random() >= foreign_share:
         return Voices(ENGLISH, ENGLISH)
     other = Language(rng.choices(foreign, [3 if code in _LARGER_LANGUAGES else 1 for code in foreign])[0])
     return rng.choices([Voices(other, other), Voices(other, ENGLISH), Voices(ENGLISH, other)], [7, 1, 2])[0]

@@ -12,7 +12,7 @@ class Claim:
     text: str
     supported: bool
     bearing: tuple[str, ...] = ()
-    contradicted: bool = False
+    contradicted: bool | None = False
 
 
 Pair = tuple[Claim, Claim]

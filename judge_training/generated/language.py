@@ -63,8 +63,12 @@ class Voices:
         """Up to `count` different names. Across languages they come from the pools that all share."""
         own = read(self.source.code).get("names", {}) if self.source == self.answer else {}
         patterns = (own.get(pool) or read("names")[pool]).split(";")
-        drawn = (self._name(rng, rng.choice(patterns).strip()) for _ in range(count * 3 + 3))
-        return list(dict.fromkeys(drawn))[:count]
+        drawn: dict[str, None] = {}
+        for _ in range(count * 3 + 20):
+            drawn[self._name(rng, rng.choice(patterns).strip())] = None
+            if len(drawn) == count:
+                break
+        return list(drawn)
 
     def _name(self, rng: Random, pattern: str) -> str:
         pattern = re.sub(r"#", lambda _: str(rng.randint(1, 9)), pattern)

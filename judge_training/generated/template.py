@@ -28,19 +28,9 @@ def slot_names(template: str) -> list[str]:
     return [name for name in dict.fromkeys(names) if name and not name.isdigit()]
 
 
-def sides(template: str) -> int:
-    """The number of meanings that the template offers."""
-    return max((choice.count("~") + 1 for choice in _MEANING.findall(template)), default=1)
-
-
 def side(text: str, index: int) -> str:
-    """The text in one meaning. A choice that has no such side gives its first."""
-
-    def choose(match: re.Match[str]) -> str:
-        options = match[1].split("~")
-        return options[index if index < len(options) else 0]
-
-    return _MEANING.sub(choose, text)
+    """The text in its first (0) or second (1) meaning."""
+    return _MEANING.sub(lambda match: match[1].split("~")[index], text)
 
 
 def capitalise(text: str) -> str:
@@ -58,4 +48,4 @@ def _slot(match: re.Match[str], slots: Mapping[str, str]) -> str:
     name, step, other = match.groups()
     if not step:
         return slots[name]
-    return str(_STEPS[step](int(slots[name]), int(slots.get(other, other))))
+    return str(_STEPS[step](int(slots.get(name, name)), int(slots.get(other, other))))
