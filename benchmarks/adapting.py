@@ -19,22 +19,18 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import labelled
 from benchmarks.calibration import LEVEL, Votes
-from benchmarks.recorded import RecordedClassifier, RecordedEmbedder, recorded_panel
 from benchmarks.replay import Replay, with_judge
+from judge_training.files import DATA
+from judge_training.wikivideo import SYSTEMS
 from ragjury import Project
 from ragjury.annotation.ledger import Ledger
 from ragjury.annotation.opinions import value_of
 from ragjury.annotation.rivals import draw_weights
 from ragjury.annotation.survey import Study, Survey
-from ragjury.judges import DEFAULT_JUDGE, Judge, catalog
+from ragjury.judges import DEFAULT_JUDGE, Judge, load_judge
 from ragjury.judges.adapted import AdaptedJudge
-from ragjury.judges.classifier import ClassifierJudge
-from ragjury.judges.default import DefaultJudge
-from ragjury.judges.formula import Formula
 from ragjury.judges.heads import adaptable
-from ragjury.models import find_checkpoint
 from ragjury.records import Check, Verdict, digest
 from ragjury.stats import Interval
 from ragjury.stats.rivals import Labelled
@@ -74,7 +70,7 @@ class Round:
 
 def wikivideo(options: argparse.Namespace, project: Project) -> tuple[str, list[Path]]:
     """Import the answers. Return the metric, and the files of people's labels."""
-    files, systems = options.data / "wikivideo", labelled.SYSTEMS[: options.systems]
+    files, systems = options.data / "wikivideo", SYSTEMS[: options.systems]
     answers = (files / f"predictions/{system}.json" for system in systems)
     project.import_files(*answers, references=files / "references.json")
     return "info_f1", [file for system in systems for file in sorted(files.glob(f"human_claims/{system}.*"))]
@@ -116,12 +112,7 @@ SETS = {load.__name__: load for load in (wikivideo, expertqa)}
 def build(name: str, options: argparse.Namespace, folder: Path) -> World:
     project = Project(folder / "scored")
     metric, label_files = SETS[name](options, project)
-    judge: Judge = DefaultJudge(recorded_panel(), Formula.shipped())
-    if options.judge != DEFAULT_JUDGE:
-        model = RecordedClassifier(find_checkpoint(options.judge))
-        judge = ClassifierJudge(model, RecordedEmbedder(catalog.EMBEDDER))
-    project.score(metric, judge=judge)
-    # The recorded judge has the signature of the real one, so this only tells the project its name.
+    judge = load_judge(options.judge)
     project.score(metric, judge=options.judge)
     voted = Project(shutil.copytree(project.path, folder / "voted"))
     voted.labels.import_files(*label_files)
@@ -255,7 +246,7 @@ def main() -> None:
     parser.add_argument("--judge", default=DEFAULT_JUDGE, help="the default judge, or a classifier")
     parser.add_argument("--systems", type=int, help="take only so many of WikiVideo's systems")
     parser.add_argument("--answers", type=int, help="take only so many of ExpertQA's answers")
-    parser.add_argument("--data", type=Path, default=labelled.DATA, help="the folder of labelled sets")
+    parser.add_argument("--data", type=Path, default=DATA, help="the folder of labelled sets")
     options = parser.parse_args()
     if unknown := set(options.sets) - SETS.keys():
         parser.error(f"no such set: {', '.join(sorted(unknown))}")

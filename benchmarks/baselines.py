@@ -18,37 +18,29 @@ from scipy.stats import spearmanr
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
-from benchmarks import labelled
-from benchmarks.recorded import RecordedEncoder, recorded_panel
+from benchmarks import labelled, mtrag
+from benchmarks.recorded import RecordedEmbedder
+from judge_training.files import DATA
+from judge_training.labelled import without_markers
 from ragjury import Project
-from ragjury.judges import relevance
-from ragjury.judges.default import DefaultJudge
-from ragjury.judges.formula import Formula
+from ragjury.judges import catalog, load_judge, relevance
 from ragjury.records import Check, Source, digest
 from ragjury.stats import mean_interval
 
 Row = dict[str, Any]
 SENTENCES_PER_LABEL, FAITHFULNESS_TASKS, FITTED_QUESTIONS, FOREIGN_QUERIES = 60, 40, 120, 40
 RESAMPLES = 1000
-
-
-class RecordedJudge(DefaultJudge):
-    @property
-    def encoder(self) -> RecordedEncoder:
-        return RecordedEncoder(self.embedder)
-
-
-JUDGE = RecordedJudge(recorded_panel(), Formula.shipped())
+JUDGE, EMBEDDER = load_judge(), RecordedEmbedder(catalog.EMBEDDER)
 
 
 def expertqa(data: Path) -> None:
-    """Sentences against the passages that they cite, none of them from the judge's development part."""
-    seen = {example.check.claim for example in labelled.expertqa(data)}
+    """Sentences against the passages that they cite, in answers that the judge was not trained on."""
+    unseen = {example.claim for example in labelled.held_out("expertqa", data)}
     found = {}
     for question, answer in _expert_answers(data):
         for claim in answer["claims"]:
-            text, passages = re.sub(r"\s*\[[\d, ]+\]", "", claim["claim_string"]), _passages(claim)
-            if passages and text not in seen and claim["support"] in ("Complete", "Incomplete", "Partial"):
+            text, passages = without_markers(claim["claim_string"]), _passages(claim)
+            if passages and text in unseen and claim["support"] in ("Complete", "Incomplete", "Partial"):
                 found[digest(text)] = {
                     "query_id": digest(text),
                     "answer": text,
@@ -76,7 +68,7 @@ def expertqa(data: Path) -> None:
 
 def faithfulness(data: Path) -> None:
     """The two LLMs' answers to a fixed sample of the turns that have passages."""
-    answers = [row for row in _mtrag(data) if row["sources"] and row["system"] != "reference"]
+    answers = [row for row in mtrag.answers(data) if row["sources"] and row["system"] != "reference"]
     tasks = sorted({row["query_id"] for row in answers}, key=digest)[:FAITHFULNESS_TASKS]
     rows = [row for row in answers if row["query_id"] in tasks]
     with _scored(rows, ["faithfulness"]) as (_, values):
@@ -93,7 +85,7 @@ def faithfulness(data: Path) -> None:
 
 def rouge(data: Path) -> None:
     """On all the answers of the two LLMs. It loads no model."""
-    rows = [row for row in _mtrag(data) if row["system"] != "reference"]
+    rows = [row for row in mtrag.answers(data) if row["system"] != "reference"]
     with _scored(rows, ("rouge1", "rouge2", "rouge_l")) as (_, values):
         columns = [(f"`{name}`", "completeness", own) for name, own in values.items()]
     stored = {_key(row): row["rated"].get("RougeL") for row in rows}
@@ -102,7 +94,7 @@ def rouge(data: Path) -> None:
 
 def embedded(data: Path) -> None:
     """The metrics that need only the embedder, on all the answers of the two LLMs."""
-    rows = [row for row in _mtrag(data) if row["system"] != "reference"]
+    rows = [row for row in mtrag.answers(data) if row["system"] != "reference"]
     with _scored(rows, ("bertscore", "answer_relevancy")) as (_, values):
         columns = [
             ("`bertscore`", "completeness", values["bertscore"]),
@@ -122,7 +114,7 @@ def _correlate(rows: Sequence[Row], columns: Sequence[tuple[str, str, dict[tuple
 
 def relevant(data: Path) -> None:
     """How often a text is called relevant to its own query, and to one that it was not meant for."""
-    turns = [row for row in _mtrag(data) if row["system"] == "reference" and row["sources"]]
+    turns = [row for row in mtrag.answers(data) if row["system"] == "reference" and row["sources"]]
     pairs: dict[str, list[tuple[Row, str]]] = {}
     for row in turns:
         foreign = [other for other in turns if not any(s in row["sources"] for s in other["sources"])]
@@ -162,7 +154,7 @@ def fit(data: Path) -> None:
         for question, other in zip(questions, questions[1:] + questions[:1], strict=True)
         for owner in (question, other)
         for text in texts[owner]
-        if len(found := relevance.clues(question, [Source.from_text("", text)], JUDGE.embedder)[0]) == 2
+        if len(found := relevance.clues(question, [Source.from_text("", text)], EMBEDDER)[0]) == 2
     ]
     clues, labels = (np.array(column) for column in zip(*examples, strict=True))
     for name, used in (("same language", clues), ("across languages", clues[:, :1])):
@@ -200,39 +192,6 @@ def _chance(project: Project, row: Row, metric: str) -> float:
 
 def _turns(row: Row) -> str:
     return "\n".join(f"{turn['role']}: {' '.join(turn['text'].split())}" for turn in row.get("history", ()))
-
-
-def _mtrag(data: Path) -> list[Row]:
-    """`rated` holds the mean of people's ratings, and the stored scores. A group is a conversation."""
-    whole = json.loads((data / "mtrag/human_eval.json").read_text(encoding="utf-8"))
-    documents = {document["document_id"]: document["text"] for document in whole["documents"]}
-    tasks = {task["task_id"]: task for task in whole["tasks"]}
-    rows = []
-    for evaluation in whole["evaluations"]:
-        task = tasks[evaluation["task_id"]]
-        *earlier, last = task["input"]
-        rows.append(
-            {
-                "system": evaluation["model_id"],
-                "query_id": task["task_id"],
-                "group": task["task_id"].partition("<::>")[0],
-                "collection": task["Collection"],
-                "query": last["text"],
-                "history": [
-                    {"role": "user" if turn["speaker"] == "user" else "assistant", "text": turn["text"]}
-                    for turn in earlier
-                ],
-                "answer": evaluation["model_response"],
-                "reference": task["targets"][0]["text"],
-                "sources": [documents[context["document_id"]] for context in task["contexts"]],
-                "rated": {
-                    name: mean(float(vote["value"]) for vote in votes.values())
-                    for name, votes in evaluation["annotations"].items()
-                    if votes
-                },
-            }
-        )
-    return rows
 
 
 def _expert_answers(data: Path) -> list[tuple[str, Row]]:
@@ -280,7 +239,7 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*")
-    parser.add_argument("--data", type=Path, default=labelled.DATA)
+    parser.add_argument("--data", type=Path, default=DATA)
     options = parser.parse_args()
     if unknown := set(options.parts) - {*parts, "fit"}:
         parser.error(f"there is no part {min(unknown)}")

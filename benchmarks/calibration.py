@@ -2,8 +2,8 @@
 
     python -m benchmarks.calibration [PART...] [--draws 1000] [--data DIR]
 
-Each label is one annotator's real vote, picked at random. The judge is the default one, with each
-topic judged by weights fitted without it.
+Each label is one annotator's real vote, picked at random. The judge is the default one, which was trained
+on two of the five topics.
 """
 
 import argparse
@@ -16,15 +16,13 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from benchmarks import labelled
-from benchmarks.judge import contenders
 from benchmarks.replay import Replay, spoil, with_judge
+from judge_training.files import DATA
 from ragjury import Project
 from ragjury.annotation.ledger import Ledger
 from ragjury.annotation.opinions import value_of
 from ragjury.annotation.population import Population
 from ragjury.annotation.survey import Study
-from ragjury.records import Check, Verdict
 from ragjury.stats import Floats, Interval, difference
 from ragjury.store import Database
 from ragjury.store.plans import TermRow
@@ -50,27 +48,12 @@ class Votes:
         return lambda check: self.votes[check][rng.integers(len(self.votes[check]))]
 
 
-class HeldOutJudge:
-    signature = "default, topic left out"
-
-    def __init__(self, data: Path) -> None:
-        self._judge_for = contenders(data)[0].judge_for
-        self._topics = {
-            e.check.claim.strip(): a.topic
-            for a in labelled.wikivideo_articles(data)
-            for e in a.precision + a.recall
-        }
-
-    def judge(self, checks: Sequence[Check]) -> list[Verdict]:
-        return [self._judge_for(self._topics[check.claim]).judge([check])[0] for check in checks]
-
-
 def load(data: Path, folder: Path) -> list[Votes]:
     """Score WikiVideo in `folder/scored`, and read the votes from a copy that imports them."""
     files = data / "wikivideo"
     project = Project(folder / "scored")
     project.import_files(*sorted(files.glob("predictions/*.json")), references=files / "references.json")
-    project.score("info_f1", judge=HeldOutJudge(data))
+    project.score("info_f1")
     voted = Project(shutil.copytree(project.path, folder / "voted"))
     voted.labels.import_files(*sorted(files.glob("human_claims/*.json")))
     with Database(voted.path).read() as transaction:
@@ -235,7 +218,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Replay human labels through the queue and the estimator.")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--draws", type=int, default=1000)
-    parser.add_argument("--data", type=Path, default=labelled.DATA, help="the folder of labelled sets")
+    parser.add_argument("--data", type=Path, default=DATA, help="the folder of labelled sets")
     options = parser.parse_args()
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"no such part: {', '.join(sorted(unknown))}")

@@ -22,8 +22,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.model_selection import GroupKFold
 
-from benchmarks import baselines, labelled
+from benchmarks import baselines, labelled, mtrag
 from benchmarks.recorded import RecordedRanker
+from judge_training.files import DATA, read_json, read_lines
 from ragjury.judges import catalog, relevance
 from ragjury.judges.answering import Answering, Text, log_odds, wordings
 from ragjury.judges.compound import resolve
@@ -38,7 +39,7 @@ QUERIES: dict[Text, dict[str, int]] = {
 }
 RATED_ANSWERS = 28
 CONVERSATIONS, FOLDS = 5, 5
-JUDGE = baselines.JUDGE
+JUDGE, EMBEDDER = baselines.JUDGE, baselines.EMBEDDER
 
 # The judge's probability for each claim of an answer, how far people found it faithful, and its group.
 Rated = tuple[list[float], float, str]
@@ -72,7 +73,7 @@ def fit_answering(text: Text, data: Path, more: int) -> None:
     """A query's own text is a yes. Another query's closest text, and a random one, are each half a no."""
     sets = (_bioasq(data), _conversations(data), _crowdrag(data), _expertqa(data))
     pairs = [pair for queries in sets for pair in _pairs(queries, text, more)]
-    judge = Answering(JUDGE.embedder, RecordedRanker(catalog.RANKER, max, passage_first=False))
+    judge = Answering(EMBEDDER, RecordedRanker(catalog.RANKER, max, passage_first=False))
     read = [(p, [judge.clues(q, p.check.evidence)[0] for q in wordings(p.check)]) for p in pairs]
     read = [(pair, own) for pair, own in read if all(len(clues) == 3 for clues in own)]
     labels = np.array([pair.kind == "own" for pair, _ in read])
@@ -104,7 +105,7 @@ def fit_answering(text: Text, data: Path, more: int) -> None:
         key=lambda s: (expit(odds[3][~first] @ [1 - s, s]) - labels[~first]) ** 2 @ weights[~first],
     )
     print(f"earlier turn: {share:.1f}, on {(~first).sum()} pairs")
-    likeness = [relevance.judge_relevance(pair.check, JUDGE.embedder, 0.5).probability for pair, _ in read]
+    likeness = [relevance.judge_relevance(pair.check, EMBEDDER, 0.5).probability for pair, _ in read]
     chances = {"likeness": np.array(likeness)} | {
         name: expit(odds[width] @ [1 - share, share]) for name, width in (("no ranker", 2), ("ours", 3))
     }
@@ -130,10 +131,11 @@ def fit_faithfulness(data: Path, more: int) -> None:
 def _expert_ratings(data: Path, count: int) -> list[Rated]:
     """An answer is faithful if the experts found each cited sentence completely supported."""
     rated: list[Rated] = []
+    unseen = {example.query for example in labelled.held_out("expertqa", data)}
     for question, answer in sorted(baselines._expert_answers(data), key=lambda pair: digest(pair[0])):
         labels = ("Complete", "Incomplete", "Partial")
         claims = [c for c in answer["claims"] if c["support"] in labels and baselines._passages(c)]
-        if claims and len(rated) < count:
+        if claims and question.strip() in unseen and len(rated) < count:
             checks = [
                 labelled.support_check(_unmarked(c["claim_string"]), baselines._passages(c)) for c in claims
             ]
@@ -208,9 +210,9 @@ def _pairs(queries: Sequence[Query], text: Text, more: int) -> Iterator[Pair]:
 
 def _bioasq(data: Path) -> list[Query]:
     """The answer is the last sentence of a question's first snippets."""
-    snippets = {row["id"]: row["content"] for row in labelled._lines(data / "medical/corpus/bioasq.jsonl")}
+    snippets = {row["id"]: row["content"] for row in read_lines(data / "medical/corpus/bioasq.jsonl")}
     queries = []
-    for row in labelled._json(data / "medical/benchmark.json")["bioasq"].values():
+    for row in read_json(data / "medical/benchmark.json")["bioasq"].values():
         if own := [snippets[name] for pmid in row["PMID"] if (name := f"pmid_{pmid}") in snippets]:
             queries.append(Query("BioASQ", row["question"], (own[0],), re.split(r"(?<=\.) ", own[0])[-1]))
     return queries
@@ -226,10 +228,10 @@ def _expertqa(data: Path) -> list[Query]:
 
 
 def _crowdrag(data: Path) -> list[Query]:
-    answers = {row["topic"]: row["text"] for row in labelled._lines(data / "crowdrag25/responses.jsonl")}
+    answers = {row["topic"]: row["text"] for row in read_lines(data / "crowdrag25/responses.jsonl")}
     return [
         Query("CrowdRAG", row["query"], tuple(row["references_texts"][:1]), _unmarked(answers[row["topic"]]))
-        for row in labelled._lines(data / "crowdrag25/retrieval.jsonl")
+        for row in read_lines(data / "crowdrag25/retrieval.jsonl")
     ]
 
 
@@ -242,9 +244,9 @@ def _conversations(data: Path) -> list[Query]:
 
 
 def _mtrag(data: Path) -> list[dict[str, Any]]:
-    whole = labelled._json(data / "mtrag/human_eval.json")
+    whole = read_json(data / "mtrag/human_eval.json")
     answerable = {task["task_id"]: task["Answerability"] == ["ANSWERABLE"] for task in whole["tasks"]}
-    rows = baselines._mtrag(data)
+    rows = mtrag.answers(data)
     development = sorted({row["group"] for row in rows})[:CONVERSATIONS]
     return [
         row
@@ -273,7 +275,7 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*")
-    parser.add_argument("--data", type=Path, default=labelled.DATA)
+    parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--more", type=int, default=0, help="further queries from every set")
     options = parser.parse_args()
     if unknown := set(options.parts) - parts.keys():

@@ -16,7 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.labelled import DATA, SYSTEMS
+from judge_training.files import DATA
+from judge_training.wikivideo import SYSTEMS
 from ragjury.claims import DECOMPOSER, decompose
 from ragjury.claims.english.lexicon import lemmas, words
 from ragjury.records import Sentence

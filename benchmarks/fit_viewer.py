@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
-from benchmarks.labelled import DATA
 from benchmarks.media import Example, examples
 from benchmarks.recorded import RecordedEmbedder, RecordedVision
+from judge_training.files import DATA
 from ragjury.judges import catalog, frames
 from ragjury.judges.viewer import LocalViewer, beyond_sight
 from ragjury.media import pictures

@@ -18,8 +18,8 @@ from typing import Any
 
 import av
 
-from benchmarks import labelled
-from benchmarks.scoring import measure
+from benchmarks.versions import WORKING_TREE
+from judge_training.files import DATA
 
 ROUND_S, RATE = 200, 25
 PICTURES = (
@@ -75,7 +75,7 @@ def _repeat(round_file: Path, file: Path, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the indexing of a long video.")
-    parser.add_argument("--data", type=Path, default=labelled.DATA, help="the folder that holds media/")
+    parser.add_argument("--data", type=Path, default=DATA, help="the folder that holds media/")
     parser.add_argument("--minutes", type=int, default=10)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the videos for the next run")
     options = parser.parse_args()
@@ -88,15 +88,16 @@ def main() -> None:
         _repeat(folder / "round.mp4", video, round(options.minutes * 60 / ROUND_S))
         os.environ["RAGJURY_CACHE"] = str(Path(scratch) / "cache")
         # The speech model is prepared once per machine, which is no part of indexing.
-        measure("segments", options.data / "media" / "audio" / "austen.wav")
+        WORKING_TREE.run("segments", options.data / "media" / "audio" / "austen.wav")
         before = sum(os.times()[2:4])
-        found, first, memory = measure("segments", video)
+        first = WORKING_TREE.run("segments", video)
         cpu = sum(os.times()[2:4]) - before
-        again, second, _ = measure("segments", video)
+        again = WORKING_TREE.run("segments", video)
+    found, share = first.output, first.seconds / first.output["duration"]
     print(f"{found['duration']:.0f} s of video: {dict(Counter(s['modality'] for s in found['segments']))}")
-    print(f"first run   {first:7.1f} s  {first / found['duration']:.2f} of its length  {memory:.2f} GB")
+    print(f"first run   {first.seconds:7.1f} s  {share:.2f} of its length  {first.gigabytes:.2f} GB")
     print(f"its CPU time {cpu:6.1f} s")
-    print(f"second run  {second:7.1f} s  same segments: {again == found}")
+    print(f"second run  {again.seconds:7.1f} s  same segments: {again.output == found}")
 
 
 if __name__ == "__main__":

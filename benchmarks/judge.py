@@ -1,196 +1,156 @@
-"""Measures the default judge against people's labels, beside plain NLI.
+"""Measures the default judge of the working tree beside that of commit cb92833.
 
-    python -m benchmarks.judge [PART...] [--data DIR] [--no-baseline]
+    python -m benchmarks.judge [accuracy] [cases] [speed] [info_f1] [SET...] [--only released|working]
 
-No figure uses weights that were fitted on its own data: each WikiVideo topic, and each other set,
-is judged by weights fitted without it.
+`accuracy` is every set, on documents that the working tree's judge was not trained on. The weights of
+cb92833 were fitted on all of WikiVideo and on Factcheck-Bench, so its figures there flatter it. Its verdicts
+are kept in benchmarks/.cache, and its times never are.
 """
 
 import argparse
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
-from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from benchmarks import mtrag
+from benchmarks.agreement import Agreement
+from benchmarks.labelled import SAMPLES, is_supported
+from benchmarks.versions import RELEASED, WORKING_TREE, Row, Version
+from judge_training.files import DATA, read_lines
+from judge_training.wikivideo import HELD_OUT_TOPICS, articles
+from ragjury.records import digest
 
-from benchmarks import labelled
-from benchmarks.changes import changes
-from benchmarks.fit_judge import SUPPORTED_SHARE, Row, fit, training_rows
-from benchmarks.labelled import Article, Example, support_check
-from benchmarks.recorded import recorded_panel
-from ragjury.claims import decompose, parse_text
-from ragjury.judges import Judge
-from ragjury.judges.classifier import ClassifierJudge
-from ragjury.judges.clues import Panel
-from ragjury.judges.default import DefaultJudge
-from ragjury.records import Check, Verdict
-
-_CHANGES_PER_KIND = 60
+_CASE_FILES = (DATA.parent / "cases" / "answers.jsonl", Path(__file__).with_name("cases.jsonl"))
+_EXPECTATIONS = ("kind", "metric", "low", "high")
+_ROUNDING = 1e-9
+_TIMED_ANSWERS = 30
 
 
-@dataclass(frozen=True)
-class Contender:
-    """`judge_for` returns a judge that has seen nothing of the group named."""
-
-    name: str
-    judge_for: Callable[[str], Judge]
-
-    def verdicts(self, examples: Sequence[Example]) -> list[Verdict]:
-        found: dict[int, Verdict] = {}
-        for group in dict.fromkeys(example.group for example in examples):
-            members = [i for i, example in enumerate(examples) if example.group == group]
-            found.update(
-                zip(members, self.judge_for(group).judge([examples[i].check for i in members]), strict=True)
-            )
-        return [found[i] for i in range(len(examples))]
-
-    def share_supported(self, checks: Sequence[Check], group: str) -> float:
-        return fmean(bool(verdict.supported) for verdict in self.judge_for(group).judge(checks))
-
-
-def contenders(data: Path) -> list[Contender]:
-    panel = recorded_panel()
-    plain = ClassifierJudge(panel.multilingual, panel.embedder, split=lambda claim: [claim])
-    return [
-        default_contender(panel, training_rows(data, panel)),
-        Contender("plain NLI", lambda _group: plain),
-    ]
-
-
-def default_contender(panel: Panel, rows: Sequence[Row]) -> Contender:
-    return Contender("default", cache(lambda group: DefaultJudge(panel, fit(rows, without=group))))
-
-
-def agreement(title: str, examples: Sequence[Example], judges: Sequence[Contender]) -> None:
-    """Print balanced accuracy with its standard error, AUC and calibration. A failed check counts as a no."""
-    labels = np.array([example.label for example in examples])
-    for contender in judges:
-        verdicts = contender.verdicts(examples)
-        said = np.array([bool(verdict.supported) for verdict in verdicts])
-        probabilities = np.array([verdict.probability or 0.0 for verdict in verdicts])
-        error = (
-            np.sqrt(sum(said[labels == label].var() / sum(labels == label) for label in (True, False))) / 2
-        )
-        _row(
-            title,
-            contender,
-            f"n={len(examples):<5} balanced accuracy {balanced_accuracy_score(labels, said):.3f} ±{error:.3f}"
-            f"  AUC {roc_auc_score(labels, probabilities):.3f}"
-            f"  calibration error {calibration_error(probabilities, labels):.3f}"
-            f"  failed {sum(verdict.status != 'ok' for verdict in verdicts)}",
-        )
-
-
-def calibration_error(probabilities: np.ndarray, labels: np.ndarray) -> float:
-    """Return the mean gap between probability and share supported, in five bins, weighted as in the fit."""
-    weights = np.where(labels, SUPPORTED_SHARE / labels.sum(), (1 - SUPPORTED_SHARE) / (~labels).sum())
-    bins = np.minimum(probabilities * 5, 4).astype(int)
-    return float(np.abs(np.bincount(bins, weights * (probabilities - labels))).sum())
-
-
-def claims(data: Path, judges: Sequence[Contender]) -> None:
-    examples = labelled.wikivideo(data)
-    agreement("WikiVideo claims", examples, judges)
-    agreement("  without the development topics", [e for e in examples if not e.development], judges)
-
-
-def info_f1(data: Path, judges: Sequence[Contender]) -> None:
-    articles = labelled.wikivideo_articles(data)
-    ways: dict[str, Callable[[Article], tuple[list[Check], list[Check]]]] = {
-        "claims given": lambda a: ([e.check for e in a.precision], [e.check for e in a.recall]),
-        "raw text": lambda a: (_claim_checks(a.answer, a.reference), _claim_checks(a.reference, a.answer)),
-        "sentences as claims": lambda a: (
-            _sentence_checks(a.answer, a.reference),
-            _sentence_checks(a.reference, a.answer),
-        ),
-    }
-    people = np.array(
-        [_f1(*(fmean(e.votes for e in side) for side in (a.precision, a.recall))) for a in articles]
-    )
-    unseen = np.array([a.topic not in labelled.DEVELOPMENT_TOPICS for a in articles])
-    for way, checks_of in ways.items():
-        for contender in judges:
-            scores = [
-                _f1(*(contender.share_supported(side, a.topic) for side in checks_of(a))) for a in articles
-            ]
-            errors = np.array(scores) - people
+def accuracy(names: Sequence[str], data: Path, versions: Sequence[Version]) -> None:
+    """± is one standard error. `Gain` is over the row above, on the same claims."""
+    figures = ("Balanced accuracy", "Gain", "AUC", "False claims passed", "Calibration error", "Failed")
+    _table("Set", "n", "Version", *figures)
+    for name in names:
+        examples = SAMPLES[name].examples(data)
+        rows = [{"claim": e.claim, "evidence": e.evidence, "query": e.query} for e in examples]
+        above = None
+        for version in versions:
+            own = Agreement.of([is_supported(e) for e in examples], version.verdicts(rows))
             _row(
-                f"InfoF1, {way}",
-                contender,
-                f"n={len(articles):<5} mean absolute error {np.abs(errors).mean():.3f}"
-                f"  bias {errors.mean():+.3f}"
-                f"  unseen topics {np.abs(errors[unseen]).mean():.3f} (n={unseen.sum()})",
+                SAMPLES[name].title,
+                len(rows),
+                version.name,
+                "{:.3f} ±{:.3f}".format(*own.balanced_accuracy),
+                "{:+.3f} ±{:.3f}".format(*own.gain_over(above)) if above else "",
+                f"{own.auc:.3f}",
+                f"{own.false_passed:.0%}",
+                f"{own.calibration_error:.3f}",
+                own.failed,
             )
+            above = own
 
 
-def sets(data: Path, judges: Sequence[Contender]) -> None:
-    agreement("WiCE", [e for e in labelled.wice(data) if not e.development], judges)
-    agreement("Factcheck-Bench", [e for e in labelled.factcheck(data) if not e.development], judges)
+def cases(files: Sequence[Path], versions: Sequence[Version]) -> None:
+    """Count the answers whose score lies in its range, and list the others."""
+    _table("Cases", "Version", "Right", "Share")
+    misses = []
+    for file in files:
+        rows = dict(enumerate(read_lines(file), 1))
+        rows = {line: row for line, row in rows.items() if row["metric"] != "answer_relevancy"}
+        for version in versions:
+            wrong = wrong_cases(rows, version)
+            right = len(rows) - len(wrong)
+            _row(file.name, version.name, f"{right} of {len(rows)}", f"{right / len(rows):.0%}")
+            if version == versions[-1]:
+                misses += [
+                    (f"{file.name}:{line}", rows[line], value) for line, value in sorted(wrong.items())
+                ]
+    _table(f"Wrong in {versions[-1].name}", "Kind", "Metric", "Score", "Expected")
+    for place, row, value in misses:
+        score = "none" if value is None else f"{value:.2f}"
+        _row(place, row["kind"], row["metric"], score, f"{row['low']} to {row['high']}")
 
 
-def memerag(data: Path, judges: Sequence[Contender]) -> None:
-    languages = {language: labelled.memerag(data, language) for language in ("de", "en", "fr")}
-    agreement("MEMERAG", [example for examples in languages.values() for example in examples], judges)
-    for language, examples in languages.items():
-        agreement(f"  {language}", examples, judges)
+def wrong_cases(rows: dict[int, Row], version: Version) -> dict[int, float | None]:
+    """Return the scores that lie outside their range, by line. No score at all is wrong too."""
+    wrong = {}
+    for metric in dict.fromkeys(row["metric"] for row in rows.values()):
+        lines = [line for line, row in rows.items() if row["metric"] == metric]
+        answers = [{k: v for k, v in rows[line].items() if k not in _EXPECTATIONS} for line in lines]
+        for line, value in zip(lines, version.values(answers, metric), strict=True):
+            if value is None or not rows[line]["low"] - _ROUNDING <= value <= rows[line]["high"] + _ROUNDING:
+                wrong[line] = value
+    return wrong
 
 
-def details(data: Path, judges: Sequence[Contender]) -> None:
-    unseen = [e for e in labelled.wikivideo(data) + labelled.factcheck(data) if not e.development]
-    made = changes(unseen, _CHANGES_PER_KIND)
-    for kind in ("", "number", "date", "name", "negation"):
-        chosen = [change for change in made if kind in ("", change.kind)]
-        for contender in judges:
-            changed = contender.verdicts([change.changed for change in chosen])
-            originals = contender.verdicts([change.original for change in chosen])
-            _row(
-                f"  {kind}" if kind else "One detail changed",
-                contender,
-                f"n={len(chosen):<5} rejected {fmean(v.supported is False for v in changed):.3f}"
-                f"  unchanged accepted {fmean(v.supported is True for v in originals):.3f}",
-            )
+def speed(data: Path, versions: Sequence[Version]) -> None:
+    """Time a default `score` in a new project, with the start and the loading of models."""
+    answers, first = timed_answers(mtrag.answers(data)), None
+    _table(f"`score` of {len(answers)} mtrag answers", "Verdicts", "Seconds", "Speed", "Peak memory")
+    for version in versions:
+        run = version.score(answers)
+        first = first or run
+        ratio = f"{first.seconds / run.seconds:.2f}x"
+        _row(version.name, run.output["verdicts"], f"{run.seconds:.1f}", ratio, f"{run.gigabytes:.2f} GB")
 
 
-def development(data: Path, judges: Sequence[Contender]) -> None:
-    """Print the figures that design choices may look at."""
-    for load in (labelled.wikivideo, labelled.factcheck, labelled.wice, labelled.expertqa, labelled.everyday):
-        agreement(f"Development: {load.__name__}", [e for e in load(data) if e.development], judges)
+def timed_answers(rows: Sequence[Row]) -> list[Row]:
+    """Give tasks that have passages to the systems in turn, so that no two answers share a task."""
+    systems = sorted({row["system"] for row in rows})
+    tasks = sorted({row["query_id"] for row in rows if row["sources"]}, key=digest)[:_TIMED_ANSWERS]
+    chosen = {(task, systems[i % len(systems)]) for i, task in enumerate(tasks)}
+    fields = ("system", "query_id", "query", "history", "answer", "reference", "sources")
+    return [{key: row[key] for key in fields} for row in rows if (row["query_id"], row["system"]) in chosen]
 
 
-def _claim_checks(text: str, evidence: str) -> list[Check]:
-    sentences = parse_text(text).sentences
-    return [support_check(c.text, [evidence], sentences[c.sentences[0]].text) for c in decompose(sentences)]
+def info_f1(data: Path, versions: Sequence[Version]) -> None:
+    """Compare the InfoF1 of WikiVideo's held-out answers, from their raw text, with people's."""
+    unseen = [article for article in articles(data) if article.topic in HELD_OUT_TOPICS]
+    shares = [[fmean(e.support or 0 for e in side) for side in (a.precision, a.recall)] for a in unseen]
+    people = [2 * p * r / (p + r) if p + r else 0.0 for p, r in shares]
+    rows = [{"answer": article.answer, "reference": article.reference} for article in unseen]
+    _table(f"InfoF1 of {len(rows)} WikiVideo answers", "Mean absolute error", "Bias")
+    for version in versions:
+        errors = [
+            (own or 0) - true for own, true in zip(version.values(rows, "info_f1"), people, strict=True)
+        ]
+        _row(version.name, f"{fmean(map(abs, errors)):.3f}", f"{fmean(errors):+.3f}")
 
 
-def _sentence_checks(text: str, evidence: str) -> list[Check]:
-    return [support_check(sentence.text, [evidence]) for sentence in parse_text(text).sentences]
+def _table(*headers: str) -> None:
+    print()
+    _row(*headers)
+    print("|---" * len(headers) + "|")
 
 
-def _f1(precision: float, recall: float) -> float:
-    return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
-
-
-def _row(title: str, contender: Contender, figures: str) -> None:
-    print(f"{title:<34}{contender.name:<11}{figures}", flush=True)
+def _row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (claims, info_f1, sets, memerag, details, development)}
-    parser = argparse.ArgumentParser(description="Measure the default judge against people's labels.")
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all but the last by default")
-    parser.add_argument("--data", type=Path, default=labelled.DATA, help="the folder of labelled sets")
-    parser.add_argument("--no-baseline", action="store_true", help="leave out plain NLI")
+    usual, sides = ["accuracy", "cases", "speed"], {"released": RELEASED, "working": WORKING_TREE}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", help=f"by default {', '.join(usual)}\nsets: {', '.join(SAMPLES)}")
+    parser.add_argument("--only", choices=sides, help="measure one version")
+    parser.add_argument("--data", type=Path, default=DATA, help="the folder of labelled sets")
+    parser.add_argument("--cases", type=Path, action="append", help="a file of cases, in place of the usual")
     options = parser.parse_args()
-    if unknown := set(options.parts) - parts.keys():
-        parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    if not options.data.is_dir():
+    parts = options.parts or usual
+    if unknown := set(parts) - {*usual, "info_f1", *SAMPLES}:
+        parser.error(f"no such part or set: {', '.join(sorted(unknown))}")
+    if parts != ["cases"] and not options.data.is_dir():
         parser.error(f"{options.data} is not a folder. docs/judges.md says what it should hold.")
-    judges = contenders(options.data)[: 1 if options.no_baseline else None]
-    for name in options.parts or list(parts)[:-1]:
-        parts[name](options.data, judges)
+    if missing := [file for file in options.cases or () if not file.is_file()]:
+        parser.error(f"{missing[0]} is not a file.")
+    versions = [sides[options.only]] if options.only else list(sides.values())
+    if names := [name for name in SAMPLES if name in parts or "accuracy" in parts]:
+        accuracy(names, options.data, versions)
+    if "cases" in parts:
+        cases(options.cases or [file for file in _CASE_FILES if file.is_file()], versions)
+    if "info_f1" in parts:
+        info_f1(options.data, versions)
+    if "speed" in parts:
+        speed(options.data, versions)
 
 
 if __name__ == "__main__":

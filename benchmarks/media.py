@@ -18,7 +18,7 @@ from pathlib import Path
 from scipy.stats import binomtest
 
 import ragjury
-from benchmarks.labelled import DATA
+from judge_training.files import DATA
 from ragjury.judges import Judge, load_judge, with_media
 from ragjury.scoring.verification import ClaimVerdict
 

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks import triples
-from benchmarks.labelled import DATA
 from benchmarks.recorded import CACHE
+from judge_training.files import DATA
 from ragjury import Project
 from ragjury.cli.console import progress_display
 from ragjury.project.training.mocks import MockTest

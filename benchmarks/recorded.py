@@ -1,34 +1,21 @@
-"""The product's models, with every output kept on disk so that a benchmark is slow only once."""
+"""Some of the product's models, with every output kept on disk so that a benchmark is slow only once."""
 
 import pickle
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ragjury.judges import catalog
-from ragjury.judges.clues import Panel
-from ragjury.models import Checkpoint, Embedder, Pair, PairClassifier, Reading
+from ragjury.models import Checkpoint, Embedder, Pair
 from ragjury.models.classifier import Logits
 from ragjury.models.cross_encoder import CrossEncoder
-from ragjury.models.devices import choose_precision
 from ragjury.models.embedder import Vector
-from ragjury.models.encoder import Encoder, Tokens
 from ragjury.models.vision import Exchange, Features, Rating, VisionModel
 from ragjury.records.hashing import digest, digest_bytes
 
 CACHE = Path(__file__).parent / ".cache" / "outputs.sqlite"
 _SAVE_EVERY = 128
-
-
-class RecordedClassifier(PairClassifier):
-    def _infer(self, pairs: Sequence[Pair]) -> list[Reading | None]:
-        model, precision = self.checkpoint, choose_precision()
-        if precision != "float32":
-            model = replace(model, revision=f"{model.revision} {precision}")
-        return _through_disk(model, pairs, super()._infer)
 
 
 class RecordedRanker(CrossEncoder):
@@ -41,28 +28,12 @@ class RecordedEmbedder(Embedder):
         return _through_disk(self.checkpoint, texts, super()._infer)
 
 
-class RecordedEncoder(Encoder):
-    def encode(self, text: str) -> Tokens:
-        encode, model = super().encode, self._embedder.checkpoint
-        found: Tokens = _through_disk(model, [(self.name, text)], lambda _: [encode(text)])[0]
-        return found
-
-
 class RecordedVision(VisionModel):
     def rate(self, pictures: Sequence[Features], exchanges: Sequence[Exchange]) -> list[list[Rating]]:
         asked = [(exchange.prompt, exchange.reply) for exchange in exchanges]
         keys = [digest(digest_bytes(picture.tobytes()), asked) for picture in pictures]
         by_key, rate = dict(zip(keys, pictures, strict=True)), super().rate
         return _through_disk(self.checkpoint, keys, lambda new: rate([by_key[key] for key in new], exchanges))
-
-
-def recorded_panel() -> Panel:
-    return Panel(
-        RecordedClassifier(catalog.ENGLISH_PASSAGE),
-        RecordedClassifier(catalog.ENGLISH_FOCUS),
-        RecordedClassifier(catalog.MULTILINGUAL),
-        RecordedEmbedder(catalog.EMBEDDER),
-    )
 
 
 def _through_disk(

@@ -18,7 +18,7 @@ import jiwer
 import numpy as np
 from scipy.io import wavfile
 
-from benchmarks.labelled import DATA
+from judge_training.files import DATA
 from ragjury.media import cache, sound
 from ragjury.media.files import main_stream, open_recording
 from ragjury.media.probe import probe

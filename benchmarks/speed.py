@@ -18,11 +18,10 @@ from unittest.mock import patch
 from sklearn.metrics import balanced_accuracy_score
 
 from benchmarks import labelled
-from benchmarks.fit_judge import training_rows
-from benchmarks.judge import default_contender
-from benchmarks.recorded import recorded_panel
-from ragjury.judges import catalog
-from ragjury.judges.passages import find_passage, fit_passage, join
+from judge_training.excerpts import excerpt
+from judge_training.files import DATA
+from judge_training.wikivideo import wikivideo
+from ragjury.judges import catalog, load_judge
 from ragjury.models import Checkpoint, Pair, PairClassifier, understand_labels
 from ragjury.models.devices import PRECISION_VARIABLE, choose_precision, import_torch
 from ragjury.models.hub import quieten_libraries
@@ -30,6 +29,7 @@ from ragjury.scoring.judging import BATCH_SIZE
 from ragjury.scoring.paging import batches
 
 _AVX2 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
+_PREMISE = 700
 _WARM_UP = ("The tower opened in 1889.", "It opened.")
 
 
@@ -54,15 +54,10 @@ class Peer:
 
 
 def pairs(data: Path, count: int) -> None:
-    """The pairs are WikiVideo claims with the segments that the judge chooses. The two take turns."""
-    checkpoint, embedder = catalog.MULTILINGUAL, recorded_panel().embedder
-    ours, peer = PairClassifier(checkpoint), Peer(checkpoint)
-    checks = [example.check for example in labelled.wikivideo(data)]
-    fitted = (
-        (fit_passage(find_passage(check.claim, check.evidence, embedder), check.claim, ours), check.claim)
-        for check in checks[:: max(1, len(checks) // count)][:count]
-    )
-    asked = list(dict.fromkeys((join(passage.segments), claim) for passage, claim in fitted if passage))
+    """The pairs are WikiVideo claims with the sentences that hold their words. The two take turns."""
+    ours, peer = PairClassifier(catalog.MULTILINGUAL), Peer(catalog.MULTILINGUAL)
+    examples = labelled.balanced(wikivideo(data), count // 2)
+    asked = list(dict.fromkeys((excerpt(e.claim, e.evidence, _PREMISE)[0], e.claim) for e in examples))
     ours.read([_WARM_UP])
     peer.supported([_WARM_UP])
     same, own_seconds, peer_seconds = 0, 0.0, 0.0
@@ -107,15 +102,14 @@ def _peak(precision: str) -> float:
 
 
 def verdicts(data: Path) -> None:
-    """The whole default judge on WikiVideo's labelled claims. The weights are fitted in float32."""
-    examples, given = labelled.wikivideo(data), {}
-    with patch.dict(os.environ, {PRECISION_VARIABLE: "float32"}):
-        rows = training_rows(data, recorded_panel())
+    """The whole default judge on WikiVideo's held-out claims."""
+    examples, given = labelled.SAMPLES["wikivideo"].examples(data), {}
+    checks = [labelled.support_check(example.claim, example.evidence) for example in examples]
     for precision in ("float32", "bfloat16"):
         with patch.dict(os.environ, {PRECISION_VARIABLE: precision}):
-            given[precision] = default_contender(recorded_panel(), rows).verdicts(examples)
+            given[precision] = load_judge().judge(checks)
         said = [bool(verdict.supported) for verdict in given[precision]]
-        accuracy = balanced_accuracy_score([example.label for example in examples], said)
+        accuracy = balanced_accuracy_score([labelled.is_supported(example) for example in examples], said)
         print(f"{precision:9} balanced accuracy {accuracy:.3f}")
     both = list(zip(*given.values(), strict=True))
     gaps = [abs((one.probability or 0) - (other.probability or 0)) for one, other in both]
@@ -130,7 +124,7 @@ def main() -> None:
     parser.add_argument("part", choices=("pairs", "verdicts"))
     parser.add_argument("--pairs", type=int, default=200)
     parser.add_argument("--without-bf16", action="store_true")
-    parser.add_argument("--data", type=Path, default=labelled.DATA)
+    parser.add_argument("--data", type=Path, default=DATA)
     options = parser.parse_args()
     if options.without_bf16:
         os.environ.update(_AVX2)

@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 
 from benchmarks import triples
-from benchmarks.labelled import DATA
 from benchmarks.recorded import CACHE
 from benchmarks.triples import Labelled
+from judge_training.files import DATA
 from ragjury import Project
 from ragjury.cli.console import progress_display
 from ragjury.judges import Judge, load_judge

@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 import bm25s
 
-from benchmarks.labelled import DATA
+from judge_training.files import DATA
 from ragjury.records import Criterion, Triple
 
 Part = Literal["development", "reported"]
