@@ -7,7 +7,8 @@ from ragjury.evidence.structures.shapes import Field, Record
 from ragjury.evidence.structures.values import STOP, Value, breaks, is_label, lines, share, written
 
 _PAIR = re.compile(
-    r"(?P<indent>[ \t\ufeff]*+(?:[-*•] +)?)\**(?P<key>[^\W\d](?:[\w/&'’()%#-]|\.(?=\w)| (?! )|[^\x00-\x7f：。，]){0,39}?)"
+    r"(?P<indent>[ \t\ufeff]*+(?:[-*•] +)?)\**"
+    r'(?P<key>[^\W\d](?:[^:：。，；,.;"=<>{}\[\]*!?`|]|\.(?=\w)){0,39}+)'
     r"\** ?(?::\**(?:[ \t]+|$)|：\**)(?P<value>.*)"
 )
 _MOST_KEY_WORDS = 5
