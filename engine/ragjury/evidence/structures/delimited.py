@@ -110,7 +110,7 @@ def _table(delimiter: str, text: str, run: list[Row], start: int, end: int) -> I
     terse = all(is_label(cell.text, 40) for cell in run[0]) and not STOP.search(run[0][-1].text)
     count = len(run) * len(body[0])
     if spaced:
-        sure = counted and terse and bool(found.head) and len(run) > 2 and not _is_figured(run[0])
+        sure = counted and terse and bool(found.head) and min(len(run), len(body[0])) > 2
     elif delimiter == "\t":
         sure = counted or (terse and count > 4)
     else:

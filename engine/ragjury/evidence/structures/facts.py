@@ -9,7 +9,6 @@ from functools import lru_cache
 from ragjury.evidence.structures.shapes import Field, Row, Table, filled
 from ragjury.evidence.structures.values import (
     CURRENCY,
-    STOP,
     YEAR,
     Value,
     flat,
@@ -22,8 +21,12 @@ from ragjury.evidence.structures.values import (
 _NAME_KEY = re.compile(r"(?:\w+ )?name|title", re.IGNORECASE)
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=[A-Z]{2})")
 _BRACKETED = re.compile(rf"([{CURRENCY}]?) ?\( ?([{CURRENCY}]?\d[\d,.]* ?%?) ?\)( ?%)?")
-_CONSTANTS = {"true": "yes", "false": "no", "null": "unknown", "nan": "unknown", "undefined": "unknown"}
-_NOTHING = {"None": "unknown", '""': "unknown", "{}": "none", "[]": "none", "()": "none"}
+_CONSTANTS = {
+    **dict.fromkeys(("true", "True", "TRUE"), "yes"),
+    **dict.fromkeys(("false", "False", "FALSE"), "no"),
+    **dict.fromkeys(("null", "NULL", "nan", "NaN", "undefined", '""'), "unknown"),
+    **dict.fromkeys(("{}", "[]", "()"), "none"),
+}
 _MOST_NAMING = 3
 _SHORT_LIST = 120
 
@@ -48,8 +51,16 @@ def plain_key(key: str) -> str:
 
 
 def table_facts(table: Table) -> Iterator[Fact]:
-    if not table.body:
-        return
+    """Yield a fact for each cell that holds a value, and for each header that none of them names."""
+    facts = list(_cell_facts(table)) if table.body else []
+    said = " ".join(dict.fromkeys(part for fact in facts for part in (*fact.above, fact.row, fact.column)))
+    for header in (cell for row in table.head for cell in filled(row)):
+        if plain_key(header.text).rstrip(":： ") not in said:
+            yield Fact((), "", "", header, header.text)
+    yield from facts
+
+
+def _cell_facts(table: Table) -> Iterator[Fact]:
     width = len(table.body[0])
     headers = [_headers(table.head, column) for column in range(width)]
     keys = [" ".join(parts) for parts in headers]
@@ -79,7 +90,7 @@ def table_facts(table: Table) -> Iterator[Fact]:
             cell, shared = row[columns[0]], [headers[i] for i in columns]
             parts = [part for part in shared[0] if all(part in other for other in shared)]
             said = _signed(cell.text) if own else cell.text
-            yield Fact((*section, *corner), label, " ".join(parts), cell, _CONSTANTS.get(said.lower(), said))
+            yield Fact((*section, *corner), label, " ".join(parts), cell, _said(said))
         if not places:
             yield Fact(
                 (*section, *corner), "", "", row[naming[-1]] if row[naming[-1]].text else cells[0], label
@@ -160,8 +171,10 @@ def record_facts(root: Field) -> Iterator[Fact]:
     above: tuple[str, ...] = ()
     if not root.is_list and len(root.fields) > 1 and (first := _own_name(root) or root.fields[0]).value:
         name, key = flat(first.value.text), plain_key(first.key or "")
-        if is_label(name, 60) and not STOP.search(name[-1:] if " " in name else "") and _said(name) == name:
-            above = (name if _NAME_KEY.fullmatch(key) else f"{key} {name}",)
+        if _NAME_KEY.fullmatch(key) and _can_name(name):
+            above = (name,)
+        elif len(root.fields) > 2 and is_label(name, 40) and _can_name(name):
+            above = (f"{key} {name}",)
     return _facts(root, above, (), ())
 
 
@@ -171,7 +184,7 @@ def _own_name(record: Field) -> Field | None:
 
 
 def _said(text: str) -> str:
-    return _NOTHING.get(text) or _CONSTANTS.get(text.lower(), text)
+    return _CONSTANTS.get(text, text)
 
 
 def _facts(
@@ -216,7 +229,7 @@ def _list_facts(
     seen: Counter[str] = Counter()
     for number, (item, cells) in enumerate(zip(items, rows, strict=True), 1):
         name = _name(keys, cells, naming, bool(corner))
-        rest = [field for field in item.fields if field.key not in named_by]
+        rest = [field for field in item.fields if field.key not in named_by and field.count()]
         if item.value or item.is_list:
             yield from _facts(item, above, row, path)
         elif name and rest:

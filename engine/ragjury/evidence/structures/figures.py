@@ -14,7 +14,7 @@ from ragjury.evidence.structures.values import CURRENCY, YEAR, Value, is_label, 
 
 _FIGURE = re.compile(
     rf"(?<!\S)(?:(?:\(\s?)?[{CURRENCY}]\s{{0,12}})?"
-    r"(?P<digits>(?:\( ?)?[-+−–]?\d(?:[\d,.'’\xa0\u202f]{0,24}\d)?|[-–—]{1,2}|[Nn]/?[AaMm])"
+    r"(?P<digits>(?:\( ?)?[-+−–]?(?!0\d)\d(?:[\d,.'’\xa0\u202f]{0,24}\d)?|[-–—]{1,2}|[Nn]/?[AaMm])"
     r"(?:\s{0,4}[%)]){0,2}(?: ?€(?!\s?\d)|x)?(?!\S)"
 )
 _HEADER_CUTS = (
@@ -23,6 +23,7 @@ _HEADER_CUTS = (
     re.compile(r"\s(?=[A-ZÀ-ÞА-Я])"),
     re.compile(r"\s(?![(%])"),
 )
+_DIALLING_CODE = re.compile(r"\b0\d+$")
 _LONGEST_LABEL = 160
 _MOST_SECTIONS = 3
 
@@ -50,7 +51,7 @@ def figure_tables(text: str, start: int, end: int) -> Iterator[Table]:
         last = at
         for number in range(at + 1, len(found)):
             line = found[number]
-            if number - last > _MOST_SECTIONS + 1 or not is_label(line.label.text, _LONGEST_LABEL):
+            if number - last > _MOST_SECTIONS + 1 or not (_is_row(line) or is_label(line.label.text, 100)):
                 break
             if _is_row(line):
                 if _is_dated(line.figures) and last > at and not _is_dated(found[last].figures):
@@ -63,7 +64,8 @@ def figure_tables(text: str, start: int, end: int) -> Iterator[Table]:
 
 
 def _is_row(line: _Line) -> bool:
-    return len(line.figures) > 1 and is_label(line.label.text, _LONGEST_LABEL)
+    label = line.label.text
+    return len(line.figures) > 1 and is_label(label, _LONGEST_LABEL) and not _DIALLING_CODE.search(label)
 
 
 def _is_dated(figures: list[Value]) -> bool:
@@ -106,7 +108,10 @@ def _table(text: str, above: list[_Line], run: list[_Line]) -> Table | None:
     dated = _is_dated(run[0].figures) and len(run) > 1
     rows = [line for line in run[dated:] if len(line.figures) > 1]
     counts = Counter(len(line.figures) for line in rows)
-    if len(rows) < 2 or max(counts.values()) < max(2, len(rows) / 2):
+    if len(rows) < max(2, len(run) / 3) or max(counts.values()) < max(2, len(rows) / 2):
+        return None
+    if share(line.label.text and YEAR.fullmatch(line.figures[-2].text) for line in rows) > 0.5:
+        # These are dates, with a count or another year beside them.
         return None
     width = max(counts, key=lambda count: (counts[count], -count))
     if share(not line.label.text for line in rows) > 0.5:
@@ -114,6 +119,8 @@ def _table(text: str, above: list[_Line], run: list[_Line]) -> Table | None:
             return _table(text, above[:-1], _joined([*above[-1:], *run]))
         # The rows are named by a figure, such as a year.
         width -= 1
+        if not all(len(line.figures) == width + 1 for line in rows):
+            return None
     sections: list[_Line] = []
     if dated:
         head, run = [_dated_header(text, run[0], width)], run[1:]
@@ -122,11 +129,14 @@ def _table(text: str, above: list[_Line], run: list[_Line]) -> Table | None:
         if above and (not head or above[-1].label.text.endswith(":")):
             sections = above[-1:]
             head = _header(text, above[:-1], width, stacked=rows[0].stacked)
+        # Any lines may stand above two rows by chance. Headers of periods hold digits.
+        if head and len(rows) < 3 and (rows[0].stacked or len(run) > 2):
+            head = head if all(re.search(r"\d", cell.text) for cell in head[0][1:]) else []
     if head and head[0]:
         head = [*_groups(text, [line for line in above if line.end <= _start(head[0])], head[0]), *head]
         body = [_row(text, line, width) for line in _unwrapped(text, [*sections, *run])]
         return table(_start(head[0]), run[-1].end, [*head, *body], len(head))
-    if len(rows) < 3 or not rows[0].stacked:
+    if not rows[0].stacked:
         return None
     # Without headers a row's figures are kept together, in their order.
     body = [[line.label, _together(text, line.figures or [Value("", line.end, line.end)])] for line in run]
@@ -212,13 +222,11 @@ def _cut(line: Value, counts: tuple[int, ...]) -> Row:
 def _groups(text: str, above: list[_Line], header: Row) -> list[Row]:
     """Where the same headers come round again, return the row above that tells the rounds apart."""
     names = [cell.text for cell in header[1:]]
-    rounds = names.count(names[0])
+    rounds = names.count(names[0]) if names else 0
     if rounds < 2 or names != names[: len(names) // rounds] * rounds:
         return []
     whole = [written(text, line.label.start, line.end) for line in above] + [header[0]] * bool(header[0].text)
-    cells = _halves(whole[-1], rounds) or _cut(whole[-1], (rounds,)) if whole else []
-    if not cells or whole[-1] is header[0] and "\n" in text[header[0].end : header[1].start]:
-        cells = whole[-rounds:]
+    cells = whole and (_halves(whole[-1], rounds) or _cut(whole[-1], (rounds,)) or whole[-rounds:])
     if len(cells) != rounds or not all(is_label(cell.text) for cell in cells):
         return []
     corner = Value("", cells[0].start, cells[0].start)
@@ -228,7 +236,7 @@ def _groups(text: str, above: list[_Line], header: Row) -> list[Row]:
 
 
 def _halves(line: Value, count: int) -> Row:
-    """Cut a line into phrases of equally many words that end alike, as "Three months ended" and its like do."""
+    """Cut a line into phrases of equally many words that end alike, such as "Three months ended"."""
     found = list(re.finditer(r"\S+", line.text))
     step = len(found) // count
     if step < 2 or len(found) % count or len({word[0] for word in found[step - 1 :: step]}) > 1:

@@ -83,7 +83,7 @@ def _parse(text: str, at: int, end: int) -> tuple[Field, int, bool]:
 
 def _scalar(text: str, token: re.Match[str]) -> Value:
     if token["bare"]:
-        return Value(token["bare"], *token.span("bare"))
+        return Value("null" if token["bare"] == "None" else token["bare"], *token.span("bare"))
     start, end = token.span("string")
     value = decoded(text, start + 1, end - 1, _ESCAPE, _unescaped)
     return value if value.text else Value('""', start, end)
