@@ -91,7 +91,7 @@ class Cast:
             if key in answer["frames"].get(kind, ()) and (kind, key) not in self._used
         ]
         # A frame with words from pools has many more forms than one without, so it is drawn more often.
-        weights = [4 if _word_slots(source["frames"][kind][key][0]) else 1 for kind, key in frames]
+        weights = [3 if _word_slots(source["frames"][kind][key][0]) else 1 for kind, key in frames]
         kind, key = self._rng.choices(frames, weights)[0]
         self._used.add((kind, key))
         text = " ".join(source["frames"][kind][key] + answer["frames"][kind][key])

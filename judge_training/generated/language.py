@@ -19,8 +19,18 @@ def read(name: str) -> dict[str, Any]:
     """The tables of `NAME.toml` and of every `NAME-*.toml`."""
     tables: dict[str, Any] = {}
     for path in [_DATA / f"{name}.toml", *sorted(_DATA.glob(f"{name}-*.toml"))]:
-        tables |= tomllib.loads(path.read_text(encoding="utf-8"))
+        _merge(tables, tomllib.loads(path.read_text(encoding="utf-8")))
     return tables
+
+
+def _merge(tables: dict[str, Any], more: dict[str, Any]) -> None:
+    for key, value in more.items():
+        if key not in tables:
+            tables[key] = value
+        elif isinstance(value, dict):
+            _merge(tables[key], value)
+        else:
+            raise ValueError(f"Two data files of one language define {key!r}.")
 
 
 def codes() -> list[str]:

@@ -150,7 +150,7 @@ def _cells(rng: Random, sheet: Sheet, scale_given: bool) -> tuple[dict[str, str]
     return headings, cells
 
 
-def _unique(text: str, *pieces: str) -> tuple[str]:
+def _unique(text: str, *pieces: str) -> tuple[str, ...]:
     """The first of the pieces that occurs only once, or else the last."""
     return (next((piece for piece in pieces if text.count(piece) == 1), pieces[-1]),)
 
