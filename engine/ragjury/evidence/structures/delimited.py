@@ -110,6 +110,7 @@ def _table(delimiter: str, text: str, run: list[Row], start: int, end: int) -> I
     terse = all(is_label(cell.text, 40) for cell in run[0]) and not STOP.search(run[0][-1].text)
     count = len(run) * len(body[0])
     if spaced:
+        terse = terse and all(is_label(row[0].text) for row in body) and bool(run[0][0].text)
         sure = counted and terse and bool(found.head) and min(len(run), len(body[0])) > 2
     elif delimiter == "\t":
         sure = counted or (terse and count > 4)

@@ -46,14 +46,14 @@ def _fenced(text: str) -> Iterator[tuple[int, int, str | None]]:
     for fence in _FENCE.finditer(text):
         if opening is None:
             opening = fence
-        elif fence[1].startswith(opening[1]) and not fence[2]:
+        elif fence[1].startswith(opening[1]) and not fence[0][fence.end(1) - fence.start() :].strip():
             yield at, opening.start(), None
-            yield opening.end(), fence.start(), opening[2].lower()
+            yield opening.end(2), fence.start(), opening[2].lower()
             at, opening = fence.end(), None
     # A fence without a language that nothing closes may be the end of a block that the passage starts in.
     if opening and opening[2]:
         yield at, opening.start(), None
-        yield opening.end(), len(text), opening[2].lower()
+        yield opening.end(2), len(text), opening[2].lower()
     else:
         yield at, len(text), None
 
