@@ -1,8 +1,12 @@
 """The default judge's models, pinned so that a score does not move when their authors publish again."""
 
+from pathlib import Path
+
 from ragjury.models import Checkpoint
 
-ENGLISH_PASSAGE = Checkpoint(
+# What training adds to `ENGLISH` and `MULTILINGUAL`; `python -m judge_training` rebuilds it.
+ADAPTERS = Path(__file__).with_name("adapters")
+ENGLISH = ENGLISH_PASSAGE = Checkpoint(
     "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"
 )
 ENGLISH_FOCUS = Checkpoint(
