@@ -1,6 +1,7 @@
 import pytest
 
-from ragjury.judges.details import adds_negation, unstated_names, unstated_numbers
+from ragjury.judges.details import adds_negation, unstated_names
+from ragjury.judges.numbers import unstated_numbers
 from ragjury.judges.terms import terms
 
 

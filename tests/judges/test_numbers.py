@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ragjury.judges.details import unstated_numbers
-from ragjury.judges.numbers import quantities
+from ragjury.judges.numbers import quantities, unstated_numbers
 
 SMALL = (
     "- one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -67,7 +66,7 @@ def test_any_text_gives_ordered_numbers_that_it_states_itself(text):
         assert done <= found.start < found.end <= len(text)
         assert found.readings and not any(math.isnan(value) or value < 0 for value in found.readings)
         done = found.end
-    assert unstated_numbers(text, text) == []
+    assert unstated_numbers(text, text) == ()
 
 
 @pytest.mark.parametrize("unit", ["9", "1,", "1 000 ", "0 million ", "million ", "九", "万", "one ", "1-"])

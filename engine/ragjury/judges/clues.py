@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ragjury.judges.details import adds_negation, unstated_names, unstated_numbers
+from ragjury.judges.details import adds_negation, unstated_names
 from ragjury.judges.languages import differ, guess_language
+from ragjury.judges.numbers import unstated_numbers
 from ragjury.judges.passages import (
     Passage,
     all_terms,

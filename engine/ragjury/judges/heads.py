@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from ragjury.judges.details import unstated_numbers
+from ragjury.judges.numbers import unstated_numbers
 from ragjury.judges.passages import all_terms
 from ragjury.judges.terms import coverage, fold, terms
 from ragjury.records import Check, Verdict, digest

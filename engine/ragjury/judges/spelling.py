@@ -8,16 +8,36 @@ from itertools import pairwise
 import regex
 
 from ragjury.claims.english.lexicon import lemmas, usual_tag
-from ragjury.judges.details import names
+from ragjury.judges.languages import FUNCTION_WORDS, guess_language
+from ragjury.judges.numbers.dates import months_named
 from ragjury.judges.terms import fold
 
 _WORD = regex.compile(r"\p{Latin}+")
+_ANY_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _SOUNDS = (
     (r"ph", "f"), (r"c(?=[eiy])|z", "s"), (r"ck|ch(?=r)|[cq]", "k"), (r"x", "ks"), (r"(?<=[^sc])h", ""),
     (r"y", "i"), (r"(.)\1", r"\1"), (r"(?<=\w[^aeiou])e$", ""),
 )  # fmt: skip
 # In a short name one vowel is all the difference there is, as between Tim and Tom.
 _SHORTEST_WITH_LOOSE_VOWELS, _ALIKE = 6, 0.8
+
+
+def names(claim: str, opening: bool = False) -> list[list[str]]:
+    """Return each run of capitalised words. A lone first word may be no name, and needs `opening`."""
+    if guess_language(claim) == "de":
+        return []
+    runs: list[list[str]] = []
+    end = -2
+    for match in _ANY_WORD.finditer(claim):
+        word = match[0]
+        common = word.lower() in FUNCTION_WORDS["en"] and not word.isupper()
+        if word[0].isupper() and len(word) > 1 and not common and not months_named(word):
+            if match.start() > end + 1:
+                runs.append([])
+            runs[-1].append(word)
+            end = match.end()
+    opens_plainly = runs and len(runs[0]) == 1 and claim.startswith(runs[0][0]) and runs[0][0].istitle()
+    return runs[1:] if opens_plainly and not opening else runs
 
 
 def sure_names(claim: str) -> list[list[str]]:

@@ -1,23 +1,14 @@
 """Compares texts by their words, allowing for inflection and for scripts without spaces."""
 
-import unicodedata
 from collections.abc import Mapping, Set
 
 import regex
 
 from ragjury.judges.languages import FUNCTION_WORDS, guess_language
 from ragjury.judges.numbers import quantities
+from ragjury.judges.stems import UNSPACED, fold
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_TOKEN = regex.compile(rf"([{_UNSPACED}ー]+)|([[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+)", regex.V1)
-_ACCENT = regex.compile(r"[\u0300-\u036f]")
-
-
-def fold(text: str) -> str:
-    """Drop the differences of case, accent and character width."""
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
+_TOKEN = regex.compile(rf"([{UNSPACED}ー]+)|([[\p{{L}}\p{{M}}]--[{UNSPACED}]]+)", regex.V1)
 
 
 def terms(text: str) -> dict[str, float]:

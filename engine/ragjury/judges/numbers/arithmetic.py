@@ -1,0 +1,223 @@
+"""Finds the one step by which a claim's number follows from the evidence."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ragjury.judges.numbers.durations import Result, time_results
+from ragjury.judges.numbers.facts import Fact, quotes, signed
+from ragjury.judges.numbers.figures import Figure, figures
+from ragjury.judges.numbers.operands import Operands, pointed
+from ragjury.judges.numbers.spellings import round_place, rounds_to
+from ragjury.judges.numbers.steps import Step, step
+from ragjury.judges.stems import stems
+
+THAN = re.compile(r"\b(?:than|below|above|als|que|che|dan)\b|比|于", re.IGNORECASE)
+
+# The greatest chance that a wrong number fits one of the results tried, if the claim names the operands and
+# if it does not. Results are taken to spread evenly over two orders of magnitude.
+_CHANCE = {True: 0.5, False: 0.1}
+_SPREAD = math.log(100)
+
+
+@dataclass(frozen=True, slots=True)
+class Derivation:
+    """`misstep` says that the number is a change in percent on the wrong base."""
+
+    step: Step | None = None
+    misstep: bool = False
+
+
+def derive(wanted: Figure, claim: str, groups: Sequence[Operands]) -> Derivation:
+    """Return the first step that yields the figure, unless so many were tried that one fits by chance."""
+    years = {int(f.value) for f in figures(claim) if f.kind == "year"}
+    width = (2 * round_place(wanted) if wanted.bound else wanted.grain) / (wanted.values[0] or math.inf)
+    if wanted.kind != "amount":
+        width = 0.1 if wanted.kind == "year" else 0.02
+    tried, misstep = 0, False
+    for named in (True, False):
+        results = [
+            result
+            for group in groups
+            if group.named == named and _in_years(group.facts, years)
+            for result in _results(wanted, claim, group.facts)
+        ]
+        tried += len(results)
+        for result in results:
+            if not _fits(result, wanted):
+                continue
+            misstep |= not result.text
+            cited = all(_is_cited(fact, claim) for fact in result.facts)
+            if result.text and (cited or tried * width / _SPREAD <= _CHANCE[named]):
+                return Derivation(_step(result, wanted, claim))
+        if misstep:
+            break
+    return Derivation(misstep=misstep)
+
+
+def alike(a: Fact, b: Fact) -> bool:
+    """Say whether two figures measure one kind of thing, so that they can be added or compared."""
+    first, second = a.figure, b.figure
+    if first.ordinal or second.ordinal or first.dimension != second.dimension:
+        return False
+    if a.cell and b.cell:
+        return "amount" in (first.kind, second.kind) and {first.kind, second.kind} <= {"amount", "year"}
+    if not first.kind == second.kind == "amount" or any(f.spelled and f.value <= 1 for f in (first, second)):
+        return False
+    return bool(first.unit) or first.noun == second.noun or a.text == b.text or len(a.words & b.words) > 1
+
+
+def in_time_order(a: Fact, b: Fact) -> tuple[Fact, Fact] | None:
+    if a.period and b.period and a.period != b.period:
+        return (a, b) if a.period < b.period else (b, a)
+    if a.text == b.text and a.earlier != b.earlier:
+        return (a, b) if a.earlier else (b, a)
+    return None
+
+
+def _in_years(facts: Sequence[Fact], years: set[int]) -> bool:
+    """A pair must be of the claim's years: both if it names two, and one if it names one."""
+    dated = [fact.period[0] in years for fact in facts if fact.period and fact.period[0]]
+    return not years or len(dated) != 2 or len(facts) > 2 or (all if len(years) > 1 else any)(dated)
+
+
+def _is_cited(fact: Fact, claim: str) -> bool:
+    return any(figure.values[0] == fact.figure.values[0] for figure in figures(claim))
+
+
+def _fits(result: Result, wanted: Figure) -> bool:
+    if wanted.kind != "amount":
+        return result.value == wanted.value
+    return rounds_to(abs(result.value), wanted) or (
+        bool(wanted.unit) and wanted.grain == 1 and round(abs(result.value)) == wanted.values[0] > 1
+    )
+
+
+def _step(result: Result, wanted: Figure, claim: str) -> Step:
+    facts = result.facts
+    spelling = claim[slice(*wanted.phrase)]
+    if result.points and wanted.dimension == "percent":
+        spelling = f"{claim[slice(*wanted.numeral)]} percentage points"
+    elif not wanted.unit and result.unit_name:
+        spelling = f"{spelling} {result.unit_name}"
+    opening, names = quotes(facts)
+    few = names if len(names) <= 4 else [*names[:2], f"{len(names) - 3} more", names[-1]]
+    listed = f"{', '.join(few[:-1])} and {few[-1]}"
+    text = result.text.format(*names, all=listed, result=spelling)
+    exact = wanted.kind != "amount" or math.isclose(abs(result.value), wanted.values[0])
+    minus = "−" if result.value < 0 and wanted.sign > 0 else "−" * (wanted.sign < 0 > result.value)
+    shown = spelling if not wanted.bound else wanted.written
+    reason = f"{result.formula.format(*map(signed, facts))} {'=' if exact else '≈'} {minus}{shown}"
+    return step(opening + text, reason, *facts)
+
+
+def _results(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Result]:
+    if len(facts) == 2:
+        yield from time_results(wanted, *facts)
+    if wanted.kind != "amount":
+        return
+    if all(alike(facts[0], fact) for fact in facts[1:]):
+        yield from _totals(wanted, claim, facts)
+        if len(facts) == 2:
+            yield from _differences(wanted, claim, *facts)
+            yield from _ratios(wanted, claim, *facts)
+    elif len(facts) == 2 and all(
+        f.figure.kind == "amount" and f.figure.value > f.figure.spelled for f in facts
+    ):
+        yield from _products(wanted, *facts)
+        yield from _products(wanted, *reversed(facts))
+
+
+def _as_wanted(base: float, wanted: Figure, like: Fact) -> float | None:
+    """Return a value of the same kind as a fact in the claim's unit, if that can measure it."""
+    given = like.figure
+    if wanted.unit and wanted.dimension == given.dimension:
+        return base / wanted.unit.factor
+    if (
+        (wanted.unit and given.unit)
+        or wanted.dimension in ("percent", "points")
+        or given.dimension == "percent"
+    ):
+        return None
+    unscaled = not wanted.money and wanted.scale == 1
+    return base / (given.unit.factor if given.unit else 1) / (like.implied if unscaled else 1)
+
+
+def _totals(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Result]:
+    total = sum(fact.figure.base for fact in facts)
+    formula = " + ".join(["{}"] * len(facts))
+    if (value := _as_wanted(total, wanted, facts[0])) is not None and wanted.dimension != "temperature":
+        yield Result(value, "The total of {all} is {result}.", formula, tuple(facts))
+        mean = f"({formula}) / {len(facts)}"
+        yield Result(value / len(facts), "The average of {all} is {result}.", mean, tuple(facts))
+    elif wanted.dimension == "percent" and not any(fact.period != facts[0].period for fact in facts):
+        words = stems(claim)
+        labels = {i: fact.words for i, fact in enumerate(facts) if fact.figure.base > 0}
+        for i in pointed(labels, words)[:2] if len(labels) == len(facts) else ():
+            text, parts = f"{{{i}}} is {{result}} of the total of {{all}}.", range(len(facts))
+            share = f"{{{i}}} / ({' + '.join(f'{{{part}}}' for part in parts)})"
+            yield Result(100 * facts[i].figure.base / total, text, share, tuple(facts))
+
+
+def _differences(wanted: Figure, claim: str, a: Fact, b: Fact) -> Iterator[Result]:
+    points = a.figure.dimension == "percent"
+    ordered = in_time_order(a, b)
+    a, b = ordered or sorted((a, b), key=lambda fact: fact.figure.base)
+    gap = b.figure.base - a.figure.base
+    in_points = points and wanted.unit and wanted.dimension == "points"
+    value = gap / wanted.unit.factor if in_points and wanted.unit else _as_wanted(gap, wanted, a)
+    if value and ordered:
+        yield Result(value, _change(gap), "{1} − {0}", (a, b), points)
+    elif value:
+        yield Result(value, "{1} is {result} more than {0}.", "{1} − {0}", (a, b), points)
+
+
+def _change(gap: float) -> str:
+    return f"From {{0}} to {{1}} is {'an increase' if gap > 0 else 'a decrease'} of {{result}}."
+
+
+def _ratios(wanted: Figure, claim: str, a: Fact, b: Fact) -> Iterator[Result]:
+    ordered = in_time_order(a, b)
+    named = _base_after_than(claim, a, b)
+    for base, other in ((a, b), (b, a)):
+        old, new = base.figure.base, other.figure.base
+        if old <= 0 or old == new or base.figure.dimension == "temperature":
+            continue
+        pair = (base, other)
+        if not wanted.unit and wanted.scale == 1 and (new > old or wanted.grain < 1):
+            yield Result(new / old, "{1} is {result} times {0}.", "{1} / {0}", pair)
+        if wanted.dimension != "percent":
+            continue
+        text = f"{{1}} is {{result}} {'more' if new > old else 'less'} than {{0}}."
+        if ordered and ordered[0] is base and named is not other:
+            text = _change(new - old)
+        elif named is other or (ordered and named is not base):
+            text = ""
+        yield Result(100 * (new - old) / old, text, "({1} − {0}) / {0}", pair)
+        if not ordered and new < old and base.figure.dimension != "percent":
+            yield Result(100 * new / old, "{1} is {result} of {0}.", "{1} / {0}", pair)
+
+
+def _base_after_than(claim: str, a: Fact, b: Fact) -> Fact | None:
+    if not (than := THAN.search(claim)):
+        return None
+    after = stems(claim[than.end() :])
+    first, second = bool(after & a.words - b.words), bool(after & b.words - a.words)
+    return None if first == second else a if first else b
+
+
+def _products(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
+    """`a` is the amount, and `b` a percentage of it or a count: of items, or of months or hours."""
+    amount, factor = a.figure, b.figure
+    value = _as_wanted(amount.base, wanted, a)
+    if value is None or amount.dimension == "percent" or factor.ordinal or amount.ordinal:
+        return
+    if factor.dimension == "percent":
+        share = factor.value / 100
+        yield Result(value * share, "{1} of {0} is {result}.", "{1} × {0}", (a, b))
+        yield Result(value * (1 + share), "{0} plus {1} is {result}.", "{0} × (1 + {1})", (a, b))
+        yield Result(value * (1 - share), "{0} less {1} is {result}.", "{0} × (1 − {1})", (a, b))
+    elif amount.unit and factor.value > 1 and not factor.money and (amount.money or not factor.unit):
+        yield Result(value * factor.value, "{1} times {0} is {result}.", "{1} × {0}", (a, b))
+        yield Result(value / factor.value, "{0} divided by {1} is {result}.", "{0} / {1}", (a, b))

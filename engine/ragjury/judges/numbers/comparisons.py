@@ -1,0 +1,142 @@
+"""Says which is greater, where a claim compares things or applies a limit to the user's case."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from ragjury.judges.languages import guess_language
+from ragjury.judges.numbers.arithmetic import THAN, alike, in_time_order
+from ragjury.judges.numbers.facts import Fact, quotes, signed
+from ragjury.judges.numbers.operands import Line, lines, sentences
+from ragjury.judges.numbers.steps import Step, step
+from ragjury.judges.stems import stems
+
+# English prose is compared only on such a word. Tables, and other languages, go by their structure.
+_COMPARING = re.compile(
+    r"\b(?:than|more|less|fewer|most|least|same|equal|exceed\w*|(?:in|de)creas\w+|declin\w+|dropp?\w*|r[io]sen?"
+    r"|f[ae]ll\w*|gr[eo]w\w*|shr[aiu]nk|improv\w+|up|down|(?:high|low|larg|small|bigg|cheap|long|short|great"
+    r"|old|young|fast|slow|heavi|light|tall)(?:er|est))\b",
+    re.IGNORECASE,
+)
+_EXTREME = re.compile(r"\b(?:most|least|\w{3,}est|top|best|worst)\b", re.IGNORECASE)
+
+
+def against_limit(
+    users: Sequence[Fact], facts: Sequence[Fact], words: frozenset[str], query: str
+) -> Iterator[tuple[Fact, Step]]:
+    """Compare each amount of the query with the one of its kind in the statement that the claim is about."""
+    about = words if len(words) > 2 else words | stems(query)
+    best = sentences([fact for fact in facts if fact.text not in query], about)
+    for user in users:
+        if not (user.figure.unit or user.figure.noun) or user.figure.spelled and user.figure.value < 1:
+            continue
+        for statement in best:
+            if 2 * len(statement[0].words & about) <= len(best[0][0].words & about):
+                break
+            limits = [fact for fact in statement if _same_measure(user, fact)]
+            for limit in limits[:2]:
+                yield user, _compared(user, limit, signed(user), signed(limit))
+            if limits:
+                break
+
+
+def between_cited(claim: str, cited: Sequence[Fact]) -> Iterator[Step]:
+    """Compare the two amounts that a claim both gives and compares."""
+    pairs = [pair for pair in combinations(cited[:6], 2) if alike(*pair) and pair[0] is not pair[1]]
+    if len(pairs) == 1 and THAN.search(claim) and not any(fact.figure.bound for fact in pairs[0]):
+        yield _compared(*pairs[0], *map(signed, pairs[0]))
+
+
+def between_named(claim: str, facts: Sequence[Fact], words: frozenset[str], query: str) -> Iterator[Step]:
+    """Compare the things that a claim names without their amounts."""
+    english = guess_language(claim) in ("en", None)
+    cued = bool(_COMPARING.search(claim) or _EXTREME.search(claim))
+    if english and not cued:
+        return
+    extreme = bool(_EXTREME.search(claim))
+    tried = lines(facts, words, stems(query))
+    both_named = [line for line in tried if len(line.chosen) == 2]
+    ranked = [line for line in tried if extreme and line.named and line.chosen and len(line.facts) > 2]
+    found = [
+        made for line in (both_named or ranked or tried)[:4] if (made := _along(line, extreme or not english))
+    ]
+    if found:
+        yield from found[:2]
+    elif not english or _COMPARING.search(claim):
+        prose = [fact for fact in facts if fact.figure.kind == "amount"]
+        yield from _in_prose(sentences(prose, words), words)
+
+
+def _same_measure(user: Fact, fact: Fact) -> bool:
+    a, b = user.figure, fact.figure
+    if not a.kind == b.kind == "amount" or a.ordinal or b.ordinal or a.dimension != b.dimension:
+        return False
+    if a.dimension == "time" and not 0.01 < a.base / (b.base or 1) < 100:
+        return False
+    return bool(a.unit) or (a.noun == b.noun and not a.spelled and a.noun in user.words)
+
+
+def _along(line: Line, extreme: bool) -> Step | None:
+    facts = [fact for fact in line.facts if alike(fact, (line.chosen or line.facts)[0])]
+    chosen = [fact for fact in line.chosen if fact in facts]
+    if len(facts) < 2 or not (line.named or len(chosen) > 1):
+        return None
+    if len(chosen) == 2:
+        return _pair(*chosen)
+    dated = sorted(
+        {fact.period: fact for fact in facts if fact.period}.values(), key=lambda fact: fact.period
+    )
+    if len(dated) == len(facts) and not (extreme and len(facts) > 2):
+        last = dated.index(chosen[-1]) if chosen else len(dated) - 1
+        return _pair(dated[max(last, 1) - 1], dated[max(last, 1)])
+    if len(facts) == 2:
+        return _pair(*facts) if chosen else None
+    if not chosen or not extreme:
+        return None
+    ranked = sorted(facts, key=lambda fact: fact.figure.base)
+    low, high = ranked[0], ranked[-1]
+    if low.figure.base == high.figure.base:
+        return None
+    text = f"Of the {len(ranked)}, the highest is {high.quote} and the lowest is {low.quote}."
+    return step(text, f"highest {signed(high)}, lowest {signed(low)}", high, low)
+
+
+def _in_prose(best: list[list[Fact]], words: frozenset[str]) -> Iterator[Step]:
+    """Two amounts compare if they are one thing at two times, or like things that the claim names both of."""
+    facts = [fact for statement in best[:2] for fact in statement[:6]]
+    pairs = []
+    for a, b in combinations(facts, 2):
+        if not alike(a, b) or not (a.figure.unit or a.figure.noun == b.figure.noun):
+            continue
+        if a.text == b.text:
+            told_apart = a.clause_words & words - b.clause_words and b.clause_words & words - a.clause_words
+            fitting = len(best[0][0].words & words) * 2 >= len(words) and a in best[0]
+            related = fitting and (told_apart or (a.period and in_time_order(a, b)))
+        else:
+            parallel = 2 * len(a.words & b.words) >= min(len(a.words), len(b.words))
+            related = parallel and a.words & words - b.words and b.words & words - a.words
+        if related:
+            pairs.append((len(a.clause_words & b.clause_words & words), a, b))
+    most = max((shared for shared, _, _ in pairs), default=0)
+    yield from [_pair(a, b) for shared, a, b in pairs if shared == most][:2]
+
+
+def _pair(a: Fact, b: Fact) -> Step:
+    ordered = in_time_order(a, b)
+    if not ordered or a.figure.base == b.figure.base:
+        a, b = sorted((a, b), key=lambda fact: -fact.figure.base)
+        opening, names = quotes((a, b))
+        compared = _compared(a, b, *names)
+        return replace(compared, text=opening + compared.text)
+    a, b = ordered
+    opening, (first, second) = quotes(ordered)
+    rose = b.figure.base > a.figure.base
+    text = f"{opening}From {first} to {second} is {'an increase' if rose else 'a decrease'}."
+    return step(text, f"{signed(b)} {'>' if rose else '<'} {signed(a)}", a, b)
+
+
+def _compared(a: Fact, b: Fact, first: str, second: str) -> Step:
+    gap = a.figure.base - b.figure.base
+    words, sign = ("more than", ">") if gap > 0 else ("less than", "<") if gap else ("the same as", "=")
+    return step(f"{first} is {words} {second}.", f"{signed(a)} {sign} {signed(b)}", a, b)

@@ -1,0 +1,149 @@
+"""Picks the figures that a claim's words point to, before anything is calculated from them."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice
+from typing import TypeVar
+
+from ragjury.judges.numbers.facts import Fact
+from ragjury.judges.stems import stems
+
+K = TypeVar("K", bound=Hashable)
+
+_MOST_SENTENCES, _MOST_FACTS, _MOST_GROUPS = 4, 12, 150
+
+
+@dataclass(frozen=True, slots=True)
+class Operands:
+    """`named` says that the claim points to each of them, and not just to some or to their neighbours."""
+
+    facts: tuple[Fact, ...]
+    named: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """The cells of a row or a column. `chosen` are those whose other label the claim names."""
+
+    facts: tuple[Fact, ...]
+    chosen: tuple[Fact, ...]
+    named: bool
+
+
+def pointed(labels: Mapping[K, frozenset[str]], words: frozenset[str]) -> list[K]:
+    """Return the labels that the words name, best first, but for those that another label outdoes.
+
+    "Net income" outdoes "Other income" if both words are there, and "Revenue" outdoes "Cost of revenue"
+    if only one is. Words that all the labels share name none of them.
+    """
+    shared = frozenset.intersection(*labels.values()) if len(labels) > 1 else frozenset()
+    hits = {key: hit for key, label in labels.items() if (hit := label & words) - shared}
+    fewest: dict[frozenset[str], int] = {}
+    for key, hit in hits.items():
+        fewest[hit] = min(fewest.get(hit, len(labels[key])), len(labels[key]))
+    best = {hit for hit in fewest if not any(hit < other for other in fewest)}
+    kept = [key for key, hit in hits.items() if hit in best and len(labels[key]) == fewest[hit]]
+    return sorted(kept, key=lambda key: -len(hits[key]))
+
+
+def lines(facts: Sequence[Fact], words: frozenset[str], asked: frozenset[str]) -> list[Line]:
+    """Return the rows and columns that the claim names. Where it names none, the query may."""
+    tables: dict[tuple[str, int], dict[tuple[str, str], Fact]] = {}
+    for fact in facts:
+        if fact.operand and fact.statement and (cell := fact.cell):
+            table = tables.setdefault((fact.statement.segment.source, cell.table), {})
+            table.setdefault((cell.row, cell.column), fact)
+    found = []
+    for table in tables.values():
+        labels = [{place[axis]: stems(place[axis]) for place in table} for axis in (0, 1)]
+        named = [pointed(axis, words) or pointed(axis, asked) for axis in labels]
+        for axis in (0, 1):
+            members: dict[str, dict[str, Fact]] = {}
+            for place, fact in table.items():
+                members.setdefault(place[axis], {})[place[1 - axis]] = fact
+            for label in named[axis] or members:
+                line = members[label]
+                chosen = tuple(fact for other, fact in line.items() if other in named[1 - axis])
+                if len(line) > 1:
+                    found.append(Line(tuple(line.values()), chosen, bool(named[axis]) or len(members) == 1))
+    return sorted(found, key=lambda line: (not line.named, -min(len(line.chosen), 2)))
+
+
+def sentences(facts: Sequence[Fact], words: frozenset[str]) -> list[list[Fact]]:
+    """Return the facts of the statements that share most words with the claim, best first."""
+    by_text: dict[str, list[Fact]] = {}
+    for fact in facts:
+        if fact.operand:
+            by_text.setdefault(fact.text, []).append(fact)
+    hits = {text: stems(text) & words for text in by_text}
+    best = sorted((text for text in hits if hits[text]), key=lambda text: -len(hits[text]))
+    return [by_text[text] for text in best[:_MOST_SENTENCES]]
+
+
+def operands(
+    facts: Sequence[Fact], cited: Sequence[Fact], users: Sequence[Fact], words: frozenset[str], query: str
+) -> list[Operands]:
+    """Return the pairs and groups to try. `cited` are those that the claim gives, and `users` the query's."""
+    found = [Operands(pair, True) for pair in combinations(cited[:_MOST_FACTS], 2)]
+    if len(cited) > 2:
+        found.append(Operands(tuple(cited), True))
+    for line in lines(facts, words, stems(query)):
+        found += islice(_of_line(line), _MOST_GROUPS - min(len(found), _MOST_GROUPS))
+    best = sentences(facts, words) or sentences(facts, stems(query))
+    found += _of_sentences(best, [*users, *cited][:_MOST_FACTS], words)
+    found += [Operands(pair, True) for pair in combinations(users[:_MOST_FACTS], 2)]
+    unique: dict[frozenset[int], Operands] = {}
+    for group in sorted(found, key=lambda group: not group.named):
+        if len(key := frozenset(map(id, group.facts))) > 1:
+            unique.setdefault(key, group)
+    return list(unique.values())
+
+
+def _of_line(line: Line) -> Iterator[Operands]:
+    facts, chosen = line.facts, line.chosen
+    if len(chosen) > 1:
+        run = facts[facts.index(chosen[0]) : facts.index(chosen[-1]) + 1]
+        yield from (Operands(group, line.named) for group in (chosen, run))
+        yield from (Operands(pair, line.named) for pair in combinations(chosen, 2))
+    elif chosen:
+        (one,) = chosen
+        before = max((f for f in facts if () < f.period < one.period), key=lambda f: f.period, default=None)
+        for other in facts:
+            yield Operands((one, other), line.named and (len(facts) == 2 or other is before))
+        yield Operands(facts, False)
+    else:
+        yield Operands(facts, line.named)
+        # A column may end in its own total.
+        yield Operands(facts[:-1], False)
+        if line.named:
+            yield from (Operands(pair, False) for pair in combinations(facts, 2))
+
+
+def _of_sentences(
+    best: list[list[Fact]], others: Sequence[Fact], words: frozenset[str]
+) -> Iterator[Operands]:
+    """The best sentence pairs with itself, and with one that adds a word of the claim or has all of its own."""
+    if not best:
+        return
+    top = best[0][0].words & words
+    tied = [fact for facts in best if facts[0].words & words == top for fact in facts][:_MOST_FACTS]
+    rest = [fact for facts in best if facts[0].words & words != top for fact in facts][:_MOST_FACTS]
+    yield from (Operands(pair, True) for pair in combinations(tied, 2) if not _one_table(*pair))
+    for fact in tied:
+        yield from (Operands((other, fact), True) for other in others)
+        for other in rest:
+            if not _one_table(fact, other):
+                yield Operands((fact, other), bool(other.words & words - top))
+    for dimension in dict.fromkeys(fact.figure.dimension for fact in best[0]):
+        alike = tuple(f for f in best[0] if f.figure.dimension == dimension and f.figure.kind == "amount")
+        yield Operands(alike, True)
+    for fact in rest:
+        yield from (Operands((other, fact), False) for other in others)
+
+
+def _one_table(a: Fact, b: Fact) -> bool:
+    """Two cells of a table pair only along its rows and columns."""
+    first, second = a.statement, b.statement
+    if not (first and second and a.cell and b.cell) or first is second:
+        return False
+    return (first.segment.source, a.cell.table) == (second.segment.source, b.cell.table)

@@ -1,0 +1,34 @@
+"""What working out a claim's numbers yields."""
+
+from dataclasses import dataclass
+
+from ragjury.evidence.statements import Statement
+from ragjury.judges.numbers.facts import Fact
+
+
+@dataclass(frozen=True)
+class Step:
+    """`text` is for a model and `reason` for people. `statements` is the evidence that the step rests on."""
+
+    text: str
+    reason: str
+    statements: tuple[Statement, ...]
+
+
+@dataclass(frozen=True)
+class Working:
+    """`steps` has the best first. `unfound` holds the claim's numbers that the evidence neither gives nor
+    yields, as written. `wrong` corrects a calculation that the claim writes out and gets wrong.
+    """
+
+    steps: tuple[Step, ...]
+    unfound: tuple[str, ...]
+    wrong: str = ""
+
+
+def step(text: str, reason: str, *facts: Fact) -> Step:
+    return Step(text, reason, tuple(dict.fromkeys(fact.statement for fact in facts if fact.statement)))
+
+
+def show(value: float) -> str:
+    return f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) >= 1 else f"{value:.3g}"
