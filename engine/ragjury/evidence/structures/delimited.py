@@ -11,7 +11,7 @@ from ragjury.evidence.structures.values import STOP, decoded, is_label, is_measu
 _BREAK = re.compile(r"\r\n?|\n|\Z")
 _QUOTE = re.compile('""')
 _CODE = re.compile(r"[={}]|\w\([^)]*$")
-_FIGURE_CUT = re.compile(r"\d,\d{3}(?!\d)|\s\d{1,3},\d")
+_FIGURE_CUT = re.compile(r"\d,\d{3}(?!\d)|\s\d{1,3}(?:\.\d{3})*,\d")
 
 
 def delimited_tables(delimiter: str, text: str, start: int, end: int) -> Iterator[Table]:

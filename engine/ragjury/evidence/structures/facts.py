@@ -66,6 +66,8 @@ def _cell_facts(table: Table) -> Iterator[Fact]:
     keys = [" ".join(parts) for parts in headers]
     rows = [row for row in table.body if len(filled(row)) > 1]
     naming = _naming(keys, [[flat(cell.text) for cell in row] for row in rows]) if width > 1 else []
+    if table.head and not keys[0] and 0 not in naming:
+        headers[0] = ["#"]
     corner = tuple(keys[i] for i in naming[:1] if keys[i] and rows and not _needs_key(rows[0][i].text))
     section: tuple[str, ...] = ()
     seen: Counter[tuple[str, ...]] = Counter()
@@ -74,8 +76,9 @@ def _cell_facts(table: Table) -> Iterator[Fact]:
         cells = filled(row)
         if len(cells) == 1 and (cells[0] is row[0] or any(cells[0] is row[i] for i in naming)):
             # A row with nothing but its name may be one whose values are missing.
-            opens = width > 1 and (cells[0] is row[-1] or len(naming) < 2) and _heads(table.body, number)
-            section = (flat(cells[0].text).rstrip(":： "),) if opens else section
+            opens = width > 1 and (cells[0] is row[-1] or len(naming) < 2) and number < len(table.body)
+            opens = opens and is_label(cells[0].text)
+            section = (flat(cells[0].text).rstrip(":： "),) if opens else ()
             yield Fact(() if opens else corner, "", keys[0] if width == 1 else "", cells[0], cells[0].text)
             continue
         own = _name(keys, [cell.text for cell in row], naming, bool(corner))
@@ -100,10 +103,6 @@ def _cell_facts(table: Table) -> Iterator[Fact]:
             section = () if name.casefold().endswith(section[0].casefold()) else section
 
 
-def _heads(body: list[Row], number: int) -> bool:
-    return number < len(body) and is_label(body[number - 1][0].text)
-
-
 def _headers(head: list[Row], column: int) -> list[str]:
     found = []
     for number, row in enumerate(head):
@@ -124,6 +123,14 @@ def _signed(text: str) -> str:
 def _needs_key(name: str) -> bool:
     """A figure, a date or a letter does not say by itself what it is."""
     return sum(character.isalpha() for character in name) < (2 if name.isascii() else 1)
+
+
+def _is_no_name(text: str) -> bool:
+    return not text or is_measure(text) or text in _CONSTANTS
+
+
+def _is_worded(text: str) -> bool:
+    return not _is_no_name(text) and not _needs_key(text) and is_label(text, 40)
 
 
 def _name(keys: Sequence[str], row: Sequence[str], naming: Sequence[int], headed: bool) -> str:
@@ -150,10 +157,10 @@ def _naming(keys: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
     chosen = [i for i, key in enumerate(keys) if _NAME_KEY.fullmatch(key) and names(i)][:2]
     if len(chosen) == len(keys):
         chosen = chosen[:1]
-    if not chosen and len(keys) > 2 and all(text.rstrip(".").isdigit() for text in columns[0]):
-        # A serial number or a rank says less than the words beside it.
-        worded = names(1) and not any(map(is_number, columns[1])) and distinct([1]) == 1
-        chosen = [1] if worded and is_measure(columns[0][0]) else []
+    if not chosen and len(keys) > 2 and share(map(_is_no_name, columns[0])) > 0.3:
+        # A serial number, an amount or a column with gaps says less than a column of words.
+        worded = (i for i, column in enumerate(columns) if all(map(_is_worded, column)))
+        chosen = [i for i in worded if distinct([i]) == 1][:1]
     if not chosen:
         if share(len(text) <= 200 for text in columns[0]) < 0.8:
             return []

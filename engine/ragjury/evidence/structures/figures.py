@@ -13,7 +13,7 @@ from ragjury.evidence.structures.shapes import Row, Table, table
 from ragjury.evidence.structures.values import CURRENCY, YEAR, Value, is_label, lines, share, written
 
 _FIGURE = re.compile(
-    rf"(?<!\S)(?:(?:\(\s?)?[{CURRENCY}]\s{{0,12}})?"
+    rf"(?<!\S)(?:(?:\(\s?)?[{CURRENCY}]\s{{0,12}}+(?!(?:19|20)\d\d\s+(?:19|20)\d\d\s))?"
     r"(?P<digits>(?:\( ?)?[-+−–]?(?!0\d)\d(?:[\d,.'’\xa0\u202f]{0,24}\d)?|[-–—]{1,2}|[Nn]/?[AaMm])"
     r"(?:\s{0,4}[%)]){0,2}(?: ?€(?!\s?\d)|x)?(?!\S)"
 )
@@ -125,13 +125,10 @@ def _table(text: str, above: list[_Line], run: list[_Line]) -> Table | None:
     if dated:
         head, run = [_dated_header(text, run[0], width)], run[1:]
     else:
-        head = _header(text, above, width, stacked=rows[0].stacked)
-        if above and (not head or above[-1].label.text.endswith(":")):
-            sections = above[-1:]
-            head = _header(text, above[:-1], width, stacked=rows[0].stacked)
-        # Any lines may stand above two rows by chance. Headers of periods hold digits.
-        if head and len(rows) < 3 and (rows[0].stacked or len(run) > 2):
-            head = head if all(re.search(r"\d", cell.text) for cell in head[0][1:]) else []
+        head, sections = _header_above(text, above, width, rows[0].stacked)
+        # Any lines may stand above two rows by chance, if others stand between those.
+        if len(rows) < 3 and len(run) > 2 and head and not _names_periods(head[0]):
+            head = []
     if head and head[0]:
         head = [*_groups(text, [line for line in above if line.end <= _start(head[0])], head[0]), *head]
         body = [_row(text, line, width) for line in _unwrapped(text, [*sections, *run])]
@@ -193,6 +190,19 @@ def _dated_header(text: str, line: _Line, width: int) -> Row:
     if len(years) >= width or len(years) < 2:
         return _row(text, line, width)
     return []
+
+
+def _names_periods(header: Row) -> bool:
+    return share(re.search(r"\d", cell.text) for cell in header[1:]) > 0.6
+
+
+def _header_above(text: str, above: list[_Line], width: int, stacked: bool) -> tuple[list[Row], list[_Line]]:
+    """Return the headers, and the section rows between them and the first figures."""
+    cuts = range(len(above), max(0, len(above) - _MOST_SECTIONS - 1), -1)
+    tried = [(head, above[cut:]) for cut in cuts if (head := _header(text, above[:cut], width, stacked))]
+    periods = (found for found in tried if _names_periods(found[0][0]))
+    worded = (found for found in tried if all(line.label.text.endswith(":") for line in found[1]))
+    return next(periods, None) or next(worded, ([], []))
 
 
 def _header(text: str, above: list[_Line], width: int, stacked: bool) -> list[Row]:

@@ -28,7 +28,8 @@ def pair_records(text: str, start: int, end: int) -> Iterator[Record]:
         ):
             # The last line was the start of a wrapped sentence.
             run.pop()
-        if run and (not pair or breaks(text, run[-1][0].end, line.start) > 1):
+        again = pair and len(run) > 1 and pair["key"] == run[0][1]["key"]
+        if run and not again and (not pair or breaks(text, run[-1][0].end, line.start) > 1):
             yield from _record(text, run)
             run = []
         if pair:

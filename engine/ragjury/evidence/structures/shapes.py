@@ -83,7 +83,10 @@ def table(start: int, end: int, rows: list[Row], head: int = 0, titles: tuple[Va
     while head < min(len(rows) - 1, _MOST_HEAD_ROWS) and _is_header(rows, head):
         head += 1
     head = head if head < len(rows) else 0
-    return Table(start, end, list(titles), rows[:head], rows[head:])
+    # A long table repeats its headers on each page.
+    headers = [[cell.text for cell in row] for row in rows[:head]]
+    body = [row for row in rows[head:] if [cell.text for cell in row] not in headers]
+    return Table(start, end, list(titles), rows[:head], body or rows[head:])
 
 
 def _is_title(row: Row) -> bool:
@@ -104,7 +107,7 @@ def _is_header(rows: list[Row], number: int) -> bool:
         return len(row) > 2 or not row[0].text or bool(counted)
     upper = rows[number - 1]
     spans = len(filled(upper[1:])) < len(upper) - 1
-    return row[0] is upper[0] or (bool(counted) and (not row[0].text or (spans and not upper[0].text)))
+    return row[0] is upper[0] or (bool(counted) and (not row[0].text or (spans and len(counted) > 1)))
 
 
 def _has_figure(text: str) -> bool:
