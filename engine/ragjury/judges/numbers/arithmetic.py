@@ -11,9 +11,20 @@ from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.operands import Operands, pointed
 from ragjury.judges.numbers.spellings import round_place, rounds_to
 from ragjury.judges.numbers.steps import Step, step
+from ragjury.judges.numbers.vocabulary import vocabulary_of
 from ragjury.judges.stems import stems
 
-THAN = re.compile(r"\b(?:than|below|above|als|que|che|dan)\b|比|于", re.IGNORECASE)
+THAN = re.compile(
+    r"\b(?:than|below|above|als|dan|чем|(?:plus|moins|más|menos|mais|più|meno) (?:\S+ ){0,3}(?:que|che))\b"
+    r"|比(?![赛例如率])|[高低大小多少]于",
+    re.IGNORECASE,
+)
+_TIMES = re.compile(
+    r"[ -]?(?:times|twice|x\b|×|fold|mal|fach|fois|veces|vezes|volte|раза?|倍|배)", re.IGNORECASE
+)
+_AVERAGE = re.compile(
+    r"averag|\bavg|\bmean\b|schnitt|moyenn|promedio|\bm[eé]di[ao]|средн|平均|평균", re.IGNORECASE
+)
 
 # The greatest chance that a wrong number fits one of the results tried, if the claim names the operands and
 # if it does not. Results are taken to spread evenly over two orders of magnitude.
@@ -23,9 +34,12 @@ _SPREAD = math.log(100)
 
 @dataclass(frozen=True, slots=True)
 class Derivation:
-    """`misstep` says that the number is a change in percent on the wrong base."""
+    """`possible` says that a table yields the number, but might by chance, and `misstep` that the number
+    is a change in percent on the wrong base.
+    """
 
     step: Step | None = None
+    possible: bool = False
     misstep: bool = False
 
 
@@ -35,13 +49,15 @@ def derive(wanted: Figure, claim: str, groups: Sequence[Operands]) -> Derivation
     width = (2 * round_place(wanted) if wanted.bound else wanted.grain) / (wanted.values[0] or math.inf)
     if wanted.kind != "amount":
         width = 0.1 if wanted.kind == "year" else 0.02
-    tried, misstep = 0, False
+    tried, possible, misstep = 0, False, False
     for named in (True, False):
         results = [
             result
             for group in groups
             if group.named == named and _in_years(group.facts, years)
             for result in _results(wanted, claim, group.facts)
+            # Of two rows that the claim does not both name, a share is likely and a change is not.
+            if named or len(result.facts) > 2 or in_time_order(*result.facts) or "−" not in result.formula
         ]
         tried += len(results)
         for result in results:
@@ -49,11 +65,13 @@ def derive(wanted: Figure, claim: str, groups: Sequence[Operands]) -> Derivation
                 continue
             misstep |= not result.text
             cited = all(_is_cited(fact, claim) for fact in result.facts)
-            if result.text and (cited or tried * width / _SPREAD <= _CHANCE[named]):
+            chance = tried * width / _SPREAD
+            if result.text and (cited or chance <= _CHANCE[named]):
                 return Derivation(_step(result, wanted, claim))
+            possible |= bool(result.text) and chance <= _CHANCE[True] and all(f.cell for f in result.facts)
         if misstep:
             break
-    return Derivation(misstep=misstep)
+    return Derivation(possible=possible and not misstep, misstep=misstep)
 
 
 def alike(a: Fact, b: Fact) -> bool:
@@ -90,7 +108,9 @@ def _fits(result: Result, wanted: Figure) -> bool:
     if wanted.kind != "amount":
         return result.value == wanted.value
     return rounds_to(abs(result.value), wanted) or (
-        bool(wanted.unit) and wanted.grain == 1 and round(abs(result.value)) == wanted.values[0] > 1
+        wanted.dimension in ("percent", "time")
+        and wanted.grain == 1
+        and round(abs(result.value)) == wanted.values[0] > 1
     )
 
 
@@ -118,9 +138,12 @@ def _results(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Resu
     if wanted.kind != "amount":
         return
     if all(alike(facts[0], fact) for fact in facts[1:]):
+        # Prose often says one thing twice.
+        if not facts[0].cell and len({fact.figure.base for fact in facts}) == 1:
+            return
         yield from _totals(wanted, claim, facts)
         if len(facts) == 2:
-            yield from _differences(wanted, claim, *facts)
+            yield from _differences(wanted, *facts)
             yield from _ratios(wanted, claim, *facts)
     elif len(facts) == 2 and all(
         f.figure.kind == "amount" and f.figure.value > f.figure.spelled for f in facts
@@ -140,8 +163,21 @@ def _as_wanted(base: float, wanted: Figure, like: Fact) -> float | None:
         or given.dimension == "percent"
     ):
         return None
+    if not like.cell and (
+        bool(wanted.unit) != bool(given.unit) or not (wanted.unit or _same_noun(wanted, like))
+    ):
+        return None
     unscaled = not wanted.money and wanted.scale == 1
     return base / (given.unit.factor if given.unit else 1) / (like.implied if unscaled else 1)
+
+
+def _same_noun(wanted: Figure, like: Fact) -> bool:
+    """A bare number is of a sentence's kind if the sentence has its noun. A large one may have none."""
+    if wanted.noun and (
+        wanted.noun in ("more", "fewer", like.figure.noun) or stems(wanted.noun) & like.words
+    ):
+        return True
+    return not wanted.small and not stems(wanted.noun)
 
 
 def _totals(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Result]:
@@ -149,8 +185,10 @@ def _totals(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Resul
     formula = " + ".join(["{}"] * len(facts))
     if (value := _as_wanted(total, wanted, facts[0])) is not None and wanted.dimension != "temperature":
         yield Result(value, "The total of {all} is {result}.", formula, tuple(facts))
-        mean = f"({formula}) / {len(facts)}"
-        yield Result(value / len(facts), "The average of {all} is {result}.", mean, tuple(facts))
+        # Any number between two close ones is near their mean, so a claim has to say that it gives one.
+        if _AVERAGE.search(claim) or (facts[0].cell and not vocabulary_of(claim).english):
+            mean = f"({formula}) / {len(facts)}"
+            yield Result(value / len(facts), "The average of {all} is {result}.", mean, tuple(facts))
     elif wanted.dimension == "percent" and not any(fact.period != facts[0].period for fact in facts):
         words = stems(claim)
         labels = {i: fact.words for i, fact in enumerate(facts) if fact.figure.base > 0}
@@ -160,7 +198,7 @@ def _totals(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Resul
             yield Result(100 * facts[i].figure.base / total, text, share, tuple(facts))
 
 
-def _differences(wanted: Figure, claim: str, a: Fact, b: Fact) -> Iterator[Result]:
+def _differences(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
     points = a.figure.dimension == "percent"
     ordered = in_time_order(a, b)
     a, b = ordered or sorted((a, b), key=lambda fact: fact.figure.base)
@@ -185,7 +223,9 @@ def _ratios(wanted: Figure, claim: str, a: Fact, b: Fact) -> Iterator[Result]:
         if old <= 0 or old == new or base.figure.dimension == "temperature":
             continue
         pair = (base, other)
-        if not wanted.unit and wanted.scale == 1 and (new > old or wanted.grain < 1):
+        if not wanted.unit and (
+            _TIMES.match(claim, wanted.span[1]) or _TIMES.match(wanted.written) or wanted.grain < 1
+        ):
             yield Result(new / old, "{1} is {result} times {0}.", "{1} / {0}", pair)
         if wanted.dimension != "percent":
             continue

@@ -8,6 +8,7 @@ from itertools import combinations
 from ragjury.judges.languages import guess_language
 from ragjury.judges.numbers.arithmetic import THAN, alike, in_time_order
 from ragjury.judges.numbers.facts import Fact, quotes, signed
+from ragjury.judges.numbers.numerals import RANGE
 from ragjury.judges.numbers.operands import Line, lines, sentences
 from ragjury.judges.numbers.steps import Step, step
 from ragjury.judges.stems import stems
@@ -64,21 +65,23 @@ def between_named(claim: str, facts: Sequence[Fact], words: frozenset[str], quer
     if found:
         yield from found[:2]
     elif not english or _COMPARING.search(claim):
-        prose = [fact for fact in facts if fact.figure.kind == "amount"]
-        yield from _in_prose(sentences(prose, words), words)
+        prose = [fact for fact in facts if fact.figure.kind == "amount" and not fact.cell]
+        yield from _in_prose(sentences(prose, words), words, english or bool(THAN.search(claim)))
 
 
 def _same_measure(user: Fact, fact: Fact) -> bool:
     a, b = user.figure, fact.figure
     if not a.kind == b.kind == "amount" or a.ordinal or b.ordinal or a.dimension != b.dimension:
         return False
-    if a.dimension == "time" and not 0.01 < a.base / (b.base or 1) < 100:
+    if (b.spelled and b.span == b.numeral and b.unit) or not 0.001 < abs(a.base / (b.base or 1)) < 1000:
         return False
     return bool(a.unit) or (a.noun == b.noun and not a.spelled and a.noun in user.words)
 
 
 def _along(line: Line, extreme: bool) -> Step | None:
-    facts = [fact for fact in line.facts if alike(fact, (line.chosen or line.facts)[0])]
+    facts = [
+        fact for fact in line.facts if alike(fact, (line.chosen or line.facts)[0]) and not fact.figure.spelled
+    ]
     chosen = [fact for fact in line.chosen if fact in facts]
     if len(facts) < 2 or not (line.named or len(chosen) > 1):
         return None
@@ -102,12 +105,20 @@ def _along(line: Line, extreme: bool) -> Step | None:
     return step(text, f"highest {signed(high)}, lowest {signed(low)}", high, low)
 
 
-def _in_prose(best: list[list[Fact]], words: frozenset[str]) -> Iterator[Step]:
+def _in_prose(best: list[list[Fact]], words: frozenset[str], cued: bool) -> Iterator[Step]:
     """Two amounts compare if they are one thing at two times, or like things that the claim names both of."""
     facts = [fact for statement in best[:2] for fact in statement[:6]]
     pairs = []
     for a, b in combinations(facts, 2):
-        if not alike(a, b) or not (a.figure.unit or a.figure.noun == b.figure.noun):
+        if not alike(a, b) or not (a.figure.unit or a.figure.noun == b.figure.noun != ""):
+            continue
+        if not cued and not in_time_order(a, b):
+            continue
+        if (
+            a.text == b.text
+            and not a.period
+            and RANGE.fullmatch(a.text, a.figure.span[1], b.figure.numeral[0])
+        ):
             continue
         if a.text == b.text:
             told_apart = a.clause_words & words - b.clause_words and b.clause_words & words - a.clause_words

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from ragjury.judges.numbers.facts import Fact
 from ragjury.judges.numbers.figures import Figure
 from ragjury.judges.numbers.vocabulary import DAY, YEAR
+from ragjury.judges.stems import stems
 
 _BETWEEN = "From {0} to {1} is {result}."
 
@@ -32,7 +33,7 @@ def time_results(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
     if wanted.kind != "amount":
         yield from _later(wanted, a, b)
         yield from _later(wanted, b, a)
-    elif wanted.dimension in ("", "time"):
+    elif wanted.dimension == "time" or not (wanted.unit or wanted.small or stems(wanted.noun)):
         yield from _between(wanted, a, b)
 
 

@@ -97,7 +97,7 @@ def excerpt(text: str, start: int, end: int) -> str:
 @lru_cache(maxsize=16_384)
 def facts_of(statement: Statement) -> tuple[Fact, ...]:
     text, cell = statement.text, statement.cell
-    if not cell or len(stems(cell.value)) > _LONGEST_VALUE:
+    if not cell or (text == cell.value and " " in text) or len(stems(cell.value)) > _LONGEST_VALUE:
         return prose_facts(text, statement)
     start = text.rfind(cell.value)
     period = _period(cell.column) or _period(cell.row)

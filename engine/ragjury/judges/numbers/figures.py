@@ -16,6 +16,9 @@ from ragjury.judges.stems import UNSPACED, fold
 Kind = Literal["amount", "year", "date", "clock", "quarter", "label"]
 Span = tuple[int, int]
 
+# Up to here a bare number may count things that the evidence only lists, or number a step or a passage.
+COUNTABLE = 12
+
 _BOUNDS_BEFORE = {
     "about": r"about|around|approximately|approx\.|roughly|some|nearly|almost|close to|estimated|[~≈]|etwa"
     r"|rund|ca\.|circa|ungefähr|fast|knapp|environ|près de|presque|unos|cerca de|casi|大?约为?|約|[将接]?近",
@@ -76,6 +79,11 @@ class Figure:
     @property
     def money(self) -> bool:
         return len(self.dimension) == 1
+
+    @property
+    def small(self) -> bool:
+        """A small bare number occurs by chance in most texts."""
+        return self.kind == "amount" and not self.unit and self.grain == 1 and self.values[0] <= COUNTABLE
 
     @property
     def base(self) -> float:

@@ -66,6 +66,16 @@ def quantities(text: str) -> tuple[Quantity, ...]:
                 last, readings=(last.value + number.value,), end=number.end, scale=number.scale
             )
             continue
+        if (
+            last
+            and last.spelled
+            and number.spelled
+            and gap.strip(" -") == "point"
+            and number.value < 10 * number.scale
+        ):
+            value = last.value * number.scale + number.value / 10
+            found[-1] = replace(last, readings=(value,), end=number.end, scale=number.scale, decimals=1)
+            continue
         if last and RANGE.fullmatch(gap):
             if number.scale > last.scale == 1:  # 2 to 3 million
                 found[-1] = replace(last, readings=(*last.readings, last.value * number.scale))
@@ -81,9 +91,15 @@ def _continues(first: Quantity, gap: str, second: Quantity) -> bool:
         return not first.decimals
     if not gap:
         return first.scale > second.value
-    joined = gap in (" ", "-") or (gap == " and " and first.value >= 100)
-    room = next((10**power for power in (9, 6, 3, 2) if first.value % 10**power == 0), 0)
-    return first.spelled and second.spelled and joined and 0 < second.value < min(room, first.value)
+    joined = gap in (" ", "-", " - ") or (gap == " and " and first.value >= 100)
+    room = next((10**power for power in (9, 6, 3, 2, 1) if first.value % 10**power == 0), 0)
+    return (
+        first.spelled
+        and second.spelled
+        and joined
+        and 0 < second.value < min(room, first.value)
+        and first.value > 10
+    )
 
 
 def _scan(text: str, words: Vocabulary) -> Iterator[Quantity]:

@@ -12,7 +12,7 @@ from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.operands import operands
 from ragjury.judges.numbers.spellings import Match, match, rewritten
 from ragjury.judges.numbers.steps import Step, Working, step
-from ragjury.judges.numbers.vetoes import counts_against
+from ragjury.judges.numbers.vetoes import counts_against, is_asserted
 from ragjury.judges.stems import stems
 from ragjury.records import Segment
 
@@ -39,7 +39,9 @@ def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Wo
     facts = [fact for statement in statements for fact in facts_of(statement)]
     users = prose_facts(query)
     words = _pointing_words(claim)
-    searches = [_search(wanted, claim, facts, words) for wanted in figures(claim)]
+    searches = [
+        _search(wanted, claim, facts, words) for wanted in figures(claim) if is_asserted(wanted, claim)
+    ]
     found = {s.wanted for s in searches if s.match}
     cited = [s.best for s in searches if s.best and s.best.operand and not _is_incidental(s.wanted)]
 
@@ -64,6 +66,8 @@ def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Wo
             found.update(
                 s.wanted for s in searches if any(match(s.wanted, claim, u) > Match.ROUNDED for u in used)
             )
+        elif derivation.possible:
+            found.add(search.wanted)
         elif derivation.misstep:
             missteps.add(search.wanted)
 
@@ -117,10 +121,17 @@ def _search(wanted: Figure, claim: str, facts: Sequence[Fact], words: frozenset[
 
 
 def _closeness(wanted: Figure, fact: Fact, words: frozenset[str]) -> int:
-    same_measure = (
-        wanted.dimension == fact.figure.dimension if wanted.unit else wanted.noun == fact.figure.noun
-    )
-    return len(fact.words & words) + same_measure
+    given = fact.figure
+    same_measure = wanted.dimension == given.dimension if wanted.unit else wanted.noun == given.noun
+    return len(fact.words & words) + same_measure * (3 if wanted.small and wanted.noun else 1)
+
+
+def _counts_alike(wanted: Figure, fact: Fact, words: frozenset[str]) -> bool:
+    """A small number is the same count if it counts the same noun, or is all of a cell that the claim names."""
+    if fact.cell:
+        labels = stems(f"{fact.cell.row} {fact.cell.column}")
+        return fact.operand and 2 * len(labels & words) > len(labels)
+    return bool(wanted.noun) and wanted.noun == fact.figure.noun
 
 
 def _needs_step(search: _Search, words: frozenset[str]) -> bool:
@@ -128,11 +139,9 @@ def _needs_step(search: _Search, words: frozenset[str]) -> bool:
     wanted = search.wanted
     if _is_incidental(wanted) or (wanted.kind != "amount" and search.match):
         return False
-    return not search.best or search.match == Match.ROUNDED or not search.best.words & words - _digits(words)
-
-
-def _digits(words: frozenset[str]) -> set[str]:
-    return {word for word in words if word.isdigit()}
+    if not search.best or search.match == Match.ROUNDED:
+        return True
+    return all(word.isdigit() for word in search.best.words & words)
 
 
 def _follow(
@@ -166,10 +175,9 @@ def _respellings(claim: str, searches: Sequence[_Search], words: frozenset[str])
         wanted, best = search.wanted, search.best
         if not best or search.match == Match.LITERAL:
             continue
-        plain_count = wanted.kind == "amount" and not wanted.unit and wanted.value <= 12
-        if (plain_count or _is_incidental(wanted)) and _closeness(wanted, best, words) < 2:
+        if wanted.small and not _counts_alike(wanted, best, words):
             continue
-        if _is_incidental(wanted) and wanted.kind == "amount" and wanted.noun != best.figure.noun:
+        if wanted.kind == "amount" and _is_incidental(wanted) and _closeness(wanted, best, words) < 3:
             continue
         covered: frozenset[str] = frozenset()
         for fact in (best, *search.others):

@@ -41,7 +41,7 @@ def match(wanted: Figure, claim: str, fact: Fact) -> Match:
         return Match.POSSIBLE if given.kind == "year" and _era(wanted, claim, given.value) else Match.NONE
     if wanted.kind != given.kind:
         return Match.POSSIBLE
-    same = wanted.written.lower() == given.written.lower() or wanted.kind == "label"
+    same = _bare(wanted.written) == _bare(given.written) or wanted.kind == "label"
     return Match.LITERAL if same else Match.RESPELLED
 
 
@@ -71,7 +71,9 @@ def rounds_to(exact: float, wanted: Figure, loosely: bool = False) -> bool:
         return max(value / _BEYOND, value - 2 * round_place(wanted) - _ROUNDED * value) <= exact < value
     miss = abs(exact - value) * (1 - 1e-9)
     if wanted.bound == "about":
-        return miss <= wanted.grain / 2 or miss <= min(round_place(wanted), _ABOUT * value)
+        place = round_place(wanted)
+        rough = place > wanted.grain or wanted.grain > 1 or value < 100
+        return miss <= wanted.grain / 2 or (rough and miss <= min(place, _ABOUT * value))
     place = round_place(wanted) if loosely else wanted.grain
     return miss <= place / 2 and (miss <= _ROUNDED * value or (wanted.grain < 1 and miss <= 0.2 * value))
 
@@ -88,6 +90,10 @@ def in_unit_of(wanted: Figure, base: float) -> float:
     return (base - wanted.unit.offset) / wanted.unit.factor if wanted.unit else base
 
 
+def _bare(written: str) -> str:
+    return re.sub(r"\s|(?<=[a-z])\.", "", written.lower())
+
+
 def _equal(a: float, b: float) -> bool:
     return math.isclose(a, b, rel_tol=1e-12)
 
@@ -101,8 +107,11 @@ def _match_amount(wanted: Figure, claim: str, fact: Fact) -> Match:
     if _converts(wanted, given):
         return _match_converted(wanted, given)
     alike = wanted.unit == given.unit or not (wanted.unit and given.unit)
+    # "Second" is not "two", and the "a" of "a year" is no number apart from its unit.
+    alike &= wanted.ordinal == given.ordinal
+    alike &= wanted.unit == given.unit or not any(f.unit and f.span == f.numeral for f in (wanted, given))
     if _equal(wanted.values[0], given.values[0]):
-        same = claim[slice(*wanted.numeral)].lower() == fact.text[slice(*given.numeral)].lower()
+        same = _bare(claim[slice(*wanted.numeral)]) == _bare(fact.text[slice(*given.numeral)])
         if same and fact.implied == 1:
             return Match.LITERAL
         return Match.RESPELLED if alike else Match.POSSIBLE
@@ -157,7 +166,7 @@ def _match_clock(wanted: Figure, given: Figure) -> Match:
             return Match.POSSIBLE
         return Match.NONE
     if given.value in wanted.values:
-        return Match.LITERAL if wanted.written.lower() == given.written.lower() else Match.RESPELLED
+        return Match.LITERAL if _bare(wanted.written) == _bare(given.written) else Match.RESPELLED
     near = any((a - b + 1) % 1440 <= 2 for a in wanted.values for b in given.values if a == b or not a * b)
     return Match.POSSIBLE if near else Match.NONE
 
@@ -171,7 +180,7 @@ def _match_date(wanted: Figure, claim: str, given: Figure) -> Match:
         return Match.POSSIBLE if (part and wanted.value) or _era(wanted, claim, day.year) else Match.NONE
     if not any(_within(a, b) for a in wanted.days for b in given.days):
         return Match.NONE
-    return Match.LITERAL if wanted.written.lower() in given.written.lower() else Match.RESPELLED
+    return Match.LITERAL if _bare(wanted.written) in _bare(given.written) else Match.RESPELLED
 
 
 def _within(claimed: Day, given: Day) -> bool:

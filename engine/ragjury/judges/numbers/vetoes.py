@@ -7,19 +7,29 @@ from ragjury.evidence.statements import Statement
 from ragjury.judges.languages import guess_language
 from ragjury.judges.numbers.dates import months_named
 from ragjury.judges.numbers.facts import Fact, stated_measure
-from ragjury.judges.numbers.figures import Figure
+from ragjury.judges.numbers.figures import COUNTABLE, Figure
 from ragjury.judges.stems import stems
 
-# Up to here a bare number may count things that the evidence only lists.
-_COUNTABLE = 12
 _LIST_MARK = re.compile(r"[\W_]*\d{1,2}(?:[.)、:]|$)(?!\d)")
+_MARKER = re.compile(r"\[[\d,\s-]+\]")
 _TOP_OF_SCALE = re.compile(r"(?:out of(?: a possible)?|\d ?/|\d von|\d sur|scale of \d to) ?$")
+
+
+def is_asserted(figure: Figure, claim: str) -> bool:
+    """The number of a list item, a citation marker and the 5 of "4 out of 5" assert nothing."""
+    start, end = figure.span
+    if figure.kind != "amount" or figure.unit:
+        return True
+    mark = _LIST_MARK.match(claim)
+    if mark and end <= mark.end() < len(claim.rstrip(". ")):
+        return False
+    top = figure.value in (5, 10, 100) and _TOP_OF_SCALE.search(claim[max(0, start - 20) : start])
+    return not top and not _MARKER.fullmatch(claim[claim.rfind("[", 0, start) : claim.find("]", end) + 1])
 
 
 def counts_against(
     wanted: Figure, claim: str, facts: Sequence[Fact], statements: Sequence[Statement]
 ) -> bool:
-    start, end = wanted.span
     given = [fact.figure for fact in facts]
     if wanted.kind == "label":
         # The digits of a name count only against a rival: A380 against A350.
@@ -34,13 +44,9 @@ def counts_against(
         return bool(parts) and not score
     if wanted.kind == "year":
         return True
-    if claim[start - 1 : start] == "[" or _TOP_OF_SCALE.search(claim[max(0, start - 20) : start]):
-        return False
-    if (mark := _LIST_MARK.match(claim)) and end <= mark.end() < len(claim.rstrip(". ")):
-        return False
     if _scale_unread(wanted, facts, statements):
         return False
-    small = wanted.value <= _COUNTABLE and wanted.grain == 1 and wanted.dimension in ("", "time")
+    small = wanted.value <= COUNTABLE and wanted.grain == 1 and wanted.dimension in ("", "time")
     if wanted.spelled or small or (wanted.value <= 100 and not wanted.unit and _spelling_unread(statements)):
         return _has_rival(wanted, claim, facts)
     return True
