@@ -54,6 +54,7 @@ class Scoring:
     decomposer: str | None = None
     rederive: bool = False
     first: str = ""
+    faithfulness: str | None = None
 
 
 @dataclass(frozen=True)
@@ -169,9 +170,13 @@ class Job:
         specs = (judge, task.decomposer or overview.decomposer)
         if any(isinstance(spec, str) and takes_tokens(spec) for spec in specs):
             self.receipt.expected = self.project.estimate(
-                judge=judge, decomposer=task.decomposer, rederive=task.rederive
+                judge=judge,
+                decomposer=task.decomposer,
+                rederive=task.rederive,
+                faithfulness=task.faithfulness,
             )
-        for part, metrics in self._parts(task.first):
+        # An upgrade moves every metric at once.
+        for part, metrics in [("", None)] if self.project.upgrade() else self._parts(task.first):
             self._score(part, metrics, task)
             task = replace(task, rederive=False)
         if self._add_media:
@@ -189,6 +194,7 @@ class Job:
                 judge=task.judge,
                 decomposer=task.decomposer,
                 rederive=task.rederive,
+                faithfulness=task.faithfulness,
                 transcribe=task.transcribe,
                 progress=self._advance,
                 cancel=self._cancelled,

@@ -33,6 +33,9 @@ _CONTROLS = {
     "Run: ragjury arena features": 'Press "Measure features".',
     "with ragjury arena judge or ragjury arena import": "from the judge or from files",
     "`ragjury score` reads media": "scoring reads media",
+    "Add --faithfulness together to go on, or --faithfulness any to keep": (
+        'Press "Score again" on Data to go on, or to keep'
+    ),
     "or use --decomposer rules": "or split claims with the built-in rules",
 }
 _NAME_IT = re.compile(r"name it with --(?:judge|decomposer) .*")

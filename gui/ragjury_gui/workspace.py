@@ -189,7 +189,9 @@ class Workspace:
                 self.project.import_files(answers)
         # An LLM costs tokens, so it never starts unasked.
         free = not any(map(takes_tokens, (self.overview().judge, self.overview().decomposer)))
-        if free and (not self.is_scored() or self._lacks_demo_media()):
+        # Nor does a run that would set labels aside.
+        ahead = self.project.upgrade()
+        if free and not (ahead and ahead.labels) and (not self.is_scored() or self._lacks_demo_media()):
             self.score()
 
     def _lacks_demo_media(self) -> bool:

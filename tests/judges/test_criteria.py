@@ -50,14 +50,14 @@ def test_an_unfaithful_answer_names_its_weakest_claim():
 @pytest.mark.parametrize(
     ("chances", "expected"),
     [
-        ({"door any": 0.9, "roof any": 0.1, "roof together": 0.9}, ("ok", True)),
-        ({"door any": 0.9, "roof any": None}, ("failed", None)),
-        ({"door any": None, "roof any": 0.01, "roof together": 0.01}, ("ok", False)),
+        ({"door": 0.9, "roof": 0.9}, ("ok", True)),
+        ({"door": 0.9, "roof": None}, ("failed", None)),
+        ({"door": None, "roof": 0.01}, ("ok", False)),
     ],
 )
 def test_sources_add_up_and_a_failure_is_no_verdict(chances, expected):
     def answer(parts):
-        found = {part.id: chances[f"{part.claim.split()[1]} {part.rule}"] for part in parts}
+        found = {part.id: chances[part.claim.split()[1]] for part in parts if part.rule == "together"}
         return [Verdict(id, "ok", p > 0.5, p) if p else Verdict(id, "failed") for id, p in found.items()]
 
     (verdict,) = resolve([whole("The door is red. The roof is flat.", "a", "b")], answer)

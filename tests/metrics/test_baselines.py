@@ -34,7 +34,7 @@ def test_worked_example(score, project, judge):
         "alce_citation_precision": 4 / 6,
         "argue_nugget_coverage": 3 / 4,
         "argue_sentence_support": 1 / 5,
-        "faithfulness": 3 / 5,
+        "faithfulness": 4 / 5,
         "answer_relevancy": 1,
         "context_relevancy": 2 / 3,
         "retrieval_recall": 3 / 4,
@@ -66,10 +66,10 @@ def test_baselines_share_the_checks_of_info_f1_and_cite_f1(load, project, judge)
     load(EXAMPLE | {"answer": "The bridge opened in 1932 [a]. It is long [b]. The bridge is red [b]."})
     project.score("info_f1_collection,cite_p_collection", judge=judge)
     judge.asked.clear()
-    shared = [name for name in METRICS if name.startswith(("alce", "argue_sentence", "faith"))]
+    shared = [name for name in METRICS if name.startswith(("alce", "argue_sentence"))]
     report = project.score(shared, judge=judge)
     assert judge.asked == []
-    assert [row.value for row in report.systems] == pytest.approx([2 / 3, 1 / 2, 2 / 3, 2 / 3, 2 / 3])
+    assert [row.value for row in report.systems] == pytest.approx([1 / 2, 2 / 3, 2 / 3, 2 / 3])
 
 
 def test_special_cases(load, project, judge):

@@ -131,8 +131,9 @@ def _evidence(passages: Sequence[queue.Passage], reading: str) -> str:
     texts = [_words(passage) for passage in passages]
     if len(texts) < 2:
         return texts[0] if texts else "There is nothing to show beside this one."
-    numbered = (f"── Source {number} of {len(texts)} ──\n{text}" for number, text in enumerate(texts, 1))
-    return "\n\n".join([reading, *numbered])
+    retrieved = [text for text, passage in zip(texts, passages, strict=True) if not passage.user]
+    numbered = (f"── Source {n} of {len(retrieved)} ──\n{text}" for n, text in enumerate(retrieved, 1))
+    return "\n\n".join([reading, *(passage.text for passage in passages if passage.user), *numbered])
 
 
 def _words(passage: queue.Passage) -> str:

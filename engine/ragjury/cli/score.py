@@ -59,6 +59,12 @@ def score(
     rederive: Annotated[
         bool, typer.Option("--rederive", help="Split claims and find the references' sources anew.")
     ] = False,
+    faithfulness: Annotated[
+        str | None,
+        typer.Option(
+            metavar="RULE", help='Faithfulness reads the sources "together", or takes "any" one alone.'
+        ),
+    ] = None,
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Count the checks and tokens, and send nothing.")
     ] = False,
@@ -74,6 +80,9 @@ def score(
         select(metrics)  # A misspelt metric should stop the command before it imports anything.
         if estimate and replace:
             raise InputError("--replace drops scores, and --estimate changes none. Import the files first.")
+        # So should labels that would stop counting.
+        if files and opened.exists() and not (faithfulness or estimate) and (ahead := opened.upgrade()):
+            ahead.require_choice(metrics)
         import_first(
             opened,
             files,
@@ -91,7 +100,12 @@ def score(
         )
         if estimate:
             forecast = opened.estimate(
-                metrics, judge=judge, examples=examples, decomposer=decomposer, rederive=rederive
+                metrics,
+                judge=judge,
+                examples=examples,
+                decomposer=decomposer,
+                rederive=rederive,
+                faithfulness=faithfulness,
             )
             return show_estimate(forecast, as_json)
         with shown_receipt() as receipt, progress_display() as progress:
@@ -102,6 +116,7 @@ def score(
                 decomposer=decomposer,
                 receipt=receipt,
                 rederive=rederive,
+                faithfulness=faithfulness,
                 transcribe=transcribe,
                 whisper=whisper,
                 progress=progress,
@@ -115,7 +130,9 @@ def score(
 
 
 def verify(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Rows of claim, evidence and perhaps label.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Rows of claim and evidence, and perhaps query and label.")
+    ],
     judge: JudgeSpec = None,
     transcribe: Transcribe = None,
     whisper: Whisper = None,

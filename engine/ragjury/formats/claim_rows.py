@@ -1,11 +1,14 @@
-"""The input of `verify`: a claim, its evidence and perhaps a label on each row."""
+"""The input of `verify`: on each row a claim, its evidence, and perhaps a label and what the user asked."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+from pydantic import Field
+
 from ragjury.formats.cells import read_cell
 from ragjury.formats.files import Entry
 from ragjury.formats.frames import IN_MEMORY
+from ragjury.formats.native import TurnRow
 from ragjury.formats.sources import Library, SourceRow
 from ragjury.formats.tables import Table, read_table
 from ragjury.formats.validation import OneOrMore, Row, Text, field_name, validate
@@ -16,6 +19,8 @@ class _ClaimRow(Row):
     claim: Text
     evidence: Annotated[list[SourceRow], OneOrMore]
     label: bool | None = None
+    query: Text = ""
+    history: list[TurnRow] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,8 @@ class LabelledClaim:
     claim: str
     evidence: tuple[Source, ...]
     label: bool | None
+    query: str = ""
+    history: tuple[tuple[str, str], ...] = ()
 
 
 def read_claims(rows: Table, notes: list[str]) -> list[LabelledClaim]:
@@ -38,7 +45,8 @@ def read_claims(rows: Table, notes: list[str]) -> list[LabelledClaim]:
             library.resolve(source, source.id or source.path or str(number), entry.path.parent)
             for number, source in enumerate(row.evidence, 1)
         )
-        claims.append(LabelledClaim(row.claim.strip(), evidence, row.label))
+        history = tuple((turn.role, turn.text) for turn in row.history)
+        claims.append(LabelledClaim(row.claim.strip(), evidence, row.label, row.query.strip(), history))
     if readings:
         notes.append(f'The cells of "evidence" were read as {" and as ".join(readings)}.')
     return claims
@@ -55,4 +63,9 @@ def _from_cells(entry: Entry, readings: dict[str, None]) -> dict[str, Any]:
             raise entry.error(f'"evidence" {error}') from None
         if reading and isinstance(cell, list) and all(isinstance(item, str | dict) for item in cell):
             row["evidence"], readings[reading] = cell, None
+    if isinstance(history := row.get("history"), str):
+        try:
+            row["history"] = read_cell(history, bars=False)[0] if history.strip() else None
+        except ValueError as error:
+            raise entry.error(f'"history" {error}') from None
     return row

@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from ragjury.judges.heads import FEATURES, FOLDS, Head, adaptable, features_of, fold_of
+from ragjury.judges.llm.judge import LlmJudge, without_examples
 from ragjury.judges.media import with_media
 from ragjury.judges.protocol import Judge
 from ragjury.records import Check, ModelError, Verdict, digest
@@ -25,6 +26,17 @@ Heads = Mapping[str, Sequence[Head]]
 _PASSED_ON = frozenset(
     {"batch_size", "by_claims", "chat", "embedder", "encoder", "estimate", "show_examples", "usage"}
 )
+
+
+class OutdatedHeadsError(ModelError):
+    """The judge under the heads, whose spec is `base`, is no longer the one that they were fitted to."""
+
+    def __init__(self, spec: str, base: str) -> None:
+        super().__init__(
+            f"{spec} was adapted from an earlier version of the judge {base}, so it cannot judge anew. "
+            "Scoring a project that uses it fits it again. Elsewhere, score with that judge, and then adapt."
+        )
+        self.base = base
 
 
 class AdaptedJudge:
@@ -85,14 +97,24 @@ def _why_turned(verdict: Verdict, probability: float, threshold: float) -> str:
 
 @dataclass(frozen=True)
 class Recipe:
-    """What an adapted judge's folder holds. `base` is the spec of the judge under the heads."""
+    """What an adapted judge's folder holds. `base` is the spec of the judge under the heads.
+
+    `fitted_to` is the signature that that judge had, where the file says so.
+    """
 
     base: str
     heads: Heads
+    fitted_to: str = ""
 
     def to_json(self) -> str:
-        body = {"format_version": FORMAT_VERSION, "base": self.base, "features": FEATURES}
-        return json.dumps(body | {"heads": _plain(self.heads)}, indent=1) + "\n"
+        body = {"format_version": FORMAT_VERSION, "base": self.base, "fitted_to": self.fitted_to}
+        return json.dumps(body | {"features": FEATURES, "heads": _plain(self.heads)}, indent=1) + "\n"
+
+    def fits(self, base: Judge) -> bool:
+        """A file with no signature is older than every judge but an LLM that answers by itself."""
+        if not self.fitted_to:
+            return isinstance(base, LlmJudge)
+        return without_examples(self.fitted_to) == without_examples(base.signature)
 
 
 class _StoredHead(BaseModel):
@@ -106,6 +128,7 @@ class _StoredHead(BaseModel):
 class _Stored(BaseModel):
     format_version: int
     base: Annotated[str, Field(min_length=1)]
+    fitted_to: str = ""
     heads: dict[str, Annotated[list[_StoredHead], Field(min_length=FOLDS, max_length=FOLDS)]]
 
 
@@ -133,7 +156,7 @@ def read_recipe(spec: str) -> Recipe | None:
     if _file_of(base):
         raise ModelError(f'{file}: "base" names another adapted judge. Name the judge under that one.')
     heads = {kind: [Head(tuple(h.weights), h.threshold) for h in own] for kind, own in stored.heads.items()}
-    return Recipe(base, heads)
+    return Recipe(base, heads, stored.fitted_to)
 
 
 def load_adapted(spec: str, load: Callable[[str], Judge]) -> Judge | None:
@@ -142,9 +165,12 @@ def load_adapted(spec: str, load: Callable[[str], Judge]) -> Judge | None:
     if recipe is None:
         return None
     try:
-        return AdaptedJudge(load(recipe.base), recipe.base, recipe.heads)
+        base = load(recipe.base)
     except ModelError as error:
         raise ModelError(f"The judge that {spec} was adapted from cannot be loaded. {error}") from None
+    if not recipe.fits(base):
+        raise OutdatedHeadsError(spec, recipe.base)
+    return AdaptedJudge(base, recipe.base, recipe.heads)
 
 
 def _file_of(spec: str) -> Path | None:

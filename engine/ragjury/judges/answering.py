@@ -27,7 +27,7 @@ from ragjury.records.criteria import parts_of_check
 
 ANSWERING = ("context_relevance", "grounded_relevance")
 # Signatures carry this name. Raise it whenever a change here or in `faithfulness` can alter a verdict.
-METHOD = "ares-1"
+METHOD = "ares-2"
 
 Text = Literal["passages", "answer"]
 # The intercept, then a weight for each of `Answering.clues`, by how many there are: three in English, two

@@ -10,8 +10,8 @@ from dataclasses import replace
 from ragjury.judges.faithfulness import FAITHFULNESS, by_claims
 from ragjury.records import Check, Source, Verdict
 
-# Yields the plain checks that it needs, one at a time, and is sent their verdicts.
-_Reasoning = Generator[Check, Verdict, Verdict]
+# Yields the plain checks that it needs next, and is sent their verdicts.
+_Reasoning = Generator[list[Check], list[Verdict], Verdict]
 _PLACE = re.compile(r"Source (\d+) of (\d+)(?:, in: (.*))?", re.DOTALL)
 
 
@@ -38,13 +38,13 @@ def _citation(check: Check) -> _Reasoning:
     context = check.claim if place[3] is None else place[3]
     others = list(check.evidence)
     cited = others.pop(int(place[1]) - 1)
-    joint = yield Check.support(check.claim, check.evidence, "together", context)
+    (joint,) = yield [Check.support(check.claim, check.evidence, "together", context)]
     if not joint.supported or not others:
         return joint
-    alone = yield Check.support(check.claim, [cited], "together", context)
+    (alone,) = yield [Check.support(check.claim, [cited], "together", context)]
     if alone.supported:
         return _at_most(alone, joint)
-    rest = yield Check.support(check.claim, others, "together", context)
+    (rest,) = yield [Check.support(check.claim, others, "together", context)]
     if rest.status != "ok":
         return rest
     either = max(alone.probability or 0, 1 - (rest.probability or 0))
@@ -61,7 +61,7 @@ def _each_source(check: Check) -> _Reasoning:
     """Yes if every source supports the sentence alone. One "no" settles it, whatever else is unknown."""
     found = []
     for source in check.evidence:
-        verdict = yield Check.support(check.claim, [source], "together", check.context)
+        (verdict,) = yield [Check.support(check.claim, [source], "together", check.context)]
         if verdict.supported is False:
             return verdict
         found.append(verdict)
@@ -83,17 +83,19 @@ def compound_kinds(judge: object) -> frozenset[str]:
 def resolve(checks: Sequence[Check], answer: Callable[[list[Check]], Sequence[Verdict]]) -> list[Verdict]:
     """Answer compound checks in rounds. `answer` is asked each part once, and only if it can matter."""
     waiting = {check.id: _REASONINGS[check.kind](check) for check in checks}
-    needs: dict[str, Check] = {}
+    needs: dict[str, list[Check]] = {}
     known: dict[str, Verdict] = {}
     settled = {}
     while waiting:
         for id, reasoning in list(waiting.items()):
             try:
-                needs[id] = reasoning.send(known[needs[id].id]) if id in needs else next(reasoning)
+                needs[id] = (
+                    reasoning.send([known[part.id] for part in needs[id]]) if id in needs else next(reasoning)
+                )
             except StopIteration as end:
                 settled[id] = replace(end.value, check_id=id)
                 del waiting[id]
-        if new := {needs[id].id: needs[id] for id in waiting if needs[id].id not in known}:
+        if new := {part.id: part for id in waiting for part in needs[id] if part.id not in known}:
             known |= {id: Verdict(id, "failed", detail="The judge gave no verdict.") for id in new}
             known |= {verdict.check_id: verdict for verdict in answer(list(new.values()))}
     return [settled[check.id] for check in checks]

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Generator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ragjury.claims import decompose, parse_text
+from ragjury.judges.user_turns import with_user
 from ragjury.records import Check, Verdict
 from ragjury.records.criteria import parts_of_check
 
@@ -20,12 +22,17 @@ _THRESHOLD = 0.5
 def claims_of(check: Check) -> list[Check]:
     """The very checks that the metric `faithfulness` asks of the answer, so that none is judged twice."""
     turns, query, answer = parts_of_check(check)
-    history = [(role, said) for role, _, said in (turn.partition(": ") for turn in turns)]
-    sentences = parse_text(answer).sentences
+    history = tuple((role, said) for role, _, said in (turn.partition(": ") for turn in turns))
     return [
-        Check.support(claim.text, check.evidence, "any", sentences[claim.sentences[0]].text)
-        for claim in decompose(sentences, query, history)
+        Check.support(claim, with_user(claim, query, history, check.evidence), "together", sentence)
+        for claim, sentence in _claims(answer, query, history)
     ]
+
+
+@lru_cache(maxsize=1024)
+def _claims(answer: str, query: str, history: tuple[tuple[str, str], ...]) -> list[tuple[str, str]]:
+    sentences = parse_text(answer).sentences
+    return [(c.text, sentences[c.sentences[0]].text) for c in decompose(sentences, query, history)]
 
 
 def all_hold(probabilities: Sequence[float], lenience: float = LENIENCE) -> float:
@@ -38,15 +45,14 @@ def all_hold(probabilities: Sequence[float], lenience: float = LENIENCE) -> floa
     return math.exp(sum(logs) * len(logs) ** -lenience)
 
 
-def by_claims(check: Check) -> Generator[Check, Verdict, Verdict]:
-    """A claim that no one source supports is put to all of them together."""
-    found = []
-    for claim in claims_of(check):
-        verdict = yield claim
-        if verdict.supported is False and claim.rule == "any":
-            joint = yield Check.support(claim.claim, claim.evidence, "together", claim.context)
-            verdict = joint if joint.supported is not False else verdict
-        found.append((claim.claim, verdict))
+def by_claims(check: Check) -> Generator[list[Check], list[Verdict], Verdict]:
+    """The user's words are this check's context and not its evidence, so its verdict marks none of them."""
+    claims, shown = claims_of(check), {source.digest for source in check.evidence}
+    verdicts = yield claims
+    found = [
+        (claim.claim, replace(verdict, segments=tuple(s for s in verdict.segments if s.source in shown)))
+        for claim, verdict in zip(claims, verdicts, strict=True)
+    ]
     if not found:
         return Verdict(check.id, "ok", True, _SUREST, detail="The answer states nothing.")
     # A claim with no verdict is given the benefit of the doubt, to see if the others settle the matter.

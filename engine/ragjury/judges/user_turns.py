@@ -16,9 +16,12 @@ from ragjury.records import Source
 
 History = Sequence[tuple[str, str]]
 
-USER = "user"
-# Check ids hash the source's text, and this opening is all that tells it from a retrieved source.
-_LABEL = "The user wrote in this conversation:\n\n"
+# What reports call the source, in place of an id.
+USER = "the user"
+HOW_TO_READ = "a statement is a given fact; a question or a request states nothing"
+# This opening tells the source from a retrieved one, and tells whoever is shown it how to read it.
+# Check ids hash it, so labels would not outlive a change to it.
+_LABEL = f"The user wrote ({HOW_TO_READ}):\n\n"
 _USER_ROLES = ("user", "human")
 
 _CLOSING = r"[\s\p{Pe}\p{Pf}\p{Pi}\"'*_]*$"

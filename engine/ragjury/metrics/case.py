@@ -92,7 +92,8 @@ class Case:
     """`reference.claims` cite the sources that support them.
 
     `unknown` holds the cited sources for which that could not be told. `nuggets` and `bertscore` are
-    filled in for the metrics that need them, with None for what a model failed to make.
+    filled in for the metrics that need them, with None for what a model failed to make. `faithfulness`
+    is the rule by which that metric reads the sources in this project.
     """
 
     answer: Answer
@@ -101,6 +102,7 @@ class Case:
     unknown: tuple[Source, ...] = ()
     nuggets: tuple[Nugget | None, ...] = ()
     bertscore: float | None = None
+    faithfulness: Rule = "together"
 
     @cached_property
     def wording(self) -> tuple[str, str]:

@@ -1,5 +1,8 @@
 """RAGAS: does the answer keep to its sources and to the query, and do the sources bear on the query?"""
 
+from collections.abc import Sequence
+
+from ragjury.judges.user_turns import with_user
 from ragjury.metrics.case import Case, Term
 from ragjury.metrics.metric import Metric
 from ragjury.records import Check, Source
@@ -8,9 +11,18 @@ _OPENING = 200
 
 
 def _claims(case: Case) -> list[Term]:
-    """The maximum of s(c, d) over the retrieved sources d, for each claim c of the answer."""
-    prediction = case.prediction
-    return [prediction.term(c, case.answer.sources or (), "any", "no_sources") for c in prediction.claims]
+    """s(c, D) for each claim c of the answer, where D is the retrieved sources and what the user said.
+
+    Under the rule `any`, it is the maximum of s(c, d) over the retrieved sources d.
+    """
+    answer, prediction, rule = case.answer, case.prediction, case.faithfulness
+    terms = []
+    for claim in prediction.claims:
+        sources: Sequence[Source] = answer.sources or ()
+        if rule == "together":
+            sources = with_user(claim.text, answer.query, answer.history, sources)
+        terms.append(prediction.term(claim, sources, rule, "no_sources"))
+    return terms
 
 
 def _answer(case: Case) -> list[Term]:
@@ -41,7 +53,7 @@ def _relevance(kind: str, case: Case, text: Source) -> Check:
 FAITHFULNESS = Metric(
     name="faithfulness",
     title="Faithfulness",
-    question="What share of the answer's claims does one of the retrieved sources support?",
+    question="What share of the answer's claims do the retrieved sources support?",
     over="prediction",
     needs=("sources",),
     terms=_claims,

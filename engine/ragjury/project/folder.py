@@ -11,11 +11,11 @@ from ragjury.judges import DEFAULT_JUDGE
 from ragjury.media.indexing import Hearing
 from ragjury.metrics import METRICS
 from ragjury.project.annotating import PathLike
-from ragjury.records import Cancelled, InputError, Progress, Watcher
+from ragjury.records import Cancelled, InputError, Progress, Rule, Watcher
 from ragjury.scoring.coverage import Coverage, coverage
 from ragjury.scoring.indexing import hearing
 from ragjury.scoring.splitting import RULES
-from ragjury.store import FILE_NAME, Database, answers, raters
+from ragjury.store import FILE_NAME, Database, answers, plans, raters
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Overview:
     judge: str
     transcribe: bool = False
     decomposer: str = RULES
+    # How that metric reads the sources here.
+    faithfulness: Rule = "together"
 
 
 class Folder:
@@ -68,6 +70,7 @@ class Folder:
             judge = raters.spec_in_use(transaction) or DEFAULT_JUDGE
             decomposer = transaction.setting("decomposer_spec") or RULES
             transcribe = hearing(transaction).transcribe
+            faithfulness = plans.faithfulness_rule(transaction) or "any"
         texts: dict[str, str] = {}
         systems: dict[str, list[str]] = {}
         for heading in headings:
@@ -80,6 +83,7 @@ class Folder:
             judge=judge,
             transcribe=transcribe,
             decomposer=decomposer,
+            faithfulness=faithfulness,
         )
 
     @property

@@ -1,41 +1,41 @@
-"""The part of the facade that runs judges, in a project or without one."""
+"""The part of the facade that scores a project."""
 
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
-from typing import Any
 
 from ragjury.annotation.leaks import record_training
 from ragjury.claims.llm import LlmDecomposer
-from ragjury.formats import Table, read_claims
+from ragjury.formats import Table
 from ragjury.judges import Judge, Usage, is_llm, load_decomposer, load_judge
-from ragjury.judges.adapted import base_of
+from ragjury.judges.adapted import AdaptedJudge, OutdatedHeadsError, base_of, read_recipe
 from ragjury.media.indexing import Hearing
 from ragjury.metrics import F1, METRICS, Metric, parts_of, select
-from ragjury.project.annotating import PathLike
+from ragjury.metrics.ragas import FAITHFULNESS
+from ragjury.project import upgrade
 from ragjury.project.endpoints import Destination, chat_spec
 from ragjury.project.examples import read_examples, remember, remembered, teach
 from ragjury.project.folder import watcher
 from ragjury.project.judges import Judges, enlist, lasting
 from ragjury.project.receipts import Forecast, Receipt, caveats, destinations, sending
 from ragjury.project.reporting import Reporting
+from ragjury.project.training.adapting import Adapting
+from ragjury.project.upgrade import Upgrade
 from ragjury.records import Cancelled, InputError, Progress, Triple, Watcher
 from ragjury.scoring import splitting
-from ragjury.scoring.foresight import Foresight, usage_for
+from ragjury.scoring.foresight import Foresight
 from ragjury.scoring.indexing import Reading
 from ragjury.scoring.metering import unmetered
+from ragjury.scoring.move import Move
 from ragjury.scoring.results import Report
 from ragjury.scoring.run import run
-from ragjury.scoring.segmenting import Segmentation, segment_file
 from ragjury.scoring.splitting import RULES
-from ragjury.scoring.verification import Verification, questions, verify_claims
 from ragjury.store import checks, plans
 from ragjury.training.seen import queries_seen
 
-__all__ = ["RULES", "Reading", "Running", "segments", "verify"]
+__all__ = ["RULES", "Reading", "Running"]
 
 _LEAST_DEMANDING = ("info_f1", "info_p_collection")
 
@@ -53,6 +53,9 @@ class _Order:
     back_to_rules: bool = False
     examples: tuple[Triple, ...] | None = None
     notes: tuple[str, ...] = ()
+    # The judge is the project's own, named or not. With `refit`, it is the base of the project's adapted one.
+    own: bool = False
+    refit: bool = False
 
 
 class Running(Reporting):
@@ -64,6 +67,7 @@ class Running(Reporting):
         examples: Table = None,
         decomposer: str | None = None,
         rederive: bool = False,
+        faithfulness: str | None = None,
         transcribe: bool | None = None,
         whisper: str | None = None,
         progress: Callable[[Progress], None] | None = None,
@@ -79,24 +83,38 @@ class Running(Reporting):
         `transcribe` asks for the speech of recordings even where they have subtitles, and `whisper` names
         the model that hears it. The project remembers both, and also `examples`: an ARES few-shot file that
         an LLM is shown with ARES's criteria, or "default" for our own.
+
+        If the project's judge has changed, all that it had judged is judged again before any score moves.
+        `faithfulness` is that metric's rule, "together" or "any", which the project remembers too. It must
+        be given where labels would stop counting under "together".
         """
         order = self._taught(self._order(metrics, judge, decomposer, rederive), examples)
+        move = self._move(order, faithfulness)
+        at_stake = upgrade.consented(self._database, move, faithfulness)
         _admit(order, judge is not None, decomposer is not None)
         if order.examples is not None:
             remember(self._database, order.judge, order.examples)
-        models, failure = [order.judge, order.decomposer], ""
-        with suppress(Cancelled), sending(models, lambda: self._forecast(order), receipt, cancel):
-            if judge is None or isinstance(judge, str):
-                with self._database.write() as transaction:
-                    enlist(transaction, order.judge_spec, order.judge)
-            self._run(order, self._hearing(transcribe, whisper), watcher(progress, cancel))
+        models, failure, watch = [order.judge, order.decomposer], "", watcher(progress, cancel)
+        moved = (upgrade.UNFINISHED,) if move else ()
+        with suppress(Cancelled), sending(models, lambda: self._forecast(order, move), receipt, cancel):
+            listed = judge is None or isinstance(judge, str)
+            self._note_training(order.judge)
+            if not move or upgrade.carry_out(self._database, move, order.judge_spec, listed, watch):
+                moved = upgrade.notes_on(move, at_stake) if move else ()
+                if order.refit:
+                    order, outcome = self._refitted(order)
+                    moved += (outcome,)
+                elif listed:
+                    with self._database.write() as transaction:
+                        enlist(transaction, order.judge_spec, order.judge)
+                self._run(order, self._hearing(transcribe, whisper), watch)
             failure = self._failure(order.judge)
-        notes = order.notes
+        notes = (*moved, *order.notes)
         if order.decomposer or decomposer is not None:
             splits = splitting.survey(self._database)
             notes += tuple(splitting.notes_on(splits, order.decomposer, decomposer is not None))
         if receipt:
-            receipt.failure, receipt.notes = failure, notes
+            receipt.failure, receipt.notes = failure, tuple(dict.fromkeys(receipt.notes + notes))
         report = self.report(None if metrics is None else [metric.name for metric in order.metrics])
         return replace(report, notes=(*filter(None, [failure]), *notes, *report.notes))
 
@@ -108,9 +126,16 @@ class Running(Reporting):
         examples: Table = None,
         decomposer: str | None = None,
         rederive: bool = False,
+        faithfulness: str | None = None,
     ) -> Forecast:
         """The checks and tokens that `score` would take. It sends no request, and stores nothing."""
-        return self._forecast(self._taught(self._order(metrics, judge, decomposer, rederive), examples))
+        order = self._taught(self._order(metrics, judge, decomposer, rederive), examples)
+        return self._forecast(order, self._move(order, faithfulness))
+
+    def upgrade(self) -> Upgrade | None:
+        """What scoring would change because an earlier version scored the project, if anything."""
+        with self._database.read() as transaction:
+            return upgrade.foresee(transaction)
 
     @property
     def judges(self) -> Judges:
@@ -134,17 +159,28 @@ class Running(Reporting):
             needs = "; ".join(f"{row.metric} needs {row.needs}" for row in named)
             raise InputError(f"Nothing can be scored: {needs}.")
         spec = lasting(judge) if isinstance(judge, str) else overview.judge
-        rater = load_judge(spec) if judge is None or isinstance(judge, str) else judge
+        own, refit = False, False
+        if judge is None or isinstance(judge, str):
+            own = Path(spec).resolve() == Path(overview.judge).resolve()
+            try:
+                rater = load_judge(spec)
+            except OutdatedHeadsError as outdated:
+                if not own:
+                    raise
+                spec, rater, refit = outdated.base, load_judge(outdated.base), True
+        else:
+            rater = judge
+        order = _Order(chosen, rater, spec, None, RULES, rederive, own=own, refit=refit)
         by = overview.decomposer if decomposer is None else decomposer.strip()
         if by.lower() == RULES:
-            return _Order(chosen, rater, spec, None, RULES, rederive, overview.decomposer != RULES)
+            return replace(order, back_to_rules=overview.decomposer != RULES)
         if not is_llm(by):
             raise InputError(f'A decomposer is "{RULES}", or an LLM such as openai:MODEL or ollama:MODEL.')
         splitter = load_decomposer(by)
         # One chat means one copy of a local model, and one pace for a server.
         if (chat := getattr(rater, "chat", None)) and chat.name == splitter.chat.name:
             splitter.chat = chat
-        return _Order(chosen, rater, spec, splitter, lasting(chat_spec(by)), rederive)
+        return replace(order, decomposer=splitter, decomposer_spec=lasting(chat_spec(by)))
 
     def _taught(self, order: _Order, examples: Table) -> _Order:
         """Show the judge these examples, or else those that the project remembers."""
@@ -152,16 +188,43 @@ class Running(Reporting):
         note = teach(order.judge, remembered(self._database) if new is None else new)
         return replace(order, examples=new, notes=(note,) if new else ())
 
-    def _forecast(self, order: _Order) -> Forecast:
-        metrics = order.metrics
+    def _move(self, order: _Order, faithfulness: str | None) -> Move | None:
+        scored = order.rederive or FAITHFULNESS in order.metrics
+        with self._database.read() as transaction:
+            return upgrade.needed(transaction, order.judge, order.own, faithfulness, scored)
+
+    def _refitted(self, order: _Order) -> tuple[_Order, str]:
+        """Adapt the judge that the project has just moved to, and say how that went."""
+        try:
+            result = Adapting(self).adapt()
+        except InputError as error:
+            return order, f"{upgrade.UNADAPTED} {error}"
+        if not result.switched:
+            return order, f"{upgrade.UNADAPTED} Adapting it to the same labels did not make it better."
+        recipe = read_recipe(result.judge)
+        judge = AdaptedJudge(order.judge, order.judge_spec, recipe.heads if recipe else {})
+        return replace(order, judge=judge, judge_spec=result.judge), upgrade.REFITTED
+
+    def _note_training(self, judge: Judge) -> None:
+        if seen := queries_seen(judge):
+            with self._database.write() as transaction:
+                record_training(transaction, base_of(judge).signature, seen)
+
+    def _forecast(self, order: _Order, move: Move | None) -> Forecast:
+        rule = move.rule if move else None
+        metrics = _with(order.metrics, {FAITHFULNESS.name} if rule else set())
         if order.rederive:
             with self._database.read() as transaction:
                 metrics = _with(metrics, {name for _, name in plans.settled(transaction)})
         ahead = Foresight(self._database, order.judge)
-        ahead.add_run(parts_of(metrics), order.rederive)
+        with self._database.read() as transaction:
+            plain, compound = move.owed(transaction) if move else ([], [])
+            told = upgrade.forewarning(transaction, move) if move else ()
+        ahead.add_stored(plain + compound)
+        ahead.add_run(parts_of(metrics), order.rederive, rule)
         splits = splitting.survey(self._database, order.rederive)
         texts = splits.texts() if order.decomposer else []
-        frozen, notes = splits.frozen(order.decomposer), order.notes + caveats([order.judge])
+        frozen, notes = splits.frozen(order.decomposer), told + order.notes + caveats([order.judge])
         if texts:
             notes += ("The checks are counted on the rules' claims. The LLM may make more or fewer.",)
         if frozen and order.decomposer:
@@ -183,9 +246,6 @@ class Running(Reporting):
         elif order.back_to_rules:
             with database.write() as transaction:
                 transaction.set_setting("decomposer_spec", RULES)
-        if seen := queries_seen(order.judge):
-            with database.write() as transaction:
-                record_training(transaction, base_of(order.judge).signature, seen)
         with unmetered(database, base_of(order.judge)):
             run(database, order.judge, order.judge_spec, metrics, rederive, hearing, watch)
 
@@ -196,46 +256,6 @@ class Running(Reporting):
                 return ""
             why = checks.last_failure(transaction, judge.signature)
         return f"The judge failed on every check, so the scores are still the earlier judge's. {why}".strip()
-
-
-def verify(
-    claims: PathLike | Sequence[Mapping[str, Any]],
-    *,
-    judge: str | Judge | None = None,
-    transcribe: bool = False,
-    whisper: str | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    receipt: Receipt | None = None,
-) -> Verification:
-    """Judge rows of `claim`, `evidence` and an optional `label`, from a file or from a list of dicts."""
-    notes: list[str] = []
-    rows = read_claims(Path(claims) if isinstance(claims, str | os.PathLike) else claims, notes)
-    rater = load_judge(judge) if judge is None or isinstance(judge, str) else judge
-    if endpoint := Destination.of(rater):
-        endpoint.allow()
-    watch = watcher(progress, None)
-    asked = questions(rows, notes, Hearing(transcribe, whisper), watch)
-
-    def forecast() -> Forecast:
-        distinct = list({check.id: check for check in asked}.values())
-        usage = usage_for(rater, distinct)
-        return Forecast(len(distinct), usage, destinations([rater]), notes=caveats([rater]))
-
-    with sending([rater], forecast, receipt, None):
-        return verify_claims(rows, asked, rater, notes, watch)
-
-
-def segments(
-    file: PathLike,
-    *,
-    transcript: PathLike | None = None,
-    transcribe: bool = False,
-    whisper: str | None = None,
-    progress: Callable[[Progress], None] | None = None,
-) -> Segmentation:
-    """The speech, on-screen text and frames of a recording, an image or a PDF; the sentences of a text."""
-    given = Path(transcript) if transcript else None
-    return segment_file(Path(file), given, Hearing(transcribe, whisper), watcher(progress, None))
 
 
 def _admit(order: _Order, judge_named: bool, decomposer_named: bool) -> None:

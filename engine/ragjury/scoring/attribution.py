@@ -9,7 +9,7 @@ from dataclasses import replace
 from ragjury.judges import Judge
 from ragjury.metrics import Case, Metric
 from ragjury.records import Check, Claim, Source, Watcher
-from ragjury.scoring.judging import judge_and_save
+from ragjury.scoring.judging import judge_and_save, side_by_side
 from ragjury.store import Database, checks, derivations
 
 # For a check's id: the judge that answered it, and whether the source supports the claim.
@@ -31,7 +31,7 @@ def derive(
     database: Database, judge: Judge | None, cases: Sequence[Case], watch: Watcher
 ) -> dict[str, tuple[str, bool]]:
     """Return the frozen attributions for these cases, after asking the judge for those not made yet."""
-    asked = {check.id: check for case in cases for check in questions(case)}
+    asked = {check.id: check for check in side_by_side(q for case in cases for q in questions(case))}
     if not asked:
         return {}
     if judge is None:

@@ -7,7 +7,7 @@ from ragjury.judges import Judge
 from ragjury.judges.adapted import AdaptedJudge
 from ragjury.judges.compound import COMPOUND, resolve
 from ragjury.records import Check, Progress, Verdict, Watcher
-from ragjury.scoring.judging import judge_and_save, revise_and_save
+from ragjury.scoring.judging import judge_and_save, revise_and_save, side_by_side
 from ragjury.scoring.paging import pages
 from ragjury.store import Database, checks, labels
 
@@ -31,7 +31,7 @@ def judge_compounds(
     done = 0
 
     def answer(parts: list[Check]) -> list[Verdict]:
-        asked = [part.id for part in parts]
+        asked = [part.id for part in side_by_side(parts)]
         with database.read() as transaction:
             todo = checks.unanswered(transaction, judge.signature, asked)
             found = checks.verdicts(transaction, judge.signature, asked)

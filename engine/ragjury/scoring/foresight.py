@@ -8,8 +8,9 @@ from ragjury.judges.adapted import base_of
 from ragjury.judges.compound import compound_kinds, resolve
 from ragjury.judges.trained import TrainedJudge
 from ragjury.metrics import Case, Metric, lacking
+from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.models.chat import count_tokens
-from ragjury.records import Check, Nugget, Verdict
+from ragjury.records import Check, Nugget, Rule, Verdict
 from ragjury.scoring import attribution, nuggets
 from ragjury.scoring.accounts import accounts_of, drafts
 from ragjury.scoring.coverage import citing_systems
@@ -40,14 +41,19 @@ class Foresight:
                 loaded = checks.load(transaction, page)
             self._add([loaded[id] for id in page])
 
-    def add_run(self, parts: Sequence[Metric], anew: bool) -> None:
-        """Texts that have no claims yet are split by the rules, whichever decomposer will do it."""
+    def add_run(self, parts: Sequence[Metric], anew: bool, rule: Rule | None = None) -> None:
+        """Texts that have no claims yet are split by the rules, whichever decomposer will do it.
+
+        With a `rule`, faithfulness is built again under it.
+        """
         asked = [part for part in parts if part.calibratable]
+        kept = {part.name for part in asked if not (anew or (rule and part is FAITHFULNESS))}
         with self._database.read() as transaction:
             headings = answers.headings(transaction)
-            settled = {} if anew else plans.settled(transaction)
-            stored = checks.unjudged(transaction, self._judge.signature, (part.name for part in asked))
-        self.add_stored([] if anew else stored)
+            settled = {key for key in plans.settled(transaction) if key[1] in kept}
+            stored = checks.unjudged(transaction, self._judge.signature, kept)
+            rule = rule or plans.faithfulness_rule(transaction) or "any"
+        self.add_stored(stored)
         citing = citing_systems(headings)
         todo = {
             heading.id: [
@@ -59,18 +65,20 @@ class Foresight:
             for heading in headings
         }
         for page in pages([id for id, unbuilt in todo.items() if unbuilt], ANSWERS):
-            cases = self._complete(self._cases(page, anew), todo, anew)
+            cases = self._complete(self._cases(page, anew, rule), todo, anew)
             terms = (term for id, case in cases.items() for part in todo[id] for term in part.terms(case))
             self._add([term.check for term in terms if term.check])
 
-    def _cases(self, ids: Sequence[int], anew: bool) -> dict[int, Case]:
+    def _cases(self, ids: Sequence[int], anew: bool, rule: Rule) -> dict[int, Case]:
         with self._database.read() as transaction:
             loaded = answers.load(transaction, ids)
             wanted = drafts(list(loaded.values()))
             known = derivations.accounts(transaction, wanted)
         known = {key: own for key, own in known.items() if not anew or own.decomposer == derivations.EDITED}
         known |= {key: draft.by_rules() for key, draft in wanted.items() if key not in known}
-        return {id: Case(answer, *accounts_of(answer, known)) for id, answer in loaded.items()}
+        return {
+            id: Case(answer, *accounts_of(answer, known), faithfulness=rule) for id, answer in loaded.items()
+        }
 
     def _complete(self, cases: dict[int, Case], todo: dict[int, list[Metric]], anew: bool) -> dict[int, Case]:
         """Supply what the judge would first derive: the references' sources, and their nuggets."""

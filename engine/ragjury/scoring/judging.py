@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -28,6 +28,18 @@ _Answered = tuple[list[Verdict], Cost]
 def batch_size(judge: Judge) -> int:
     """An LLM takes enough checks at once to keep its requests side by side."""
     return getattr(judge, "batch_size", BATCH_SIZE)
+
+
+def side_by_side(asked: Iterable[Check]) -> list[Check]:
+    """Each check once, beside the earlier ones that it shares a source with, for a judge that caches them."""
+    places: dict[str, int] = {}
+    groups: dict[int, dict[str, Check]] = {}
+    for check in asked:
+        digests = [source.digest for source in check.evidence]
+        place = min((places[digest] for digest in digests if digest in places), default=len(groups))
+        places |= dict.fromkeys(digests, place)
+        groups.setdefault(place, {})[check.id] = check
+    return list({id: check for group in groups.values() for id, check in group.items()}.values())
 
 
 def readable(batch: Sequence[Check]) -> list[Check]:

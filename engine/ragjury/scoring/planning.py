@@ -28,6 +28,7 @@ def plan(
     with database.read() as transaction:
         headings = answers.headings(transaction)
         settled = plans.settled(transaction)
+        rule = plans.faithfulness_rule(transaction) or "any"
     if encoder:
         settled = {key: by for key, by in settled.items() if key[1] != BERTSCORE.name or by == encoder.name}
     citing = citing_systems(headings)
@@ -54,7 +55,7 @@ def plan(
         built = []
         for id, case in cases.items():
             given, maker = supplied.get(id, ((), ""))
-            ready = replace(case, nuggets=given, bertscore=values.get(id))
+            ready = replace(case, nuggets=given, bertscore=values.get(id), faithfulness=rule)
             built += _build(id, ready, todo[id], found, {"nuggets": maker, "text": backbone})
         with database.write() as transaction:
             # The judge may have taken minutes, and meanwhile someone may have edited a claim.

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from itertools import combinations
 
 from ragjury.metrics import ALL_METRICS, F1, Metric, parts_of
+from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.scoring.column import Column, Tallies, cell
 from ragjury.scoring.coverage import coverage
 from ragjury.scoring.media_sheet import READ_SOURCES, MediaSheet
@@ -33,6 +34,7 @@ class Sheet:
             if heading.group or heading.query_id not in self.clusters:
                 self.clusters[heading.query_id] = heading.group or heading.query_id
         self.media = MediaSheet(transaction, self.judge or "")
+        self._together = plans.faithfulness_rule(transaction) == "together"
         self._stamp = f"ragjury:{version('ragjury')}"
 
     def column(self, system: str, metric: Metric | F1, tallies: Tallies | None = None) -> Column:
@@ -48,6 +50,8 @@ class Sheet:
         over = ALL_METRICS[column.metric].parts[0].over
         judge = "" if over == "text" else f"|judge:{self.judge or 'none'}"
         signature = f"{self._stamp}{judge}|{_MADE.get(over, 'claims')}:{makers}"
+        if column.metric == FAITHFULNESS.name and self._together:
+            signature += "|sources:together"
         if attributors := {plan.attribution for plan, _ in pairs if plan.attribution}:
             # An answer with nothing to attribute names no judge.
             if any(name.startswith("derived by") for name in attributors):

@@ -5,20 +5,23 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from ragjury.claims import split_facts
 from ragjury.formats import LabelledClaim
 from ragjury.judges import Judge
+from ragjury.judges.user_turns import with_user
 from ragjury.media import indexing
 from ragjury.media.indexing import Hearing
+from ragjury.metrics.case import join
 from ragjury.records import Check, Index, Progress, Source, Status, Verdict, Watcher
 from ragjury.scoring.indexing import numbered
-from ragjury.scoring.judging import batch_size, decide
+from ragjury.scoring.judging import batch_size, decide, side_by_side
 from ragjury.scoring.paging import batches
 from ragjury.stats import Agreement, agreement
 
 
 @dataclass(frozen=True)
 class Quote:
-    """A segment of the evidence whose id, or else position from 1, is `source`."""
+    """A segment of the evidence whose id, or else position from 1, is `source`; or else of "the user"."""
 
     source: str
     modality: str
@@ -66,22 +69,28 @@ def questions(
     """One check for each row, with its media read."""
     read = _read_media([source for row in rows for source in row.evidence], hearing, notes, watch)
     return [
-        Check.support(
-            row.claim, [s.indexed(read[s.media.key]) if s.media else s for s in row.evidence], "together"
-        )
-        for row in rows
+        _check(row, [s.indexed(read[s.media.key]) if s.media else s for s in row.evidence]) for row in rows
     ]
+
+
+def _check(row: LabelledClaim, evidence: Sequence[Source]) -> Check:
+    """A claim that leans on the query is judged as the query completes it, and any other as it is given."""
+    claim = row.claim
+    if row.query or row.history:
+        facts = split_facts(claim, row.query, row.history)
+        claim = join(facts) if facts and facts != split_facts(claim) else claim
+    return Check.support(claim, with_user(claim, row.query, row.history, evidence), "together")
 
 
 def verify_claims(
     rows: Sequence[LabelledClaim], asked: Sequence[Check], judge: Judge, notes: list[str], watch: Watcher
 ) -> Verification:
-    distinct = list({check.id: check for check in asked}.values())
+    distinct = side_by_side(asked)
     found: dict[str, Verdict] = {}
     for batch in batches(distinct, batch_size(judge)):
         watch(Progress("Judging claims", len(found), len(distinct)))
         found.update((verdict.check_id, verdict) for verdict in decide(judge, batch))
-    verdicts = tuple(_describe(check, found[check.id]) for check in asked)
+    verdicts = tuple(_describe(row, check, found[check.id]) for row, check in zip(rows, asked, strict=True))
     pairs = [(v.supported, row.label) for v, row in zip(verdicts, rows, strict=True) if row.label is not None]
     judged = agreement((verdict, label) for verdict, label in pairs if verdict is not None) if pairs else None
     return Verification(verdicts, judged, judge.signature, tuple(notes))
@@ -100,7 +109,7 @@ def _read_media(
     return read
 
 
-def _describe(check: Check, verdict: Verdict) -> ClaimVerdict:
+def _describe(row: LabelledClaim, check: Check, verdict: Verdict) -> ClaimVerdict:
     names = {source.digest: source.id for source in check.evidence}
     segments, conflict = (
         tuple(Quote(names[s.source], s.modality, s.text, s.start, s.end, s.origin, s.page) for s in quoted)
@@ -108,7 +117,7 @@ def _describe(check: Check, verdict: Verdict) -> ClaimVerdict:
     )
     modalities = verdict.modalities or (("text",) if verdict.supported else ())
     return ClaimVerdict(
-        check.claim,
+        row.claim,
         verdict.status,
         verdict.supported,
         verdict.probability,

@@ -143,15 +143,16 @@ def inherit(transaction: Transaction, rater: str, heir: str, but: Iterable[str])
 def unjudged(transaction: Transaction, rater: str, metrics: Iterable[str]) -> list[str]:
     """The checks of these metrics that the rater has not answered, failed on, or read otherwise.
 
-    They come query by query, so that systems become comparable early, and claim by claim, so that
-    a judge meets the same claim and source again while it remembers them.
+    They come query by query, so that systems become comparable early, and then by kind and evidence, so
+    that a judge meets the same source again while it remembers it.
     """
     rows = transaction.rows(
         f"""WITH ranked AS (SELECT id, min(id) OVER (PARTITION BY query_id) AS query_rank FROM answers)
-            SELECT check_id FROM terms JOIN ranked ON ranked.id = answer
+            SELECT check_id FROM terms JOIN ranked ON ranked.id = answer JOIN checks ON checks.id = check_id
             ANTI JOIN {_SETTLED} USING (check_id)
-            WHERE check_id IS NOT NULL AND metric IN (SELECT unnest($metrics::JSON::VARCHAR[]))
-            GROUP BY check_id ORDER BY min((query_rank, answer, claim)), check_id""",
+            WHERE metric IN (SELECT unnest($metrics::JSON::VARCHAR[]))
+            GROUP BY check_id
+            ORDER BY min((query_rank, kind <> 'support', kind, evidence, answer, terms.claim)), check_id""",
         rater=rater,
         metrics=set(metrics),
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ragjury.judges.compound import in_question
 from ragjury.metrics import Tally, Term
+from ragjury.records import Rule
 from ragjury.store import checks
 from ragjury.store.database import Transaction
 
@@ -34,6 +35,8 @@ class TermRow(NamedTuple):
 
 def save(transaction: Transaction, plans: Sequence[tuple[Plan, list[Term]]]) -> None:
     """Store terms in place of any earlier ones for the same answers and metrics."""
+    if any(plan.metric == "faithfulness" for plan, _ in plans) and (rule := faithfulness_rule(transaction)):
+        choose_faithfulness_rule(transaction, rule)
     for table in ("plans", "terms"):
         transaction.rows(
             f"""DELETE FROM {table} USING (SELECT unnest($pairs::JSON::VARCHAR[][]) AS pair)
@@ -64,6 +67,31 @@ def settled(transaction: Transaction) -> dict[tuple[int, str], str]:
     """The (answer, metric) pairs whose terms need not be built again, each with its plan's `decomposer`."""
     rows = transaction.rows("SELECT answer, metric, decomposer FROM plans WHERE NOT provisional")
     return {(answer, metric): maker for answer, metric, maker in rows}
+
+
+def planned(transaction: Transaction, metric: str) -> list[int]:
+    """The answers that have terms for a metric, query by query."""
+    rows = transaction.rows(
+        """SELECT answer FROM plans JOIN answers ON answers.id = answer WHERE metric = $metric
+           ORDER BY min(answer) OVER (PARTITION BY query_id), answer""",
+        metric=metric,
+    )
+    return [answer for (answer,) in rows]
+
+
+def faithfulness_rule(transaction: Transaction) -> Rule | None:
+    """How faithfulness reads the sources here. None in a project that had it, by `any`, before the choice."""
+    if chosen := transaction.setting("faithfulness"):
+        return "any" if chosen == "any" else "together"
+    used = transaction.rows(
+        """SELECT 1 FROM plans WHERE metric = 'faithfulness'
+           UNION ALL SELECT 1 FROM labels WHERE (subject->>'metric') = 'faithfulness' LIMIT 1"""
+    )
+    return None if used else "together"
+
+
+def choose_faithfulness_rule(transaction: Transaction, rule: Rule) -> None:
+    transaction.set_setting("faithfulness", rule)
 
 
 def clear(transaction: Transaction, answers: Iterable[int] | None = None) -> set[str]:

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from ragjury import InputError
+from ragjury.judges.user_turns import is_user_source
 from ragjury.project import ALL_METRICS, DEFAULT_LABELS, DEFAULT_OVERLAP, KINDS, METRICS, Trust, for_player
 from ragjury.project.reporting import MetricAgreement
 from ragjury.records import BATTLE
@@ -59,6 +60,7 @@ def raters(
         check = labels.check(check_id)
         return [
             {"text": s.text, "problem": s.problem, "digest": s.digest, "passage": s.media and for_player(s)}
+            | {"user": is_user_source(s)}
             for s in (check.evidence if check else ())
         ]
 

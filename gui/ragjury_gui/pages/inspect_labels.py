@@ -83,10 +83,13 @@ def restore_claims(workspace: Workspace, system: str, query: str, side: Side) ->
 
 
 def _judge_new_claims(workspace: Workspace) -> None:
-    """A project that only people have labelled is not sent to a judge unasked, nor is any to an LLM."""
+    """A project that only people have labelled is not sent to a judge unasked, nor is any to an LLM.
+
+    Nor does an edit start the move of a project that an earlier version scored.
+    """
     using = judge_in_use(workspace)
     costly = using["judges"][0]["chat"] or using["decomposer"]["spec"] != "rules"
-    if workspace.report().judge and not costly and not workspace.is_scored():
+    if workspace.report().judge and not (costly or using["upgrade"]) and not workspace.is_scored():
         workspace.score()
 
 

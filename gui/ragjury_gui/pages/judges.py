@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ragjury import InputError, RagjuryError
-from ragjury.project import DEFAULT_JUDGE, KINDS, verify
+from ragjury.project import DEFAULT_JUDGE, KINDS, Project, verify
 from ragjury.project.endpoints import CASCADE, Destination, chat_spec, is_llm
 from ragjury.project.receipts import Forecast, Receipt
 from ragjury.project.running import RULES
@@ -23,6 +23,7 @@ SPLITS_PER_PAGE = 5
 _MADE_HERE = re.compile(r"[/\\]training[/\\](?P<kind>judges|adapted)(?:-\w+|[/\\](?P<one>\w+))?$")
 _MADE = {"judges": "The trained judge", "adapted": "The adapted judge"}
 _EXAMPLE = {
+    "query": "",
     "claim": "The bridge opened in 1932.",
     "evidence": "Work on the bridge began in 1923. It was opened to traffic nine years later, in 1932.",
 }
@@ -50,6 +51,7 @@ def judges(workspace: Workspace, page: int = 1) -> dict[str, Any]:
             name: {"yes": kind.choices[0].title, "no": kind.choices[1].title} for name, kind in KINDS.items()
         },
         "example": _EXAMPLE,
+        **_upgrade(workspace),
         **last_run(workspace),
     }
 
@@ -60,6 +62,7 @@ def judge_in_use(workspace: Workspace) -> dict[str, Any]:
     return {
         "judges": [_describe(overview.judge, True)],
         "decomposer": _decomposer(overview.decomposer),
+        **_upgrade(workspace),
         **last_run(workspace),
     }
 
@@ -78,13 +81,15 @@ def remove_judge(workspace: Workspace, spec: str) -> None:
     workspace.project.judges.remove(spec)
 
 
-def try_judge(workspace: Workspace, spec: str, claim: str, evidence: str, shown: list[str]) -> dict[str, Any]:
+def try_judge(
+    workspace: Workspace, spec: str, claim: str, evidence: str, shown: list[str], query: str = ""
+) -> dict[str, Any]:
     if not (claim.strip() and evidence.strip()):
         raise InputError("Give a claim, and some evidence to judge it by.")
     workspace.require_idle()
     require_shown([spec], shown)
     receipt, began = Receipt(), time.perf_counter()
-    result = verify([{"claim": claim, "evidence": evidence}], judge=spec, receipt=receipt)
+    result = verify([{"claim": claim, "evidence": evidence, "query": query}], judge=spec, receipt=receipt)
     return {"verdict": result.verdicts[0], "usage": receipt.used, "seconds": time.perf_counter() - began}
 
 
@@ -99,8 +104,11 @@ def compare_judges(workspace: Workspace, specs: list[str], shown: list[str]) -> 
     workspace.start(Comparing(tuple(specs)))
 
 
-def estimate_scoring(workspace: Workspace, spec: str, decomposer: str, rederive: bool) -> Forecast:
-    return workspace.project.estimate(judge=spec, decomposer=decomposer, rederive=rederive)
+def estimate_scoring(
+    workspace: Workspace, spec: str, decomposer: str, rederive: bool, faithfulness: str | None = None
+) -> Forecast:
+    project = workspace.project
+    return project.estimate(judge=spec, decomposer=decomposer, rederive=rederive, faithfulness=faithfulness)
 
 
 def use_judge(
@@ -110,9 +118,10 @@ def use_judge(
     rederive: bool,
     shown: list[str],
     transcribe: bool | None = None,
+    faithfulness: str | None = None,
 ) -> None:
     require_shown([spec, decomposer], shown)
-    workspace.start(Scoring(spec, transcribe, decomposer, rederive))
+    workspace.start(Scoring(spec, transcribe, decomposer, rederive, faithfulness=faithfulness))
 
 
 def require_shown(specs: Iterable[str], shown: list[str]) -> None:
@@ -129,6 +138,14 @@ def last_run(workspace: Workspace) -> dict[str, Any]:
     return {
         "spent": {"used": receipt.used, "expected": expected} if receipt.used else None,
         "notes": [reword(note) for note in receipt.notes],
+    }
+
+
+def _upgrade(workspace: Workspace) -> dict[str, Any]:
+    """`upgrade` is for a project that an earlier version scored."""
+    return {
+        "upgrade": workspace.once("upgrade", Project.upgrade),
+        "faithfulness": workspace.overview().faithfulness,
     }
 
 

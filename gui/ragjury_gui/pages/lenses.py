@@ -9,7 +9,7 @@ from ragjury_gui.pages.families import family, per_answer
 Lens = dict[str, Any]
 
 # These ask what another metric asks, or nearly, so they take its place in the menu and add none.
-_TWINS = {"faithfulness": "info_p_collection", "alce_claim_recall": "info_r"}
+_TWINS = {"alce_claim_recall": "info_r"}
 
 
 def lenses_for(scored: Collection[str], asked: str) -> tuple[list[Lens], Lens | None]:

@@ -8,6 +8,7 @@ from ragjury.judges.llm.asking import RULING_TOKENS, ask
 from ragjury.judges.llm.excerpts import Evidence
 from ragjury.judges.llm.prompts import Exhibit, Subject, is_graded, write_prompt
 from ragjury.judges.llm.rulings import Ruling
+from ragjury.judges.user_turns import is_user_source
 from ragjury.models.chat import Chat, TooLong, Usage, prompt_tokens
 from ragjury.records import Check, Segment, Verdict
 from ragjury.records.kinds import KINDS, Kind
@@ -38,13 +39,14 @@ def hear(chat: Chat, kind: Kind, checks: Sequence[Check]) -> list[Verdict]:
     rule = checks[0].rule
     evidence = Evidence(checks[0].evidence)
     sources = tuple(source.digest for source in checks[0].evidence)
+    user = next((source.digest for source in checks[0].evidence if is_user_source(source)), "")
     cases = waiting = [_Case(check) for check in checks]
     unread, room = set(range(len(evidence.segments))), _room(chat, kind, checks)
     while waiting:
         cited = [place for case in waiting for _, places in case.rulings[::-1] for place in places]
         shown = evidence.select([case.check.claim for case in waiting], unread, cited, room)
         partial = len(shown) < len(evidence.segments)
-        exhibit = Exhibit(tuple(evidence.segments[i] for i in shown), (), rule, partial, sources)
+        exhibit = Exhibit(tuple(evidence.segments[i] for i in shown), (), rule, partial, sources, user)
         try:
             answers = ask(chat, kind, [_subject(case.check) for case in waiting], exhibit)
         except TooLong as error:

@@ -1,5 +1,6 @@
 """A chat model as the judge of every kind of check."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -90,6 +91,11 @@ class LlmJudge(ChatViewer):
                 groups.append([])
             groups[-1].append(check)
         return [group for groups in alike.values() for group in groups]
+
+
+def without_examples(signature: str) -> str:
+    """The part of a judge's signature that says how it judges all but ARES's criteria."""
+    return re.sub(r"\|examples:\w+", "", signature)
 
 
 def _without_model(check: Check) -> Verdict | None:

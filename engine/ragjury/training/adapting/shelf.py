@@ -25,7 +25,7 @@ def save_judge(project: Path, judge: AdaptedJudge) -> None:
     if portable(project, base) != base:
         base = Path(os.path.relpath(Path(base).resolve(), folder.resolve())).as_posix()
     with storage.writing_in(folder):
-        write_text(folder / FILE_NAME, Recipe(base, judge.heads).to_json())
+        write_text(folder / FILE_NAME, Recipe(base, judge.heads, judge.base.signature).to_json())
 
 
 def save_result(project: Path, result: Adaptation) -> None:

@@ -63,7 +63,8 @@ function disputeItem({ dispute: { check_id, subject, votes, ruling }, evidence: 
     return passage ? players.slot(`${check_id} ${digest}`, digest, passage) : h("p.verbatim", { dir: "auto" }, text);
   };
   // A check of one citation names it by its place among the sources.
-  const numbered = (each, index) => [evidence.length > 1 && h("h3.muted", battle ? "Source" : `Source ${index + 1}`), piece(each)];
+  const retrieved = evidence.filter((each) => !each.user);
+  const numbered = (each) => [evidence.length > 1 && h("h3.muted", each.user ? "The user" : battle ? "Source" : `Source ${retrieved.indexOf(each) + 1}`), piece(each)];
   const href = linkTo("inspect", { query: subject.query_id, system: subject.system, metric: subject.metric, check: check_id });
   const choices = kind.choices.filter((choice) => choice.value != null);
   return h(

@@ -1,6 +1,6 @@
 // The cards for a project that has answers: scoring them, and the systems that they belong to.
 
-import { useDialog, usesLlm } from "../judges/dialogs.js";
+import { asksFirst, useDialog } from "../judges/dialogs.js";
 import { lastRun, whereTo } from "../judges/words.js";
 import { linkTo } from "../kit/address.js";
 import { h } from "../kit/dom.js";
@@ -18,9 +18,8 @@ export function scoringCard(view) {
   const done = contents.scored && transcribe === contents.transcribe && possible.length > 0;
   const off = running || !using || !possible.length;
   const first = possible.includes(form.first) ? form.first : possible[0];
-  const choosing = !done && !running && possible.length > 1 && using && !usesLlm(using);
-  // An LLM costs tokens, so its estimate comes first.
-  const start = () => (usesLlm(using) ? useDialog({ app, ...using }, using.judges[0].spec, { transcribe }) : view.act("score", () => app.startScoring("", transcribe, first)));
+  const choosing = !done && !running && possible.length > 1 && using && !asksFirst(using);
+  const start = () => (asksFirst(using) ? useDialog({ app, ...using }, using.judges[0].spec, { transcribe }) : view.act("score", () => app.startScoring("", transcribe, first)));
   const byEar = h("input", { type: "checkbox", checked: transcribe, onchange: (event) => edit({ transcribe: event.target.checked }) });
   const why = "Recordings without subtitles or a transcript are always transcribed. This does the same for the others.";
   return card(
@@ -29,6 +28,7 @@ export function scoringCard(view) {
     h(
       ".stack",
       using && judgeLine(using),
+      !running && using?.upgrade?.notes.map((note) => notice("warning", note)),
       Boolean(contents.media.video || contents.media.audio) && h("label.field", { title: why }, byEar, "Use the speech instead of subtitles"),
       choosing && menu("Score first", possible.map((name) => [name, app.metrics[name].title]), first, (first) => edit({ first })),
       choosing && h("p.muted.small", "The others follow. Cancel once you have what you need: every verdict is kept."),

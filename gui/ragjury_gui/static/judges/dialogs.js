@@ -6,14 +6,15 @@ import { MARKS, button, menu, notice, openDialog } from "../kit/parts.js";
 import { seconds, tokens, whereTo, within } from "./words.js";
 
 const RULES = "rules";
+const FAITHFULNESS = [["any", "Each source alone, as before"], ["together", "All sources together"]];
 
 // Other pages open these dialogs too, so their style comes with them.
 document.head.append(h("link", { rel: "stylesheet", href: "/ui/judges/dialogs.css" }));
 
-/** Score with the judge in use. An LLM costs tokens, so its estimate comes first. */
+/** Score with the judge in use. An LLM costs tokens and an upgrade changes scores, so either is told of first. */
 export async function score(app) {
   const using = await app.call("judge_in_use");
-  if (usesLlm(using)) useDialog({ app, ...using }, using.judges[0].spec);
+  if (asksFirst(using)) useDialog({ app, ...using }, using.judges[0].spec);
   else await app.startScoring();
 }
 
@@ -43,6 +44,7 @@ export function tryDialog(view, spec) {
         destinations([judge.endpoint]),
         area("Claim", "claim", 2),
         area("Evidence", "evidence", 4),
+        area("Query, if the claim replies to one", "query", 1),
         h("div", { role: "status" }, busy && h("p.muted", waiting), result && outcome(result)),
         error && notice("error", error),
         h(".row.end", button("Close", () => dialog.close()), button("Ask the judge", ask, { class: "primary", off: busy })),
@@ -76,26 +78,29 @@ export function compareDialog(view, specs) {
   });
 }
 
-export const usesLlm = ({ judges, decomposer }) => Boolean(judges[0].chat) || decomposer.spec !== RULES;
+export const asksFirst = ({ judges, decomposer, upgrade }) => Boolean(judges[0].chat || upgrade) || decomposer.spec !== RULES;
 
 /** `extras` go to the server only when scoring starts. */
 export function useDialog(view, spec, extras = {}) {
   const judge = view.judges.find((each) => each.spec === spec);
   const current = view.decomposer;
-  const request = { spec, decomposer: current.spec, rederive: false };
+  const request = { spec, decomposer: current.spec, rederive: false, faithfulness: null };
+  // The earlier rule stays until the user leaves it, unless no label depends on it.
+  if (view.faithfulness === "any") request.faithfulness = view.upgrade?.new_rule && !view.upgrade.labels ? "together" : "any";
   const splitters = new Map([[RULES, "The built-in rules"], [current.spec, current.title]]);
   if (judge.chat) splitters.set(judge.chat.spec, judge.chat.title);
   const fields = (edit, forecast) => {
     const again = h("input", { type: "checkbox", checked: request.rederive, onchange: (event) => edit({ rederive: event.target.checked }) });
     return [
       splitters.size > 1 && menu("Split claims with", [...splitters], request.decomposer, (decomposer) => edit({ decomposer, rederive: false })),
+      request.faithfulness && menu("Faithfulness reads", FAITHFULNESS, request.faithfulness, (faithfulness) => edit({ faithfulness })),
       (request.rederive || forecast?.frozen > 0) &&
         h("label.tick", again, h("span", "Split the answers again. Otherwise their claims stay as they are. Labels on claims that change stop counting, but are kept.")),
     ];
   };
   runDialog(view, {
     title: [judge.in_use ? "Score with " : "Use ", within(view, spec)],
-    text: judge.in_use ? "It judges the checks that it has not answered yet." : "It judges every check, and the results move to it. The other judge's verdicts are kept, in case you go back.",
+    text: view.upgrade?.new_judge && judge.in_use ? "It judges every check again." : judge.in_use ? "It judges the checks that it has not answered yet." : "It judges every check, and the results move to it. The other judge's verdicts are kept, in case you go back.",
     action: "Start scoring",
     call: "use_judge",
     estimate: "estimate_scoring",

@@ -1,0 +1,99 @@
+"""Moves a project's scores to a judge that has changed, or to another rule for faithfulness, all at once.
+
+The new verdicts are stored beside the old ones, and no report reads them before `Move.finish`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ragjury.judges import Judge
+from ragjury.judges.compound import compound_kinds
+from ragjury.metrics import METRICS, Case, Term, parts_of
+from ragjury.metrics.ragas import FAITHFULNESS
+from ragjury.records import Rule, Verdict, Watcher
+from ragjury.scoring.accounts import NO_ACCOUNT, prediction_key
+from ragjury.scoring.compounding import judge_compounds
+from ragjury.scoring.judging import judge_and_save, side_by_side
+from ragjury.scoring.paging import ANSWERS, pages
+from ragjury.store import Database, Transaction, answers, checks, derivations, labels, plans
+from ragjury.store.plans import Plan
+
+STAGE = "Judging everything again; the scores change when that is done"
+
+
+@dataclass(frozen=True)
+class Move:
+    """With `renewed`, `judge` answers all that the judge of the reports has. Faithfulness gets `rule`."""
+
+    judge: Judge
+    renewed: bool
+    rule: Rule | None
+
+    def owed(self, transaction: Transaction) -> tuple[list[str], list[str]]:
+        """The plain and the compound checks that have a verdict now, and would lack one after the move."""
+        if not self.renewed:
+            return [], []
+        kinds, shown = compound_kinds(self.judge), transaction.setting("judge") or ""
+        parts = [part for part in parts_of(METRICS.values()) if not (self.rule and part is FAITHFULNESS)]
+        unscored = set(checks.unjudged(transaction, shown, (part.name for part in parts)))
+
+        # Labels compare judges and adapt them, whether or not a metric still asks their checks.
+        labelled = {label.check_id: label.subject.kind for label in labels.current(transaction)}
+        unscored.update(checks.unanswered(transaction, shown, list(labelled)))
+
+        def lacking(compound: bool) -> list[str]:
+            names = (part.name for part in parts if (part.kind in kinds) == compound)
+            ids = checks.unjudged(transaction, self.judge.signature, names)
+            own = [id for id, kind in labelled.items() if (kind in kinds) == compound]
+            ids += checks.unanswered(transaction, self.judge.signature, own)
+            return [id for id in dict.fromkeys(ids) if id not in unscored]
+
+        return lacking(False), lacking(True)
+
+    def prepare(self, database: Database, watch: Watcher) -> bool:
+        """Judge what the move needs. Return False if the judge failed on all of it."""
+        with database.read() as transaction:
+            plain, compound = self.owed(transaction)
+            planned = plans.planned(transaction, FAITHFULNESS.name) if self.rule else []
+        fresh: list[str] = []
+        for page in pages(planned, ANSWERS):
+            with database.write() as transaction:
+                built = faithfulness_terms(transaction, page, self.rule or "together")
+                asked = side_by_side(term.check for _, terms in built for term in terms if term.check)
+                checks.save(transaction, asked)
+                fresh += [check.id for check in asked]
+        with database.read() as transaction:
+            plain = checks.unanswered(transaction, self.judge.signature, list(dict.fromkeys(plain + fresh)))
+        statuses = {v.status for batch in self._verdicts(database, plain, compound, watch) for v in batch}
+        with database.read() as transaction:
+            return "failed" not in statuses or bool(checks.count_answered(transaction, self.judge.signature))
+
+    def finish(self, transaction: Transaction) -> None:
+        """Put faithfulness's new terms in place. The caller adopts the judge in the same transaction."""
+        if self.rule:
+            for page in pages(plans.planned(transaction, FAITHFULNESS.name), ANSWERS):
+                plans.save(transaction, faithfulness_terms(transaction, page, self.rule))
+            plans.choose_faithfulness_rule(transaction, self.rule)
+
+    def _verdicts(
+        self, database: Database, plain: list[str], compound: list[str], watch: Watcher
+    ) -> Iterator[list[Verdict]]:
+        yield from judge_and_save(database, self.judge, plain, STAGE, watch)
+        yield from judge_compounds(database, self.judge, compound, watch)
+
+
+def faithfulness_terms(
+    transaction: Transaction, ids: Sequence[int], rule: Rule
+) -> list[tuple[Plan, list[Term]]]:
+    """The terms that these answers would have under `rule`, for the claims that they have now."""
+    loaded = answers.load(transaction, ids)
+    keys = {id: prediction_key(answer) for id, answer in loaded.items()}
+    accounts = derivations.accounts(transaction, keys.values())
+    return [
+        (
+            Plan(id, FAITHFULNESS.name, len(account.claims), account.decomposer, ""),
+            FAITHFULNESS.terms(Case(answer, account, NO_ACCOUNT, faithfulness=rule)),
+        )
+        for id, answer in loaded.items()
+        if (account := accounts.get(keys[id]))
+    ]
