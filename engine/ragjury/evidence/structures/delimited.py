@@ -70,7 +70,7 @@ def _opens(delimiter: str, row: Row, line: str) -> bool:
         return False
     if len(filled(row)) == 1:
         # A spreadsheet pads its title with empty cells. An indented line or one that ends in a comma is none.
-        return bool(cells[0]) and len(row) > 2
+        return len(row) > 2 and (bool(cells[0]) or delimiter != "\t")
     return not LIST_ITEM.fullmatch(f"{cells[0]} ") and all(is_label(cell, 120) for cell in cells)
 
 

@@ -68,7 +68,7 @@ def _cell_facts(table: Table) -> Iterator[Fact]:
     naming = _naming(keys, [[flat(cell.text) for cell in row] for row in rows]) if width > 1 else []
     if table.head and not keys[0] and 0 not in naming:
         headers[0] = ["#"]
-    corner = tuple(keys[i] for i in naming[:1] if keys[i] and rows and not _needs_key(rows[0][i].text))
+    corner = tuple(keys[i] for i in naming if keys[i] and rows and not _needs_key(rows[0][i].text))
     section: tuple[str, ...] = ()
     seen: Counter[tuple[str, ...]] = Counter()
     name = ""
@@ -81,7 +81,7 @@ def _cell_facts(table: Table) -> Iterator[Fact]:
             section = (flat(cells[0].text).rstrip(":： "),) if opens else ()
             yield Fact(() if opens else corner, "", keys[0] if width == 1 else "", cells[0], cells[0].text)
             continue
-        own = _name(keys, [cell.text for cell in row], naming, bool(corner))
+        own = _name(keys, [cell.text for cell in row], naming, corner)
         name = own or ("" if naming else f"#{number}" if width > 1 and len(rows) > 1 else "")
         seen[(*section, name)] += 1
         label = f"{name} #{count}" if name and (count := seen[(*section, name)]) > 1 else name
@@ -133,9 +133,9 @@ def _is_worded(text: str) -> bool:
     return not _is_no_name(text) and not _needs_key(text) and is_label(text, 40)
 
 
-def _name(keys: Sequence[str], row: Sequence[str], naming: Sequence[int], headed: bool) -> str:
+def _name(keys: Sequence[str], row: Sequence[str], naming: Sequence[int], headed: Sequence[str]) -> str:
     parts = [
-        f"{keys[i]} {row[i]}" if _needs_key(row[i]) and not (headed and i == naming[0]) else row[i]
+        f"{keys[i]} {row[i]}" if _needs_key(row[i]) and keys[i] not in headed else row[i]
         for i in naming
         if row[i]
     ]
@@ -229,13 +229,11 @@ def _list_facts(
     # The fields of a record have no fixed order, so the first names it only if it looks like a name.
     if naming and not all(_can_name(cells[naming[0]]) for cells in rows):
         naming = []
-    corner = tuple(
-        keys[i] for i in naming[:1] if not _needs_key(rows[0][i]) and not _NAME_KEY.fullmatch(keys[i])
-    )
+    corner = tuple(keys[i] for i in naming if not _needs_key(rows[0][i]) and not _NAME_KEY.fullmatch(keys[i]))
     named_by = {common[i] for i in naming}
     seen: Counter[str] = Counter()
     for number, (item, cells) in enumerate(zip(items, rows, strict=True), 1):
-        name = _name(keys, cells, naming, bool(corner))
+        name = _name(keys, cells, naming, corner)
         rest = [field for field in item.fields if field.key not in named_by and field.count()]
         if item.value or item.is_list:
             yield from _facts(item, above, row, path)

@@ -21,7 +21,7 @@ _BLANK = " \t\r\n\f\v\xa0\ufeff\u200b\u3000"
 
 @dataclass(frozen=True, slots=True)
 class Value:
-    """`places` has the span of each character, where a long text is written with escapes or markup."""
+    """`places` has the span of each character, where the text is written with escapes or markup."""
 
     text: str
     start: int
@@ -30,7 +30,8 @@ class Value:
 
     def part(self, start: int, end: int) -> "Value":
         if self.places:
-            return Value(self.text[start:end], self.places[start][0], self.places[end - 1][1])
+            own = self.places[start:end]
+            return Value(self.text[start:end], own[0][0], own[-1][1], own)
         if self.end - self.start != len(self.text):
             return Value(self.text[start:end], self.start, self.end)
         return Value(self.text[start:end], self.start + start, self.start + end)
@@ -62,7 +63,7 @@ def decoded(
     if not kept.text:
         return Value("", start, start)
     own = tuple(places[kept.start : kept.end])
-    return Value(kept.text, own[0][0], own[-1][1], own if size(kept.text) > LONG else ())
+    return Value(kept.text, own[0][0], own[-1][1], own)
 
 
 def lines(text: str, start: int, end: int) -> Iterator[Value]:
