@@ -95,7 +95,7 @@ def test_ids_and_positions(marker: str, ids: tuple[str, ...], base: int, cited: 
         ("According to [2], it is old.", [("According to the source, it is old.", "b")]),
         ("It is old. [2] says it leaks.", [("It is old.", ""), ("The source says it leaks.", "b")]),
         ("**It is old.** It _leaks_ `a[1]` [2].", [("It is old.", ""), ("It leaks a[1].", "b")]),
-        ("> It is [old](https://example.org) ![](x.png)", [("It is old", "")]),
+        ("> It is [old](https://example.org) ![](x.png)", [("It is old (https://example.org)", "")]),
         ("## Stock\n- Tea [1]\n2. Rice [2]", [("Stock:", ""), ("Tea", "a"), ("Rice", "b")]),
         ("**Lyon**", [("Lyon", "")]),
         ("| Town | River |\n|---|---|\n| Lyon | Rhône [2] |", [("Town: Lyon; River: Rhône", "b")]),

@@ -203,7 +203,7 @@ def test_facts(sentence: str, facts: list[str]) -> None:
     [
         "The bridge opened in 1932",
         "Guests have praised the quality of the tea and the value for money.",
-        "They train new staff and ensure safety rules are met.",
+        "The rods are made of protein and form long needles that can be seen.",
         "The tool tracks visits, sales, and bounce rates, which show what readers like.",
         "The pump cools the room, allowing staff to work.",
         "The firm bought the mill and sold it to a bank.",

@@ -22,6 +22,8 @@ def split(text: str) -> list[str]:
         ["🎉 Café é aberto.", "Zwölf Gäste kamen."],
         ["Am 3. Oktober kam er z. B. nach Bonn.", "Es regnete."],
         ["Er lebte im 19. Jahrhundert.", "Es gab ca. 300 Häuser."],
+        ["Le musée ouvre à 10 h.", "Il ferme tard."],
+        ["Er starb 44 v. Chr. in Rom."],
         ["Он жил в г. Москва.", "Там холодно."],
         ["यह घर है।", "वह पुल है।"],
         ["هل الجسر قديم؟", "نعم."],

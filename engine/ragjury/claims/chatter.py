@@ -1,153 +1,153 @@
-"""What an answer says that is no claim: refusals, courtesies, questions and talk about itself."""
+"""Parting what a sentence asserts from its courtesies, refusals, questions and remarks on the sources."""
 
 import re
+from functools import lru_cache
 
+from ragjury.claims.english.syntax import at, find_clause
+from ragjury.claims.english.tagging import tag_sentence
+from ragjury.claims.languages import is_english
+from ragjury.claims.markers import SOURCE_LABEL
+from ragjury.claims.talk import is_stock, is_stock_title, is_talk, new_words, stems
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), re.IGNORECASE)
-
-
-_KIND = r"(?:provided|given|retrieved|available|supplied|above|search|cited)"
-_TEXTS = (
-    r"(?:documents?|passages?|context|sources?|texts?|information|results|materials?|excerpts?|videos?"
-    r"|articles?)"
-)
+_KIND = r"(?:provided|given|retrieved|available|supplied|above|search|cited|structured)"
+_NUMBERED = r"(?: (?:ID )?\d+(?:(?:,| and|, and) \d+)*)?"
 _SOURCES = (
-    rf"(?:(?:the|these|this|your|my) )?(?:(?:web )?{_KIND} )?{_TEXTS}"
-    rf"(?: {_KIND}| (?:that )?(?:I have|you (?:provided|gave)))?"
+    rf"(?:(?:the|these|this|your|my) )?(?:(?:web )?{_KIND} ){{0,2}}"
+    r"(?:documents?|passages?|context|sources?|texts?|information|results|materials?|excerpts?|videos?"
+    rf"|articles?|data(?=[,!])){_NUMBERED}(?: {_KIND}| (?:that )?(?:I have|you (?:provided|gave)))?"
 )
-_TELL = (
-    r"(?:contain|mention|provide|specify|say|state|include|give|offer|discuss|address|answer|indicate"
-    r"|cover|explain"
-    r"|describe|have|list|detail|tell|clarify)"
+_CREDIT = (
+    r"(?:according to|based on|as (?:stated|noted|mentioned|shown|described|outlined|explained) in) "
+    rf"(?:the (?:information|content) (?:provided |given )?in )?{_SOURCES}"
 )
-_NOT = r"(?: not|n['’]t)"
-_APOLOGY = (
-    r"(?:(?:I(?:['’]m| am) (?:\w+ )?(?:sorry|afraid)|sorry|I apologi[sz]e|unfortunately"
-    r"|as an AI[\w ]{0,20}),? (?:but )?)*"
-)
-_HEDGED = r"(?:(?:\w+ly|seem to|appear to) )?"
-
-_REFUSAL = _any_of(
-    rf"^{_APOLOGY}we (?:do{_NOT} know|(?:cannot|could{_NOT}) (?:answer|determine))",
-    rf"^{_APOLOGY}I (?:\w+ly |just )?(?:(?:do|did|could|can|was|would){_NOT}|cannot|can['’]t"
-    r"|am (?:not|unable)"
-    r"|was unable|have no|found no|lack)\b(?: \w+)?? ?(?:know|find|answer|say|tell|determine|have|provide"
-    r"|help|assist"
-    r"|sure|certain|able|aware|see|access|locate|give|confirm|verify|understand|offer|information|idea"
-    r"|answer|enough)",
-    rf"^{_APOLOGY}I['’]m (?:not (?:sure|certain|able|aware)|unable)",
-    rf"^{_APOLOGY}{_SOURCES} (?:(?:do|does|did){_NOT}|fails? to) {_HEDGED}{_TELL}",
-    rf"^{_APOLOGY}(?:none|neither) of {_SOURCES} {_HEDGED}{_TELL}",
-    rf"^{_APOLOGY}{_SOURCES} (?:(?:contains?|provides?|has|have|gives?|makes?) no"
-    r"|(?:is|are) (?:insufficient|not enough))",
-    rf"^{_APOLOGY}(?:there(?: is|['’]s| was) )?(?:no|not enough|insufficient|isn['’]t enough) (?:\w+ )?"
-    r"(?:information|mention"
-    r"|answer|context)(?:\W*$| (?:is|was|about|on|of|in|to|available|provided|found|regarding|given)\b)",
-    r"\b(?:not|n['’]t) (?:\w+ly )?(?:mentioned|specified|stated|provided|found|given|available|covered"
-    rf"|clear|clarified|present|apparent|addressed|discussed) (?:in|from|within) {_SOURCES}",
-    rf"^{_APOLOGY}(?:(?:it|this|that|the (?:answer|question)) )?(?:cannot|can['’]t|can not) be "
-    r"(?:answered|determined)",
-    rf"^{_APOLOGY}it is (?:not possible|impossible) to (?:answer|say|tell|determine|provide)",
-    r"^(?:unknown|unanswerable|n/?a|no idea|not sure|don['’]t know|not (?:found|specified|mentioned))\W*$",
-    r"\b(?:ich wei(?:ß|ss)(?: es| das)?|wei(?:ß|ss) ich)(?: leider)? nicht"
-    r"|\b(?:ich kann|kann ich) .{0,60}nicht (?:beantworten|sagen|finden|helfen)",
-    r"\b(?:ich|dokumente?n?|texte?n?|passagen?|quellen?|kontext|es gibt|liegen)\b.{0,60}\bkeine (?:\w+ )?"
-    r"(?:informationen?|angaben|antwort)",
-    r"\b(?:passagen?|dokumente?n?|quellen|kontext) nicht (?:\w+ )?(?:erwähnt|genannt|angegeben|beantwortet)",
-    r"\bje ne (?:le )?(?:sais|peux|trouve|dispose|suis) pas|\bje n['’]ai (?:pas|aucune)",
-    r"\b(?:documents?|textes?|passages?|sources?|contexte)\b.{0,30}\bne "
-    r"(?:contien|mentionn|fourni|précis|permet|donn)\w+ (?:pas|aucun)",
-    r"^(?:lo siento,? (?:pero )?)?no (?:lo )?(?:sé|puedo|tengo|encuentro|dispongo|encontré)\b"
-    r"|\bno hay (?:suficiente )?información",
-    r"\b(?:documentos?|textos?|pasajes?|fuentes?|fontes?|contexto)\b.{0,30}\bn(?:o|ão) "
-    r"(?:cont[iéê]|mencion|proporcion|especific|fornec)",
-    r"^(?:desculpe,? (?:mas )?)?(?:eu )?não (?:sei|posso|tenho|encontrei)\b",
-    r"^(?:mi dispiace,? (?:ma )?)?non (?:lo )?(?:so|posso|ho)\b"
-    r"|\b(?:documenti|contesto|fonti)\b.{0,30}\bnon (?:conten|contien|menzion)",
-    r"\bik weet (?:het )?niet|\bdat weet ik niet|\bgeen informatie\b",
-    r"^(?:извините,? )?(?:я )?не (?:знаю|могу)|нет информации|не содерж\w+ (?:информаци|сведени|ответ)",
-    r"^(?:抱歉|对不起|很抱歉)?[，,]?我?(?:不知道|不清楚|不确定|无法(?:回答|确定|提供|找到))|无法回答"
-    r"|(?:文档|文件|资料|上下文|文本|信息)[中里]?并?(?:没有|未|不)(?:提到|提及|包含|提供|相关|说明)"
-    r"|没有(?:找到)?(?:相关|足够的?)信息",
-    r"(?:[わ分]かりません|知りません|お?答え(?:でき|られ)ません|回答できません"
-    r"|情報[はが](?:ありません|見つかりません|含まれていません)|記載(?:されてい|[はが]あり)ません)",
-    r"모르겠습니다|모릅니다|알 수 없습니다|정보가 없습니다|답변할 수 없습니다",
-    r"لا أعرف|لا أعلم|لا يمكنني|لا توجد معلومات|मुझे नहीं पता|मुझे पता नहीं|जानकारी नहीं है|^bilmiyorum"
-    r"|^nie wiem",
-)
-_COURTESY = _any_of(
-    r"^(?:hi|hello|hey|greetings|good (?:morning|afternoon|evening)|sure|certainly|of course|ok(?:ay)?"
-    r"|thanks|thank you"
-    r"|you['’]re welcome|you are welcome|good luck|no problem|sorry|I(?:['’]m| am) sorry|unfortunately"
-    r"|hallo|danke|gerne|bonjour|merci"
-    r"|désolée?|hola|gracias|lo siento|(?:es )?tut mir leid|你好|您好|谢谢|抱歉|对不起|こんにちは"
-    r"|すみません|申し訳ありません)(?: there| very much)?\W*$",
-    r"^(?:(?:that['’]s|that is|what) an? )?(?:great|good|excellent|interesting) question\b",
-    r"^(?:thanks?(?: you)? for|I apologi[sz]e|I(?:['’]m| am) sorry (?:for|to hear|that)"
-    r"|(?:I )?hope (?:this|that)|have a (?:nice|great))",
-    r"^(?:(?:I['’]m|I am|I['’]d be|I would be) )?(?:glad|happy|here) (?:to (?:help|assist)|I could)",
-    r"^(?:if you\b.{0,160})?(?:let me know|feel free to|(?:don['’]t|do not) hesitate"
-    r"|I(?:['’]d| would|['’]ll| will) be (?:happy|glad))",
-    r"^(?:please )?(?:let me (?:know|explain)|let['’]s |rephrase|clarify your)"
-    r"|^please (?:provide|give) (?:me|more)\b",
-    r"^(?:I['’]m|I am) glad\b|^I (?:have )?(?:searched|looked) (?:for|the web)"
-    r"|^I found (?:some|several)\b[^:]*$",
-    r"^(?:see|cf\.?|see also|see the source|siehe|voir)\W*$",
-    r"^(?:here (?:is|are)|here['’]s|below (?:is|are)) (?:a|some|the|what|how|several) (?:\w+ )?"
-    r"(?:summary|overview|list|answer"
-    r"|breakdown|steps|tips|examples|points|ways|reasons|details|I found)\b[^:]*$",
-)
-_PREAMBLE = _any_of(
-    r"^(?:(?:according to|based on|as (?:stated|noted|mentioned|shown|described) in) "
-    r"(?:the (?:information|content) "
-    rf"(?:provided |given )?in )?{_SOURCES}(?: ?\d+)?|sure|certainly|of course|hello|hi|well"
-    r"|in (?:summary|conclusion|short"
-    r"|addition|contrast|fact|other words)|to summari[sz]e|for (?:example|instance)|on the other hand"
-    r"|however|but"
+# English words that only lead up to a statement. What follows them can be split as a sentence.
+_PREAMBLE = re.compile(
+    rf"(?:{_CREDIT}|sure|certainly|of course|hello|hi|well|therefore|thus"
+    r"|in (?:summary|conclusion|short|addition|contrast|fact|other words)|to summari[sz]e"
+    r"|for (?:example|instance)|on the other hand|however|but|similarly"
     r"|as an? (?:AI|language model)[\w ]{0,20}|additionally|furthermore|moreover|unfortunately|as a result"
-    r"|that said)[,!] (?=\w)",
-    r"^(?:it(?: is|['’]s) (?:also )?(?:important to (?:note|remember)|worth (?:noting|mentioning))"
-    r"|it should be noted"
-    r"|(?:please )?note|keep in mind|I can (?:tell you|say|confirm)|I do know"
-    r"|(?:they|it) (?:do(?:es)? |only )+(?:say|state|mention)s?) that (?=\w)",
-    r"^(?:final answer|short answer|answer|note|summary|conclusion|tl;dr|step \d+|antwort|réponse"
-    r"|respuesta): (?=\S)",
-    rf"^{_SOURCES} (?:only |also |do |does )?(?:say|state|mention|indicate)s? that (?=\w)",
-)
-_TURN = re.compile(
-    r"[,;]? (?:but|however,) |; |, (?:although|though|so|aber|doch|mais|pero|mas|ma|но) "
-    r"|[，；](?:但是?|不过)|(?<=ません)が、"
-    r"|(?<=[すた])が、",
+    r"|that said)[,!] (?=\w)"
+    r"|(?:it(?: is|['’]s) (?:also )?(?:important to (?:note|remember)|worth (?:noting|mentioning))"
+    r"|it should be noted|(?:please )?note|keep in mind|I can (?:tell you|say|confirm)|I do know"
+    r"|(?:they|it) (?:do(?:es)? |only )+(?:say|state|mention)s?"
+    rf"|{_SOURCES} (?:only |also |do |does )?(?:say|state|mention|indicate|note|confirm)s?) that (?=\w)"
+    r"|(?:it (?:appears|seems|looks)(?: to me)? (?:that|like|as if|as though)"
+    r"|I(?: think| believe|['’]m afraid| am afraid)(?: that)?) (?=(?!so\b)\w)"
+    r"|(?:(?:so )?the answer is|(?:final |short )?answer|antwort|réponse|respuesta|step \d+) ?: (?=\S)",
     re.IGNORECASE,
 )
+_INSERTED_CREDIT = re.compile(
+    rf"(?<!^yes)(?<!^no), {_CREDIT}(?:,|(?=\.?$))| \((?:{_CREDIT}|mentioned in {_SOURCES})\)", re.I
+)
+_BUT = "but|however|although|though|aber|doch|jedoch|mais|pero|aunque|mas|porém|ma|però|maar|ale|но|однако"
+_BECAUSE = "because|weil|denn|car|parce que|porque|ya que|pois|perché|poiché|omdat|потому что|так как"
+# Between these, each part is a clause that can stand alone.
+_TURN = re.compile(
+    rf"[,;،]? (?:but|however,|because|pero|porque|mais|لكن|ولكن|لأن|लेकिन|परंतु|क्योंकि|tetapi|ancak) "
+    rf"|[;؛] |, (?:{_BUT}|{_BECAUSE}|so|as(?= I | there )|since|da),? "
+    r"|[，；,](?:但是?|不过|因为|所以|因此)，?|；|(?<=[んすた])(?:が|ので)、|(?<=지만),? ",
+    re.IGNORECASE,
+)
+# After one of these comes another clause, or only more of the same.
+_PAUSE = re.compile(
+    r"(?:[,،:]| [-–—]) (?:(?:and|und|et|y|e|и) )?| (?:and|und|et|y|e|и|और) |[，、—：]|(?<=[^\x00-\x7f]),"
+)
+_EMBEDDED = re.compile(
+    r"(?:ob|w(?:ie|as|ann|o|er|elche\w?|arum)|dass|die|как\w*|когда|где|сколько|что|\w+ ли|czy|że)\b"
+)
+_ELLIPTICAL = re.compile(r"(?:not|nicht|pas) ")
 _CONCESSION = re.compile(r"(?:although|though|while|even though) ([^,]+), (.+)", re.IGNORECASE)
+_PLACE_IN_SOURCES = re.compile(
+    rf"(?:{SOURCE_LABEL}|pp?\.|pages?|section) ?(?:ID )?\d+(?:(?:,| and|, and) \d+)*", re.IGNORECASE
+)
 _QUESTION = re.compile(r"(?:[?？؟]|(?:ですか|ますか)。)[\s!)]*$")
+_MOST_PAUSES = 6
 
 
 def is_question(text: str) -> bool:
     return bool(_QUESTION.search(text[-12:]))
 
 
-def substance(sentence: str) -> list[str]:
+def substance(sentence: str, query: str = "") -> list[str]:
     """Return the parts of a sentence that assert something: usually all of it, or none.
 
-    "I cannot find the date, but it opened in Lyon" keeps its second half.
+    "I cannot find the date, but it opened in Lyon" keeps its second half. Talk may repeat the
+    words and numbers of the `query`.
     """
-    sentence = _without_preamble(sentence)
-    if is_question(sentence):
-        return []
+    sentence = _without_preamble(_INSERTED_CREDIT.sub("", sentence))
     concession = _CONCESSION.fullmatch(sentence)
     halves = list(concession.groups()) if concession else _TURN.split(sentence)
+    if is_question(sentence):
+        # "The fee is $5, so shall I book it?"
+        said = sentence.rpartition("¿")[0] or (halves[0] if len(halves) > 1 else sentence.rpartition(", ")[0])
+        is_stated = "¿" in sentence or (is_english(said) and _opens_with_subject(said))
+        return substance(said.rstrip(", "), query) if is_stated and said else []
     halves = [_without_preamble(half.strip()) for half in halves]
-    kept = [half for half in halves if not _is_chatter(half)]
-    if len(kept) == len(halves):
-        return [] if len(halves) == 1 and _is_chatter(sentence) else [sentence]
-    return [half for half in kept if any(map(str.isalnum, half))]
+    kept = [_asserted(half, query) for half in halves]
+    if kept == halves:
+        return [sentence]
+    # "The texts describe the town, but not the mill" is one remark.
+    kept = [text for text in kept if kept[0] or not _ELLIPTICAL.match(text)]
+    stop = sentence[-1] if sentence[-1] in ".。।" else ""
+    return [text + stop * (text[-1] not in ".。।!:：") for text in kept if any(map(str.isalnum, text))]
 
 
-def _is_chatter(text: str) -> bool:
-    return bool(_REFUSAL.search(text[:400]) or _COURTESY.search(text[:400]))
+def _asserted(clause: str, query: str) -> str:
+    """Return a clause without the talk at its ends, or nothing if it is all talk."""
+    pauses = list(_PAUSE.finditer(clause))[:_MOST_PAUSES]
+    if _is_idle(clause, query):
+        for pause in pauses:
+            tail = clause[pause.end() :]
+            if _may_assert(tail, query):
+                stands_alone = pause[0] == "，" or (is_english(tail) and _opens_with_subject(tail))
+                return tail if stands_alone and _is_idle(clause[: pause.start()], query) else clause
+        return ""
+    for pause in pauses:
+        head, tail = clause[: pause.start()], clause[pause.end() :]
+        if pause[0].strip().isalpha() or not tail:
+            continue
+        is_firm = "and" in pause[0] or pause[0] == "，"
+        is_opener = pause is pauses[0] and (is_firm or is_stock(head)) and _is_idle(head, query)
+        if is_opener or (pause[0].strip() in ":：" and is_stock_title(head)):
+            # A condition holds for what follows it, however politely it is put.
+            is_condition = at(tag_sentence(head), 0).tag == "SUB"
+            if not (is_condition or _EMBEDDED.match(tail) or _continues(tail, pause[0])):
+                return _asserted(tail, query)
+        is_whole = re.search(r"\d", head) or (is_firm and new_words(head, query) > 1)
+        if is_whole and len(stems(tail)) > 3 and is_stock(tail) and _is_idle(tail, query):
+            return head
+    return clause
+
+
+def _continues(tail: str, pause: str) -> bool:
+    """Is this a value after its key, or the rest of an English clause?"""
+    if ":" in pause or pause == "：":
+        return len(stems(tail)) <= 3
+    if not is_english(tail):
+        return False
+    return not _opens_with_subject(tail) and at(tag_sentence(tail), 0).tag != "VB"
+
+
+def _may_assert(tail: str, query: str) -> bool:
+    """Does what follows a pause in talk say something of its own?"""
+    if _EMBEDDED.match(tail) or _is_idle(tail, query):
+        return False
+    if is_english(tail):
+        return new_words(tail, "") > 0 and (_opens_with_subject(tail) or tail.startswith(("which ", "who ")))
+    return new_words(tail, query) >= 1
+
+
+@lru_cache(maxsize=256)
+def _is_idle(text: str, query: str) -> bool:
+    """Talk gives no figure of its own."""
+    text = _PLACE_IN_SOURCES.sub(lambda place: place[0].split()[0].rstrip("0123456789"), text)
+    text = re.sub(r"\b100 ?% (?=sure|certain|sicher|sûr|segur|sicur)", "", text)
+    return set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", query)) and is_talk(text, query)
+
+
+def _opens_with_subject(text: str) -> bool:
+    clause = find_clause(tag_sentence(text))
+    return clause is not None and not clause.front
 
 
 def _without_preamble(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ragjury.claims.chatter import is_question
+from ragjury.claims.formulas import is_code
 from ragjury.claims.reading import Reader
 from ragjury.evidence.sentences import sentence_spans
 from ragjury.records import Claim, Sentence
@@ -43,7 +44,7 @@ def split_facts(text: str, query: str = "", history: Sequence[tuple[str, str]] =
     `query` and `history` complete a short answer and resolve pronouns, as they do in `decompose`.
     """
     sentences = [Sentence(" ".join(text[start:end].split())) for start, end in sentence_spans(text)]
-    if any(is_question(sentence.text) for sentence in sentences):
+    if is_code(text) or any(is_question(sentence.text) for sentence in sentences):
         return [text.strip()]
     claims = decompose(sentences, query, history)
     is_completed = bool(claims and (query or history)) and claims != decompose(sentences)
@@ -55,13 +56,12 @@ def _facts(
     sentences: Sequence[Sentence], query: str, history: Sequence[tuple[str, str]]
 ) -> Iterator[tuple[str, tuple[int, ...]]]:
     """Yield each fact with its sentence, followed by the lead-in that cites for it."""
-    reader = Reader(query, history)
+    reader = Reader([sentence.text for sentence in sentences], query, history)
     for index, sentence in enumerate(sentences):
         if index >= _MOST_SPLIT_SENTENCES:
             yield from [(sentence.text, (index,))] if sentence.text.strip() else []
             continue
-        following = sentences[index + 1].text if index + 1 < len(sentences) else ""
-        for fact in reader.read(index, sentence.text, following):
+        for fact in reader.read(index):
             lead = () if fact.lead_in is None or not sentences[fact.lead_in].citations else (fact.lead_in,)
             yield fact.text, (index, *lead)
 

@@ -14,6 +14,7 @@ _FOREIGN = words(
     da di che è della per het een van är och att jest się na ve bir yang dan"""
 )
 _WORD = re.compile(r"[^\W\d_]+")
+_UNSPACED = re.compile(r"[\u3001-\u9fff\uff01-\uff5e]")
 _SEMICOLON = re.compile(r"\s*[;；؛]\s*")
 _ENCLOSED = re.compile(r"\([^()]*\)|（[^（）]*）|\"[^\"]*\"|[“„][^“”]*[“”]|«[^»]*»|「[^」]*」|《[^》]*》")
 
@@ -77,12 +78,20 @@ def is_english(text: str) -> bool:
     return lead > 0 or (lead == 0 and (len(common) < 2 or known * 3 >= len(common) * 2))
 
 
+def length(text: str) -> float:
+    """Count words. Two Chinese or Japanese characters count as one."""
+    return len(_UNSPACED.sub(" ", text).split()) + len(_UNSPACED.findall(text)) / 2
+
+
 def is_short(text: str) -> bool:
     """Is this too short to be a statement, in a language whose verbs are not known?"""
     if re.search(r"[\u3040-\u9fff]", text):
         return len(_WORD.findall(text)) <= 2 and len(text) <= 12 and not re.search(r".[是在有于はが]..", text)
-    has_verb = any(re.search(rf"\S (?:{grammar.finite}) ", text) for grammar in _GRAMMARS)
-    return len(text.split()) <= (3 if text.endswith(".") else 4) and not has_verb
+    return len(text.split()) <= (3 if text.endswith(".") else 4) and not has_known_verb(text)
+
+
+def has_known_verb(text: str) -> bool:
+    return any(re.search(rf"\S (?:{grammar.finite}) ", text) for grammar in _GRAMMARS)
 
 
 def split_foreign(sentence: str) -> list[str]:

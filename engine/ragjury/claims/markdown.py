@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ragjury.claims.languages import length
 from ragjury.claims.markers import LINK_TARGET, MarkerReader
-from ragjury.evidence.sentences import LIST_ITEM, line_blocks
+from ragjury.evidence.sentences import LIST_ITEM, Span, line_blocks
 
 _THINK = re.compile(r"<(/?)(?:think|thinking)>", re.IGNORECASE)
 _FENCE = re.compile(r"^[ \t]*(```|~~~)[^`\n]*\n(.*?)(?:^[ \t]*\1[`~]*[ \t\r]*$|\Z)", re.MULTILINE | re.DOTALL)
@@ -39,6 +40,16 @@ _MARKER_AS_OBJECT = re.compile(
     r"(?:according to|based on|as per|as (?:stated|noted|shown|mentioned|described|reported) (?:in|by))\s$",
     re.IGNORECASE,
 )
+_NUMBERED_TITLE = re.compile(
+    r"[一二三四五六七八九十]{1,3}[、.．]\s*|[（(][一二三四五六七八九十]{1,3}[）)]\s*|[IVX]{1,4}\.\s+"
+)
+_BRACKETED_TITLE = re.compile(r"【([^\d【】]{1,12})】|[■◆]\s*(\S.{0,20})")
+_BOLD = re.compile(r"\*\*[^*]+\*\*")
+_STOPS = (".", "。", "।")
+_LONGEST_TITLE = 5
+
+# A span, what replaces it, and what it cites.
+_Edit = tuple[int, int, str, tuple[str, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,10 +134,37 @@ def _prose_blocks(text: str, start: int, end: int) -> Iterator[Block]:
             yield Block("row", left, right)
         elif heading := _HEADING.match(line):
             yield Block("heading" if following else "prose", left + heading.end(), right)
-        elif item := LIST_ITEM.match(line):
+        elif following and (title := _plain_title(text, left, right, spans[index + 1], index == 0)):
+            yield Block("heading", *title)
+        elif item := LIST_ITEM.match(line) or _NUMBERED_TITLE.match(line):
             yield Block("item", left + item.end(), right)
         else:
             yield Block("heading" if re.fullmatch(r"={3,}", following) else "prose", left, right)
+
+
+def _plain_title(text: str, left: int, right: int, following: Span, is_first: bool) -> Span | None:
+    """Return the words of a short line that has no `#`, but heads what follows by its number or its place."""
+    line, below = text[left:right], text[slice(*following)]
+    if bracketed := _BRACKETED_TITLE.fullmatch(line):
+        return left + bracketed.start(bracketed.lastindex or 0), left + bracketed.end(
+            bracketed.lastindex or 0
+        )
+    item, number = LIST_ITEM.match(line), _NUMBERED_TITLE.match(line)
+    start = left + (mark.end() if (mark := item or number) else 0)
+    words = text[start:right]
+    if length(words) > _LONGEST_TITLE or re.search(r"[.!?。！？।؟:：,，;=\[]", words):
+        return None
+    is_listed = bool(LIST_ITEM.match(below))
+    if item:
+        indents = [place - text.rfind("\n", 0, place) for place in (left, following[0])]
+        heads = (is_listed and indents[1] > indents[0]) or (not is_listed and bool(_BOLD.fullmatch(words)))
+    elif number:
+        heads = not _NUMBERED_TITLE.match(below)
+    else:
+        # A first line may be the short answer itself.
+        opens_paragraph = not is_first and text[max(0, left - 4) : left].count("\n") > 1
+        heads = not re.search(r"\d", words) and (is_listed or (opens_paragraph and below.endswith(_STOPS)))
+    return (start, right) if heads else None
 
 
 def plain_text(text: str, reader: MarkerReader) -> Plain:
@@ -146,7 +184,7 @@ def plain_text(text: str, reader: MarkerReader) -> Plain:
     return Plain(re.sub(r"\s", " ", "".join(chars)), origins, citations)
 
 
-def _edits(text: str, reader: MarkerReader) -> Iterator[tuple[int, int, str, tuple[str, ...]]]:
+def _edits(text: str, reader: MarkerReader) -> Iterator[_Edit]:
     for code in _CODE.finditer(text):
         yield code.start(), code.start(2), "", ()
         yield code.end(2), code.end(), "", ()
@@ -171,10 +209,7 @@ def _edits(text: str, reader: MarkerReader) -> Iterator[tuple[int, int, str, tup
         previous_end = marker.end
     for link in _LINK.finditer(text):
         if link.start(2) - 1 not in marker_starts:
-            id = reader.source(link[3]) or reader.source(link[2])
-            is_aside = link[1] or reader.source(link[2]) or text[link.start() - 1 : link.start()] == "("
-            yield link.start(), link.end(2) if is_aside else link.start(2), "", ()
-            yield link.end(2), link.end(), "", (id,) if id else ()
+            yield from _link_edits(link, reader)
     for footnote in _FOOTNOTE.finditer(text):
         cited = tuple(id for marker in reader.markers(footnote.group()) for id in marker.citations)
         yield *footnote.span(), "", cited
@@ -186,3 +221,23 @@ def _edits(text: str, reader: MarkerReader) -> Iterator[tuple[int, int, str, tup
         yield *stray.span(), "", ()
     for entity in _ENTITY.finditer(text):
         yield *entity.span(), " " if entity.group()[0] == "<" else html.unescape(entity.group()), ()
+
+
+def _link_edits(link: re.Match[str], reader: MarkerReader) -> Iterator[_Edit]:
+    """A link that is part of the sentence keeps its address, so that the address can be checked."""
+    id = reader.source(link[3]) or reader.source(link[2])
+    before, after = (
+        link.string[max(0, link.start() - 8) : link.start()],
+        link.string[link.end() :][:2].strip(),
+    )
+    is_credit = before.endswith("(") or (before.rstrip().endswith((".", "。")) and not after)
+    if link[1] or reader.source(link[2]) or is_credit:
+        yield *link.span(), "", (id,) if id else ()
+    elif id or link[3].startswith("#"):
+        yield link.start(), link.start(2), "", ()
+        yield link.end(2), link.end(), "", (id,) if id else ()
+    elif link[2] in link[3] or (before.rstrip("* ").endswith(":") and not after):
+        yield *link.span(), link[3], ()
+    else:
+        yield link.start(), link.start(2), "", ()
+        yield link.end(2), link.end(), f" ({link[3]})", ()

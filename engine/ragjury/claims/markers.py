@@ -6,23 +6,34 @@ from dataclasses import dataclass
 
 from ragjury.claims.times import TIMES, span_of
 
-_LABEL = (
+SOURCE_LABEL = (
     r"(?:sources?|src|doc(?:ument)?s?|ref(?:erence)?s?|passages?|context|chunks?|cit(?:e|ation)s?|videos?|id"
-    r"|quellen?|dokumente?|fuentes?|documentos?|来源|文档|资料|出典|источник)"
+    r"|quellen?|dokumente?|fuentes?|documentos?|fontes?|来源|文档|资料|出典|источник|المصدر|स्रोत|출처)"
 )
+SOURCES_TITLE = re.compile(
+    r"\W{0,3}(?:sources?(?: used| cited| consulted)?|references?|citations?|bibliography|works cited"
+    r"|footnotes|quellen?|références|fuentes?|refer[eê]ncias|font(?:es?|i)|riferimenti|bron(?:nen)?"
+    r"|источники?|źródł[oa]|kaynak(?:lar)?|sumber|المصا?در|المراجع|स्रोत|출처"
+    r"|参[考照](?:文献|资料|資料|来源|元)?|(?:信息|资料|資料|数据)?[来來]源|出[典处]|引用元?)"
+    r"\s*(?:[:：](?P<rest>.*))?",
+    re.IGNORECASE,
+)
+_FILE = r"(?P<file>[^\[\]()#,;\n]{1,200}\.(?:pdf|docx?|pptx?|xlsx?|html?|md|txt|csv|json))"
 _BRACKETS = re.compile(
     r"\[\[(?P<double>[^\[\]\n]{1,300})\]\]"
     r"|\\?[\[【［〔](?P<single>[^\[\]【】［］〔〕\n]{1,300}?)\\?[\]】］〕]"
-    rf"|\((?P<round>{_LABEL}(?: ?#?\d|:)[^()\[\]\n]{{0,200}})\)",
+    rf"|[(（](?P<round>(?:{SOURCE_LABEL}(?:(?: ID)? ?#?\d| ?[:：])|{_FILE}(?:#|, ?(?:pp?\.|page)))"
+    r"[^()（）\[\]\n]{0,200})[)）]",
     re.IGNORECASE,
 )
 LINK_TARGET = re.compile(r"\(((?:[^()\s]|\([^()\s]{0,200}\)){1,2000})(?: \"[^\"\n]{0,200}\")?\)")
-_PREFIX = re.compile(rf"\^|#|{_LABEL}(?:[.:：]\s*|[\s_#-]+|(?=\d))", re.IGNORECASE)
+_PREFIX = re.compile(rf"\^|#|{SOURCE_LABEL}(?: ?[.:：]\s*| ID |[\s_#-]+|(?=\d))", re.IGNORECASE)
 _NUMBERS = re.compile(r"(\d{1,9})(?:\s*[-–—−~]\s*(\d{1,9}))?(?:(?::\d+)?†.*)?")
 _SEPARATOR = re.compile(r"\s*(?:[,;，、；،؛]\s*(?:and\s)?|\sand\s|&)\s*")
 # MIRACL's passages are named like this, and nothing else in brackets is.
 _PASSAGE = re.compile(r"\d{1,12}#\d{1,6}")
-_LOCATOR = re.compile(r"(?:pp?\.|pages?|para\.?|§)\s*\d[\d\s–-]*", re.IGNORECASE)
+_LOCATOR = re.compile(r"(?:pp?\.|pages?|para\.?|step|S\.|§)\s*\d[\d\s–-]*", re.IGNORECASE)
+_FILE_NAME = re.compile(rf"{_FILE}(?P<place>[#:,; ].{{0,40}})?", re.IGNORECASE)
 _INDEXED = re.compile(
     r"(?:(?<![\w'’.-])(?:[a-z]|arr|array|args|argv|lst|nums|df|obj|str|vec|buf|[a-z]+_\w+"
     r"|[a-z]+[A-Z][a-z]\w*)"
@@ -111,6 +122,10 @@ class MarkerReader:
         if id := self.source(inside):
             return [id]
         parts = [part for part in _SEPARATOR.split(inside) if part and not _LOCATOR.fullmatch(part)]
+        files = [file for part in parts if (file := _FILE_NAME.fullmatch(part))]
+        # A file that is only named, as in "open [notes.txt] first", is part of the sentence.
+        if files and (closes_sentence or len(parts) > 1 or files[0][0] != inside or files[0]["place"]):
+            return [self._read_file(file) for file in files]
         if all(re.fullmatch(r"\d+(?:#\d+)?(?: \d+(?:#\d+)?)+", part) for part in parts):
             parts = inside.replace(",", " ").split()
         found = [self._read_part(part) for part in parts]
@@ -121,6 +136,12 @@ class MarkerReader:
             return [c for part, cited in zip(parts, found, strict=True) for c in cited or [f"[{part}]"]]
         return []
 
+    def _read_file(self, file: re.Match[str]) -> str:
+        """A page of a file cites the file, unless the page is a source itself."""
+        prefix = _PREFIX.match(file["file"])
+        names = (file[0], file["file"], file["file"][prefix.end() if prefix else 0 :])
+        return next(filter(None, map(self.source, names)), f"[{file[0]}]")
+
     def _read_part(self, part: str) -> list[str]:
         prefix = _PREFIX.match(part)
         name = part[prefix.end() :] if prefix else part
@@ -130,7 +151,7 @@ class MarkerReader:
             return [f"[{name}]"]
         numbers = _NUMBERS.fullmatch(name)
         if not numbers:
-            return [f"[{part}]"] if prefix and name and prefix.group().strip()[-1] in "^:" else []
+            return [f"[{part}]"] if prefix and name and prefix.group().strip()[-1] in "^:：" else []
         first, last = int(numbers[1]), int(numbers[2] or numbers[1])
         if first > max(_LARGEST_POSITION, len(self._ordered)):
             is_year = 1000 <= first <= 2100

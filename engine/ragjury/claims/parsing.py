@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
+from ragjury.claims.formulas import is_code
+from ragjury.claims.json_answers import Field, fields
 from ragjury.claims.markdown import (
     Block,
     Plain,
@@ -15,19 +17,12 @@ from ragjury.claims.markdown import (
     plain_text,
     without_code,
 )
-from ragjury.claims.markers import MarkerReader
+from ragjury.claims.markers import SOURCES_TITLE, MarkerReader
 from ragjury.claims.short_answers import ANSWER_TITLE
 from ragjury.evidence.replies import parts
 from ragjury.evidence.sentences import sentence_spans
 from ragjury.records import Sentence
 
-_SOURCES_TITLE = re.compile(
-    r"\W{0,3}(?:sources?(?: used| cited)?|references?|citations?|bibliography|works cited|footnotes|quellen?"
-    r"|références|fuentes?|referencias|fontes?|fonti|bronnen|источники?|参考(?:文献|资料|資料)?|来源|出典"
-    r"|출처|المصادر)"
-    r"\s*(?:[:：](?P<rest>.*))?",
-    re.IGNORECASE,
-)
 _SOURCE_ENTRY = re.compile(r"\[\^?\w+\]|【\d+】|<?https?://|\[[^\]]+\]\(")
 _DEFINITION = re.compile(r"\[\^[^\]]+\]:|\[\d+\]:?\s+<?https?://")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -46,19 +41,23 @@ def parse_text(text: str, source_ids: Sequence[str] = (), citation_base: int | N
     """Split an answer into sentences, and resolve its markers to `source_ids`.
 
     Structure survives in the sentences' wording, so that they can be stored and decomposed later:
-    a heading ends in a colon, a table row reads "header: cell; header: cell", and a code block is
-    one sentence that keeps its line breaks. Thinking and lists of sources are left out.
+    a heading ends in a colon, a table row or a JSON field reads "header: cell; header: cell", and a
+    code block is one sentence, in backticks unless its lines and signs show what it is.
+    Thinking and lists of sources are left out.
     Of the titles "##Reason:" and "##Answer:", the second stays as the heading "Answer:".
     """
     reader = MarkerReader(source_ids, citation_base)
     text, incomplete = blank_thinking(text)
+    if (record := fields(text)) is not None:
+        return ParsedText(tuple(said for field in record for said in _field(field, reader)), incomplete)
     text = blank_quote_marks(text)
     sentences: list[Sentence] = []
     header: list[str] = []
     for block in _titled_blocks(text, reader):
         raw = text[block.start : block.end]
         if block.kind == "code":
-            found = [Sentence(raw.strip(), (), block.start, block.start + len(raw.rstrip()))]
+            code = raw.strip() if is_code(raw.strip()) or "`" in raw else f"`{raw.strip()}`"
+            found = [Sentence(code, (), block.start, block.start + len(raw.rstrip()))]
         elif block.kind == "answer title":
             found = [Sentence(ANSWER_TITLE, (), block.start, block.end)]
         elif block.kind == "header":
@@ -117,7 +116,7 @@ def _without_source_lists(text: str, found: Iterable[Block], reader: MarkerReade
     listing, title_end, first = False, 0, True
     for block in found:
         raw = text[block.start : block.end]
-        title = None if first else _SOURCES_TITLE.fullmatch(plain_text(raw, reader).text.strip())
+        title = None if first else SOURCES_TITLE.fullmatch(plain_text(raw, reader).text.strip())
         adjoining = text[title_end : block.start].count("\n") < 2 if listing else False
         first = False
         if title and not re.search(r"\w", title["rest"] or ""):
@@ -162,6 +161,17 @@ def _sentences(block: Block, raw: str, plain: Plain) -> Iterator[Sentence]:
             wording, _distinct(ids for _, _, ids in citations), block.start + start, block.start + end
         )
         start = end
+
+
+def _field(field: Field, reader: MarkerReader) -> Iterator[Sentence]:
+    """A value may hold several sentences. Their offsets are kept within it, and escapes shift them."""
+    for said in _sentences(
+        Block("prose", field.start, field.end), field.text, plain_text(field.text, reader)
+    ):
+        is_last = said.end == field.start + len(field.text)
+        start, end = min(said.start, field.end), field.end if is_last else min(said.end, field.end)
+        if any(map(str.isalnum, said.text)):
+            yield replace(said, start=start, end=end)
 
 
 def _cells(raw: str, reader: MarkerReader) -> list[Plain]:

@@ -2,36 +2,34 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from ragjury.claims import short_answers
+from ragjury.claims import formulas, short_answers
 from ragjury.claims.chatter import is_question, substance
-from ragjury.claims.english.lexicon import verb_lemma
-from ragjury.claims.english.pronouns import Topic
+from ragjury.claims.english.pronouns import Topic, opens_with_pronoun
+from ragjury.claims.english.questions import is_polar
 from ragjury.claims.english.splitting import split_sentence
-from ragjury.claims.english.syntax import find_clause, has_tag
+from ragjury.claims.english.syntax import OPENERS, at, find, find_clause, has_tag
 from ragjury.claims.english.tagging import FINITE, tag_sentence
-from ragjury.claims.english.tokens import Tokens, render
-from ragjury.claims.languages import is_english, is_short, split_foreign
+from ragjury.claims.english.tokens import render, spell
+from ragjury.claims.languages import has_known_verb, is_english, is_short, length
+from ragjury.claims.lead_ins import LeadIn, announces, capitalised, lead_in_of
 from ragjury.claims.markdown import without_markup
-from ragjury.evidence.sentences import sentence_spans
+from ragjury.claims.markers import SOURCES_TITLE
+from ragjury.claims.restatement import content, leans_on, restates
+from ragjury.claims.statements import Statements
+from ragjury.claims.talk import is_stock_title
 
 _LONGEST_SENTENCE = 2000
-_LABEL = re.compile(r"((?:[^\s:;\"“]+ ){0,6}[^\s:;\"“]+): (.+)")
-_ANNOUNCING = re.compile(
-    r"\b(?:here|following|follows?|below|includes?|including|such as|several|some|various|many|few|these"
-    r"|steps|ways|reasons|factors|examples?|points)\b",
-    re.IGNORECASE,
-)
-_RUNS_ON = re.compile(
-    r"\b(?:includes?|included|including|such as|by|to|of|for|with|in|from|can|should|must|may)$"
-)
+_LABEL = re.compile(r"((?:[^\s:：;\"“，。]{1,30} ){0,6}[^\s:：;\"“，。]{1,30})(?: ?: |：)(.+)")
+_ASIDE = re.compile(r"[(（]((?:[^()（）]|\([^()]*\))+)[)）]\.?|\[([^\[\]]+\.)\]|[-•] (.+)")
+_POINTING = re.compile(r"(?:This|These|It|They) ")
+_STOPS = (".", "。", "।")
+_ASKING = frozenset({"who", "what", "which", "how", "whether", "why"})
 _MOST_CELLS = 50
-_PRESENTING = re.compile(
-    r"^(?:here|below|the following) (?:is|are) (?:some |a few |a list of )?(?:of )?(?=\w)", re.I
-)
-_ANSWER_TITLE = re.compile(r"(?:the )?(?:final |short )?(?:answer(?: is)?|response)", re.IGNORECASE)
-_LONGEST_TITLE = 40
+_LONGEST_PHRASE = 10
+_LONGEST_REASON = 14
+_LONGEST_WORKING = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,158 +41,221 @@ class Fact:
 
 
 class Reader:
-    """Holds what a sentence may lean on: the question, the topic so far, and an open list's lead-in."""
+    """Holds what a sentence may lean on: the question, the topic so far, a title, and a list's lead-in."""
 
-    def __init__(self, query: str, history: Sequence[tuple[str, str]]) -> None:
-        asked = [text for role, text in history if role.lower() in ("user", "human")]
-        self._question = short_answers.question_of(query or (asked[-1] if asked else ""))
-        self._topic = Topic()
-        self._lead_in: tuple[int, str] | None = None
-        self._has_stated = False
-        for text in [*(text[:_LONGEST_SENTENCE] for _, text in history[-2:]), self._question]:
-            for start, end in sentence_spans(text)[:1]:
-                self._note_turn(text[start:end])
+    def __init__(self, sentences: Sequence[str], query: str, history: Sequence[tuple[str, str]]) -> None:
+        self._sentences = sentences
+        self._question = short_answers.read_question(query, history)
+        self._asked = f"{query[-_LONGEST_SENTENCE:]} {self._question.in_full}"
+        self._statements = Statements(self._question.text, history)
+        self._index = 0
+        self._lead_in: LeadIn | None = None
+        self._title = self._outer_title = self._equated = ""
+        self._has_stated = self._has_items = False
 
-    def read(self, index: int, sentence: str, following: str) -> list[Fact]:
-        """Return the facts of the next sentence."""
-        sentence = sentence.strip()
+    def read(self, index: int) -> list[Fact]:
+        """Return the facts of a sentence. Sentences are read in order."""
+        self._index = index
+        sentence = self._sentences[index].strip()
         if not any(map(str.isalnum, sentence)):
             return []
-        if ("\n" in sentence and re.search(r"[=(){}<>$]|--", sentence)) or len(sentence) > _LONGEST_SENTENCE:
-            return [Fact(sentence)]
-        sentence = " ".join(without_markup(sentence).split())
-        if not sentence:
+        if sentence[0] == sentence[-1] == "`" and sentence.count("`") == 2:
+            return self._read_whole(sentence[1:-1])
+        if formulas.is_code(sentence) or len(sentence) > _LONGEST_SENTENCE:
+            return self._read_whole(sentence)
+        sentence = " ".join(formulas.without_latex(without_markup(sentence)).split())
+        if aside := _ASIDE.fullmatch(sentence):
+            sentence = aside[aside.lastindex or 0].strip()
+        if not sentence or (SOURCES_TITLE.fullmatch(sentence) and self._near(-1).endswith(_STOPS)):
             return []
         if sentence == short_answers.ANSWER_TITLE:
             self._has_stated = False
-        if sentence.endswith((":", "：")):
-            return self._read_lead_in(index, sentence, following)
+        if is_question(sentence) and short_answers.split_polar(self._near(1))[0]:
+            # The answer puts a question of its own, and replies to it.
+            self._question, self._has_stated = short_answers.read_question(sentence), False
+            self._statements = Statements(sentence, ())
+            self._lead_in, self._title = None, ""
+        is_title = bool(self._near(1)) and not sentence.endswith(_STOPS) and is_stock_title(sentence)
+        if is_title or sentence.endswith((":", "：")):
+            return self._read_lead_in(sentence)
+        if (name := formulas.equated(sentence)) is not None and not _is_statement(name):
+            return self._read_equation(name, sentence)
         if rows := _table_cells(sentence):
-            return [Fact(row, self._lead_in[0] if self._lead_in else None) for row in rows]
-        facts = [fact for part in substance(sentence) for fact in self._read_part(part)]
+            return self._facts(rows)
+        facts = [fact for part in substance(sentence, self._asked) for fact in self._read_part(part)]
+        is_item = (
+            not sentence.endswith(_STOPS) or bool(_LABEL.fullmatch(sentence)) or self._is_fragment(sentence)
+        )
         # A list is over at the first ordinary sentence.
-        if (
-            sentence.endswith((".", "。"))
-            and not _LABEL.fullmatch(sentence)
-            and not self._is_fragment(sentence)
-        ):
+        if not is_item:
             self._lead_in = None
+            if self._has_items and not any(fact.text.startswith(self._title) for fact in facts):
+                self._title = ""
+        self._has_items |= is_item
         return facts
 
-    def _read_lead_in(self, index: int, sentence: str, following: str) -> list[Fact]:
+    def _near(self, step: int) -> str:
+        index = self._index + step
+        return self._sentences[index].strip()[:_LONGEST_SENTENCE] if 0 <= index < len(self._sentences) else ""
+
+    def _facts(self, texts: Sequence[str]) -> list[Fact]:
+        return [Fact(text, self._lead_in.index if self._lead_in else None) for text in texts]
+
+    def _read_whole(self, text: str) -> list[Fact]:
+        self._lead_in, self._has_stated = None, True
+        return [Fact(text)]
+
+    def _read_lead_in(self, sentence: str) -> list[Fact]:
         """A lead-in makes claims only of what it states outright, and its items do not repeat."""
-        parts = substance(sentence)
-        text = parts[-1].rstrip(":： ") if parts else ""
-        self._lead_in = (index, _as_lead(text)) if text and not _ANSWER_TITLE.fullmatch(text) else None
-        if not self._lead_in:
+        lead_in = self._lead_in = lead_in_of(self._index, sentence)
+        self._has_items = False
+        if not lead_in:
+            self._title = ""
             return []
-        is_repeated = bool(following) and self._is_fragment(following)
-        if not is_english(text):
-            states_figure = re.search(r"\d", text) and len(text) > _LONGEST_TITLE
-            return [Fact(text)] if states_figure and not is_repeated else []
-        if not find_clause(tag_sentence(text)):
-            self._topic = Topic()
+        if lead_in.is_title:
+            if self._near(1).endswith((":", "：")):
+                self._outer_title = ""
+            self._title = ", ".join(filter(None, (self._outer_title, lead_in.text)))
+            if self._near(1).endswith((":", "：")):
+                self._outer_title = lead_in.text
+            self._statements.topic = Topic()
             return []
-        facts = self._split(text + ".")
-        return [] if is_repeated else [Fact(fact) for fact in facts if not _announces(fact)]
+        is_repeated = bool(self._near(1)) and self._is_fragment(self._near(1))
+        if not is_english(lead_in.said):
+            return [Fact(lead_in.said)] if re.search(r"\d", lead_in.said) and not is_repeated else []
+        if not find_clause(tag_sentence(lead_in.said)):
+            return []
+        facts = self._statements.split(lead_in.said + ".")
+        return [] if is_repeated else [Fact(fact) for fact in facts if not announces(fact)]
+
+    def _read_equation(self, name: str, sentence: str) -> list[Fact]:
+        """A formula that is then worked with numbers is the method, and the working is the claim."""
+        self._has_stated, self._equated, self._lead_in = True, name or self._equated, None
+        later = (formulas.without_latex(self._near(step)) for step in range(1, _LONGEST_WORKING))
+        if not formulas.has_figures(sentence) and any(map(formulas.has_figures, later)):
+            return []
+        return [Fact(sentence if name else f"{self._equated} {sentence}".strip())]
 
     def _read_part(self, text: str) -> list[Fact]:
-        is_opening = bool(self._question) and not self._has_stated
+        is_opening = bool(self._question.text) and not self._has_stated
         polar, rest = short_answers.split_polar(text) if is_opening else ("", text)
         if polar:
-            return self._read_polar(polar, rest)
+            return self._read_polar(polar, rest, text)
         label = _LABEL.fullmatch(text)
-        lead_in = self._lead_in[0] if self._lead_in else None
         if label and is_english(text) and not find_clause(tag_sentence(label[1])) and _is_statement(label[2]):
             self._has_stated = True
-            return [Fact(fact, lead_in) for fact in self._split_labelled(label[1], label[2])]
-        bare = short_answers.bare_answer(text) if is_opening else text
-        if self._is_fragment(bare):
+            facts = self._split_labelled(label[1], label[2])
+            # A title that gives an order heads one step, and the next label heads the next.
+            is_step = at(tag_sentence(self._title), 0).tag == "VB"
+            return self._facts(facts if is_step else [self._titled(fact) for fact in facts])
+        bare = short_answers.bare_answer(text) if is_opening or text.startswith("The answer") else text
+        if self._is_fragment(bare) or (label and length(label[2]) <= 6 and not _is_statement(label[1])):
             return self._read_fragment(bare)
         self._has_stated = True
-        return [Fact(fact, lead_in) for fact in self._split(text)]
+        facts = self._statements.split(text, is_opening)
+        return self._facts([self._with_subject(fact, is_opening) for fact in facts])
 
-    def _read_polar(self, polar: str, rest: str) -> list[Fact]:
-        self._has_stated = True
-        stated = self._topic.resolve(short_answers.polar_claim(self._question, polar) or ())
+    def _read_polar(self, polar: str, rest: str, text: str) -> list[Fact]:
+        question = self._question
+        stated = self._statements.topic.resolve(short_answers.polar_claim(question.text, polar) or ())
         if stated:
-            self._topic.note(stated)
-        if not rest:
-            return [Fact(render(stated) if stated else short_answers.with_question(self._question, polar))]
-        facts = [fact for part in substance(rest) for fact in self._read_part(part)]
-        # "Yes, it floods" answers in full; "No, it is in Peru" leaves the denial to the "No".
-        is_repeated = len(_content(stated) - _content(tag_sentence(rest))) * 2 <= len(_content(stated))
-        return facts if is_repeated else [Fact(render(stated)), *facts]
+            self._statements.topic.note(stated)
+        # "My parcel came 45 days ago. Can I return it?" is answered for that parcel.
+        is_own_case = bool(re.search(r"\d", question.in_full.removesuffix(question.text)))
+        has_pronoun = any(t.word in ("it", "them", "this", "that") for t in stated[-3:] + stated[:1])
+        alone = question.beside(polar) if not stated or is_own_case or has_pronoun else render(stated)
+        self._has_stated = bool(rest)
+        parts = substance(rest, self._asked) if rest else []
+        reasons = self._facts([fact for part in parts for fact in self._statements.split(part, True)])
+        said = " ".join(fact.text for fact in reasons) or " ".join(substance(self._near(1), self._asked))
+        if opens_with_pronoun(tag_sentence(said)) and not reasons:
+            said += f" {spell(self._statements.topic.thing or self._statements.topic.plural)}"
+        is_needless = not question.is_asked or (is_english(question.text) and not is_polar(question.text))
+        if said and not is_own_case and (is_needless or restates(said, stated, question.text)):
+            return reasons
+        self._has_stated = True
+        if reasons and alone != render(stated) and length(rest) <= _LONGEST_REASON:
+            return [Fact(question.beside(text))]
+        return [Fact(alone), *reasons]
 
     def _read_fragment(self, text: str) -> list[Fact]:
-        if self._lead_in:
-            index, lead = self._lead_in
-            item = text.rstrip(",;，；").removesuffix(" and").rstrip(",;")
-            if _RUNS_ON.search(lead) and ":" not in item:
-                joined = self._topic.resolve(tag_sentence(lead)) + tag_sentence(item)
-                return [Fact(render(joined), index)]
-            return [Fact(f"{lead}: {item}", index)]
-        if self._has_stated or not self._question:
-            return [Fact(_capitalised(text))]
-        stated = short_answers.phrase_claim(self._question, text)
-        if stated is None:
-            return [Fact(short_answers.with_question(self._question, text))]
-        facts = [render(fact) for fact in split_sentence(self._topic.resolve(stated))]
-        self._topic.note(stated)
-        return [Fact(fact) for fact in facts]
+        item = text.rstrip(",;，；").removesuffix(" and").rstrip(",;")
+        if self._lead_in and not self._lead_in.is_title:
+            lead = self._lead_in.text
+            if self._lead_in.runs_on and ":" not in item:
+                joined = render(self._statements.topic.resolve(tag_sentence(lead)) + tag_sentence(item))
+                return self._facts(
+                    [self._titled(joined) if opens_with_pronoun(tag_sentence(joined)) else joined]
+                )
+            return self._facts([self._titled(f"{lead}: {item}")])
+        if self._title:
+            return self._facts([self._titled(item)])
+        if _LABEL.fullmatch(text) and any(_LABEL.fullmatch(self._near(step)) for step in (-1, 1)):
+            thing = self._statements.topic.thing
+            return [Fact(capitalised(f"{spell(thing)}: {item}" if has_tag(thing, {"NNP"}) else item))]
+        if self._has_stated or not self._question.text:
+            is_bare = length(text) <= 4 and self._question.is_asked and not _LABEL.fullmatch(text)
+            return [Fact(self._question.beside(text) if is_bare else capitalised(text))]
+        text = self._question.with_unit(text)
+        stated = short_answers.phrase_claim(self._question.text, text)
+        stated = self._statements.topic.resolve(stated) if stated else ()
+        if not stated or (opens_with_pronoun(stated) and self._question.in_full != self._question.text):
+            return [Fact(self._question.beside(text))]
+        self._statements.topic.note(stated)
+        return [Fact(render(fact)) for fact in split_sentence(stated)]
 
     def _split_labelled(self, label: str, text: str) -> list[str]:
         """ "Peru: The coast is dry" needs its label before each fact, unless the fact names it anyway."""
-        names = _content(tag_sentence(label))
-        self._topic = Topic()
+        names = content(tag_sentence(label))
+        self._statements.topic = Topic()
         return [
-            fact if names <= _content(tag_sentence(fact)) else f"{label}: {fact}"
-            for fact in self._split(text)
+            fact if names <= content(tag_sentence(fact)) and not _POINTING.match(fact) else f"{label}: {fact}"
+            for fact in self._statements.split(text)
         ]
 
-    def _split(self, text: str) -> list[str]:
-        if not is_english(text):
-            return split_foreign(_capitalised(text))
-        tokens = tag_sentence(text)
-        if not tokens:
-            return [text]
-        first, *others = split_sentence(tokens)
-        facts = [self._topic.resolve(first)]
-        # The first fact's subject is what a pronoun later in the sentence means, unless it is one itself.
-        before = replace(self._topic)
-        self._topic.note(first)
-        subjects = {_subject(first)}
-        for fact in others:
-            subject = _subject(fact)
-            if subject == _subject(first):
-                facts.append(before.resolve(fact))
-            else:
-                facts.append(self._topic.resolve(fact) if len(subjects - {subject}) == 1 else fact)
-            subjects.add(subject)
-        return [_capitalised(text)] if facts == [tokens] else [render(fact) for fact in facts]
+    def _with_subject(self, fact: str, is_opening: bool) -> str:
+        """Put the title, or the question, before a statement that takes its subject from there."""
+        if is_english(fact):
+            tokens = tag_sentence(fact)
+            leans = opens_with_pronoun(tokens, is_opening) or at(tokens, 0).tag == "VBZ"
+        elif self._title:
+            is_item = bool(re.search(r"\d|[:：]", fact)) or not fact.endswith(_STOPS)
+            leans = (is_item or self._title[1:] != self._title[1:].lower()) and leans_on(fact, self._title)
+        else:
+            leans = leans_on(fact, self._question.text)
+        if leans and self._title:
+            return self._titled(fact)
+        if leans and is_opening and self._question.is_asked and length(self._question.in_full) > 2:
+            # The next sentence may lean on the question too.
+            self._has_stated = is_english(fact) or self._index > 1
+            return self._question.beside(fact)
+        return fact
+
+    def _titled(self, text: str) -> str:
+        return text if self._title.casefold() in text.casefold() else f"{self._title}: {text}"
 
     def _is_fragment(self, text: str) -> bool:
         """Does this need the question or a lead-in to say anything?"""
-        length = len(text.split())
-        is_open_item = self._lead_in is not None and not text.endswith((".", "。", "।"))
-        if not is_english(text) or (length < 4 and self._question and not is_english(self._question)):
-            return is_short(text) or (is_open_item and len(text) < 60)
+        words = len(text.split())
+        is_open_item = self._lead_in is not None and not text.endswith(_STOPS)
+        is_listed = self._lead_in is not None and not self._lead_in.is_title
+        if not is_english(text) or (
+            words < 4 and self._question.text and not is_english(self._question.text)
+        ):
+            is_phrase = is_listed and length(text) <= _LONGEST_PHRASE and not has_known_verb(text)
+            return is_short(text) or is_phrase or (is_open_item and len(text) < 60)
         tokens = tag_sentence(text)
-        if _is_statement(text):
-            continues = self._lead_in and _RUNS_ON.search(self._lead_in[1]) and not find_clause(tokens)
-            return bool(continues) and tokens[0].tag in ("VB", "VBG")
-        return bool(tokens) and (length <= 8 or is_open_item)
-
-    def _note_turn(self, text: str) -> None:
-        if not is_english(text):
-            return
-        tokens = tag_sentence(text.rstrip("?"))
-        if any(t.word in ("it", "he", "she", "they", "its", "his", "her", "their") for t in tokens):
-            return
-        if is_question(text):
-            self._topic.note_mentions(tokens)
-        else:
-            self._topic.note(tokens)
+        if not tokens or is_question(text):
+            return False
+        clause = find_clause(tokens)
+        if not _is_statement(text):
+            return words <= 8 or is_open_item or (is_listed and tokens[0].tag == "VBG")
+        if self._lead_in and not clause:
+            # "A cough that lasts three weeks" has a verb, but none of its own.
+            is_order = tokens[0].tag == "VB" or has_tag(tokens, {",", ":"})
+            is_phrase = is_open_item or has_tag(tokens[: find(tokens, FINITE)], OPENERS)
+            return (is_phrase and not is_order) or (self._lead_in.runs_on and tokens[0].tag in ("VB", "VBG"))
+        return is_open_item and tokens[0].word in _ASKING
 
 
 def _table_cells(sentence: str) -> list[str]:
@@ -204,38 +265,7 @@ def _table_cells(sentence: str) -> list[str]:
     return [f"{key}; {cell}" for cell in cells] if is_row and not sentence.endswith(".") else []
 
 
-def _content(tokens: Tokens) -> set[str]:
-    return {
-        verb_lemma(t.word).removesuffix("s")
-        for t in tokens
-        if t.tag[:2] in ("NN", "VB", "JJ", "CD", "DA", "PL")
-    }
-
-
-def _subject(tokens: Tokens) -> Tokens:
-    clause = find_clause(tokens)
-    return clause.subject if clause else ()
-
-
-def _capitalised(text: str) -> str:
-    first_word = text.split(" ", 1)[0]
-    return text[0].upper() + text[1:] if first_word.isalpha() and first_word.islower() else text
-
-
-def _as_lead(text: str) -> str:
-    """Word a lead-in so that it is true of one item: "The causes are" becomes "The causes include"."""
-    text = _PRESENTING.sub("", text.rstrip(":： "))
-    text = re.sub(r" (?:as follows|the following)$", "", text)
-    return _capitalised(re.sub(r" were$", " included", re.sub(r" are$", " include", text))) if text else text
-
-
 def _is_statement(text: str) -> bool:
     """Does English text have a finite verb of its own, or give an instruction?"""
     tokens = tag_sentence(text)
     return has_tag(tokens[1:], FINITE) or (len(tokens) > 2 and tokens[0].tag == "VB")
-
-
-def _announces(fact: str) -> bool:
-    """Does this only point ahead, as "There are several causes" and "The kit contains" do?"""
-    last = tag_sentence(fact)[-1]
-    return bool(_ANNOUNCING.search(fact)) or last.tag in FINITE | {"VB", "IN", "TO", "THAT"}

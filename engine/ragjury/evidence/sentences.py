@@ -37,6 +37,10 @@ _ABBREVIATION = re.compile(
 )
 _CITY = re.compile(r"(?<!\d) г\.$")
 _CLOCK = re.compile(r"[ap]\.m\. (?:[A-Z]{2,4}\b|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Eastern|Pacific)")
+# sentencex takes a unit, as in "à 10 h.", for an initial, and never ends a sentence at "etc.".
+_AFTER_UNIT = re.compile(
+    r"(?:\d ?(?![vnp]\.)(?:[a-zа-я]|min|sec|hrs?)|\betc)\.(?= [A-ZÀ-ÞА-Я¿¡][^\W\dA-Z]| [A-Z]['’])"
+)
 _ENCLOSING = re.compile(r"[\"'`“”„‘’«»「」『』()\[\]（）]")
 # Thai has no full stop. A space ends its sentences, but also sets off names, numbers and clauses, so it
 # counts only between long runs of letters, and where no conjunction, preposition or verb leans across it.
@@ -73,6 +77,8 @@ def line_blocks(text: str) -> Iterator[Span]:
 def _ends_block(line: str, following: str, in_item: bool) -> bool:
     if _ALONE.match(line) or _ALONE.match(following):
         return True
+    if " = " in line and ("= " in following or not following.lstrip()[0].islower()):
+        return True
     runs_on = bool(_OPEN_END.search(line[-12:]))
     if LIST_ITEM.match(following):
         return in_item or not runs_on or not following.lstrip()[0].isdigit()
@@ -95,7 +101,8 @@ def _split_block(text: str, start: int, end: int) -> Iterator[Span]:
     skip = item.end() if item else 0
     cuts = [0]
     thai = () if block.isascii() else (end.end() for end in _THAI_END.finditer(block))
-    for cut in sorted((*_proposed_cuts(block, skip), *thai)):
+    units = (end.end() + 1 for end in _AFTER_UNIT.finditer(block, skip))
+    for cut in sorted((*_proposed_cuts(block, skip), *thai, *units)):
         if cuts[-1] < cut < len(block) and _is_boundary(block, cut):
             cuts.append(cut)
     for left, right in pairwise([*cuts, len(block)]):

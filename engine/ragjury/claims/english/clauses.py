@@ -168,7 +168,8 @@ def split_verb_phrases(clause: Clause) -> list[Part] | None:
         left, right = tidy(tokens[:index]), tokens[index + 1 :]
         if tokens[index].word in ("or", "nor") or has_word(right, _SUPPOSING):
             return None
-        if tokens[index].tag == "," and not _series_goes_on(tokens, verb):
+        is_in_noun = left[-1].tag == "JJ" and not clause.is_copular
+        if tokens[index].tag == "," and (is_in_noun or not _series_goes_on(tokens, verb)):
             return None
         if _has_scope(clause, index, firm=False):
             return None

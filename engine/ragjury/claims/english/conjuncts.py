@@ -94,6 +94,9 @@ def _parallel(tokens: Tokens, start: int, joint: int) -> Coordination | None:
         members[-1][: find(members[-1], OPENERS)], FINITE
     ):
         return None
+    # "A mix of push and pull factors".
+    if right.tag == "VB" and at(tokens, joint - 2).word == "of" and "VB" in verb_tags(tokens[joint - 1].word):
+        return None
     if right.tag == "VBG" and at(tokens, first - 1).tag in NOUNS:
         return None
     if any(has_tag(member, {","}) and not has_tag(member, {"CC"}) for member in members[:-1]):

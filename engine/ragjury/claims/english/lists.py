@@ -29,7 +29,8 @@ from ragjury.claims.english.tokens import Token, Tokens, tidy, token
 COLLECTIVE = words(
     """between among amongst together jointly combined collectively respectively combine combination mix
     mixture blend consist compose comprise divide split merge merger compare comparison contrast connect
-    link join unite separate distinguish differ difference different differently relationship balance sum total average
+    link join unite separate distinguish differ difference different differently
+    relationship balance sum total average
     ratio pair couple alliance partnership union intersection interaction interact alternate integrate
     synonymous equal meet marry marriage collaborate share agree compete fight similar alike same related
     another other's than vice"""
@@ -65,7 +66,7 @@ def split_examples(clause: Clause) -> list[Part] | None:
     examples = tidy(tokens[index:end])
     found = _series(examples, 1) or find_coordination(examples, 1, listing=True)
     # A list inside one example, as in "such as loss of land and water", is no list of examples.
-    if found and len(found.before) > 1:
+    if found and (len(found.before) > 1 or at(found.after, 0).tag == "IN"):
         return None
     variants = _deal(found) if found else [examples]
     closing = tokens[end - 1 : end] if tokens[end - 1].tag == "," else ()
@@ -173,7 +174,11 @@ def _is_buried(clause: Clause, found: Coordination) -> bool:
     are_names = all(member[-1].tag in ("NNP", "PLACE", "DATE") for member in found.members)
     is_plain = are_names or len(found.members) > 2 or clause.is_past
     if has_tag(between, NOUNS | OPENERS | {"VB", "VBG"}):
-        return not is_plain or any(has_tag(member, {"IN", "TO"}) for member in found.members)
+        return (
+            not is_plain
+            or first[0].word == "other"
+            or any(has_tag(member, {"IN", "TO"}) for member in found.members)
+        )
     # "It causes severe pain and fever" may or may not share its adjective.
     return (
         not (is_plain or clause.is_copular)

@@ -245,7 +245,7 @@ def _about_last_noun(clause: Clause, main: Tokens, tail: Tokens) -> list[Part] |
         if of_event and verb.tag != "VBP" and following.tag != "VBN":
             return [Part(main + after), Part(clause.tokens, final=True)]
         if noun and _agrees(noun, verb.word, verb.tag):
-            statement = definite(noun) + tail[1:]
+            statement = (definite(noun) if clause.is_past or noun[0].tag == "DT" else noun) + tail[1:]
         elif not noun and (verb.tag == "VBP" or verb.word == "were"):
             statement = (plural := _only_plural(clause, main)) and plural + tail[1:]
     elif opening.word == "where" and (inner := find_clause(tail[1:])):

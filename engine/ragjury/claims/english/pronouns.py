@@ -21,6 +21,7 @@ from ragjury.claims.english.syntax import (
     noun_phrase_start,
     skip_adverbs,
 )
+from ragjury.claims.english.tagging import FINITE
 from ragjury.claims.english.tokens import Token, Tokens, spell
 
 _PRONOUNS = {
@@ -37,7 +38,8 @@ _PRONOUNS = {
 _TITLES = words(
     "mr. mrs. ms. dr. sir president king queen prince princess justice professor senator general pope"
 )
-_IMPERSONAL = words("seem appear depend rain snow turn follow happen take help cost matter shock surprise")
+_IMPERSONAL = words("seem appear depend rain snow turn follow happen matter shock surprise")
+_IMPERSONAL_BEFORE_VERB = words("take help cost")
 _KEEPS_TOPIC = words(
     "be have become contain feature cover offer provide cause remain measure lie stand open begin"
 )
@@ -86,6 +88,7 @@ class Topic:
         # "If the mill is old, it leaks": the front may hold what the pronoun means.
         nouns = {"NNS"} if kind == "plural" else {"NN", "NNP"} if kind == "thing" else {"NNP"}
         is_setting = at(clause.front, 0).word in ("in", "on", "at", "during", "after") and kind == "person"
+        nouns |= {"NN", "NNS"} if has_tag(clause.front, FINITE) else set()
         if not phrase or (has_tag(clause.front, nouns) and not is_setting):
             return tokens
         if pronoun.tag == "POS":
@@ -148,7 +151,9 @@ class Topic:
             return
         if not plural and _acts_on(clause) and not is_role(subject[-1].word):
             self.actor = definite(subject)
-        if _has_rival(clause, plural):
+        # After "the cost of the course is low", "it" may be either.
+        inner = subject[noun_phrase_end(subject, 0) :]
+        if _has_rival(clause, plural) or (at(inner, 0).word == "of" and inner[-1].tag == "NN" and not plural):
             return
         # "The longest river is the Nile": the name is the better way to say it again.
         if clause.is_copular and clause.rest and all(t.tag == "NNP" or t.word == "the" for t in clause.rest):
@@ -160,26 +165,38 @@ class Topic:
         mention = definite(subject) if clause.is_past and subject[0].word in ("a", "an") else subject
         setattr(self, "plural" if plural else "thing", mention)
 
-    def note_mentions(self, tokens: Tokens) -> None:
-        """Remember what a question or a heading is about, if it names just one thing."""
+    def note_mentions(self, tokens: Tokens, subject: Tokens = ()) -> None:
+        """Remember what a question is about: its `subject`, or else the one thing that it names."""
         phrases = _noun_phrases(tokens)
         names = [phrase for phrase in phrases if phrase[-1].tag == "NNP"]
         people = _people(tokens)
         asks_who = has_word(tokens, {"who", "whom"}) and people != [tokens[2:]]
         self.person = people[0] if len(people) == 1 and not asks_who else ()
         only = phrases[0] if len(phrases) == 1 and (names or at(tokens, 0).tag != phrases[0][0].tag) else ()
-        self.gender = ""
+        only, self.gender = subject or only, ""
         self.thing = only if only and not is_plural(only) else ()
         self.plural = only if only and is_plural(only) else ()
 
 
+def opens_with_pronoun(tokens: Tokens, or_this: bool = False) -> bool:
+    """Is the subject a pronoun that stands for something named elsewhere?"""
+    clause = find_clause(tokens)
+    if clause is None or len(clause.subject) > 1:
+        return or_this and at(tokens, 0).word in ("that", "its", "their") and at(tokens, 1).tag != "IN"
+    word = clause.subject[0].word
+    is_empty = _is_impersonal(clause) and not (or_this and clause.main_verb == "depend")
+    return (word in _PRONOUNS and not is_empty) or (or_this and word in ("this", "that"))
+
+
 def _is_impersonal(clause: Clause) -> bool:
-    """ "It is wise to wait", "It seems that ...", "It takes an hour"."""
+    """ "It is wise to wait", "It seems that ...", "It takes an hour to walk"."""
     if clause.subject[0].word != "it":
         return False
-    if clause.main_verb in _IMPERSONAL:
-        return True
     rest = clause.rest
+    if clause.main_verb in _IMPERSONAL or at(rest, len(rest) - 1).word == "case":
+        return True
+    if clause.main_verb in _IMPERSONAL_BEFORE_VERB:
+        return has_tag(rest, {"VB", "SUB"})
     has_clause = has_tag(rest, {"THAT", "SUB"}) or has_tag(rest[:8], {"VB"}) or has_tag(rest[:4], {"TO"})
     if clause.is_passive:
         return at(rest, 0).tag in ("THAT", "SUB") or (
@@ -227,13 +244,17 @@ def _is_thing(clause: Clause) -> bool:
     )
 
 
-def _noun_phrases(tokens: Tokens) -> list[Tokens]:
+def noun_phrase_spans(tokens: Tokens) -> list[tuple[int, int]]:
     ends = [
         i + 1
         for i, t in enumerate(tokens)
         if t.tag in ("NN", "NNS", "NNP") and at(tokens, i + 1).tag[:2] != "NN"
     ]
-    return [tokens[noun_phrase_start(tokens, end) : end] for end in ends]
+    return [(noun_phrase_start(tokens, end), end) for end in ends]
+
+
+def _noun_phrases(tokens: Tokens) -> list[Tokens]:
+    return [tokens[start:end] for start, end in noun_phrase_spans(tokens)]
 
 
 def _people(tokens: Tokens) -> list[Tokens]:

@@ -2,14 +2,27 @@
 
 from dataclasses import replace
 
-from ragjury.claims.english.lexicon import BE, DO, HAVE, MODALS, inflect, usual_tag, verb_tags, words
+from ragjury.claims.english.lexicon import (
+    BE,
+    DO,
+    HAVE,
+    MODALS,
+    inflect,
+    usual_tag,
+    verb_lemma,
+    verb_tags,
+    words,
+)
 from ragjury.claims.english.syntax import at, find, has_tag, has_word, noun_phrase_end, skip_adverbs
 from ragjury.claims.english.tagging import FINITE, NOUNS, tag_sentence
-from ragjury.claims.english.tokens import Tokens, token
+from ragjury.claims.english.tokens import Tokens, spell, token
 
 _AUXILIARIES = BE | HAVE | DO | MODALS
 _TIME_NOUNS = words("year month century decade day date")
 _DIMENSIONS = words("tall high long wide deep old thick")
+_QUESTION_WORDS = words("what which who whom whose when where why how")
+_TO_ASKER = {"i": "you", "my": "your", "me": "you", "am": "are"}
+_LONGEST_SUBJECT = 8
 _NOT = token("not", "RB")
 
 
@@ -19,11 +32,59 @@ def polar_statement(question: str, affirmed: bool) -> Tokens | None:
     if at(tokens, 0).word not in _AUXILIARIES or has_word(tokens, {"or", "not"}) or "n't" in tokens[0].word:
         return None
     turned = _uninverted(tokens, negated=not affirmed)
-    # "Can you tell me ...?" is a request, and its "yes" a courtesy.
-    if turned is None or (turned[0][0].word == "you" and has_word(tokens, {"me", "know", "help", "explain"})):
+    if turned is None or not is_polar(question):
         return None
-    swaps = {"i": "you", "my": "your", "me": "you", "am": "are"} | ({"any": "some"} if affirmed else {})
-    return tuple(token(swaps[t.word], t.tag) if t.word in swaps else t for t in (*turned[0], *turned[1]))
+    said = _to_asker((*turned[0], *turned[1]))
+    return tuple(token("some", t.tag) if affirmed and t.word == "any" else t for t in said)
+
+
+def is_polar(question: str) -> bool:
+    """Does this ask for a yes or a no? "Can you tell me ...?" is a request, and its "yes" a courtesy."""
+    tokens = _tag(question)
+    is_request = at(tokens, 1).word == "you" and has_word(tokens, {"me", "know", "help", "explain"})
+    return at(tokens, 0).word not in _QUESTION_WORDS and not is_request
+
+
+def subject_of(question: str) -> Tokens:
+    """Return "the Team plan" for "What does the Team plan cost?", or nothing if the subject is in doubt."""
+    tokens = _tag(question)
+    body = tokens[find(tokens, FINITE) :]
+    if at(body, 0).word not in _AUXILIARIES or at(body, 1).tag not in NOUNS | {"DT", "POS", "JJ"}:
+        return ()
+    asks_what = at(tokens, 0).word in _QUESTION_WORDS - {"why"} and len(tokens) - len(body) <= 2
+    turned = _uninverted(body, negated=False, may_end=asks_what)
+    subject = turned[0] if turned else ()
+    # In "which port does the admin console use" the object has gone ahead, so the verb is last.
+    has_gap = at(tokens, 0).word in ("what", "which") or at(tokens, 1).word in ("much", "many")
+    if (
+        has_gap
+        and body[0].word in DO
+        and "VB" in verb_tags(body[-1].word)
+        and not has_tag(body, {"IN", "TO"})
+    ):
+        subject = tag_sentence(f"{spell(body[1:-1])} {'are' if body[0].word == 'do' else 'is'} here")[:-2]
+    is_plain = len(subject) <= _LONGEST_SUBJECT and not has_tag(
+        subject, {"CC", "PRP", "SUB", "THAT", "WH", "TO"}
+    )
+    return _to_asker(subject) if is_plain and at(subject, len(subject) - 1).tag in NOUNS else ()
+
+
+def with_object(question: str, reply: Tokens) -> Tokens:
+    """After "Can I return opened software?", "you can return it" means the software."""
+    asked = _tag(question)
+    verbs = [verb_lemma(t.word) for t in asked]
+    for index, item in enumerate(reply):
+        verb = at(reply, index - 1)
+        if item.word in ("it", "them") and verb.tag[:2] == "VB" and verb_lemma(verb.word) in verbs[1:]:
+            rest = asked[verbs.index(verb_lemma(verb.word), 1) + 1 :]
+            noun = rest[: find(rest, {"IN", "TO", "SUB", "RB", ",", "CC"})]
+            if verb.word not in _AUXILIARIES and noun and noun[-1].tag in NOUNS and noun[0].tag != "PRP":
+                return reply[:index] + _to_asker(noun) + reply[index + 1 :]
+    return reply
+
+
+def _to_asker(tokens: Tokens) -> Tokens:
+    return tuple(token(_TO_ASKER[t.word], t.tag) if t.word in _TO_ASKER else t for t in tokens)
 
 
 def statement(question: str, answer: Tokens) -> Tokens | None:
@@ -73,7 +134,13 @@ def statement(question: str, answer: Tokens) -> Tokens | None:
         )
         return (*turned[0], *turned[1], *answer) if turned and ends_open else None
     is_inverted = body[0].word in BE and len(asked) > 1 and body[1].tag in NOUNS
-    return None if is_inverted or body[-1].tag in ("IN", "TO") else (*answer, *body)
+    # "What share of staff left?" asks for a share of the staff.
+    whole = (
+        asked[2:]
+        if at(asked, 2).word == "of" and has_tag(answer, {"CD"}) and not has_word(answer, {"of"})
+        else ()
+    )
+    return None if is_inverted or body[-1].tag in ("IN", "TO") else (*answer, *whole, *body)
 
 
 def _tag(question: str) -> Tokens:
@@ -148,6 +215,9 @@ def _end_of_subject(auxiliary: str, body: Tokens, may_end: bool) -> int | None:
         or ((at(body, i + 1).tag not in ("NN", "NNS") or auxiliary in HAVE) and body[i].tag[:2] != "NN")
     ]
     likely = [i for i in verbs if (usual_tag(body[i].word) or "")[:2] == "VB"]
+    # Of "the plan cost", the last word is the verb, since "does" needs one.
+    if form == "VB" and not likely and verbs and at(body, verbs[-1] + 1).tag not in ("NN", "NNS"):
+        likely = verbs[-1:] if verbs == list(range(verbs[0], verbs[-1] + 1)) else []
     if likely or len(verbs) == 1:
         verb = (likely or verbs)[0]
         if not has_tag(body[1:verb], {"WH", "THAT", "SUB"}) and (

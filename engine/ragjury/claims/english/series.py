@@ -29,8 +29,11 @@ def announced_series(tokens: Tokens, start: int) -> list[Tokens]:
     are_long = [has_tag(member, {"IN", "TO", "VBG"}) for member in members]
     # "The effects of heat, cold, and rain" is one member; "oil, gas, and coal firms" share a head.
     for is_long, member in zip(are_long, members[1:], strict=False):
-        if is_long and len(member) < 3 and member[0].tag not in ("DT", "VBG"):
+        if is_long and member[0].tag not in ("DT", "VBG") and not has_tag(member, {"IN", "TO"}):
             return []
+    # "Rules for hiring staff, paying wages, and keeping records".
+    if members[0][0].tag != "VBG" and has_tag(members[0], {"VBG"}) and members[1][0].tag == "VBG":
+        return []
     shares_end = len(members[-1]) > 1 and all(len(member) == 1 for member in members[:-1])
     return [] if shares_end else members
 
