@@ -18,7 +18,7 @@ GUIDE = (
     [
         "Call `client.delete_all()`.",
         "Call client.fetch(order_id) to read one.",
-        "```python\nc = Client(api_key=my_key, timeout_s=5, retries=2)\nrow = c.fetch(7)\nprint(len(row))\n```",
+        "```python\nc = Client(api_key=k, timeout_s=5, retries=2)\nrow = c.fetch(7)\nprint(row)\n```",
         "my_store = Client(api_key='abc_def')\nfor item_id in ids: my_store.fetch(item_id)",
         '```python\nimport os\nclient = Client(api_key=os.environ.get("ACME_KEY"))  # see set_up\n```',
         "```python\ndef load_one(item_id):\n    return client.fetch(item_id).strip()\n```",

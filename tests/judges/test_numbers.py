@@ -74,3 +74,45 @@ def test_an_endless_number_is_survived(unit):
     text = unit * 2000
     assert len(quantities(text)) <= 2 * 2000
     assert not any(math.isnan(found.value) for found in quantities(text))
+
+
+@pytest.mark.parametrize(
+    ("claim", "passage"),
+    [
+        ("It has 10 offices.", "It has ten offices."),
+        ("It has twenty-five offices.", "It has 25 offices."),
+        ("It has 250 offices.", "It has two hundred and fifty offices."),
+        ("It has 2,500 offices.", "It has two thousand five hundred offices."),
+        ("It flew on 25 December 2021.", "It flew on December 25th, 2021."),
+        ("It flew on Dec. 25, 2021.", "Launch: 2021-12-25."),
+        ("It flew on 2021-12-25.", "It flew on 25 December 2021."),
+        ("It flew on 25 December 2021.", "Der Start war am 25.12.2021."),
+        ("It flew on 25 December 2021.", "它于2021年12月25日发射。"),
+        ("它于2021年12月25日发射。", "It flew on 25 December 2021."),
+        ("It cost $2,500,000.", "It cost 2.5 million dollars."),
+        ("It cost $10 billion.", "It cost $10bn."),
+        ("It cost $3.50.", "Der Preis ist 3,5 Dollar."),
+        ("It has 12000 seats.", "Le stade a 12 000 places."),
+        ("It has 1,243 staff.", "Die Firma hat 1.243 Mitarbeiter."),
+        ("It has 30,000 seats.", "它有三万个座位。"),
+        ("Der Ausweis kostet 24 Euro.", "Der Ausweis kostet vierundzwanzig Euro."),
+        ("It has 25 rooms.", "В доме двадцать пять комнат, он построен в 1900 году."),
+        ("More than 1,200 work there.", "It employs 1,243 people."),
+        ("About 1,200 work there.", "It employs 1,243 people."),
+        ("It earned 8.8 million.", "It earned 8.83 million."),
+        ("It earned 2 million.", "It earned between 2 and 3 million."),
+        ("It closes at 9 pm.", "It closes at 21:00."),
+        ("It closes at 21:00.", "It closes at 9 p.m."),
+        ("Backups are kept for 14 days.", "Backups are kept for two weeks."),
+        ("The warranty lasts 1 year.", "The warranty lasts a year."),
+        ("50% agreed.", "Half agreed."),
+        ("It opened in the 1880s.", "It opened in 1889."),
+        ("It opened in the 19th century.", "It opened in 1889."),
+        ("The war lasted from 1914 to 1918.", "The war (1914–18) was long."),
+        ("It is one of the tallest, and may march on.", "It is among the tallest."),
+        ("It emits CO2.", "It emits carbon dioxide."),
+        ("It is 330 m tall.", "它高３３０米。"),
+    ],
+)
+def test_a_number_in_another_form_is_stated(claim, passage):
+    assert unstated_numbers(claim, passage) == ()

@@ -34,14 +34,11 @@ _DEFINED = re.compile(
 )
 _ASSIGNED = re.compile(r"\s*:?=(?!=)")
 _ROLE = r"(?:method|function|parameter|argument|option|attribute|property|field|keyword)"
-_LANGUAGE = frozenset(
-    [
-        *keyword.kwlist,
-        *dir(builtins),
-        *"self cls this new null true false undefined const let var function func catch switch require".split(),
-        *"console JSON Math Object Array Promise Error process document window System fmt echo export cd".split(),
-    ]
+_NOT_PYTHON = (
+    "self cls this new null true false undefined const let var function func catch switch require "
+    "console JSON Math Object Array Promise Error process document window System fmt echo export cd"
 )
+_LANGUAGE = frozenset([*keyword.kwlist, *dir(builtins), *_NOT_PYTHON.split()])
 _COMMON_MEMBERS = frozenset([*dir(str), *dir(list), *dir(dict), "read", "write", "then", "push", "length"])
 
 

@@ -19,6 +19,10 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
 
 
+def stem(word: str) -> str:
+    return word if word.isdigit() else fold(word).removesuffix("s").removesuffix("e")[:5]
+
+
 @lru_cache(maxsize=16_384)
 def stems(text: str) -> frozenset[str]:
     """Return the beginnings of the content words, runs of digits, and pairs of characters without spaces."""
@@ -28,5 +32,5 @@ def stems(text: str) -> frozenset[str]:
         if unspaced:
             found.update(unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1)))
         elif word.lower() not in skipped or (word.isupper() and not text.startswith(f"{word} ")):
-            found.add(word if word.isdigit() else fold(word).removesuffix("s").removesuffix("e")[:5])
+            found.add(stem(word))
     return frozenset(found - {""})

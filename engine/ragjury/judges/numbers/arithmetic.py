@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ragjury.judges.numbers.durations import Result, time_results
+from ragjury.judges.numbers.durations import time_results
 from ragjury.judges.numbers.facts import Fact, quotes, signed
 from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.operands import Operands, pointed
 from ragjury.judges.numbers.spellings import round_place, rounds_to
-from ragjury.judges.numbers.steps import Step, step
+from ragjury.judges.numbers.steps import Result, Step, show, step
 from ragjury.judges.numbers.vocabulary import vocabulary_of
-from ragjury.judges.stems import stems
+from ragjury.judges.stems import stem, stems
 
 THAN = re.compile(
     r"\b(?:than|below|above|als|dan|чем|(?:plus|moins|más|menos|mais|più|meno) (?:\S+ ){0,3}(?:que|che))\b"
@@ -25,6 +25,7 @@ _TIMES = re.compile(
 _AVERAGE = re.compile(
     r"averag|\bavg|\bmean\b|schnitt|moyenn|promedio|\bm[eé]di[ao]|средн|平均|평균", re.IGNORECASE
 )
+_RELATIVE = "({1} − {0}) / {0}"
 
 # The greatest chance that a wrong number fits one of the results tried, if the claim names the operands and
 # if it does not. Results are taken to spread evenly over two orders of magnitude.
@@ -39,6 +40,7 @@ class Derivation:
     """
 
     step: Step | None = None
+    facts: tuple[Fact, ...] = ()
     possible: bool = False
     misstep: bool = False
 
@@ -56,8 +58,7 @@ def derive(wanted: Figure, claim: str, groups: Sequence[Operands]) -> Derivation
             for group in groups
             if group.named == named and _in_years(group.facts, years)
             for result in _results(wanted, claim, group.facts)
-            # Of two rows that the claim does not both name, a share is likely and a change is not.
-            if named or len(result.facts) > 2 or in_time_order(*result.facts) or "−" not in result.formula
+            if named or not _is_far_fetched(result)
         ]
         tried += len(results)
         for result in results:
@@ -67,7 +68,7 @@ def derive(wanted: Figure, claim: str, groups: Sequence[Operands]) -> Derivation
             cited = all(_is_cited(fact, claim) for fact in result.facts)
             chance = tried * width / _SPREAD
             if result.text and (cited or chance <= _CHANCE[named]):
-                return Derivation(_step(result, wanted, claim))
+                return Derivation(_step(result, wanted, claim), result.facts)
             possible |= bool(result.text) and chance <= _CHANCE[True] and all(f.cell for f in result.facts)
         if misstep:
             break
@@ -77,11 +78,13 @@ def derive(wanted: Figure, claim: str, groups: Sequence[Operands]) -> Derivation
 def alike(a: Fact, b: Fact) -> bool:
     """Say whether two figures measure one kind of thing, so that they can be added or compared."""
     first, second = a.figure, b.figure
-    if first.ordinal or second.ordinal or first.dimension != second.dimension:
+    if first.ordinal or second.ordinal or not first.kind == second.kind == "amount":
         return False
     if a.cell and b.cell:
-        return "amount" in (first.kind, second.kind) and {first.kind, second.kind} <= {"amount", "year"}
-    if not first.kind == second.kind == "amount" or any(f.spelled and f.value <= 1 for f in (first, second)):
+        # Accounts put the currency sign on their first row only.
+        unsigned = (first.money and not second.unit) or (second.money and not first.unit)
+        return first.dimension == second.dimension or (unsigned and a.implied == b.implied > 1)
+    if first.dimension != second.dimension or any(f.spelled and f.value <= 1 for f in (first, second)):
         return False
     return bool(first.unit) or first.noun == second.noun or a.text == b.text or len(a.words & b.words) > 1
 
@@ -92,6 +95,11 @@ def in_time_order(a: Fact, b: Fact) -> tuple[Fact, Fact] | None:
     if a.text == b.text and a.earlier != b.earlier:
         return (a, b) if a.earlier else (b, a)
     return None
+
+
+def _is_far_fetched(result: Result) -> bool:
+    """Of two things that a claim does not both name, a share is likely and a change in percent is not."""
+    return result.formula == _RELATIVE and not in_time_order(*result.facts)
 
 
 def _in_years(facts: Sequence[Fact], years: set[int]) -> bool:
@@ -128,16 +136,27 @@ def _step(result: Result, wanted: Figure, claim: str) -> Step:
     exact = wanted.kind != "amount" or math.isclose(abs(result.value), wanted.values[0])
     minus = "−" if result.value < 0 and wanted.sign > 0 else "−" * (wanted.sign < 0 > result.value)
     shown = spelling if not wanted.bound else wanted.written
-    reason = f"{result.formula.format(*map(signed, facts))} {'=' if exact else '≈'} {minus}{shown}"
+    terms = [f"({signed(fact)})" if fact.figure.sign < 0 else fact.figure.written for fact in facts]
+    reason = f"{result.formula.format(*terms)} {'=' if exact else '≈'} {minus}{shown}"
     return step(opening + text, reason, *facts)
 
 
 def _results(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Result]:
+    if len(facts) == 2 and facts[0].text == facts[0].figure.written and not facts[0].statement:
+        # The claim's own period only says how often a rate is counted.
+        if wanted.kind == "amount" and facts[1].rate:
+            yield from _products(wanted, facts[1], facts[0])
+        return
     if len(facts) == 2:
         yield from time_results(wanted, *facts)
     if wanted.kind != "amount":
         return
-    if all(alike(facts[0], fact) for fact in facts[1:]):
+    if len(facts) == 1:
+        if wanted.dimension == "percent" and 0 < facts[0].figure.value < 100:
+            yield Result(
+                100 - facts[0].figure.value, "100% less {0} is {result}.", "100% − {0}", tuple(facts)
+            )
+    elif all(alike(facts[0], fact) for fact in facts[1:]):
         # Prose often says one thing twice.
         if not facts[0].cell and len({fact.figure.base for fact in facts}) == 1:
             return
@@ -145,9 +164,7 @@ def _results(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Resu
         if len(facts) == 2:
             yield from _differences(wanted, *facts)
             yield from _ratios(wanted, claim, *facts)
-    elif len(facts) == 2 and all(
-        f.figure.kind == "amount" and f.figure.value > f.figure.spelled for f in facts
-    ):
+    elif len(facts) == 2 and all(f.figure.kind == "amount" and f.figure.value > 0 for f in facts):
         yield from _products(wanted, *facts)
         yield from _products(wanted, *reversed(facts))
 
@@ -173,11 +190,9 @@ def _as_wanted(base: float, wanted: Figure, like: Fact) -> float | None:
 
 def _same_noun(wanted: Figure, like: Fact) -> bool:
     """A bare number is of a sentence's kind if the sentence has its noun. A large one may have none."""
-    if wanted.noun and (
-        wanted.noun in ("more", "fewer", like.figure.noun) or stems(wanted.noun) & like.words
-    ):
-        return True
-    return not wanted.small and not stems(wanted.noun)
+    if not wanted.noun:
+        return not wanted.small
+    return wanted.noun in (stem("more"), stem("fewer"), like.figure.noun, *like.words)
 
 
 def _totals(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Result]:
@@ -234,7 +249,7 @@ def _ratios(wanted: Figure, claim: str, a: Fact, b: Fact) -> Iterator[Result]:
             text = _change(new - old)
         elif named is other or (ordered and named is not base):
             text = ""
-        yield Result(100 * (new - old) / old, text, "({1} − {0}) / {0}", pair)
+        yield Result(100 * (new - old) / old, text, _RELATIVE, pair)
         if not ordered and new < old and base.figure.dimension != "percent":
             yield Result(100 * new / old, "{1} is {result} of {0}.", "{1} / {0}", pair)
 
@@ -258,6 +273,16 @@ def _products(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
         yield Result(value * share, "{1} of {0} is {result}.", "{1} × {0}", (a, b))
         yield Result(value * (1 + share), "{0} plus {1} is {result}.", "{0} × (1 + {1})", (a, b))
         yield Result(value * (1 - share), "{0} less {1} is {result}.", "{0} × (1 − {1})", (a, b))
-    elif amount.unit and factor.value > 1 and not factor.money and (amount.money or not factor.unit):
+    elif a.rate and factor.dimension == "time":
+        if (times := factor.base / a.rate) > 1:
+            times = round(times) if abs(times - round(times)) < 0.02 * times else times
+            yield Result(value * times, "{0} for {1} is {result}.", f"{show(times)} × {{0}}", (a, b))
+    elif (
+        amount.unit
+        and amount.value > amount.spelled
+        and factor.value > 1
+        and not factor.money
+        and (amount.money or not factor.unit)
+    ):
         yield Result(value * factor.value, "{1} times {0} is {result}.", "{1} × {0}", (a, b))
         yield Result(value / factor.value, "{0} divided by {1} is {result}.", "{0} / {1}", (a, b))

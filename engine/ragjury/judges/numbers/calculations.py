@@ -78,6 +78,11 @@ def _check(
         lambda f: abs(f.base),
         lambda f: f.values[-1],
     )
+    percents = sum(figure.dimension == "percent" for figure in a)
+    if 0 < percents < len(a) and not re.search(r"[*/x]", left_shape):
+        return None  # $80 - 20% takes a fifth off.
+    if last.dimension == "percent" and not percents and not any(f.values[0] == 100 for f in a[1:]):
+        readings = readings[:1]
     values = [(_evaluate(left_shape, a, read), _evaluate(right_shape, b, read)) for read in readings]
     first = values[0][0]
     if first is None or values[0][1] is None:

@@ -13,14 +13,15 @@ from ragjury.judges.numbers.operands import Line, lines, sentences
 from ragjury.judges.numbers.steps import Step, step
 from ragjury.judges.stems import stems
 
-# English prose is compared only on such a word. Tables, and other languages, go by their structure.
+_ADJECTIVES = "high|low|larg|small|bigg|cheap|long|short|great|old|young|fast|slow|heavi|light|tall"
+# An English claim compares only if it has such a word. In other languages the evidence's structure decides.
 _COMPARING = re.compile(
     r"\b(?:than|more|less|fewer|most|least|same|equal|exceed\w*|(?:in|de)creas\w+|declin\w+|dropp?\w*|r[io]sen?"
-    r"|f[ae]ll\w*|gr[eo]w\w*|shr[aiu]nk|improv\w+|up|down|(?:high|low|larg|small|bigg|cheap|long|short|great"
-    r"|old|young|fast|slow|heavi|light|tall)(?:er|est))\b",
+    r"|lost|gain\w*|f[ae]ll\w*|gr[eo]w\w*|shr[aiu]nk|improv\w+|up|down|"
+    rf"(?:{_ADJECTIVES})e(?:r|st))\b",
     re.IGNORECASE,
 )
-_EXTREME = re.compile(r"\b(?:most|least|\w{3,}est|top|best|worst)\b", re.IGNORECASE)
+_EXTREME = re.compile(rf"\b(?:most|least|top|best|worst|(?:{_ADJECTIVES})est)\b", re.IGNORECASE)
 
 
 def against_limit(
@@ -30,7 +31,7 @@ def against_limit(
     about = words if len(words) > 2 else words | stems(query)
     best = sentences([fact for fact in facts if fact.text not in query], about)
     for user in users:
-        if not (user.figure.unit or user.figure.noun) or user.figure.spelled and user.figure.value < 1:
+        if not (user.figure.unit or user.figure.noun) or (user.figure.spelled and user.figure.value < 1):
             continue
         for statement in best:
             if 2 * len(statement[0].words & about) <= len(best[0][0].words & about):
@@ -58,7 +59,7 @@ def between_named(claim: str, facts: Sequence[Fact], words: frozenset[str], quer
     extreme = bool(_EXTREME.search(claim))
     tried = lines(facts, words, stems(query))
     both_named = [line for line in tried if len(line.chosen) == 2]
-    ranked = [line for line in tried if extreme and line.named and line.chosen and len(line.facts) > 2]
+    ranked = [line for line in tried if extreme and line.chosen and not _is_dated(line)]
     found = [
         made for line in (both_named or ranked or tried)[:4] if (made := _along(line, extreme or not english))
     ]
@@ -78,12 +79,16 @@ def _same_measure(user: Fact, fact: Fact) -> bool:
     return bool(a.unit) or (a.noun == b.noun and not a.spelled and a.noun in user.words)
 
 
+def _is_dated(line: Line) -> bool:
+    return len({fact.period for fact in line.facts}) > 1
+
+
 def _along(line: Line, extreme: bool) -> Step | None:
     facts = [
         fact for fact in line.facts if alike(fact, (line.chosen or line.facts)[0]) and not fact.figure.spelled
     ]
     chosen = [fact for fact in line.chosen if fact in facts]
-    if len(facts) < 2 or not (line.named or len(chosen) > 1):
+    if len(facts) < 2 or not (line.named or len(chosen) > 1 or (chosen and extreme)):
         return None
     if len(chosen) == 2:
         return _pair(*chosen)

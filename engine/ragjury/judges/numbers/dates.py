@@ -27,11 +27,12 @@ _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _DAY_BEFORE = regex.compile(r"(?r)(?<![\d.,:$])(\d\d?)(?:st|nd|rd|th|er|\.|º)? (?:of |de )?")
 _DAY_AFTER = re.compile(r"\.? (?:the )?(\d\d?)(?:st|nd|rd|th)?(?![\w%]|[.,:]\d(?!\d{3}))")
 _YEAR_AFTER = re.compile(r"\.? ?,? ?(?:of |del? )?([12]\d{3})(?!\d)")
-_HALF_DAY = r"[ap]\.? ?m\b|in the (?:morning|afternoon|evening)"
+_HALF_DAY = r"[ap]\. ?m\.(?= (?-i:[a-z])|,)|[ap]\.? ?m\b|in the (?:morning|afternoon|evening)"
 _CLOCK = re.compile(
     rf"(?P<before>上午|早上|凌晨|下午|晚上?|午前|午後|오전|오후)? ?(?<![\d.,$])(?<!\d:)(?P<hour>\d\d?)"
     rf"(?::(?P<minute>\d\d?)(?::\d\d)?(?!\d)|(?:\.|h(?=\d\d))(?P<dotted>\d\d)(?!\d))?"
-    rf"(?: ?(?P<after>{_HALF_DAY})| ?(?P<word>uhr\b|o'clock|[点時时시](?!间|間))(?:(?P<late>\d\d?)[分분]|(?P<half>半))?"
+    rf"(?: ?(?P<after>{_HALF_DAY})| ?(?P<word>uhr\b|o'clock|[点時时시](?!间|間))"
+    r"(?:(?P<late>\d\d?)[分분]|(?P<half>半))?"
     rf"|(?= ?(?:[-–]|to|and) ?\d\d?(?::\d\d)? ?(?P<shared>{_HALF_DAY})))?",
     re.IGNORECASE,
 )
@@ -57,7 +58,7 @@ def dates(text: str, numbers: Sequence[Quantity]) -> Iterator[tuple[tuple[int, i
     for match in _WORD.finditer(lower):
         start = match.start()
         named = words.months.at(lower, start)
-        if not named or text.startswith(("may", "march"), start, named[1]) and words.english:
+        if not named or (words.english and text.startswith(("may", "march"), start, named[1])):
             continue
         (month, end), day, year = named, 0, 0
         before = _DAY_BEFORE.match(lower, max(0, start - 9), start)

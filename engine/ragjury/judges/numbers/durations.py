@@ -2,38 +2,21 @@
 
 from calendar import monthrange
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date, timedelta
 
 from ragjury.judges.numbers.facts import Fact
 from ragjury.judges.numbers.figures import Figure
+from ragjury.judges.numbers.steps import Result
 from ragjury.judges.numbers.vocabulary import DAY, YEAR
-from ragjury.judges.stems import stems
 
 _BETWEEN = "From {0} to {1} is {result}."
-
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    """A value in the claim's unit. `text` and `formula` are templates over the facts.
-
-    A result without `text` is a known mistake. `points` marks a difference of percentages, and `unit_name`
-    is added where the claim names no unit.
-    """
-
-    value: float
-    text: str
-    formula: str
-    facts: tuple[Fact, ...]
-    points: bool = False
-    unit_name: str = ""
 
 
 def time_results(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
     if wanted.kind != "amount":
         yield from _later(wanted, a, b)
         yield from _later(wanted, b, a)
-    elif wanted.dimension == "time" or not (wanted.unit or wanted.small or stems(wanted.noun)):
+    elif wanted.dimension == "time" or not (wanted.unit or wanted.small or wanted.noun):
         yield from _between(wanted, a, b)
 
 

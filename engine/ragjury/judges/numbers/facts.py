@@ -1,4 +1,4 @@
-"""Reads the figures of the evidence, each with the scale, unit and period that its table or sentence gives."""
+"""Reads the evidence's figures, each with the scale, unit and period that its table or sentence gives."""
 
 import re
 from collections.abc import Sequence
@@ -20,6 +20,7 @@ _SHORT_SCALE = regex.compile(r"(?:\p{Sc}|\b[A-Z]{3}) ?(?i:([kmb])m?)\b|(?<![\d,.
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "000": 1e3}
 _LABEL_UNIT = regex.compile(r"[(（\[]([^()（）\[\]]+)[)）\]]|[ _](\p{L}{2,})$")
 _PER_ITEM = re.compile(r"\bper\b|/|\b[ED]PS\b|\b(?:pro|je|par|por) |每", re.IGNORECASE)
+_PER = re.compile(r" ?/ ?| (?:an?|per|each|every|pro|im|par|al|por) |每")
 _EARLIER = re.compile(r"\b(?:from|von|compared (?:to|with)|versus|vs\.?) $|[从由]$", re.IGNORECASE)
 _QUOTED = 140
 # A cell with more words than this is read as a sentence.
@@ -59,8 +60,17 @@ class Fact:
     def quote(self) -> str:
         """The fact in its own words, after the figure unless that is all of a cell."""
         words = excerpt(self.text, *self.figure.span).removesuffix(".").removesuffix("。")
+        if self.text == self.figure.written:
+            return self.text
         alone = self.cell and len(figures(self.cell.value)) == 1
         return f'"{words}"' if alone else f'{self.figure.written} ("{words}")'
+
+    @property
+    def rate(self) -> float:
+        """The seconds that an amount is counted per, as in "$30 a month", or 0."""
+        per = _PER.match(self.text, self.figure.span[1])
+        unit = per and vocabulary_of(self.text).units.at(plain(self.text), per.end())
+        return unit[0].factor if unit and unit[0].dimension == "time" else 0
 
     @property
     def per_item(self) -> bool:
@@ -94,8 +104,26 @@ def excerpt(text: str, start: int, end: int) -> str:
     return ("…" if first else "") + text[opening:closing] + ("…" if last < len(text) else "")
 
 
+def read_facts(statements: Sequence[Statement]) -> list[Fact]:
+    """Return the facts of the statements and their headings. 1950 among amounts in a column is no year."""
+    facts = [fact for statement in statements for fact in _facts_of(statement)]
+    counted = {_column(f) for f in facts if f.cell and f.operand and f.figure.kind == "amount"}
+    for i, fact in enumerate(facts):
+        if fact.figure.kind == "year" and fact.operand and _column(fact) in counted:
+            facts[i] = replace(fact, figure=replace(fact.figure, kind="amount"))
+    for heading, statement in {s.heading: s for s in reversed(statements) if s.heading}.items():
+        facts += [Fact(figure, heading, statement, operand=False) for figure in figures(heading)]
+    return facts
+
+
+def _column(fact: Fact) -> tuple[str, int, str] | None:
+    if not fact.statement or not fact.cell:
+        return None
+    return fact.statement.segment.source, fact.cell.table, fact.cell.column
+
+
 @lru_cache(maxsize=16_384)
-def facts_of(statement: Statement) -> tuple[Fact, ...]:
+def _facts_of(statement: Statement) -> tuple[Fact, ...]:
     text, cell = statement.text, statement.cell
     if not cell or (text == cell.value and " " in text) or len(stems(cell.value)) > _LONGEST_VALUE:
         return prose_facts(text, statement)
@@ -113,8 +141,11 @@ def facts_of(statement: Statement) -> tuple[Fact, ...]:
             found.append(Fact(figure, text, statement, cell, operand=False))
             continue
         implied = 1.0
+        if len(figure.values) == 2 and _reads_otherwise(statement, figure):
+            grain = figure.scale if figure.grain < figure.scale else figure.scale / 1000
+            figure = replace(figure, values=figure.values[::-1], grain=grain)
         alone = len(figures(cell.value)) == 1
-        if alone and (figure.kind == "amount" or (figure.kind == "year" and scale > 1)):
+        if alone and (figure.kind == "amount" or (figure.kind == "year" and (scale > 1 or period))):
             if figure.scale == 1 and (not figure.unit or figure.money):
                 implied = scale
             figure = replace(
@@ -128,6 +159,13 @@ def facts_of(statement: Statement) -> tuple[Fact, ...]:
             )
         found.append(Fact(figure, text, statement, cell, implied=implied, period=period))
     return tuple(found)
+
+
+def _reads_otherwise(statement: Statement, figure: Figure) -> bool:
+    """A cell is too short to show whether its 1.500 is German. The heading may."""
+    ambiguous = re.fullmatch(r"\d+[.,]\d{3}", statement.text[slice(*figure.numeral)])
+    in_heading, in_cell = (vocabulary_of(text).decimal_comma for text in (statement.heading, statement.text))
+    return bool(ambiguous) and in_heading and not in_cell
 
 
 def prose_facts(text: str, statement: Statement | None = None) -> tuple[Fact, ...]:
@@ -167,10 +205,14 @@ def stated_measure(label: str) -> tuple[float, Unit | None]:
         if named and named[0] >= 1000 and not any(a <= word.start() < b for a, b in counted):
             unit = words.units.at(lower, word.start())
             scale = 1 if unit and unit[1] > named[1] else named[0]
+            unit = words.units.at(lower, len(lower) - len(lower[named[1] :].lstrip(". ")))
+            if scale > 1 and unit and len(unit[0].dimension) == 1:
+                return scale, unit[0]
             break
     if short := _SHORT_SCALE.search(label):
         scale = _SHORT_SCALES[(short[1] or short[2]).lower()]
-    if (money := _CURRENCY.search(label)) and not label[money.end() :][:1].isdigit() or (money and short):
+    money = _CURRENCY.search(label)
+    if money and (short or not label[money.end() :][:1].isdigit()):
         return scale, Unit("¥" if money[0] == "元" else CURRENCIES.get(money[0], money[0]))
     if re.search(r"(?<![\d ])%|(?<!\d) %", label):
         return 1, PERCENT

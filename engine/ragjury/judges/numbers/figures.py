@@ -8,10 +8,11 @@ from typing import Literal
 
 import regex
 
+from ragjury.judges.languages import FUNCTION_WORDS, guess_language
 from ragjury.judges.numbers.dates import Day, clock_times, dates, quarters
 from ragjury.judges.numbers.numerals import RANGE, Quantity, quantities
 from ragjury.judges.numbers.vocabulary import CURRENCIES, PERCENT, YEAR, Unit, plain, vocabulary_of
-from ragjury.judges.stems import UNSPACED, fold
+from ragjury.judges.stems import UNSPACED, stem
 
 Kind = Literal["amount", "year", "date", "clock", "quarter", "label"]
 Span = tuple[int, int]
@@ -24,7 +25,8 @@ _BOUNDS_BEFORE = {
     r"|rund|ca\.|circa|ungefähr|fast|knapp|environ|près de|presque|unos|cerca de|casi|大?约为?|約|[将接]?近",
     "over": "(?:just |well )?(?:over|above)|(?:more|greater|higher) than|at least|exceed(?:s|ed|ing)?|>|über"
     "|mehr als|mindestens|plus de|au moins|más de|超过?了?|逾|突破",
-    "under": "(?:just )?(?:under|below)|(?:less|fewer|lower) than|<|unter|weniger als|moins de|menos de|不[到足]",
+    "under": "(?:just )?(?:under|below)|(?:less|fewer|lower) than|<|unter|weniger als"
+    "|moins de|menos de|不[到足]",
 }
 _BOUND_BEFORE = regex.compile(
     "(?ri)(?<![a-z])(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _BOUNDS_BEFORE.items()) + ") ?"
@@ -48,7 +50,8 @@ class Figure:
     """`span` holds the number with its unit, `numeral` the number alone, and `phrase` also its `bound`.
 
     `values` are the readings, the likeliest first and all without sign; those of a time of day are minutes.
-    `grain` is the worth of the last digit written. `noun` is the stem of the word that follows.
+    `grain` is the worth of the last digit written. `noun` is the stem of the word that follows, if
+    that is no function word.
     A label is a number inside a name, as in A380 or 3.12.1, and its `noun` is the name.
     """
 
@@ -172,12 +175,14 @@ def _amount(text: str, lower: str, number: Quantity) -> Figure:
     decade = digits.endswith("0") and lower[end : end + 1] == "s"
     if not unit and not decade and (named := vocabulary_of(text).units.at(lower, after)):
         unit, end = named
-    noun = _NOUN.match(text, end)
+    following = _NOUN.match(text, end)
+    noun = following[1] or following[2] if following else ""
+    common = FUNCTION_WORDS.get(guess_language(text) or "en", frozenset())
     figure = Figure(
         "amount", values, (start, end), numeral, (start, end), text[start:end], unit, number.scale,
         grain=number.scale / 10 ** min(number.decimals, 15),
         sign=-1 if start and _MINUS.match(text, max(0, start - 3), start) else 1,
-        noun=fold(noun[1] or noun[2]).removesuffix("s")[:5] if noun else "",
+        noun=stem(noun) if noun.lower() not in common else "",
         spelled=number.spelled,
         ordinal=number.ordinal or bool(_ORDINAL.match(text, end)) or text[start - 1 : start] == "第",
     )  # fmt: skip

@@ -89,7 +89,7 @@ def _continues(first: Quantity, gap: str, second: Quantity) -> bool:
     """Say whether two numbers are one, as in "two hundred and ten", 1万5000 or 1½."""
     if gap in ("", " ") and second.value < 1 and second.end - second.start == 1 and second.decimals:
         return not first.decimals
-    if not gap:
+    if not gap or (gap == " " and first.scale in (1e4, 1e8, 1e12) and second.scale in (1e4, 1e8)):
         return first.scale > second.value
     joined = gap in (" ", "-", " - ") or (gap == " and " and first.value >= 100)
     room = next((10**power for power in (9, 6, 3, 2, 1) if first.value % 10**power == 0), 0)
@@ -152,11 +152,13 @@ def _scale_at(lower: str, end: int, words: Vocabulary) -> tuple[float, int] | No
 
 
 def _read_digits(digits: str, decimal_comma: bool) -> tuple[list[float], int]:
-    """Read a numeral with each convention for the comma and the full stop that fits it, the language's first."""
+    """Read a numeral with each convention for comma and full stop that fits it, the language's first."""
     marks = re.findall(r"[.,٫٬]", digits)
     parts = re.split(r"[.,٫٬]", re.sub(r"[^\d.,٫٬]", "", digits))
     if not marks:
-        return [float(parts[0])], 0
+        # 400 500 may be two cells of a table.
+        apart = digits.split(" ") if re.fullmatch(r"\d+(?: [1-9]\d+)+", digits) else []
+        return [float(parts[0]), *map(float, apart)], 0
     indian = len(parts) > 2 and len(parts[-1]) == 3 and all(len(part) == 2 for part in parts[1:-1])
     in_threes = all(len(part) == 3 for part in parts[1:]) and len(parts[0]) <= 3 and float(parts[0] or 0)
     whole = [float("".join(parts))] if len(set(marks)) == 1 and (indian or in_threes) else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from typing import TypeVar
 
-from ragjury.judges.numbers.facts import Fact
+from ragjury.judges.numbers.facts import Fact, prose_facts
 from ragjury.judges.stems import stems
 
 K = TypeVar("K", bound=Hashable)
@@ -81,9 +81,10 @@ def sentences(facts: Sequence[Fact], words: frozenset[str]) -> list[list[Fact]]:
 
 
 def operands(
-    facts: Sequence[Fact], cited: Sequence[Fact], users: Sequence[Fact], words: frozenset[str], query: str
+    facts: Sequence[Fact], cited: Sequence[Fact], periods: Sequence[Fact], words: frozenset[str], query: str
 ) -> list[Operands]:
-    """Return the pairs and groups to try. `cited` are those that the claim gives, and `users` the query's."""
+    """Return the pairs and groups to try. The claim repeats the `cited` facts, and brings `periods`."""
+    users = prose_facts(query)
     found = [Operands(pair, True) for pair in combinations(cited[:_MOST_FACTS], 2)]
     if len(cited) > 2:
         found.append(Operands(tuple(cited), True))
@@ -91,10 +92,17 @@ def operands(
         found += islice(_of_line(line), _MOST_GROUPS - min(len(found), _MOST_GROUPS))
     best = sentences(facts, words) or sentences(facts, stems(query))
     found += _of_sentences(best, [*users, *cited][:_MOST_FACTS], words)
+    if not best:
+        # The claim may be in another language.
+        amounts = [fact for fact in facts if fact.figure.kind == "amount" and not fact.cell]
+        found += [Operands(pair, False) for pair in combinations(amounts[:_MOST_FACTS], 2)]
+    found += [Operands((period, f), True) for period in periods for f in (best or [[]])[0] if f.rate]
     found += [Operands(pair, True) for pair in combinations(users[:_MOST_FACTS], 2)]
     unique: dict[frozenset[int], Operands] = {}
     for group in sorted(found, key=lambda group: not group.named):
-        if len(key := frozenset(map(id, group.facts))) > 1:
+        key = frozenset(map(id, group.facts))
+        percent = len(group.facts) == 1 and group.facts[0].figure.dimension == "percent"
+        if len(key) > 1 or percent:
             unique.setdefault(key, group)
     return list(unique.values())
 
@@ -103,8 +111,8 @@ def _of_line(line: Line) -> Iterator[Operands]:
     facts, chosen = line.facts, line.chosen
     if len(chosen) > 1:
         run = facts[facts.index(chosen[0]) : facts.index(chosen[-1]) + 1]
-        yield from (Operands(group, line.named) for group in (chosen, run))
-        yield from (Operands(pair, line.named) for pair in combinations(chosen, 2))
+        yield from (Operands(group, True) for group in (chosen, run))
+        yield from (Operands(pair, True) for pair in combinations(chosen, 2))
     elif chosen:
         (one,) = chosen
         before = max((f for f in facts if () < f.period < one.period), key=lambda f: f.period, default=None)
@@ -122,7 +130,7 @@ def _of_line(line: Line) -> Iterator[Operands]:
 def _of_sentences(
     best: list[list[Fact]], others: Sequence[Fact], words: frozenset[str]
 ) -> Iterator[Operands]:
-    """The best sentence pairs with itself, and with one that adds a word of the claim or has all of its own."""
+    """The best sentence pairs with itself, with its equals, and with one that adds a word of the claim."""
     if not best:
         return
     top = best[0][0].words & words

@@ -1,13 +1,13 @@
 """Accounts for each number of a claim: the evidence gives it, yields it by one step, or lacks it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ragjury.evidence.statements import Statement
 from ragjury.judges.numbers.arithmetic import derive
 from ragjury.judges.numbers.calculations import Equation, equations
 from ragjury.judges.numbers.comparisons import against_limit, between_cited, between_named
-from ragjury.judges.numbers.facts import Fact, facts_of, prose_facts
+from ragjury.judges.numbers.facts import Fact, prose_facts, read_facts
 from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.operands import operands
 from ragjury.judges.numbers.spellings import Match, match, rewritten
@@ -23,7 +23,7 @@ _CONSTANTS = (24, 52, 60, 100, 360, 365, 1000)
 
 @dataclass
 class _Search:
-    """`best` is the closest statement's fact for the claim's figure, and `others` are the rest that give it."""
+    """`best` gives the claim's figure in the statement closest to the claim, and `others` in the rest."""
 
     wanted: Figure
     match: Match = Match.NONE
@@ -36,7 +36,7 @@ def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Wo
 
     Numbers in `query` may be operands, or one side of a comparison.
     """
-    facts = [fact for statement in statements for fact in facts_of(statement)]
+    facts = read_facts(statements)
     users = prose_facts(query)
     words = _pointing_words(claim)
     searches = [
@@ -54,15 +54,19 @@ def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Wo
     missteps = set()
     asked = {s.wanted for s in searches if any(match(s.wanted, claim, u) > Match.ROUNDED for u in users)}
     open_searches = [s for s in searches if _needs_step(s, words) and s.wanted not in asked]
-    groups = operands(facts, cited, users, words, query) if open_searches else []
+    periods = [Fact(s.wanted, s.wanted.written, None) for s in searches if s.wanted.dimension == "time"]
+    groups = operands(facts, cited, periods, words, query) if open_searches else []
     for search in open_searches[:_MOST_DERIVED]:
         own = [group for group in groups if not any(fact is search.best for fact in group.facts)]
-        derivation = derive(search.wanted, claim, [group for group in own if group.named or not search.best])
+        own = [group for group in own if group.named or not search.best]
+        derivation = derive(search.wanted, claim, own)
+        if search.wanted.kind == "year" and not derivation.step:  # A total of 1950 looks like a year.
+            derivation = derive(replace(search.wanted, kind="amount"), claim, [g for g in own if g.named])
         if derivation.step:
             derived.append(derivation.step)
             found.add(search.wanted)
             search.match, search.best = Match.POSSIBLE, None
-            used = [user for user in users if user.figure.written in derivation.step.reason]
+            used = [fact for fact in derivation.facts if not fact.statement]
             found.update(
                 s.wanted for s in searches if any(match(s.wanted, claim, u) > Match.ROUNDED for u in used)
             )
@@ -127,7 +131,7 @@ def _closeness(wanted: Figure, fact: Fact, words: frozenset[str]) -> int:
 
 
 def _counts_alike(wanted: Figure, fact: Fact, words: frozenset[str]) -> bool:
-    """A small number is the same count if it counts the same noun, or is all of a cell that the claim names."""
+    """A small number is the same count if it counts the same noun, or is in a cell that the claim names."""
     if fact.cell:
         labels = stems(f"{fact.cell.row} {fact.cell.column}")
         return fact.operand and 2 * len(labels & words) > len(labels)
@@ -137,7 +141,7 @@ def _counts_alike(wanted: Figure, fact: Fact, words: frozenset[str]) -> bool:
 def _needs_step(search: _Search, words: frozenset[str]) -> bool:
     """A number that is there only by chance, in a statement about something else, may still be derived."""
     wanted = search.wanted
-    if _is_incidental(wanted) or (wanted.kind != "amount" and search.match):
+    if _is_incidental(wanted) or (wanted.kind != "amount" and search.best):
         return False
     if not search.best or search.match == Match.ROUNDED:
         return True
@@ -169,7 +173,7 @@ def _follow(
 
 
 def _respellings(claim: str, searches: Sequence[_Search], words: frozenset[str]) -> list[Step]:
-    """Rewrite the closest statement for each figure, and others that add a word of the claim, such as a day."""
+    """Rewrite the closest statement for each figure, and each cell that adds a word of the claim."""
     by_text: dict[str, list[tuple[Figure, Fact]]] = {}
     for search in searches:
         wanted, best = search.wanted, search.best

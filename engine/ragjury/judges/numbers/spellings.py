@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from ragjury.judges.numbers.dates import Day
-from ragjury.judges.numbers.facts import Fact, excerpt
+from ragjury.judges.numbers.facts import Fact, excerpt, signed
 from ragjury.judges.numbers.figures import Figure, Span
 from ragjury.judges.numbers.steps import Step, step
 from ragjury.judges.numbers.vocabulary import vocabulary_of
@@ -112,11 +112,15 @@ def _match_amount(wanted: Figure, claim: str, fact: Fact) -> Match:
     alike &= wanted.unit == given.unit or not any(f.unit and f.span == f.numeral for f in (wanted, given))
     if _equal(wanted.values[0], given.values[0]):
         same = _bare(claim[slice(*wanted.numeral)]) == _bare(fact.text[slice(*given.numeral)])
-        if same and fact.implied == 1:
+        if same and fact.implied == 1 and alike:
             return Match.LITERAL
         return Match.RESPELLED if alike else Match.POSSIBLE
     if any(_equal(a, b) for a in wanted.values for b in given.values):
-        return Match.LITERAL if wanted.written == given.written and fact.implied == 1 else Match.POSSIBLE
+        if wanted.written == given.written and fact.implied == 1:
+            return Match.LITERAL
+        # A cell is too short to show whether its 1.500 is German. The claim's language may.
+        foreign = fact.cell and vocabulary_of(claim).decimal_comma and wanted.values[0] in given.values
+        return Match.RESPELLED if foreign and alike else Match.POSSIBLE
     if fact.implied > 1 and any(_equal(value * fact.implied, given.values[0]) for value in wanted.values):
         return Match.LITERAL if not wanted.money or fact.per_item else Match.NONE
     if (wanted.dimension == "percent") != (given.dimension == "percent"):
@@ -202,9 +206,15 @@ def _exchange(wanted: Figure, claim: str, fact: Fact) -> tuple[Span, Span]:
         return given.phrase, wanted.phrase
     percent = "percent" in (wanted.dimension, given.dimension) and wanted.values[0] != given.values[0]
     if (wanted.unit and given.unit) or percent:
+        if given.sign != wanted.sign and wanted.dimension == "temperature":
+            return _with_sign(given), _with_sign(wanted)
         return given.span, wanted.span
     return given.numeral, wanted.numeral
 
 
+def _with_sign(figure: Figure) -> Span:
+    return figure.span[0] - (figure.sign < 0 and figure.span[0] > 0), figure.span[1]
+
+
 def _with_scale(fact: Fact) -> str:
-    return fact.figure.written + (f" × {fact.implied:,.0f}" if fact.implied > 1 else "")
+    return signed(fact) + (f" × {fact.implied:,.0f}" if fact.implied > 1 else "")

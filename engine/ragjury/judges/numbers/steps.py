@@ -26,6 +26,22 @@ class Working:
     wrong: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A value in the claim's unit. `text` and `formula` are templates over the facts.
+
+    A result without `text` is a known mistake. `points` marks a difference of percentages, and `unit_name`
+    is added where the claim names no unit.
+    """
+
+    value: float
+    text: str
+    formula: str
+    facts: tuple[Fact, ...]
+    points: bool = False
+    unit_name: str = ""
+
+
 def step(text: str, reason: str, *facts: Fact) -> Step:
     return Step(text, reason, tuple(dict.fromkeys(fact.statement for fact in facts if fact.statement)))
 

@@ -84,20 +84,17 @@ def _scale_unread(wanted: Figure, facts: Sequence[Fact], statements: Sequence[St
     """The digits are there, and their scale may be too: in a caption of a table that was not read as one,
     or in a word of a language that is not known.
     """
-    for fact in facts:
+    for fact, value in [(f, value) for f in facts for value in f.figure.values if value]:
         given = fact.figure
-        if given.kind not in ("amount", "year") or not given.value or not fact.statement:
+        if given.kind not in ("amount", "year") or not fact.statement:
             continue
-        ratio = round(wanted.values[0] / given.values[0], 6)
+        ratio = round(wanted.values[0] / value, 6)
         if given.scale == 1 and ratio >= 1000:
             if ratio == wanted.scale and given.noun and _spelling_unread([fact.statement]):
                 return True
             source = fact.statement.segment.source
             texts = (t for s in statements if s.segment.source == source for t in (s.heading, s.text))
             if ratio in (1e3, 1e4, 1e6, 1e8, 1e9) and any(stated_measure(t)[0] == ratio for t in texts):
-                return True
-        elif wanted.scale == 1 and given.scale > 1 and wanted.noun and guess_language(fact.text) == "latin":
-            if wanted.values[0] * given.scale == given.values[0]:
                 return True
     return False
 

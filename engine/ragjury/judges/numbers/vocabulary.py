@@ -129,17 +129,18 @@ def vocabulary_of(text: str) -> Vocabulary:
 
 @cache
 def _vocabulary(language: str | None) -> Vocabulary:
-    """Short texts hide their language, so the longer words after a numeral are known in its neighbours too."""
+    """Short texts hide their language, so the longer words of its neighbours are known too."""
     own = _LOCALES.get(language or "en", language or "en").split()
     if len(own[0]) > 3:
         own = []
     known = list(dict.fromkeys([*own, "en", "en_GB"]))
     in_latin = language in (None, "latin", *FUNCTION_WORDS) and language != "en"
-    near = [code for code in FUNCTION_WORDS if in_latin and code not in known]
+    near = [code for code in (*FUNCTION_WORDS, *_LOCALES["latin"].split()) if in_latin and code not in known]
     ending = 0 if language in ("en", None) else 2
     common = FUNCTION_WORDS.get(language or "en", frozenset())
     shortest = 3 if language == "latin" else 2
     numbers = [(w, n) for code in own for w, n in _numbers(code) if len(w) >= shortest and w not in common]
+    numbers += [(w, n) for c in near if language for w, n in _numbers(c) if len(w) > 3 and not w.isascii()]
     scales = [*(s for c in known for s in _scales(c)), *_OTHER_SCALES.items()]
     scales += [(w, s) for c in near for w, s in _scales(c) if len(w) > 3]
     units = [(word, _UNITS[name]) for name, words in _OTHER_UNITS.items() for word in words.split(",")]
@@ -148,7 +149,7 @@ def _vocabulary(language: str | None) -> Vocabulary:
     units = [*(u for c in known for u in _units(c)), *units, ("元", Unit("¥"))]
     units += [(w, u) for c in near for w, u in _units(c) if len(w) > 3]
     months = [*(m for c in known for m in _months(c)), ("sept", 9)]
-    months += [(w, m) for c in near for w, m in _months(c) if len(w) > 3]
+    months += [(w, m) for c in near if language or c in FUNCTION_WORDS for w, m in _months(c) if len(w) > 3]
     return Vocabulary(
         language in ("en", None),
         "," in _spell("number", known[0], [1.5])[0],
