@@ -185,8 +185,8 @@ def _names(text: str, own: set[str], known: Sequence[_Sources], marked: bool) ->
         elif name in own or name in _LANGUAGE or (imported and name in sys.stdlib_module_names):
             continue
         elif called or imported:
-            shaped = _COMPOUND.search(name) or re.match(r"\((?:\)|\w{3,}=|\"\")", after)
-            if (marked or shaped) and not (_is_word if imported else _is_name)(name, known):
+            code_like = _COMPOUND.search(name) or re.match(r"\((?:\)|\w{3,}=|\"\")", after)
+            if (marked or code_like) and not (_is_word if imported else _is_name)(name, known):
                 yield name
         elif _COMPOUND.search(name) and ("_" in name or marked) and not _is_word(name, known):
             # What is passed or assigned is an example, and sources without code have no names to get wrong.

@@ -27,7 +27,7 @@ def stem(word: str) -> str:
 def stems(text: str) -> frozenset[str]:
     """Return the beginnings of the content words, runs of digits, and pairs of characters without spaces."""
     skipped = FUNCTION_WORDS.get(guess_language(text) or "en", frozenset())
-    found = set()
+    found: set[str] = set()
     for unspaced, word in _TOKEN.findall(text):
         if unspaced:
             found.update(unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1)))

@@ -47,7 +47,7 @@ class Derivation:
 
 def derive(wanted: Figure, claim: str, groups: Sequence[Operands]) -> Derivation:
     """Return the first step that yields the figure, unless so many were tried that one fits by chance."""
-    years = {int(f.value) for f in figures(claim) if f.kind == "year"}
+    years = {int(f.value) for f in figures(claim) if f.kind == "year" and f.span != wanted.span}
     width = (2 * round_place(wanted) if wanted.bound else wanted.grain) / (wanted.values[0] or math.inf)
     if wanted.kind != "amount":
         width = 0.1 if wanted.kind == "year" else 0.02

@@ -61,8 +61,8 @@ def equations(claim: str) -> Iterator[Equation]:
                 and left[1] - left[0] < _LONGEST
                 and not re.fullmatch(" *#_*-#_* *", shape[slice(*left)])
             ):
-                texts = (claim[slice(*side)].strip() for side in (left, right))
-                if equation := _check(*texts, shape[slice(*left)], shape[slice(*right)], a, b):
+                first, second = (claim[slice(*side)].strip() for side in (left, right))
+                if equation := _check(first, second, shape[slice(*left)], shape[slice(*right)], a, b):
                     yield equation
 
 

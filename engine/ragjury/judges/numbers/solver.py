@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ragjury.evidence.statements import Statement
-from ragjury.judges.numbers.arithmetic import derive
+from ragjury.judges.numbers.arithmetic import Derivation, derive
 from ragjury.judges.numbers.calculations import Equation, equations
 from ragjury.judges.numbers.comparisons import against_limit, between_cited, between_named
 from ragjury.judges.numbers.facts import Fact, prose_facts, read_facts
 from ragjury.judges.numbers.figures import Figure, figures
-from ragjury.judges.numbers.operands import operands
+from ragjury.judges.numbers.operands import Operands, operands
 from ragjury.judges.numbers.spellings import Match, match, rewritten
 from ragjury.judges.numbers.steps import Step, Working, step
 from ragjury.judges.numbers.vetoes import counts_against, is_asserted
@@ -17,8 +17,8 @@ from ragjury.judges.stems import stems
 from ragjury.records import Segment
 
 _MOST_STEPS, _MOST_DERIVED = 4, 8
-# What a written calculation may use without evidence: percent, thousands and the calendar.
-_CONSTANTS = (24, 52, 60, 100, 360, 365, 1000)
+# What a written calculation may use without evidence: counts, percent, thousands and the calendar.
+_CONSTANTS = (*range(13), 24, 52, 60, 100, 360, 365, 1000)
 
 
 @dataclass
@@ -26,9 +26,11 @@ class _Search:
     """`best` gives the claim's figure in the statement closest to the claim, and `others` in the rest."""
 
     wanted: Figure
-    match: Match = Match.NONE
+    match: Match
+    found: bool
     best: Fact | None = None
     others: list[Fact] = field(default_factory=list)
+    misstep: bool = False
 
 
 def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Working:
@@ -42,55 +44,39 @@ def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Wo
     searches = [
         _search(wanted, claim, facts, words) for wanted in figures(claim) if is_asserted(wanted, claim)
     ]
-    found = {s.wanted for s in searches if s.match}
     cited = [s.best for s in searches if s.best and s.best.operand and not _is_incidental(s.wanted)]
 
-    compared: list[Step] = []
+    compared = []
     for user, comparison in against_limit(users, facts, words, query) if users else ():
         compared.append(comparison)
-        found.update(s.wanted for s in searches if match(s.wanted, claim, user) >= Match.RESPELLED)
+        _accept(searches, claim, [user])
 
-    derived: list[Step] = []
-    missteps = set()
-    asked = {s.wanted for s in searches if any(match(s.wanted, claim, u) > Match.ROUNDED for u in users)}
-    open_searches = [s for s in searches if _needs_step(s, words) and s.wanted not in asked]
-    periods = [Fact(s.wanted, s.wanted.written, None) for s in searches if s.wanted.dimension == "time"]
-    groups = operands(facts, cited, periods, words, query) if open_searches else []
-    for search in open_searches[:_MOST_DERIVED]:
-        own = [group for group in groups if not any(fact is search.best for fact in group.facts)]
-        own = [group for group in own if group.named or not search.best]
-        derivation = derive(search.wanted, claim, own)
-        if search.wanted.kind == "year" and not derivation.step:  # A total of 1950 looks like a year.
-            derivation = derive(replace(search.wanted, kind="amount"), claim, [g for g in own if g.named])
-        if derivation.step:
-            derived.append(derivation.step)
-            found.add(search.wanted)
-            search.match, search.best = Match.POSSIBLE, None
-            used = [fact for fact in derivation.facts if not fact.statement]
-            found.update(
-                s.wanted for s in searches if any(match(s.wanted, claim, u) > Match.ROUNDED for u in used)
-            )
-        elif derivation.possible:
-            found.add(search.wanted)
-        elif derivation.misstep:
-            missteps.add(search.wanted)
+    derived = []
+    if unsettled := [s for s in searches if _needs_step(s, words) and not _gives(users, s.wanted, claim)]:
+        periods = [Fact(s.wanted, s.wanted.written, None) for s in searches if s.wanted.dimension == "time"]
+        groups = operands(facts, cited, periods, words, query)
+        for search in unsettled[:_MOST_DERIVED]:
+            derivation = _derive(search, claim, groups)
+            search.misstep = derivation.misstep
+            search.found |= derivation.possible
+            if derivation.step:
+                derived.append(derivation.step)
+                search.found, search.best = True, None
+                _accept(searches, claim, [fact for fact in derivation.facts if not fact.statement])
 
     wrong = ""
     for equation in equations(claim):
+        derived += _follow(equation, claim, searches, users)
         if not equation.holds and not any(equation.left in s.text for s in statements):
             wrong = wrong or f"{equation.left} is {equation.value}, not {equation.right}."
-        derived += _follow(equation, claim, searches, users, found, missteps)
 
     if not derived and not compared:
-        amounts = [s for s in searches if s.wanted.kind == "amount" and not _is_incidental(s.wanted)]
+        amounts = any(s.wanted.kind == "amount" and not _is_incidental(s.wanted) for s in searches)
         compared += between_cited(claim, cited) if amounts else between_named(claim, facts, words, query)
     steps = dict.fromkeys([*derived, *compared, *_respellings(claim, searches, words)])
-    unfound = (
-        s.wanted.written
-        for s in searches
-        if s.wanted not in found and counts_against(s.wanted, claim, facts, statements)
-    )
-    return Working(tuple(steps)[:_MOST_STEPS], tuple(dict.fromkeys(unfound)), wrong)
+    lacking = (s.wanted for s in searches if not s.found)
+    unfound = dict.fromkeys(f.written for f in lacking if counts_against(f, claim, facts, statements))
+    return Working(tuple(steps)[:_MOST_STEPS], tuple(unfound), wrong)
 
 
 def unstated_numbers(claim: str, text: str) -> tuple[str, ...]:
@@ -111,7 +97,7 @@ def _pointing_words(claim: str) -> frozenset[str]:
 
 
 def _is_incidental(figure: Figure) -> bool:
-    """ "One of", "first" and "a day" are seldom what a claim is about."""
+    """A claim is seldom about its "one of", "first" or "a day"."""
     return figure.ordinal or (figure.spelled and figure.value <= 1) or figure.kind in ("label", "quarter")
 
 
@@ -119,9 +105,11 @@ def _search(wanted: Figure, claim: str, facts: Sequence[Fact], words: frozenset[
     matches = [(how, fact) for fact in facts if (how := match(wanted, claim, fact))]
     sure = [(how, fact) for how, fact in matches if how > Match.POSSIBLE]
     if not sure:
-        return _Search(wanted, Match.POSSIBLE if matches else Match.NONE)
+        return _Search(wanted, Match.POSSIBLE if matches else Match.NONE, bool(matches))
     how, best = max(sure, key=lambda pair: (_closeness(wanted, pair[1], words), pair[0]))
-    return _Search(wanted, how, best, [fact for other, fact in sure if other == how and fact is not best])
+    return _Search(
+        wanted, how, True, best, [fact for other, fact in sure if other == how and fact is not best]
+    )
 
 
 def _closeness(wanted: Figure, fact: Fact, words: frozenset[str]) -> int:
@@ -148,28 +136,39 @@ def _needs_step(search: _Search, words: frozenset[str]) -> bool:
     return all(word.isdigit() for word in search.best.words & words)
 
 
-def _follow(
-    equation: Equation,
-    claim: str,
-    searches: Sequence[_Search],
-    users: Sequence[Fact],
-    found: set[Figure],
-    missteps: set[Figure],
-) -> list[Step]:
-    """Add the results of a true calculation to `found`, if its operands are there."""
-    found.update(
-        figure
-        for figure in equation.operands
-        if (not figure.money and (figure.value in _CONSTANTS or figure.value in range(13)))
-        or any(match(figure, claim, user) > Match.ROUNDED for user in users)
-    )
-    new = set(equation.results) - found - missteps
-    if not equation.holds or not new or not found.issuperset(equation.operands):
+def _gives(facts: Sequence[Fact], wanted: Figure, claim: str) -> bool:
+    return any(match(wanted, claim, fact) >= Match.RESPELLED for fact in facts)
+
+
+def _accept(searches: Sequence[_Search], claim: str, used: Sequence[Fact]) -> None:
+    """A number that is not the evidence's is found once a step has used it."""
+    for search in searches:
+        search.found |= _gives(used, search.wanted, claim)
+
+
+def _derive(search: _Search, claim: str, groups: Sequence[Operands]) -> Derivation:
+    others = [group for group in groups if not any(fact is search.best for fact in group.facts)]
+    named = [group for group in others if group.named]
+    derivation = derive(search.wanted, claim, named if search.best else others)
+    if search.wanted.kind == "year" and not derivation.step:
+        # A total of 1950 looks like a year.
+        return derive(replace(search.wanted, kind="amount"), claim, named)
+    return derivation
+
+
+def _follow(equation: Equation, claim: str, searches: Sequence[_Search], users: Sequence[Fact]) -> list[Step]:
+    """Take the results of a true calculation as found, if its operands are."""
+    inputs = [search for search in searches if search.wanted in equation.operands]
+    for search in inputs:
+        constant = not search.wanted.money and search.wanted.value in _CONSTANTS
+        search.found |= constant or _gives(users, search.wanted, claim)
+    new = {s.wanted.values for s in searches if s.wanted in equation.results and not (s.found or s.misstep)}
+    if not equation.holds or not new or not all(search.found for search in inputs):
         return []
-    found.update(s.wanted for s in searches if any(s.wanted.values == figure.values for figure in new))
-    used = [s.best for s in searches if s.best and s.wanted in equation.operands]
+    for search in searches:
+        search.found |= search.wanted.values in new
     text = f"{equation.left} = {equation.right}"
-    return [step(f"{text}.", text, *used)]
+    return [step(f"{text}.", text, *(search.best for search in inputs if search.best))]
 
 
 def _respellings(claim: str, searches: Sequence[_Search], words: frozenset[str]) -> list[Step]:

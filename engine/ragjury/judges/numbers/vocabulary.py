@@ -220,8 +220,8 @@ def _units(locale: str) -> list[tuple[str, Unit]]:
             found += [(word, unit) for word in map(_beside_numeral, written) if word not in ("in", "a", "A")]
     for code, sign in CURRENCIES.items():
         found += [(code, Unit(sign)), (sign, Unit(sign))]
-        for written in _spell(f"number,::currency/{code} unit-width-full-name .", locale, (1, 2, 5)):
-            name = _beside_numeral(written)
+        for amount in _spell(f"number,::currency/{code} unit-width-full-name .", locale, (1, 2, 5)):
+            name = _beside_numeral(amount)
             head = re.split("[ -]", name)[0 if locale[:2] in ("fr", "es", "it", "pt") else -1]
             found += [(name, Unit(sign)), (head, Unit(sign))]
     return found
