@@ -3,8 +3,8 @@
     python -m benchmarks.fit_talk            # about a minute
     python -m benchmarks.fit_talk --measure  # only measure the shipped model
 
-`talk/` has patterns for each language (model-written), under [title], [courtesy], [remark]
-and [assertion].
+`talk/` has patterns for each language (model-written), under [denial], [title], [courtesy],
+[remark] and [assertion].
 In a pattern, {a|b} is a choice, # is a topic and @ is an assertion. Real assertions come from NoMIRACL's
 passages, and from the half of CiteCheck, RAGTruth and ExpertQA that `claim_quality` does not sample.
 The model holds no word but those of the patterns.
@@ -119,7 +119,9 @@ def examples(real: dict[str, list[str]], rng: random.Random) -> Iterator[Example
     for language, kind, pattern in patterns():
         facts = real.get(language) or written[language]
         wordings = math.prod(choice.count("|") + 1 for choice in _CHOICE.findall(pattern))
-        for _ in range(0 if kind == "title" else min(max(wordings, PER_PATTERN), 5 * PER_PATTERN)):
+        for _ in range(
+            0 if kind in ("denial", "title") else min(max(wordings, PER_PATTERN), 20 * PER_PATTERN)
+        ):
             text, asked = expand(pattern, rng).replace("@", rng.choice(facts)), ""
             while "#" in text:
                 words, is_asked = topic(kind, facts, language, rng)
@@ -140,12 +142,16 @@ def examples(real: dict[str, list[str]], rng: random.Random) -> Iterator[Example
 
 
 def word_lists(rng: random.Random) -> dict[str, set[str]]:
-    found: dict[str, set[str]] = {"vocabulary": set(), "spellings": set(), "titles": set()}
+    found: dict[str, set[str]] = defaultdict(set)
     for _, kind, pattern in patterns():
         for text in {expand(pattern, rng).replace("#", " 0 ") for _ in range(20 * PER_PATTERN)}:
             if kind == "title":
                 found["titles"].add(" ".join(talk.words(text)))
+            elif kind == "denial":
+                found["denials"].update(talk.stems(text))
             elif kind in KINDS:
+                if len(talk.words(text)) <= talk.LONGEST_PHRASE and "0" not in text:
+                    found["phrases"].add(" ".join(talk.words(text)))
                 known = (entry for spellings in talk.entries(talk.stems(text)) for entry in spellings)
                 found["vocabulary"].update(entry for entry in known if "0" not in entry)
                 found["spellings"].update(word for word in talk.words(text) if len(word) > 1)
@@ -158,17 +164,17 @@ def fit(data: Path) -> None:
     lists = word_lists(rng)
     known = lists["vocabulary"]
     found = list(examples(real_assertions(data, held_out=False), rng))
-    # One word of talk, said alone, is as likely a short answer.
-    alone = {talk.stems(text) for kind, text, _ in found if kind in KINDS}
-    found += [("assertion", w, "") for w in sorted(known) if talk.stems(w) not in alone] * 3
     read = [talk.features(*talk.read(text, asked, known)) for _, text, asked in found]
     counts = Counter(name for names in read for name in names)
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform({name: 1 for name in names if counts[name] > 2} for names in read)
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    kinds = np.array([kind for kind, _, _ in found])
+    denies = (
+        kind == "remark" and not lists["denials"].isdisjoint(talk.stems(text)) for kind, text, _ in found
+    )
+    kinds = np.where(list(denies), "refusal", [kind for kind, _, _ in found])
     columns = []
-    for kind in KINDS:
+    for kind in (*KINDS, "refusal"):
         chosen = np.isin(kinds, (kind, "assertion"))
         model = LogisticRegression(C=1, fit_intercept=False, solver="liblinear", random_state=0)
         columns.append(model.fit(matrix[chosen], kinds[chosen] == kind).coef_[0])

@@ -86,8 +86,8 @@ def test_a_follow_up_asks_the_earlier_question_again(
     [
         ("### Solo plan\n- **Price:** $12 a month", ["Solo plan: Price: $12 a month"]),
         (
-            "1. **Solo plan**\n  - It includes 5 GB.\n2. **Team plan**\n  - Costs $30.\n\nBoth plans can end.",
-            ["Solo plan: It includes 5 GB.", "Team plan: Costs $30.", "Both plans can end."],
+            "1. **Solo plan**\n  - It includes 5 GB.\n2. **Team plan**\n  - Costs $30.\n\nBoth can end.",
+            ["Solo plan: It includes 5 GB.", "Team plan: Costs $30.", "Both can end."],
         ),
         ("### Plan Solo\n- Incluye 5 GB de espacio.", ["Plan Solo: Incluye 5 GB de espacio."]),
         ("Signs:\n- A cough that lasts a month", ["Signs: A cough that lasts a month"]),

@@ -39,6 +39,7 @@ _PREAMBLE = re.compile(
 _INSERTED_CREDIT = re.compile(
     rf"(?<!^yes)(?<!^no), {_CREDIT}(?:,|(?=\.?$))| \((?:{_CREDIT}|mentioned in {_SOURCES})\)", re.I
 )
+_NAMES_SOURCES = re.compile(rf"{_SOURCES} ", re.IGNORECASE)
 _BUT = "but|however|although|though|aber|doch|jedoch|mais|pero|aunque|mas|porém|ma|però|maar|ale|но|однако"
 _BECAUSE = "because|weil|denn|car|parce que|porque|ya que|pois|perché|poiché|omdat|потому что|так как"
 # Between these, each part is a clause that can stand alone.
@@ -74,7 +75,7 @@ def substance(sentence: str, query: str = "") -> list[str]:
     "I cannot find the date, but it opened in Lyon" keeps its second half. Talk may repeat the
     words and numbers of the `query`.
     """
-    sentence = _without_preamble(_INSERTED_CREDIT.sub("", sentence))
+    sentence = _without_preamble(_INSERTED_CREDIT.sub(_gap, sentence))
     concession = _CONCESSION.fullmatch(sentence)
     halves = list(concession.groups()) if concession else _TURN.split(sentence)
     if is_question(sentence):
@@ -87,9 +88,19 @@ def substance(sentence: str, query: str = "") -> list[str]:
     if kept == halves:
         return [sentence]
     # "The texts describe the town, but not the mill" is one remark.
-    kept = [text for text in kept if kept[0] or not _ELLIPTICAL.match(text)]
+    kept = [text if kept[0] or not _ELLIPTICAL.match(text) else "" for text in kept]
+    if not kept[0] and _NAMES_SOURCES.match(halves[0]):
+        kept = [
+            re.sub(r"^(?:they|(it)) ", lambda m: "the source " if m[1] else "the sources ", t) for t in kept
+        ]
     stop = sentence[-1] if sentence[-1] in ".。।" else ""
     return [text + stop * (text[-1] not in ".。।!:：") for text in kept if any(map(str.isalnum, text))]
+
+
+def _gap(credit: re.Match[str]) -> str:
+    """An opening phrase keeps the comma after it, and a subject needs none."""
+    is_opening = at(tag_sentence(credit.string[: credit.start()]), 0).tag in ("IN", "RB", "SUB", "TO")
+    return "," if is_opening and credit[0].endswith(",") else ""
 
 
 def _asserted(clause: str, query: str) -> str:
@@ -147,7 +158,7 @@ def _is_idle(text: str, query: str) -> bool:
 
 def _opens_with_subject(text: str) -> bool:
     clause = find_clause(tag_sentence(text))
-    return clause is not None and not clause.front
+    return clause is not None and not clause.front and clause.subject[-1].tag != ","
 
 
 def _without_preamble(text: str) -> str:

@@ -22,7 +22,7 @@ from ragjury.claims.talk import is_stock_title
 
 _LONGEST_SENTENCE = 2000
 _LABEL = re.compile(r"((?:[^\s:：;\"“，。]{1,30} ){0,6}[^\s:：;\"“，。]{1,30})(?: ?: |：)(.+)")
-_ASIDE = re.compile(r"[(（]((?:[^()（）]|\([^()]*\))+)[)）]\.?|\[([^\[\]]+\.)\]|[-•] (.+)")
+_ASIDE = re.compile(r"[(（]((?:[^()（）]|\([^()]*\))+)[)）]\.?|\[([^\[\]]+\.)\]|(?:[-•]|\d\d?\.) ([^\W\d].+)")
 _POINTING = re.compile(r"(?:This|These|It|They) ")
 _STOPS = (".", "。", "।")
 _ASKING = frozenset({"who", "what", "which", "how", "whether", "why"})

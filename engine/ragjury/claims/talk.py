@@ -20,8 +20,10 @@ WEIGHTS = Path(__file__).with_suffix(".json")
 ASKED, NEW = "<asked>", "<new>"
 # The log-odds above which a clause is left out. To score a courtesy is better than to drop a fact.
 SURE = 1.0
-# A refusal may name any topic, but a courtesy with more new words than this says something.
+# A refusal may name any topic, but other talk with more new words than this says something.
 MOST_NEW = 2.5
+# So few words give the model too little to go by, and are looked up whole.
+LONGEST_PHRASE = 2
 
 _SYLLABIC = r"\p{Han}\p{Hiragana}\p{Hangul}"
 _UNIT = regex.compile(rf"[{_SYLLABIC}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_SYLLABIC}]]+", regex.V1)
@@ -37,14 +39,16 @@ _LONGEST_TALK = 60
 
 @dataclass(frozen=True, slots=True)
 class _Model:
-    """`weights` has each feature's weight for a courtesy, and for a refusal or a remark on the sources.
+    """`weights` has each feature's weight for a courtesy, for a remark on the sources, and for a refusal.
 
-    `vocabulary` has the stems of talk, and `spellings` its whole words.
+    `vocabulary` has the stems of talk, `spellings` its longer words, and `phrases` the shortest talk.
     """
 
     vocabulary: frozenset[str]
     spellings: frozenset[str]
     titles: frozenset[str]
+    phrases: frozenset[str]
+    denials: frozenset[str]
     weights: dict[str, list[float]]
 
 
@@ -106,7 +110,7 @@ def new_words(clause: str, query: str) -> float:
 
 
 def is_stock(clause: str) -> bool:
-    """Is every word one of talk? By its stem alone, "Thanksgiving" would be thanks."""
+    """Is every word one of talk? By its stem alone, "Thanksgiving" would be."""
     return new_words(clause, "") == 0 and _model().spellings.issuperset(
         w for w in words(clause) if len(w) > _STEM
     )
@@ -121,20 +125,17 @@ def is_talk(clause: str, query: str = "") -> bool:
     """Is this surely a courtesy, a refusal or a remark on the sources?"""
     model = _model()
     count = len(words(clause))
-    if count > _LONGEST_TALK or (count < 3 and not is_stock(clause)):
-        return False
+    if count <= LONGEST_PHRASE or count > _LONGEST_TALK:
+        return " ".join(words(clause)) in model.phrases
     marked, new = read(clause, query, model.vocabulary)
     weights = [model.weights[name] for name in sorted(features(marked, new) & model.weights.keys())]
-    courtesy, remark = map(sum, zip(*weights, strict=True))
-    return (courtesy > SURE and new <= MOST_NEW) or remark > SURE
+    courtesy, remark, refusal = map(sum, zip(*weights, strict=True))
+    is_refusal = refusal > SURE and not model.denials.isdisjoint(marked)
+    return is_refusal or (new <= MOST_NEW and max(courtesy, remark) > SURE)
 
 
 @cache
 def _model() -> _Model:
     stored = json.loads(WEIGHTS.read_text(encoding="utf-8"))
-    return _Model(
-        frozenset(stored["vocabulary"]),
-        frozenset(stored["spellings"]),
-        frozenset(stored["titles"]),
-        stored["weights"],
-    )
+    weights = stored.pop("weights")
+    return _Model(weights=weights, **{name: frozenset(entries) for name, entries in stored.items()})

@@ -1,6 +1,14 @@
 """Rules that part whole clauses, and the verb phrases of one subject."""
 
-from ragjury.claims.english.lexicon import COMPLETE_ALONE, INTRANSITIVE, verb_lemma, verb_tags, words
+from ragjury.claims.english.lexicon import (
+    COMPLETE_ALONE,
+    INTRANSITIVE,
+    lemmas,
+    usual_tag,
+    verb_lemma,
+    verb_tags,
+    words,
+)
 from ragjury.claims.english.syntax import (
     OPENERS,
     Clause,
@@ -74,7 +82,7 @@ def _ends_list(clause: Clause, index: int, right: Clause) -> bool:
     is_bare = right.subject[0].tag in ("JJ", "NN", "NNS")
     is_series = has_open_list(tidy(clause.tokens[clause.verb_end : index]))
     is_reported = right.subject[0].word == "that" and has_tag(clause.rest[:1], {"THAT"})
-    is_modified = (is_bare and right.is_past and not clause.is_past) or has_tag(right.subject[1:], {"PRP"})
+    is_modified = is_bare or has_tag(right.subject[1:], {"PRP"})
     return is_reported or (is_series and is_modified)
 
 
@@ -174,9 +182,10 @@ def split_verb_phrases(clause: Clause) -> list[Part] | None:
         if _has_scope(clause, index, firm=False):
             return None
         # In "it tracks visits, sales, and bounce rates" a noun only looks like a verb.
-        if tokens[verb].tag in ("VBP", "VBZ") and has_open_list(left[clause.verb_end :]):
+        is_doubtful = tokens[verb].tag in ("VBP", "VBZ") or tokens[verb].tag != clause.finite.tag
+        if is_doubtful and has_open_list(left[clause.verb_end :]):
             return None
-        if tokens[verb].tag == "VBP" and not clause.has_plural_subject:
+        if _may_be_adjective(tokens, verb) or (tokens[verb].tag == "VBP" and not clause.has_plural_subject):
             return None
         # A bare verb may share what follows the next one: "designed and built the bridge".
         in_inner_clause = has_word(left[clause.verb_end :], _LINKING - {"as"}) and "VBD" in verb_tags(
@@ -191,6 +200,14 @@ def split_verb_phrases(clause: Clause) -> list[Part] | None:
             continue
         return [Part(left), Part(_shared_front(clause, right) + clause.subject + clause.hedges + right)]
     return None
+
+
+def _may_be_adjective(tokens: Tokens, index: int) -> bool:
+    """ "They praise the staff and prompt service", "It has flat surfaces and repeated patterns"."""
+    word = tokens[index].word
+    is_adjective = "ADJ" in lemmas(word) or usual_tag(word) == "JJ"
+    is_participle = usual_tag(word) == "VBN" and tokens[index - 2].tag == "NNS"
+    return (is_adjective or is_participle) and at(tokens, index + 1).tag in ("NN", "NNS")
 
 
 def _series_goes_on(tokens: Tokens, start: int) -> bool:
@@ -219,8 +236,9 @@ def _is_clear_subject(clause: Clause, index: int, right: Clause) -> bool:
         return False
     if right.front:
         return before.tag == "JJ"
-    # "They ensure that care and attention is given".
-    if has_tag(clause.tokens[clause.verb_end : index], {"VB", "VBG"}) and right.subject[0].tag[:2] == "NN":
+    # In "they can test ideas and rework old plans" the bare word is a verb.
+    is_bare = right.subject[0].tag[:2] in ("NN", "JJ") and right.subject[0].text.islower()
+    if is_bare and has_tag(clause.tokens[clause.finite_index : index], {"VB", "VBG"}):
         return False
     if right.subject[0].tag in ("PRP", "EX"):
         return True

@@ -81,6 +81,8 @@ def _parallel(tokens: Tokens, start: int, joint: int) -> Coordination | None:
         for i in range(start, joint)
         if tokens[i].tag == right.tag and (right.tag != "IN" or tokens[i].word == right.word)
     ]
+    if right.tag == "VB" and "VB" not in verb_tags(right.word):
+        return None
     if right.tag == "VBN":
         alike = [i for i in alike if tokens[skip_adverbs_back(tokens, i) - 1].word in BE | HAVE | {","}]
     opens = [i for i in alike if at(tokens, skip_adverbs_back(tokens, i) - 1).tag != ","]
@@ -97,7 +99,9 @@ def _parallel(tokens: Tokens, start: int, joint: int) -> Coordination | None:
     # "A mix of push and pull factors".
     if right.tag == "VB" and at(tokens, joint - 2).word == "of" and "VB" in verb_tags(tokens[joint - 1].word):
         return None
-    if right.tag == "VBG" and at(tokens, first - 1).tag in NOUNS:
+    # In "good at selling, allowing growth and saving jobs" the comma is no list's.
+    is_unmarked = len(members) > 2 and tokens[joint - 1].tag != ","
+    if right.tag == "VBG" and (is_unmarked or at(tokens, first - 1).tag in NOUNS):
         return None
     if any(has_tag(member, {","}) and not has_tag(member, {"CC"}) for member in members[:-1]):
         return None
@@ -158,7 +162,11 @@ def _first_member(opening: Tokens, last: Tokens, head_end: int, listing: bool, i
         and near > 2
     ):
         return None
-    if link.tag in ("VBG", "VBN") and at(opening, near - 2).word == "of" and opening[near].tag != "DT":
+    if (
+        link.tag in ("VBG", "VBN")
+        and at(opening, near - 2).word in ("of", "with")
+        and opening[near].tag != "DT"
+    ):
         return None
     if (
         link.tag not in ("IN", "TO")
@@ -191,6 +199,8 @@ def _are_separate(members: list[Tokens], before: Tokens) -> bool:
     """Rule out names that hold an "and", amounts in two units, and nouns that share a head."""
     first, last = members[0], members[-1]
     if any(member[-1].tag == "CD" and has_amount(member) for member in members) or last[0].tag == "PRP":
+        return False
+    if first[-1].word.endswith("ing") and last[0].word.endswith("ing") and len(last) > 1:
         return False
     if (first[-1].tag == "DATE") != (last[-1].tag == "DATE"):
         return False

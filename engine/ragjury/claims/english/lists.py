@@ -173,6 +173,9 @@ def _is_buried(clause: Clause, found: Coordination) -> bool:
     first, last = found.members[0], found.members[-1]
     are_names = all(member[-1].tag in ("NNP", "PLACE", "DATE") for member in found.members)
     is_plain = are_names or len(found.members) > 2 or clause.is_past
+    # "The cities of Lyon and Nice" are no cities of Lyon.
+    if are_names and at(between, len(between) - 2).tag == "NNS" and between[-1].word == "of":
+        return True
     if has_tag(between, NOUNS | OPENERS | {"VB", "VBG"}):
         return (
             not is_plain
@@ -280,7 +283,7 @@ def split_colon_list(clause: Clause) -> list[Part] | None:
     if at(tokens, start - 1).word != ":" or is_negative(tokens[:start]) or has_word(tokens, COLLECTIVE):
         return None
     found = find_coordination(tokens, start, listing=True)
-    if not found or len(found.before) > start or has_tag(tokens[start:], FINITE):
+    if not found or found.kind != "noun" or len(found.before) > start or has_tag(tokens[start:], FINITE):
         return None
     including = (*tokens[: start - 1], token(",", ","), token("including", "IN"))
     if at(tokens, start - 2).tag != "NNS":

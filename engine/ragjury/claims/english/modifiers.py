@@ -43,6 +43,7 @@ from ragjury.claims.english.tokens import Tokens, spell, tidy, token
 
 _LASTING = words("known called located situated based composed made used positioned characterized surrounded")
 _HABITUAL = words("typically usually often commonly generally sometimes")
+_FORMER = words("previously formerly originally once")
 _PAST_EVENTS = words(
     """born founded built established released launched created published written directed developed
     introduced invented discovered constructed completed opened signed enacted issued formed elected"""
@@ -74,7 +75,8 @@ def split_subject_modifier(clause: Clause) -> list[Part] | None:
         predicate = inserted[1:] if at(inserted, skip_adverbs(inserted, 1)).tag in FINITE else None
     elif opening.tag == "VBN":
         is_habit = inserted[0].word in _HABITUAL and not clause.is_past
-        predicate = (be(_is_past_participle(opening.word, clause) and not is_habit, plural), *inserted)
+        is_over = inserted[0].word in _FORMER or (_is_past_participle(opening.word, clause) and not is_habit)
+        predicate = (be(is_over, plural), *inserted)
     elif opening.tag == "VBG" and opening.word not in NOT_PARTICIPLES:
         predicate = finite_participles(clause, inserted, plural)
     elif _is_description(inserted) or (is_name and head[-1].tag in ("NN", "NNS")):
@@ -244,7 +246,11 @@ def _about_last_noun(clause: Clause, main: Tokens, tail: Tokens) -> list[Part] |
         of_event = opening.word == "which" and lemma in OF_THE_EVENT and not is_gloss
         if of_event and verb.tag != "VBP" and following.tag != "VBN":
             return [Part(main + after), Part(clause.tokens, final=True)]
-        if noun and _agrees(noun, verb.word, verb.tag):
+        # After "it can pass to a new buyer", "which" may mean the passing.
+        is_object = len(main) - len(noun) == clause.verb_end
+        is_marked = is_object or opening.word == "who" or verb.tag == "VBP" or has_tag(noun, {"NNP", "PLACE"})
+        is_inserted = opening.word == "which" and at(main, len(main) - len(noun) - 1).tag == ","
+        if noun and is_marked and not is_inserted and _agrees(noun, verb.word, verb.tag):
             statement = (definite(noun) if clause.is_past or noun[0].tag == "DT" else noun) + tail[1:]
         elif not noun and (verb.tag == "VBP" or verb.word == "were"):
             statement = (plural := _only_plural(clause, main)) and plural + tail[1:]

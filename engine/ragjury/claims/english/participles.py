@@ -30,7 +30,7 @@ OF_THE_EVENT = words(
 _CAUSING = words("cause lead result leave bring")
 NOT_PARTICIPLES = words(
     """depending regarding concerning considering assuming excluding ranging starting beginning being having
-    given"""
+    given comprising"""
 )
 _SPANS = words("second minute hour day week month year decade moment")
 _MAKING = words(

@@ -193,7 +193,11 @@ def _is_impersonal(clause: Clause) -> bool:
     if clause.subject[0].word != "it":
         return False
     rest = clause.rest
-    if clause.main_verb in _IMPERSONAL or at(rest, len(rest) - 1).word == "case":
+    if (
+        clause.main_verb in _IMPERSONAL
+        or at(rest, len(rest) - 1).word == "case"
+        or at(rest, 0).word == "time"
+    ):
         return True
     if clause.main_verb in _IMPERSONAL_BEFORE_VERB:
         return has_tag(rest, {"VB", "SUB"})

@@ -99,12 +99,18 @@ def _is_worth_making(clause: Clause, pieces: list[Part]) -> bool:
 
 def _leans(tokens: Tokens) -> bool:
     clause = find_clause(tokens)
-    return has_word(clause.rest if clause else tokens, _POINTING_BACK)
+    is_advice = tokens[: len(_ADVICE)] == _ADVICE
+    return has_word(
+        clause.rest if clause else tokens, _POINTING_BACK | ({"their", "its"} if is_advice else set())
+    )
 
 
 def _is_misread(clause: Clause) -> bool:
     """A lone comma never parts a subject from its verb: "Click Save, select Exit" has no subject."""
     subject = clause.subject
+    # "South Bay Deli, at 5 Elm St, Leeds, sells tea" opens with a name, not with an adverb.
+    if clause.front and clause.front[0].tag == "RB" and at(clause.front, 1).tag == "NNP":
+        return True
     is_lone = subject[-1].tag == "," and not has_tag(subject[:-1], {",", "PLACE", "DATE"} | OPENERS)
     return is_lone and not any(t.text.endswith(('"', "”")) for t in subject)
 
