@@ -20,7 +20,10 @@ class WordEncoder:
 
     name = "words"
 
-    def encode(self, text):
+    def encode(self, texts):
+        return [self._tokens(text) for text in texts]
+
+    def _tokens(self, text):
         places = [zlib.crc32(word.encode()) % 2048 for word in re.findall(r"\w+", text.lower())]
         vectors = np.zeros((len(places), 2048), np.float32)
         vectors[np.arange(len(places)), places] = 1

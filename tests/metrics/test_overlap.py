@@ -76,7 +76,7 @@ def test_bertscore_worked_example():
     answer = Tokens(np.array([[1, 0], [0.6, 0.8], [-1, 0]], np.float32), np.array([True, True, False]))
     reference = Tokens(np.array([[1, 0]], np.float32), np.array([True]))
     assert bertscore(answer, reference) == pytest.approx(2 * 0.8 / 1.8)
-    assert bertscore(WordEncoder().encode(""), reference) == 0
+    assert bertscore(*WordEncoder().encode([""]), reference) == 0
 
 
 def test_values_are_stored_compared_and_outlive_an_edit(load, project, judge, monkeypatch):
@@ -114,7 +114,7 @@ def test_another_backbone_reads_a_long_text_to_its_end(load, project, judge, tmp
     load({"answer": "a " * 99 + "b", "reference": "a " * 99 + "c"})
     project.score("bertscore", judge=judge)
     monkeypatch.setenv(measuring.VARIABLE, f"{folder}:1")
-    assert measuring.load_encoder(judge).encode("a " * 100).own.sum() == 100
+    assert measuring.load_encoder(judge).encode(["a " * 100])[0].own.sum() == 100
     (total,) = project.score("bertscore", judge=judge).systems
     assert 0.9 < total.value < 0.9999 and "|method:tiny@" in total.signature and ":1|" in total.signature
     monkeypatch.setenv(measuring.VARIABLE, f"{folder}:3")

@@ -18,10 +18,10 @@ from ragjury.judges import catalog, relevance
 from ragjury.judges.faithfulness import claims_of
 from ragjury.judges.languages import guess_language
 from ragjury.judges.numbers import quantities
-from ragjury.judges.passages import join
+from ragjury.judges.passages import embed_ahead, join
 from ragjury.judges.terms import coverage, terms
 from ragjury.models import Embedder
-from ragjury.models.cross_encoder import CrossEncoder
+from ragjury.models.cross_encoder import CrossEncoder, Ranker
 from ragjury.records import Check, Segment, Source, Verdict
 from ragjury.records.criteria import parts_of_check
 
@@ -30,6 +30,7 @@ ANSWERING = ("context_relevance", "grounded_relevance")
 METHOD = "ares-2"
 
 Text = Literal["passages", "answer"]
+_Question = tuple[str, Sequence[Source]]
 # The intercept, then a weight for each of `Answering.clues`, by how many there are: three in English, two
 # within another language, one across languages. `python -m benchmarks.criteria` gives them.
 WEIGHTS: dict[Text, dict[int, tuple[float, ...]]] = {
@@ -76,22 +77,36 @@ class Answering:
     def clues(self, query: str, sources: Sequence[Source]) -> tuple[list[float], tuple[Segment, ...]]:
         """Those of `relevance.clues` and, in English, the ranker's score: the best of the closest segments
         added up, and of the sources that they are in."""
-        found, segments = relevance.clues(query, sources, self.embedder)
-        passage = join(segments)
-        if len(found) == 2 and {guess_language(query), guess_language(passage)} <= {"en", None}:
-            places = {segment.source for segment in segments}
-            texts = [passage, *(source.text for source in sources if source.digest in places)]
-            scores = self.ranker.read([(query, text) for text in texts])
+        found, segments, pairs = self._likeness(query, sources)
+        if pairs:
+            scores = self.ranker.read(pairs)
             if None in scores:
                 raise RuntimeError("the ranker failed on this text")
             found.append(max(score[0] for score in scores if score))
         return found, segments
 
+    def read_ahead(self, questions: Sequence[_Question]) -> None:
+        """Have the ranker read in one call what `clues` will ask it."""
+        if pairs := [pair for question in questions for pair in self._likeness(*question)[2]]:
+            self.ranker.read(pairs)
+
+    def _likeness(
+        self, query: str, sources: Sequence[Source]
+    ) -> tuple[list[float], tuple[Segment, ...], list[tuple[str, str]]]:
+        """What `relevance.clues` gives, and the pairs for the ranker."""
+        found, segments = relevance.clues(query, sources, self.embedder)
+        passage = join(segments)
+        if len(found) < 2 or not {guess_language(query), guess_language(passage)} <= {"en", None}:
+            return found, segments, []
+        places = {segment.source for segment in segments}
+        texts = [passage, *(source.text for source in sources if source.digest in places)]
+        return found, segments, [(query, text) for text in texts]
+
     def _chance(
         self, text: Text, check: Check, sources: Sequence[Source]
     ) -> tuple[float, tuple[Segment, ...]]:
         readings = []
-        for query in wordings(check)[: 2 if EARLIER_TURN[text] else 1]:
+        for query in _readings(text, check):
             found, segments = self.clues(query, sources)
             readings.append((log_odds(WEIGHTS[text][len(found)], found), segments))
         best, segments = max(readings, key=lambda reading: reading[0])
@@ -118,19 +133,47 @@ class Answering:
         return *max(found, key=lambda reading: reading[0]), "The answer seems to be about something else."
 
 
+def judge_queries(checks: Sequence[Check], embedder: Embedder, threshold: float) -> dict[str, Verdict]:
+    """Answer those of the checks that ask about a query: RAGAS's relevancies, and ARES's relevances."""
+    answering = Answering(embedder, shared_ranker())
+    likeness = [check for check in checks if check.kind in relevance.RELEVANCE]
+    ranked = [check for check in checks if check.kind in ANSWERING]
+    questions = [question for check in ranked for question in _questions(check)]
+    embed_ahead(questions + [question for check in likeness for question in _questions(check)], embedder)
+    answering.read_ahead(questions)
+    found = {check.id: relevance.judge_relevance(check, embedder, threshold) for check in likeness}
+    return found | {check.id: answering.judge(check, threshold) for check in ranked}
+
+
 @cache
-def shared_ranker() -> CrossEncoder:
-    return CrossEncoder(catalog.RANKER, lambda logits: logits[0], passage_first=False)
+def shared_ranker() -> Ranker:
+    return Ranker(catalog.RANKER)
 
 
 def wordings(check: Check) -> list[str]:
-    """The query alone and, if it is a follow-up, after what the user last asked."""
     turns, query, _ = parts_of_check(check)
-    return [query, *(f"{turn} {query}" for turn in relevance.ASKED.findall("\n".join(turns))[-1:])]
+    return relevance.wordings(query, "\n".join(turns))
 
 
 def log_odds(weights: Sequence[float], clues: Sequence[float]) -> float:
     return weights[0] + sum(weight * clue for weight, clue in zip(weights[1:], clues, strict=True))
+
+
+def _readings(text: Text, check: Check) -> list[str]:
+    return wordings(check)[: 2 if EARLIER_TURN[text] else 1]
+
+
+def _questions(check: Check) -> list[_Question]:
+    """The queries and texts that judging a check starts with. A fragment is mostly settled otherwise."""
+    sources = [source for source in check.evidence if source.text.strip()]
+    if check.kind in relevance.RELEVANCE:
+        queries = relevance.wordings(check.claim, check.context)
+    elif check.kind == "context_relevance":
+        queries = _readings("passages", check)
+    else:
+        queries, answer = _readings("answer", check), bare_answer(check.claim.strip())
+        sources = [Source.from_text("", answer)] if size(answer) > _FRAGMENT else []
+    return [(query, sources) for query in queries] if sources and queries[0].strip() else []
 
 
 def _places(fragment: str, question: str, sources: Sequence[Source]) -> list[tuple[Segment, ...]]:

@@ -102,6 +102,16 @@ def find_passage(claim: str, sources: Sequence[Source], embedder: Embedder) -> P
     return Passage(tuple(entries[i].segment for i in sorted(kept)), tuple(entries[i].segment for i in focus))
 
 
+def embed_ahead(questions: Sequence[tuple[str, Sequence[Source]]], embedder: Embedder) -> None:
+    """Embed in one call most of what `find_passage` will ask for, since a few large batches are faster."""
+    texts = []
+    for claim, sources in questions:
+        entries = [entry for index in _INDEXES.recall(sources, _build_indexes) for entry in index.entries]
+        texts += [claim, *(entry.segment.text for entry in entries if len(entries) <= _EMBED_ALL_UP_TO)]
+    if texts:
+        embedder.embed(texts)
+
+
 def fit_passage(passage: Passage, claim: str, model: PairClassifier) -> Passage | None:
     """Narrow a passage until the model can read it with the whole claim, or return None if it never can."""
     for segments, focus in ((passage.segments, passage.focus), (passage.focus, passage.focus)):

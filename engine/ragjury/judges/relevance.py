@@ -27,9 +27,8 @@ def judge_relevance(check: Check, embedder: Embedder, threshold: float) -> Verdi
         return Verdict(check.id, "failed", detail="The query is empty.")
     if not sources:
         return Verdict(check.id, "ok", False, 0.0, detail="There is no evidence.")
-    previous = ASKED.findall(check.context)
     readings = []
-    for query in (check.claim, *(f"{turn} {check.claim}" for turn in previous[-1:])):
+    for query in wordings(check.claim, check.context):
         found, segments = clues(query, sources, embedder)
         intercept, *weights = WEIGHTS["same language" if len(found) == 2 else "across languages"]
         odds = intercept + sum(weight * clue for weight, clue in zip(weights, found, strict=True))
@@ -37,6 +36,11 @@ def judge_relevance(check: Check, embedder: Embedder, threshold: float) -> Verdi
     probability, segments = max(readings, key=lambda reading: reading[0])
     detail = "" if probability >= threshold else "Even the closest passage is far from the query."
     return Verdict(check.id, "ok", probability >= threshold, probability, segments, detail)
+
+
+def wordings(query: str, turns: str) -> list[str]:
+    """The query alone and, if it is a follow-up, after what the user last asked."""
+    return [query, *(f"{turn} {query}" for turn in ASKED.findall(turns)[-1:])]
 
 
 def clues(

@@ -1,12 +1,17 @@
 """The raw outputs of a sequence classifier, such as a reranker, for a short text beside a passage."""
 
+import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from ragjury.models.classifier import Classifier, Logits
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import encodable
 from ragjury.models.memory import Memory
+
+if TYPE_CHECKING:
+    from ragjury.models.bert import Bert
 
 _REMEMBERED_PAIRS = 20_000
 _MOST_WINDOWS = 3
@@ -34,13 +39,17 @@ class CrossEncoder(Classifier):
 
     def _infer(self, pairs: Sequence[tuple[str, str]]) -> list[Logits | None]:
         inputs = [(place, window) for place, pair in enumerate(pairs) for window in self._windows(*pair)]
-        lengths = {i: len(window["input_ids"]) for i, (_, window) in enumerate(inputs)}
         found: list[list[Logits]] = [[] for _ in pairs]
-        for batch in self._network.batches(lengths):
-            for i, logits in zip(batch, self._run([inputs[i][1] for i in batch]), strict=True):
-                if logits is not None:
-                    found[inputs[i][0]].append(logits)
+        for (place, _), logits in zip(inputs, self._logits([window for _, window in inputs]), strict=True):
+            if logits is not None:
+                found[place].append(logits)
         return [max(own, key=self._merit, default=None) for own in found]
+
+    def _logits(self, windows: list[Any]) -> Sequence[Logits | None]:
+        found: dict[int, Logits | None] = {}
+        for batch in self._network.batches({i: len(window["input_ids"]) for i, window in enumerate(windows)}):
+            found.update(zip(batch, self._run([windows[i] for i in batch]), strict=True))
+        return [found[i] for i in range(len(windows))]
 
     def _windows(self, short: str, passage: str) -> list[Any]:
         short, passage = encodable(short), encodable(passage)
@@ -73,3 +82,38 @@ class CrossEncoder(Classifier):
             verbose=False,
             split_special_tokens=True,
         )
+
+
+class Ranker(CrossEncoder):
+    """Gives one score to a query and a passage. A BERT runs without padding or transformers where it can."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        super().__init__(checkpoint, max, passage_first=False)
+
+    @cached_property
+    def _bert(self) -> "Bert | None":
+        from ragjury.models.bert import Bert, can_run
+
+        return Bert(self.checkpoint) if can_run(self.checkpoint) else None
+
+    @cached_property
+    def _limit(self) -> int:
+        return self._bert.longest if self._bert else super()._limit
+
+    def _logits(self, windows: list[Any]) -> Sequence[Logits | None]:
+        if self._bert is None:
+            return super()._logits(windows)
+        return [row if all(map(math.isfinite, row)) else None for row in self._bert.logits(windows)]
+
+    def _tokens(self, text: str) -> list[tuple[int, int, int]]:
+        if self._bert is None:
+            return super()._tokens(text)
+        found = self._bert.tokenizer.encode(text, add_special_tokens=False)
+        return [(id, *span) for id, span in zip(found.ids, found.offsets, strict=True)]
+
+    def _encode(self, short: str, passage: str, cut: bool = False) -> Any:
+        if self._bert is None:
+            return super()._encode(short, passage, cut)
+        found = self._bert.tokenizer.encode(short, passage)
+        whole = {"input_ids": found.ids, "token_type_ids": found.type_ids}
+        return {key: [*ids[:-1][: self._limit - 1], ids[-1]] for key, ids in whole.items()} if cut else whole

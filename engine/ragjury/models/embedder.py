@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,9 @@ from ragjury.models.devices import import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors, unloaded
 from ragjury.models.memory import Memory
+
+if TYPE_CHECKING:
+    from ragjury.models.bert import Bert
 
 Vector = NDArray[np.float32]
 Pooling = Literal["mean", "first"]
@@ -34,7 +37,13 @@ class Embedder:
         return np.stack(self._memory.recall(texts, self._infer))
 
     def _infer(self, texts: Sequence[str]) -> list[Vector]:
-        return self.pool(texts)
+        if self.bert is None:
+            return self.pool(texts)
+        longest = min(_LONGEST_INPUT, self.bert.longest)
+        encoded = [self.bert.tokenizer.encode(encodable(text)).ids for text in texts]
+        cut = [[*ids[:-1][: longest - 1], ids[-1]] for ids in encoded]
+        normalize = import_torch().nn.functional.normalize
+        return self.bert.states(cut, lambda states: normalize(states.mean(0), dim=0).numpy())
 
     def pool(
         self, texts: Sequence[str | tuple[str, str]], pooling: Pooling = "mean", unit: bool = True
@@ -52,6 +61,13 @@ class Embedder:
                 pooled = torch.nn.functional.normalize(pooled) if unit else pooled.clone()
                 vectors.update(zip(batch, pooled.cpu().numpy(), strict=True))
         return [vectors[i] for i in range(len(texts))]
+
+    @cached_property
+    def bert(self) -> "Bert | None":
+        """The model without padding and without transformers, where it can run so."""
+        from ragjury.models.bert import Bert, can_run
+
+        return Bert(self.checkpoint) if can_run(self.checkpoint) else None
 
     @cached_property
     def tokenizer(self) -> Any:

@@ -4,7 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Mapping
-from functools import lru_cache
+from typing import cast
 
 from ragjury.judges import Judge, catalog
 from ragjury.metrics import Case
@@ -12,12 +12,14 @@ from ragjury.metrics.bertscore import bertscore
 from ragjury.models import Embedder, find_checkpoint
 from ragjury.models.encoder import Encoder
 from ragjury.records import ModelError, Progress, Watcher, digest
+from ragjury.scoring.paging import batches
 from ragjury.store import Database, derivations
 
 logger = logging.getLogger(__name__)
 
 VARIABLE = "RAGJURY_BERTSCORE"
 STAGE = "Computing BERTScore"
+_ANSWERS_AT_ONCE = 16
 
 
 def load_encoder(judge: Judge) -> Encoder:
@@ -41,9 +43,8 @@ def load_encoder(judge: Judge) -> Encoder:
 
 def default_encoder(loaded: object) -> Encoder:
     """A second copy of the judge's own embedder would cost half a gigabyte."""
-    if isinstance(loaded, Embedder) and loaded.checkpoint == catalog.EMBEDDER:
-        return Encoder(loaded)
-    return Encoder(Embedder(catalog.EMBEDDER))
+    shared = isinstance(loaded, Embedder) and loaded.checkpoint == catalog.EMBEDDER
+    return Encoder(cast(Embedder, loaded) if shared else Embedder(catalog.EMBEDDER), as_embedded=True)
 
 
 def measure(
@@ -55,13 +56,15 @@ def measure(
         keys = {id: digest("bertscore", name, case.wording) for id, case in cases.items()}
         known = {key: value for key, (_, value) in derivations.load(transaction, keys.values()).items()}
     if encoder and (todo := {key: cases[id] for id, key in keys.items() if key not in known}):
-        encode = lru_cache(maxsize=4)(encoder.encode)
-        new = {}
+        new: dict[str, float] = {}
         try:
             # Systems share a reference, and in this order it is encoded once.
-            for done, key in enumerate(sorted(todo, key=lambda key: todo[key].wording[1])):
-                watch(Progress(STAGE, done, len(todo)))
-                new[key] = known[key] = bertscore(*map(encode, todo[key].wording))
+            for batch in batches(sorted(todo, key=lambda key: todo[key].wording[1]), _ANSWERS_AT_ONCE):
+                watch(Progress(STAGE, len(new), len(todo)))
+                texts = list(dict.fromkeys(text for key in batch for text in todo[key].wording))
+                tokens = dict(zip(texts, encoder.encode(texts), strict=True))
+                for key in batch:
+                    new[key] = known[key] = bertscore(*(tokens[text] for text in todo[key].wording))
         except (ModelError, RuntimeError, ValueError, IndexError) as error:
             logger.warning("BERTScore failed: %s", error)
         finally:

@@ -143,8 +143,9 @@ def inherit(transaction: Transaction, rater: str, heir: str, but: Iterable[str])
 def unjudged(transaction: Transaction, rater: str, metrics: Iterable[str]) -> list[str]:
     """The checks of these metrics that the rater has not answered, failed on, or read otherwise.
 
-    They come query by query, so that systems become comparable early, and then by kind and evidence, so
-    that a judge meets the same source again while it remembers it.
+    Those about relevance come last, since other models answer them. Either part comes query by query, so
+    that systems become comparable early, and then by evidence, so that a judge meets the same source again
+    while it remembers it.
     """
     rows = transaction.rows(
         f"""WITH ranked AS (SELECT id, min(id) OVER (PARTITION BY query_id) AS query_rank FROM answers)
@@ -152,7 +153,7 @@ def unjudged(transaction: Transaction, rater: str, metrics: Iterable[str]) -> li
             ANTI JOIN {_SETTLED} USING (check_id)
             WHERE metric IN (SELECT unnest($metrics::JSON::VARCHAR[]))
             GROUP BY check_id
-            ORDER BY min((query_rank, kind <> 'support', kind, evidence, answer, terms.claim)), check_id""",
+            ORDER BY min((kind LIKE '%relevance', query_rank, evidence, answer, terms.claim)), check_id""",
         rater=rater,
         metrics=set(metrics),
     )
