@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ragjury import verify
-from ragjury.project import METRICS, running
+from ragjury.project import METRICS, running, standalone
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -18,7 +18,8 @@ def blocks(page, language):
 
 def test_the_python_examples_run_on_the_example_files(tmp_path, monkeypatch, capsys, judge):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(running, "load_judge", lambda spec: judge)
+    for module in (running, standalone):
+        monkeypatch.setattr(module, "load_judge", lambda spec: judge)
     answers, claims = blocks("docs/formats.md", "json")
     Path("answers.jsonl").write_text(answers)
     Path("claims.jsonl").write_text(claims)

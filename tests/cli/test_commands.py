@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ragjury.cli import app
-from ragjury.project import running
+from ragjury.project import running, standalone
 from tests.fakes import OverlapJudge, write_jsonl
 
 ROW = {
@@ -27,9 +27,10 @@ CLAIMS = [
 @pytest.fixture
 def run(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(
-        running, "load_judge", lambda spec: OverlapJudge(fail_on=" " if spec == "bad" else None)
-    )
+    for module in (running, standalone):
+        monkeypatch.setattr(
+            module, "load_judge", lambda spec: OverlapJudge(fail_on=" " if spec == "bad" else None)
+        )
     write_jsonl(tmp_path / "a.jsonl", [ROW])
     write_jsonl(tmp_path / "b.jsonl", [{**ROW, "system": "[red]b\x1b[2J", "answer": "I don't know."}])
     write_jsonl(tmp_path / "claims.jsonl", CLAIMS)

@@ -135,8 +135,13 @@ def test_the_server_side_of_slices_and_files(load, project, judge, open_workspac
 @pytest.mark.parametrize(
     ("scored", "asked", "menu", "marking"),
     [
-        ("info_p_collection faithfulness", "", "info_p_collection", ("info_p_collection", None, None)),
-        ("info_p_collection faithfulness", "faithfulness", "info_p_collection", ("faithfulness", None, None)),
+        ("info_p faithfulness", "", "info_p faithfulness", ("info_p", None, None)),
+        (
+            "info_p_collection faithfulness",
+            "faithfulness",
+            "info_p_collection faithfulness",
+            ("faithfulness", None, None),
+        ),
         ("faithfulness", "", "faithfulness", ("faithfulness", None, None)),
         ("info_p info_r alce_claim_recall", "alce_claim_recall", "info_p", (None, "alce_claim_recall", None)),
         ("info_r retrieval_recall", "cite_p", "info_r retrieval_recall", (None, "info_r", None)),

@@ -28,20 +28,11 @@ _PASSED_ON = frozenset(
 )
 
 
-class OutdatedHeadsError(ModelError):
-    """The judge under the heads, whose spec is `base`, is no longer the one that they were fitted to."""
-
-    def __init__(self, spec: str, base: str) -> None:
-        super().__init__(
-            f"{spec} was adapted from an earlier version of the judge {base}, so it cannot judge anew. "
-            "Scoring a project that uses it fits it again. Elsewhere, score with that judge, and then adapt."
-        )
-        self.base = base
-
-
 class AdaptedJudge:
-    def __init__(self, base: Judge, base_spec: str, heads: Heads) -> None:
-        self.base, self.base_spec, self.heads = base, base_spec, heads
+    """With `outdated`, `base` has changed since the heads were fitted to it."""
+
+    def __init__(self, base: Judge, base_spec: str, heads: Heads, outdated: bool = False) -> None:
+        self.base, self.base_spec, self.heads, self.outdated = base, base_spec, heads, outdated
 
     def __getattr__(self, name: str) -> Any:
         if name not in _PASSED_ON:
@@ -83,6 +74,15 @@ class AdaptedJudge:
 def base_of(judge: Judge) -> Judge:
     """The judge whose model does the work, and under whose signature that work is stored."""
     return judge.base if isinstance(judge, AdaptedJudge) else judge
+
+
+def outdated_notes(judge: Judge) -> tuple[str, ...]:
+    if not (isinstance(judge, AdaptedJudge) and judge.outdated):
+        return ()
+    return (
+        f"This judge was adapted from an earlier version of the judge {judge.base_spec}, and may now be "
+        "worse than that is. Score a labelled project with that judge, and adapt it again.",
+    )
 
 
 def _why_turned(verdict: Verdict, probability: float, threshold: float) -> str:
@@ -168,9 +168,7 @@ def load_adapted(spec: str, load: Callable[[str], Judge]) -> Judge | None:
         base = load(recipe.base)
     except ModelError as error:
         raise ModelError(f"The judge that {spec} was adapted from cannot be loaded. {error}") from None
-    if not recipe.fits(base):
-        raise OutdatedHeadsError(spec, recipe.base)
-    return AdaptedJudge(base, recipe.base, recipe.heads)
+    return AdaptedJudge(base, recipe.base, recipe.heads, outdated=not recipe.fits(base))
 
 
 def _file_of(spec: str) -> Path | None:

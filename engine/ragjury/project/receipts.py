@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any
 
 from ragjury.judges import Chat, Usage
-from ragjury.judges.adapted import base_of
+from ragjury.judges.adapted import base_of, outdated_notes
 from ragjury.judges.llm.cascade import Cascade
 from ragjury.judges.protocol import Judge
 from ragjury.project.endpoints import Destination
@@ -89,6 +89,7 @@ def allow(models: Sequence[object]) -> None:
 
 
 def caveats(judges: Sequence[Judge]) -> tuple[str, ...]:
+    notes = tuple(note for judge in judges for note in outdated_notes(judge))
     if any(isinstance(base_of(judge), Cascade) for judge in judges):
-        return ("That is the most it can take: a cascade sends only the checks that it is unsure of.",)
-    return ()
+        return (*notes, "That is the most it can take: a cascade sends only the checks that it is unsure of.")
+    return notes

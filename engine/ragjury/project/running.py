@@ -10,7 +10,7 @@ from ragjury.annotation.leaks import record_training
 from ragjury.claims.llm import LlmDecomposer
 from ragjury.formats import Table
 from ragjury.judges import Judge, Usage, is_llm, load_decomposer, load_judge
-from ragjury.judges.adapted import AdaptedJudge, OutdatedHeadsError, base_of, read_recipe
+from ragjury.judges.adapted import AdaptedJudge, base_of, outdated_notes, read_recipe
 from ragjury.media.indexing import Hearing
 from ragjury.metrics import F1, METRICS, Metric, parts_of, select
 from ragjury.metrics.ragas import FAITHFULNESS
@@ -95,7 +95,7 @@ class Running(Reporting):
         if order.examples is not None:
             remember(self._database, order.judge, order.examples)
         models, failure, watch = [order.judge, order.decomposer], "", watcher(progress, cancel)
-        moved = (upgrade.UNFINISHED,) if move else ()
+        moved: tuple[str, ...] = (upgrade.UNFINISHED,) if move else ()
         with suppress(Cancelled), sending(models, lambda: self._forecast(order, move), receipt, cancel):
             listed = judge is None or isinstance(judge, str)
             self._note_training(order.judge)
@@ -109,7 +109,7 @@ class Running(Reporting):
                         enlist(transaction, order.judge_spec, order.judge)
                 self._run(order, self._hearing(transcribe, whisper), watch)
             failure = self._failure(order.judge)
-        notes = (*moved, *order.notes)
+        notes = (*moved, *outdated_notes(order.judge), *order.notes)
         if order.decomposer or decomposer is not None:
             splits = splitting.survey(self._database)
             notes += tuple(splitting.notes_on(splits, order.decomposer, decomposer is not None))
@@ -159,18 +159,11 @@ class Running(Reporting):
             needs = "; ".join(f"{row.metric} needs {row.needs}" for row in named)
             raise InputError(f"Nothing can be scored: {needs}.")
         spec = lasting(judge) if isinstance(judge, str) else overview.judge
-        own, refit = False, False
-        if judge is None or isinstance(judge, str):
-            own = Path(spec).resolve() == Path(overview.judge).resolve()
-            try:
-                rater = load_judge(spec)
-            except OutdatedHeadsError as outdated:
-                if not own:
-                    raise
-                spec, rater, refit = outdated.base, load_judge(outdated.base), True
-        else:
-            rater = judge
-        order = _Order(chosen, rater, spec, None, RULES, rederive, own=own, refit=refit)
+        rater = load_judge(spec) if judge is None or isinstance(judge, str) else judge
+        own = rater is not judge and Path(spec).resolve() == Path(overview.judge).resolve()
+        order = _Order(chosen, rater, spec, None, RULES, rederive, own=own)
+        if own and isinstance(rater, AdaptedJudge) and rater.outdated and self._has_changed(rater):
+            order = replace(order, judge=rater.base, judge_spec=rater.base_spec, refit=True)
         by = overview.decomposer if decomposer is None else decomposer.strip()
         if by.lower() == RULES:
             return replace(order, back_to_rules=overview.decomposer != RULES)
@@ -187,6 +180,10 @@ class Running(Reporting):
         new = None if examples is None else read_examples(examples)
         note = teach(order.judge, remembered(self._database) if new is None else new)
         return replace(order, examples=new, notes=(note,) if new else ())
+
+    def _has_changed(self, judge: Judge) -> bool:
+        with self._database.read() as transaction:
+            return upgrade.has_changed(transaction, judge)
 
     def _move(self, order: _Order, faithfulness: str | None) -> Move | None:
         scored = order.rederive or FAITHFULNESS in order.metrics

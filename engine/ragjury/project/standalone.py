@@ -7,6 +7,7 @@ from typing import Any
 
 from ragjury.formats import read_claims
 from ragjury.judges import Judge, load_judge
+from ragjury.judges.adapted import outdated_notes
 from ragjury.media.indexing import Hearing
 from ragjury.project.annotating import PathLike
 from ragjury.project.endpoints import Destination
@@ -34,6 +35,7 @@ def verify(
     notes: list[str] = []
     rows = read_claims(Path(claims) if isinstance(claims, str | os.PathLike) else claims, notes)
     rater = load_judge(judge) if judge is None or isinstance(judge, str) else judge
+    notes += outdated_notes(rater)
     if endpoint := Destination.of(rater):
         endpoint.allow()
     watch = watcher(progress, None)

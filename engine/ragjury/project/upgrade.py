@@ -71,6 +71,12 @@ def foresee(transaction: Transaction) -> Upgrade | None:
     return Upgrade(new_judge, new_rule, at_stake, tuple(notes)) if notes else None
 
 
+def has_changed(transaction: Transaction, judge: Judge) -> bool:
+    """Say whether the project's own judge, loaded now, is another than the one that gave its scores."""
+    shown = transaction.setting("judge_spec") and transaction.setting("judge")
+    return bool(shown) and without_examples(shown or "") != without_examples(judge.signature)
+
+
 def needed(
     transaction: Transaction, judge: Judge, own: bool, wanted: str | None, scored: bool
 ) -> Move | None:
@@ -78,8 +84,7 @@ def needed(
 
     Its judge may be the project's `own`. The user has `wanted` that rule, and may have faithfulness `scored`.
     """
-    shown = transaction.setting("judge_spec") and transaction.setting("judge")
-    renewed = bool(own and shown and without_examples(shown) != without_examples(judge.signature))
+    renewed = own and has_changed(transaction, judge)
     rule = _next_rule(transaction, wanted, scored or renewed)
     return Move(judge, renewed, rule) if renewed or rule else None
 
