@@ -8,7 +8,7 @@ Each set's documents are halved by hash. The rules were written with one half in
 is the claims of the other half that have the lowest hashes. `claim_quality.json` has a label for each
 hash (model-labelled), and no text. A claim is
 - garbled if it is ungrammatical where its sentence is not, says what its sentence does not, or has lost
-  a subject, a limit or a lead-in that it needs;
+  a subject, a limit or a lead-in that it needs. A pronoun that the answer wrote is no fault;
 - no claim if it is a heading, a courtesy, a refusal, a remark about the sources or a marker.
 """
 
@@ -20,15 +20,15 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 LABELS = Path(__file__).with_suffix(".json")
-# Another number draws another sample, which is needed once a sample has been used to mend the rules.
-DRAW = 1
+# Once a sample has been used to mend the rules, its answers go under "seen", and this is raised.
+DRAW = 2
 ANSWERS_PER_SET = 80
 
 # The other commit runs this, so it uses only what both have.
@@ -143,15 +143,13 @@ def claims_of(answers: Sequence[RealAnswer], commit: Path | None) -> list[list[t
     return json.loads(reply.stdout)
 
 
-def sample(data: Path, commit: Path | None = None) -> list[Sampled]:
+def sample(data: Path, seen: Container[str], commit: Path | None = None) -> list[Sampled]:
     """A claim that two commits both make has one hash, so their samples share most of it."""
-    chosen = [
-        (source, answer)
-        for source, (read, _) in SETS.items()
-        for answer in sorted(filter(is_held_out, read(data)), key=lambda a: digest(DRAW, a.query, a.text))[
-            :ANSWERS_PER_SET
-        ]
-    ]
+    chosen = []
+    for source, (read, _) in SETS.items():
+        unseen = (a for a in read(data) if is_held_out(a) and digest(a.query, a.text) not in seen)
+        drawn = sorted(unseen, key=lambda answer: digest(DRAW, answer.query, answer.text))
+        chosen += [(source, answer) for answer in drawn[:ANSWERS_PER_SET]]
     claims = [
         Sampled(digest(DRAW, answer.query, answer.text, claim), source, answer.query, context, claim)
         for (source, answer), found in zip(chosen, claims_of([a for _, a in chosen], commit), strict=True)
@@ -179,10 +177,10 @@ def main() -> None:
     parser.add_argument("--unlabelled", action="store_true", help="show the claims that have no label")
     options = parser.parse_args()
     stored = json.loads(LABELS.read_text(encoding="utf-8"))
-    labels = {key: label for label, keys in stored.items() for key in keys}
-    samples = {"now": sample(options.data)}
+    labels = {key: label for label, keys in stored["labels"].items() for key in keys}
+    samples = {"now": sample(options.data, stored["seen"])}
     if options.against:
-        samples[options.against.name] = sample(options.data, options.against)
+        samples[options.against.name] = sample(options.data, stored["seen"], options.against)
     for name, claims in samples.items():
         report(name, claims, labels)
     if options.unlabelled:

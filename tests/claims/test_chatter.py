@@ -12,6 +12,7 @@ def claims(text: str, query: str = "") -> list[str]:
     [
         ("Is the gym open?", "You may want to confirm with the front desk."),
         ("What is the fee?", "This information comes from the provided documents."),
+        ("Which mill is oldest?", "The question asks for one mill, so I picked the first in the text."),
         ("What is the margin?", "Let's calculate the margin."),
         ("What was the fee in 2021?", "The documents do not give the fee in 2021."),
         ("Thank you!", "Sure! You're welcome! Stay safe!"),

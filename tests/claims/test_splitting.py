@@ -212,6 +212,8 @@ def test_facts(sentence: str, facts: list[str]) -> None:
         "Agents have experience reading and understanding reports.",
         "Swim near a lifeguard and follow their instructions.",
         "Customers praise the friendly staff and prompt service.",
+        "Schools teach about faith, such as its role in art, law, and trade.",
+        "They handle crime, including the investigation, preparation, and prosecution of cases.",
         "Wages and dividends are taxed differently.",
         'She said: "We saw a boat that had no lights.',
         "Ruiz built the bridge in 1932.",

@@ -40,6 +40,13 @@ _INSERTED_CREDIT = re.compile(
     rf"(?<!^yes)(?<!^no), {_CREDIT}(?:,|(?=\.?$))| \((?:{_CREDIT}|mentioned in {_SOURCES})\)", re.I
 )
 _NAMES_SOURCES = re.compile(rf"{_SOURCES} ", re.IGNORECASE)
+# The subject of these is the exchange itself, whatever is said of it.
+_ABOUT_ITSELF = re.compile(
+    r"(?:the|your) question (?:\w+ly |only )?(?:ask|refer|seem|want|was)"
+    r"|(?:this|my|the above) (?:answer|response) "
+    r"|I (?:have )?(?:\w+ly )?\w+ed\b.*\b(?:the (?:\w+ )?(?:text|passage|context|question)s?|this answer)\b",
+    re.IGNORECASE,
+)
 _BUT = "but|however|although|though|aber|doch|jedoch|mais|pero|aunque|mas|porém|ma|però|maar|ale|но|однако"
 _BECAUSE = "because|weil|denn|car|parce que|porque|ya que|pois|perché|poiché|omdat|потому что|так как"
 # Between these, each part is a clause that can stand alone.
@@ -95,6 +102,11 @@ def substance(sentence: str, query: str = "") -> list[str]:
         ]
     stop = sentence[-1] if sentence[-1] in ".。।" else ""
     return [text + stop * (text[-1] not in ".。।!:：") for text in kept if any(map(str.isalnum, text))]
+
+
+def is_about_sources(fact: str, query: str) -> bool:
+    """Is this part of a longer sentence a remark, as "The passages give no price" is?"""
+    return bool(_NAMES_SOURCES.match(fact)) and not substance(fact, query)
 
 
 def _gap(credit: re.Match[str]) -> str:
@@ -153,7 +165,8 @@ def _is_idle(text: str, query: str) -> bool:
     """Talk gives no figure of its own."""
     text = _PLACE_IN_SOURCES.sub(lambda place: place[0].split()[0].rstrip("0123456789"), text)
     text = re.sub(r"\b100 ?% (?=sure|certain|sicher|sûr|segur|sicur)", "", text)
-    return set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", query)) and is_talk(text, query)
+    is_plain = set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", query))
+    return is_plain and (bool(_ABOUT_ITSELF.match(text)) or is_talk(text, query))
 
 
 def _opens_with_subject(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ragjury.claims import formulas, short_answers
-from ragjury.claims.chatter import is_question, substance
+from ragjury.claims.chatter import is_about_sources, is_question, substance
 from ragjury.claims.english.pronouns import Topic, opens_with_pronoun
 from ragjury.claims.english.questions import is_polar
 from ragjury.claims.english.splitting import split_sentence
@@ -138,21 +138,21 @@ class Reader:
 
     def _read_part(self, text: str) -> list[Fact]:
         is_opening = bool(self._question.text) and not self._has_stated
+        # A title that gives an order heads one step, and the next label heads the next.
+        if _LABEL.fullmatch(text) and at(tag_sentence(self._title), 0).tag == "VB":
+            self._lead_in, self._title = None, ""
         polar, rest = short_answers.split_polar(text) if is_opening else ("", text)
         if polar:
             return self._read_polar(polar, rest, text)
         label = _LABEL.fullmatch(text)
         if label and is_english(text) and not find_clause(tag_sentence(label[1])) and _is_statement(label[2]):
             self._has_stated = True
-            facts = self._split_labelled(label[1], label[2])
-            # A title that gives an order heads one step, and the next label heads the next.
-            is_step = at(tag_sentence(self._title), 0).tag == "VB"
-            return self._facts(facts if is_step else [self._titled(fact) for fact in facts])
+            return self._facts([self._titled(fact) for fact in self._split_labelled(label[1], label[2])])
         bare = short_answers.bare_answer(text) if is_opening or text.startswith("The answer") else text
         if self._is_fragment(bare) or (label and length(label[2]) <= 6 and not _is_statement(label[1])):
             return self._read_fragment(bare)
         self._has_stated = True
-        facts = self._statements.split(text, is_opening)
+        facts = [f for f in self._statements.split(text, is_opening) if not is_about_sources(f, self._asked)]
         return self._facts([self._with_subject(fact, is_opening) for fact in facts])
 
     def _read_polar(self, polar: str, rest: str, text: str) -> list[Fact]:
@@ -249,7 +249,12 @@ class Reader:
             return False
         clause = find_clause(tokens)
         if not _is_statement(text):
-            return words <= 8 or is_open_item or (is_listed and tokens[0].tag == "VBG")
+            is_reply = not self._has_stated and bool(self._question.text) and not text.endswith(_STOPS)
+            return (
+                words <= (_LONGEST_REASON if is_reply else 8)
+                or is_open_item
+                or (is_listed and tokens[0].tag == "VBG")
+            )
         if self._lead_in and not clause:
             # "A cough that lasts three weeks" has a verb, but none of its own.
             is_order = tokens[0].tag == "VB" or has_tag(tokens, {",", ":"})

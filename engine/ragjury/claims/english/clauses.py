@@ -83,7 +83,9 @@ def _ends_list(clause: Clause, index: int, right: Clause) -> bool:
     is_series = has_open_list(tidy(clause.tokens[clause.verb_end : index]))
     is_reported = right.subject[0].word == "that" and has_tag(clause.rest[:1], {"THAT"})
     is_modified = is_bare or has_tag(right.subject[1:], {"PRP"})
-    return is_reported or (is_series and is_modified)
+    # "..., and later office visits for the results" has a noun where its verb seems to be.
+    is_noun = is_bare and right.subject[0].text.islower() and usual_tag(right.finite.word) in ("NN", "NNS")
+    return is_reported or is_noun or (is_series and is_modified)
 
 
 def _may_open_with_verb(clause: Clause, right: Clause) -> bool:
@@ -203,8 +205,14 @@ def split_verb_phrases(clause: Clause) -> list[Part] | None:
 
 
 def _may_be_adjective(tokens: Tokens, index: int) -> bool:
-    """ "They praise the staff and prompt service", "It has flat surfaces and repeated patterns"."""
+    """ "They praise the staff and prompt service", "It is bitter and overcooked"."""
     word = tokens[index].word
+    if (
+        tokens[index - 2].tag == "JJ"
+        and "VBN" in verb_tags(word)
+        and at(tokens, index + 1).tag in ("END", ",")
+    ):
+        return True
     is_adjective = "ADJ" in lemmas(word) or usual_tag(word) == "JJ"
     is_participle = usual_tag(word) == "VBN" and tokens[index - 2].tag == "NNS"
     return (is_adjective or is_participle) and at(tokens, index + 1).tag in ("NN", "NNS")

@@ -129,6 +129,10 @@ def _nouns(tokens: Tokens, start: int, joint: int, listing: bool) -> Coordinatio
         for i, m in enumerate(middle)
     ):
         return None
+    # "It is in Leeds, offering tea, and cake", "It brought increased speed, and lower costs".
+    opens_phrase = any(m[0].word.endswith("ing") and len(m) > 1 for m in middle)
+    if (opens_phrase and opening[-1].tag in ("NNP", "PLACE")) or opening[0].tag in ("VBN", "VBD"):
+        return None
     if opening[-1].tag not in NOUNS or has_tag(tokens[head_end : find(tokens, OPENERS, head_end)], FINITE):
         return None
     first = _first_member(opening, tokens[joint + 1 :], head_end - joint - 1, listing, bool(middle))
@@ -293,7 +297,7 @@ def _with_determiner(members: list[Tokens], before: Tokens) -> list[Tokens]:
         return members
     if determiner[-1].word in ("a", "an"):
         if all(member[-1].tag in ("NNS", "NNP") for member in others) or (
-            len(others) > 1 and before[-1:] and before[-1].word not in BE
+            len(others) > 1 and before[-1:] and before[-1].word not in BE | {"as"}
         ):
             return members
         if not has_word(before[-1:], BE | {"as", "become"}):

@@ -66,7 +66,7 @@ def split_examples(clause: Clause) -> list[Part] | None:
     examples = tidy(tokens[index:end])
     found = _series(examples, 1) or find_coordination(examples, 1, listing=True)
     # A list inside one example, as in "such as loss of land and water", is no list of examples.
-    if found and (len(found.before) > 1 or at(found.after, 0).tag == "IN"):
+    if found and (len(found.before) > 1 or _is_inner(found.members) or at(found.after, 0).tag == "IN"):
         return None
     variants = _deal(found) if found else [examples]
     closing = tokens[end - 1 : end] if tokens[end - 1].tag == "," else ()
@@ -93,7 +93,7 @@ def split_predicate_list(clause: Clause) -> list[Part] | None:
         has_word(governor + found.after, COLLECTIVE) or has_word(governor, _EXAMPLES)
     ):
         return None
-    if has_word(governor, {"only", "up"}) or has_tag(governor, {"SUB"}):
+    if has_word(governor, {"only", "up"}) or has_tag(governor, {"SUB", ":"}):
         return None
     if any(t.tag == "VBN" and t.word in ("made", "formed") for t in governor):
         return None
@@ -161,6 +161,12 @@ def _series(tokens: Tokens, start: int) -> Coordination | None:
     return Coordination("noun", tokens[:start], members) if members else None
 
 
+def _is_inner(members: list[Tokens]) -> bool:
+    """In "its role in art, law, and trade" the list is inside what looks like its first member."""
+    is_short = (len(member) - (member[0].tag in ("DT", "POS")) == 1 for member in members[1:])
+    return has_tag(members[0], {"IN"}) and all(is_short)
+
+
 def _is_buried(clause: Clause, found: Coordination) -> bool:
     """Does the list lie so deep in the predicate that its edges are in doubt?
 
@@ -170,6 +176,8 @@ def _is_buried(clause: Clause, found: Coordination) -> bool:
     between = found.before[clause.verb_end :]
     if found.kind != "noun":
         return has_tag(between, OPENERS)
+    if _is_inner(found.members):
+        return True
     first, last = found.members[0], found.members[-1]
     are_names = all(member[-1].tag in ("NNP", "PLACE", "DATE") for member in found.members)
     is_plain = are_names or len(found.members) > 2 or clause.is_past

@@ -250,7 +250,8 @@ def _about_last_noun(clause: Clause, main: Tokens, tail: Tokens) -> list[Part] |
         is_object = len(main) - len(noun) == clause.verb_end
         is_marked = is_object or opening.word == "who" or verb.tag == "VBP" or has_tag(noun, {"NNP", "PLACE"})
         is_inserted = opening.word == "which" and at(main, len(main) - len(noun) - 1).tag == ","
-        if noun and is_marked and not is_inserted and _agrees(noun, verb.word, verb.tag):
+        is_own = at(noun, 0).word in ("its", "their")
+        if noun and is_marked and not (is_inserted or is_own) and _agrees(noun, verb.word, verb.tag):
             statement = (definite(noun) if clause.is_past or noun[0].tag == "DT" else noun) + tail[1:]
         elif not noun and (verb.tag == "VBP" or verb.word == "were"):
             statement = (plural := _only_plural(clause, main)) and plural + tail[1:]

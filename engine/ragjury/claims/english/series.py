@@ -34,7 +34,7 @@ def announced_series(tokens: Tokens, start: int) -> list[Tokens]:
     # "Rules for hiring staff, paying wages, and keeping records".
     if members[0][0].tag != "VBG" and has_tag(members[0], {"VBG"}) and members[1][0].tag == "VBG":
         return []
-    shares_end = len(members[-1]) > 1 and all(len(member) == 1 for member in members[:-1])
+    shares_end = len(members[-1]) > 1 and all(len(m) - (m[0].tag == "DT") == 1 for m in members[:-1])
     return [] if shares_end else members
 
 
