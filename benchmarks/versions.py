@@ -48,21 +48,20 @@ class Version:
     def run(self, *arguments: object) -> Run:
         command = [sys.executable, "-m", "ragjury", *map(str, arguments), "--json"]
         environment = os.environ | {"PYTHONPATH": str(self._tree() / "engine")}
-        with tempfile.TemporaryFile() as output:
+        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as progress:
             start, peak = time.perf_counter(), 0
-            process = psutil.Popen(command, stdout=output, env=environment)
+            process = psutil.Popen(command, stdout=output, stderr=progress, env=environment)
             while process.poll() is None:
                 with suppress(psutil.Error):
                     peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(True))))
                 time.sleep(0.1)
             seconds = time.perf_counter() - start
             output.seek(0)
-            printed = output.read().decode()
-        if process.returncode:
-            raise SystemExit(
-                f"{self.name}: `{arguments[0]}` ended with {process.returncode}. {printed[:500]}"
-            )
-        return Run(json.loads(printed), seconds, peak / 1e9)
+            progress.seek(0)
+            if process.returncode:
+                said = (progress.read()[-2000:] + output.read(500)).decode(errors="replace")
+                raise SystemExit(f"{self.name}: `{arguments[0]}` ended with {process.returncode}.\n{said}")
+            return Run(json.load(output), seconds, peak / 1e9)
 
     def score(self, answers: Sequence[Row], *options: str) -> Run:
         """Score the answers in a new project."""
