@@ -17,7 +17,8 @@ SAME_PLANS = {
     "markdown in one line": "| Plan | Price | Seats | |---|---|---| | Solo | $12 | 1 | | Team | $30 | 10 |",
     "no rule": "| Plan | Price | Seats |\n| Solo | $12 | 1 |\n| Team | $30 | 10 |",
     "box": "+--+--+--+\n|Plan|Price|Seats|\n+--+--+--+\n|Solo|$12|1|\n|Team|$30|10|\n+--+--+--+",
-    "html": "<table><tr><td>Plan<td>Price<td>Seats<tr><td><b>Solo</b><td>$12<td>1<tr><td>Team<td>&#36;30<td>10</table>",
+    "html": "<table><tr><td>Plan<td>Price<td>Seats<tr><td><b>Solo</b><td>$12<td>1"
+    "<tr><td>Team<td>&#36;30<td>10</table>",
     "csv": '\ufeffPlan,Price,Seats\r\n"Solo",$12,1\r\n\r\nTeam,"$30",10\r\n',
     "csv with spaces": "Plan, Price, Seats\nSolo, $12, 1\nTeam, $30, 10",
     "repeated header": "Plan,Price,Seats\nSolo,$12,1\nPlan,Price,Seats\nTeam,$30,10",

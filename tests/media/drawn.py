@@ -58,6 +58,14 @@ def printed(*lines, x=72, top=720):
     return f"BT /F 12 Tf 14 TL {x} {top} Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET "
 
 
+def tabulated(*rows, top=720):
+    """The PDF operators that print rows of cells in columns."""
+    cells = ((text, column, row) for row, texts in enumerate(rows) for column, text in enumerate(texts))
+    return "".join(
+        printed(text, x=72 + 150 * column, top=top - 18 * row) for text, column, row in cells if text
+    )
+
+
 def shown(width, height):
     """The PDF operators that show the file's image."""
     return f"q {width} 0 0 {height} 0 0 cm /I Do Q "

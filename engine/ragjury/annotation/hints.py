@@ -3,9 +3,13 @@
 import math
 import re
 import sys
+from dataclasses import replace
 
+from ragjury.annotation.layouts import layout_of, page_rows
 from ragjury.annotation.player import index_of
-from ragjury.evidence.segments import text_segments
+from ragjury.evidence.statements import Statement, statements
+from ragjury.evidence.structures.values import is_number
+from ragjury.judges.scripts import is_row
 from ragjury.judges.terms import terms
 from ragjury.models.memory import Memory
 from ragjury.records import Check, Index, Segment, Source, Verdict
@@ -19,7 +23,7 @@ _LINES: Memory[tuple[Source, Index], _Lines] = Memory(
 
 def likely(check: Check, verdict: Verdict | None) -> Segment | None:
     """Always one segment: how many the judge cited could tell what it decided."""
-    if any(source.media for source in check.evidence):
+    if any(source.media or layout_of(source.text) for source in check.evidence):
         return _by_words_alone(check)
     # For other kinds a judge points at the source that let the check down, and an LLM may point at nothing.
     if verdict and not (check.kind == "support" and verdict.segments):
@@ -33,7 +37,7 @@ def likely(check: Check, verdict: Verdict | None) -> Segment | None:
 
 
 def _by_words_alone(check: Check) -> Segment | None:
-    """In media the judge is not asked, since even the modality that it points at can tell."""
+    """In media and tables the judge is not asked, since even its choice of modality or cell can tell."""
     sources = _LINES.recall([(source, index_of(source)) for source in check.evidence], _lines_of)
     lines = [line for own in sources for line in own]
     wanted = terms(check.claim)
@@ -43,10 +47,23 @@ def _by_words_alone(check: Check) -> Segment | None:
 
 def _lines_of(sources: list[tuple[Source, Index]]) -> list[_Lines]:
     return [
-        [
-            (segment, frozenset(map(sys.intern, terms(segment.text))))
-            for segment in (index.segments if source.media else text_segments(source))
-            if segment.modality != "frame"
-        ]
+        [(segment, frozenset(map(sys.intern, terms(text)))) for segment, text in _worded(source, index)]
         for source, index in sources
     ]
+
+
+def _worded(source: Source, index: Index) -> list[tuple[Segment, str]]:
+    if not source.media:
+        return [(statement.segment, _words(statement)) for statement in statements(source)]
+    lines = [(s, s.text) for s in index.segments if s.modality != "frame" and not is_row(s.text)]
+    return lines + [
+        (replace(statement.segment, page=page), _words(statement))
+        for page, rows in page_rows(index.segments)
+        for statement in statements(Source("", source.digest, rows))
+    ]
+
+
+def _words(statement: Statement) -> str:
+    """A figure's cell is found by its row and column, so that a wrong figure leads to the right cell."""
+    cell = statement.cell
+    return f"{cell.row} {cell.column}" if cell and is_number(cell.value) else statement.text

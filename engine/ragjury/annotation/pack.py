@@ -17,6 +17,7 @@ from typing import Any
 
 from ragjury.annotation import cargo, queue
 from ragjury.annotation import sessions as goals
+from ragjury.annotation.layouts import layout_of
 from ragjury.formats.files import write_text
 from ragjury.records import InputError
 from ragjury.store import Database, sessions, sources
@@ -129,6 +130,8 @@ def for_widget(batch: queue.Batch) -> dict[str, Any]:
     passages = {
         digest: {"text": passage.text, "readable": passage.problem is None}
         | ({"media": passage.media} if passage.media else {})
+        | ({"layout": layout} if (layout := layout_of(passage.text)) else {})
+        | ({"user": True} if passage.user else {})
         for digest, passage in batch.passages.items()
     }
     return asdict(replace(batch, passages={})) | {"passages": passages}
@@ -158,7 +161,7 @@ def _page(batch: queue.Batch, media: cargo.Cargo) -> str:
     """It is all ASCII: a single emoji would make Python keep the media at four bytes a letter."""
     code = "\n".join(_modules("pack.js", {}).values())
     script = re.sub(r"[^\x00-\x7f]+", lambda match: json.dumps(match[0])[1:-1], code)
-    style = "".join(_read(f"{name}.css") for name in ("pack", "widget", "battle", "player"))
+    style = "".join(_read(f"{name}.css") for name in ("pack", "widget", "battle", "player", "blocks"))
     data = json.dumps(for_widget(batch) | {"id": uuid.uuid4().hex})
     return Template(_read("pack.html")).substitute(
         policy=f"default-src 'none'; script-src {_allow(script)}; style-src {_allow(style)}; "

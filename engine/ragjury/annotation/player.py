@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ragjury.annotation.layouts import page_tables
 from ragjury.records import Index, Source
 
 
@@ -25,6 +26,7 @@ def for_player(source: Source) -> dict[str, Any]:
         "indexed": source.index is not None,
         "problem": index.problem,
         "notes": index.notes,
+        "tables": page_tables(index.segments),
         "segments": [
             {
                 "modality": s.modality,

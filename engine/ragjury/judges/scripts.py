@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from ragjury.evidence.segments import size
+from ragjury.evidence.structures.values import is_measure
 from ragjury.records import Modality, Segment, Source
 
 _STOP = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")
@@ -59,10 +60,27 @@ def write_script(source: Source, modalities: Sequence[Modality]) -> Script | Non
             for number, segment in enumerate(paragraph):
                 text = segment.text.replace("\n", " ") if modality == "speech" else segment.text
                 joint = _joint(parts[-1], text) if number else "\n\n" if parts else ""
+                if pieces and not source.media.timed and _is_next_row(pieces[-1].segment, segment):
+                    joint = "\n"
                 pieces.append(Piece(length + len(joint), segment))
                 parts += [joint, text]
                 length = pieces[-1].until
     return Script(Source.from_text(source.id, "".join(parts)), tuple(pieces)) if pieces else None
+
+
+def is_row(text: str) -> bool:
+    """Whether a segment of a PDF is a row of a table."""
+    return text.startswith("| ") and text.endswith(" |")
+
+
+def _is_next_row(before: Segment, after: Segment) -> bool:
+    """On a new page, a row that starts with figures goes on with the table of the page before."""
+    above, below = before.text.rpartition("\n")[2], after.text.partition("\n")[0]
+    if not above.count(" | ") == below.count(" | ") > 0 or before.modality != after.modality:
+        return False
+    if before.page != after.page:
+        return any(is_measure(cell.strip()) for cell in below.split("|"))
+    return not is_row(below) or after.start == before.end + 1
 
 
 def _joint(before: str, after: str) -> str:

@@ -2,17 +2,19 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate, groupby
 
 from ragjury.evidence.segments import text_segments
 from ragjury.media import cache
 from ragjury.media.files import Unreadable, original
+from ragjury.media.grids import Grid, with_grids
 from ragjury.media.layout import Block, Line, follows
 from ragjury.media.pdf import Document, Page, open_pdf
 from ragjury.media.prose import paragraphs
 from ragjury.media.stills import MOST_SCANS, STILL_METHOD, read_view, scan_notes
 from ragjury.records import Index, Media, Progress, Segment, Source, Watcher
 
-PDF_METHOD = f"pdf-1-{STILL_METHOD}"
+PDF_METHOD = f"pdf-2-{STILL_METHOD}"
 MOST_FRAMES = 60
 _SIZEABLE = 0.08
 # About 250 dots per inch on A4.
@@ -38,8 +40,7 @@ def _index(document: Document, content: str, watch: Watcher) -> Index:
         if (page := document.page(number)) is None:
             damaged.append(number)
             continue
-        text = "" if _garbled(page) else "\n\n".join(paragraphs(_blocks(page.lines)))
-        found = [replace(s, source="") for s in text_segments(Source("", "", text))]
+        text, found = ("", []) if _garbled(page) else _written(page)
         if _is_scan(page, text):
             scans.append(number)
             if len(scans) <= MOST_SCANS:
@@ -62,6 +63,27 @@ def _index(document: Document, content: str, watch: Watcher) -> Index:
         notes.append(f"{count} of its {len(pictured)} pages with pictures were kept as frames")
     problem = f"{len(damaged)} of its {document.pages} pages cannot be read" if damaged else None
     return Index(tuple(sorted(segments, key=lambda s: s.page or 0)), notes=tuple(notes), problem=problem)
+
+
+def _written(page: Page) -> tuple[str, list[Segment]]:
+    """The page's text and its segments: the sentences, and a line with bars for each row of a table."""
+    text, found = "", []
+    parts = with_grids(list(zip(page.lines, page.pieces, strict=True)))
+    for _, run in groupby(parts, lambda part: part if isinstance(part, Grid) else None):
+        first, *others = run
+        text += "\n\n" if text else ""
+        if isinstance(first, Grid):
+            starts = accumulate((len(row) + 1 for row in first.rows), initial=len(text))
+            found += [
+                Segment("", row, at, at + len(row)) for row, at in zip(first.rows, starts, strict=False)
+            ]
+            text += "\n".join(first.rows)
+        else:
+            prose = "\n\n".join(paragraphs(_blocks([p for p in (first, *others) if isinstance(p, Line)])))
+            sentences = text_segments(Source("", "", prose))
+            found += [Segment("", s.text, s.start + len(text), s.end + len(text)) for s in sentences]
+            text += prose
+    return text, found
 
 
 def _blocks(lines: list[Line]) -> list[Block]:

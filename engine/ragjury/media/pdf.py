@@ -7,15 +7,19 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ragjury.media.files import Unreadable
-from ragjury.media.layout import Line
+from ragjury.media.layout import Line, outline
 
 PDFIUM = threading.RLock()
 # A chart or a diagram has at least this many strokes; a frame or a rule has few.
 _DRAWING = 25
+# In heights of a line: words this far apart are in different columns.
+_GUTTER = 0.7
+_WORD = re.compile(r"\S+")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # PDFium puts these in place of a hyphen that ends a line, and leaves the line break out.
 _HYPHENS = "\x02\ufffe"
@@ -23,9 +27,13 @@ _HYPHENS = "\x02\ufffe"
 
 @dataclass(frozen=True)
 class Page:
-    """Its lines in the order of the file, and the shares of it that images and drawings cover."""
+    """Its lines in the order of the file, and the shares of it that images and drawings cover.
+
+    `pieces` has each line once more, cut where its words stand far apart.
+    """
 
     lines: list[Line]
+    pieces: list[list[Line]]
     images: float
     drawings: float
 
@@ -42,7 +50,8 @@ class Document:
 
         try:
             with PDFIUM, closing(self._document[number - 1]) as page, closing(page.get_textpage()) as text:
-                return Page(list(_lines(text)), *_coverage(page))
+                found = list(_lines(text))
+                return Page([line for line, _ in found], [pieces for _, pieces in found], *_coverage(page))
         except pypdfium2.PdfiumError:
             return None
 
@@ -80,7 +89,7 @@ def open_pdf(file: Path) -> Iterator[Document]:
             document.close()
 
 
-def _lines(text: Any) -> Iterator[Line]:
+def _lines(text: Any) -> Iterator[tuple[Line, list[Line]]]:
     from pypdfium2 import raw
 
     codes = (raw.FPDFText_GetUnicode(text, at) for at in range(text.count_chars()))
@@ -90,12 +99,38 @@ def _lines(text: Any) -> Iterator[Line]:
     ):
         # Turning by the angle of the letters levels the lines of a page that is printed sideways.
         angle = max(0.0, raw.FPDFText_GetCharAngle(text, found.start()))
-        cos, sin = math.cos(angle), math.sin(angle)
-        ends = (text.get_charbox(at, loose=True) for at in (found.start(), found.end() - 1))
-        corners = [(x, -y) for left, bottom, right, top in ends for x in (left, right) for y in (bottom, top)]
-        xs, ys = [x * cos + y * sin for x, y in corners], [y * cos - x * sin for x, y in corners]
+        box = partial(_box, text, math.cos(angle), math.sin(angle))
         if words := _cleaned(found[0]):
-            yield Line(words, min(xs), min(ys), max(xs), max(ys))
+            spans = [word.span() for word in _WORD.finditer(characters, *found.span())]
+            boxes = [box(_cleaned(characters[start:end]), start, end) for start, end in spans]
+            yield box(words, *found.span()), _pieces([word for word in boxes if word.text])
+
+
+def _box(text: Any, cos: float, sin: float, words: str, start: int, end: int) -> Line:
+    ends = (text.get_charbox(at, loose=True) for at in (start, end - 1))
+    corners = [(x, -y) for left, bottom, right, top in ends for x in (left, right) for y in (bottom, top)]
+    xs, ys = [x * cos + y * sin for x, y in corners], [y * cos - x * sin for x, y in corners]
+    return Line(words, min(xs), min(ys), max(xs), max(ys))
+
+
+def _pieces(words: list[Line]) -> list[Line]:
+    """Join the words of a line again, but for those that a gap between columns sets apart."""
+    runs: list[list[Line]] = []
+    for word in words:
+        if runs and not _is_gutter(runs[-1][-1], word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return [outline(run, " ".join(word.text for word in run)) for run in runs]
+
+
+def _is_gutter(one: Line, other: Line) -> bool:
+    """A typewriter's space is as wide as its letters, so those count as well as their height."""
+    height = max(one.height, other.height)
+    letter = (one.width + other.width) / (len(one.text) + len(other.text))
+    return max(other.left - one.right, one.left - other.right) > max(
+        _GUTTER * height, 1.3 * min(letter, height)
+    )
 
 
 def _cleaned(text: str) -> str:

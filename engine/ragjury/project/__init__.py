@@ -1,5 +1,6 @@
 """The facade, and the types of what it returns. Front ends import from here."""
 
+from ragjury.annotation.layouts import layout_of
 from ragjury.annotation.opinions import Opinion
 from ragjury.annotation.pack import for_widget
 from ragjury.annotation.player import for_player
@@ -39,7 +40,7 @@ from ragjury.project.importing import ImportedSystem, ImportSummary
 from ragjury.project.inventory import Inventory
 from ragjury.project.live import Function, Pipeline, Service
 from ragjury.project.qa import Grid
-from ragjury.project.running import segments, verify
+from ragjury.project.standalone import segments, verify
 from ragjury.records import Progress
 from ragjury.scoring.coverage import Coverage
 from ragjury.scoring.inspection import Finding, InspectedClaim, Inspection
@@ -113,6 +114,7 @@ __all__ = [
     "frame_file",
     "is_subtitles",
     "kind_of",
+    "layout_of",
     "on_ray",
     "playable",
     "probe",

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ragjury import InputError
-from ragjury.project import KINDS, METRICS, InspectedClaim, Inspection, Query, for_player
+from ragjury.judges.user_turns import is_user_source
+from ragjury.project import KINDS, METRICS, InspectedClaim, Inspection, Query, for_player, layout_of
 from ragjury.records import Answer, Claim, Index, Segment, Source
 from ragjury_gui.pages import inspect_labels
 from ragjury_gui.pages.families import family, per_answer
@@ -69,6 +70,7 @@ def inspection(
         "sides": [{"system": name, "answer": answers.get(name)} for name in names],
         "choices": [choice for choice in kind.choices if choice.value is not None],
         "texts": contents.texts,
+        "layouts": {digest: layout_of(text) for digest, text in contents.texts.items()},
         "media": contents.media,
     }
 
@@ -165,7 +167,15 @@ def _sources(sources: Sequence[Source], contents: _Contents) -> list[dict[str, A
             contents.media[source.digest] = passage | {
                 "problem": passage["problem"] and reword(passage["problem"])
             }
-    return [{"id": s.id, "digest": s.digest, "problem": s.problem and reword(s.problem)} for s in sources]
+    return [
+        {
+            "id": s.id,
+            "digest": s.digest,
+            "problem": s.problem and reword(s.problem),
+            "user": is_user_source(s),
+        }
+        for s in sources
+    ]
 
 
 PAGE = Page("inspect", "Inspect", (inspection, search, *inspect_labels.FUNCTIONS))

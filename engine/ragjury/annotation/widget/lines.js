@@ -58,7 +58,10 @@ export function linesOf(segments, draw) {
     const meets = (own) => (own.start < end && own.end > start) || own.start === start;
     const near = all.filter(({ segment }) => segment.modality === modality && (segment.page ?? null) === (page ?? null) && meets(segment));
     const quoted = near.filter(({ segment }) => text && (text.includes(segment.text) || segment.text.includes(text)));
-    return quoted.length ? quoted : near;
+    if (quoted.length || !page || !text) return quoted.length ? quoted : near;
+    // A page that was read again since the verdict may count its characters otherwise.
+    const moved = all.filter(({ segment }) => segment.page === page && (segment.text === text || (segment.piece && text.includes(segment.text))));
+    return moved.length ? moved : near;
   }
 
   function dress({ node, styles }) {

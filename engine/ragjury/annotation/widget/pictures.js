@@ -1,5 +1,6 @@
 // An image with the text that was read in it, and a PDF page by page.
 
+import { blockOf } from "./blocks.js";
 import { el } from "./element.js";
 import { HIGHLIGHTS, linesOf, remarks } from "./lines.js";
 import { loaderOf } from "./loader.js";
@@ -31,14 +32,22 @@ export function imageView(passage, { url }) {
 
 export function pdfView(passage, { url, frameUrl }) {
   const draw = ({ modality }, words) => (modality === "ocr" ? el(".cue.plain.shown", el("p", words)) : el("span.run", words, " "));
-  const lines = linesOf(passage.segments.filter((segment) => segment.modality !== "frame"), draw);
+  const tables = passage.tables ?? [];
+  const tableAt = ({ modality, page, start }) => modality === "text" && tables.find((table) => table.page === page && table.start <= start && start < table.end);
+  // A table's cells take the place of its rows, so that one cell can be found and marked.
+  const cellsOf = (table) => [table.titles, table.head, table.body].flat(2).filter((piece) => piece.text).map((piece) => ({ ...piece, piece, modality: "text", page: table.page }));
+  const parts = (segment, table = tableAt(segment)) => (!table ? [segment] : table.start === segment.start ? cellsOf(table) : []);
+  const lines = linesOf(passage.segments.filter((segment) => segment.modality !== "frame").flatMap((segment) => parts(segment)), draw);
+  const cells = new Map(lines.all.map((line) => [line.segment.piece, line]));
+  const drawn = (table) => blockOf(table, (piece) => cells.get(piece)?.node ?? "");
   const pictured = passage.segments.filter((segment) => segment.modality === "frame" && frameUrl?.(segment));
   const figures = new Map(pictured.map((frame) => [frame.page, enlargeable(el("img", { loading: "lazy", alt: `Page ${frame.page}`, src: frameUrl(frame) }))]));
   const byPage = Map.groupBy(lines.all, (line) => line.segment.page);
   const pages = [...new Set([...byPage.keys(), ...figures.keys()])].sort((one, other) => one - other).map((page) => {
-    const [read, written] = [true, false].map((ocr) => (byPage.get(page) ?? []).filter((line) => (line.segment.modality === "ocr") === ocr).map((line) => line.node));
-    const scanned = read.length > 0 && [el("p.wording", "Text read from the picture, which may hold errors"), read];
-    return el("section.sheet", el("h4", `Page ${page}`), written.length > 0 && el("p.prose", written), figures.get(page), scanned);
+    const [read, written] = [true, false].map((ocr) => (byPage.get(page) ?? []).filter((line) => (line.segment.modality === "ocr") === ocr));
+    const body = stretches(written, (line) => tableAt(line.segment)).map(([table, own]) => (table ? drawn(table) : el("p.prose", own.map((line) => line.node))));
+    const scanned = read.length > 0 && [el("p.wording", "Text read from the picture, which may hold errors"), read.map((line) => line.node)];
+    return el("section.sheet", el("h4", `Page ${page}`), body, figures.get(page), scanned);
   });
   // A file inside a pack has no address to open, so it is saved instead.
   const link = typeof url === "function" ? { href: url(), download: "source.pdf" } : { href: url, target: "_blank", rel: "noopener" };
@@ -54,6 +63,17 @@ export function pdfView(passage, { url, frameUrl }) {
       requestAnimationFrame(() => requestAnimationFrame(move));
     },
   };
+}
+
+/** Neighbours with the same key, as `[key, items]`. */
+function stretches(items, keyOf) {
+  const found = [];
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!found.length || found.at(-1)[0] !== key) found.push([key, []]);
+    found.at(-1)[1].push(item);
+  }
+  return found;
 }
 
 /** `figures` holds the picture of each page, which is highlighted for its `frame` segment. */

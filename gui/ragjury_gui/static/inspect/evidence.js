@@ -63,7 +63,7 @@ function evidenceOf({ finding, metric }, view) {
   const spansIn = (source) => finding.segments.filter((segment) => segment.source === source.digest);
   const sources = finding.evidence.toSorted((a, b) => Boolean(spansIn(b).length) - Boolean(spansIn(a).length));
   const kind = finding.supported ? "support" : "closest";
-  return sources.map((source) => sourceView(source, wording(metric).source(named(source.id)), view, spansIn(source), kind));
+  return sources.map((source) => sourceView(source, source.user ? "The user" : wording(metric).source(named(source.id)), view, spansIn(source), kind));
 }
 
 /** With no claim chosen: the reference and the sources, whichever the claims are checked against first. */
@@ -84,5 +84,5 @@ function sourceView(source, title, view, spans = [], kind = "") {
   const shown = (content) => h(".source", h("h3", title), content);
   if (source.problem) return shown(notice("warning", `It could not be read: ${source.problem}.`));
   const passage = view.media[source.digest];
-  return shown(passage ? view.players.slot(sourcePlayer(source), source.digest, passage) : markedText(view.texts[source.digest], spans, kind));
+  return shown(passage ? view.players.slot(sourcePlayer(source), source.digest, passage) : markedText(view.texts[source.digest], spans, kind, view.layouts[source.digest]));
 }

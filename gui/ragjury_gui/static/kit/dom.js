@@ -57,13 +57,15 @@ function patch(node, wanted) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   }
   if (!wanted.hasAttribute("data-kept")) patchChildren(node, [...wanted.childNodes]);
+  // The elements that the widget draws have none.
+  const { properties = {} } = wanted;
   for (const name in node.properties) {
-    if (name.startsWith("on") && !(name in wanted.properties)) node[name] = null;
+    if (name.startsWith("on") && !(name in properties)) node[name] = null;
   }
-  for (const [name, value] of Object.entries(wanted.properties)) {
+  for (const [name, value] of Object.entries(properties)) {
     if (node[name] !== value) node[name] = value;
   }
-  node.properties = wanted.properties;
+  node.properties = properties;
 }
 
 /** Mark `element` as out of date until `work` is done. It fades if that takes long enough to notice. */
