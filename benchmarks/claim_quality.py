@@ -28,7 +28,7 @@ from typing import Any
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 LABELS = Path(__file__).with_suffix(".json")
 # Once a sample has been used to mend the rules, its answers go under "seen", and this is raised.
-DRAW = 2
+DRAW = 3
 ANSWERS_PER_SET = 80
 
 # The other commit runs this, so it uses only what both have.

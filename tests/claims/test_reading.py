@@ -91,6 +91,11 @@ def test_a_follow_up_asks_the_earlier_question_again(
         ),
         ("### Plan Solo\n- Incluye 5 GB de espacio.", ["Plan Solo: Incluye 5 GB de espacio."]),
         ("Signs:\n- A cough that lasts a month", ["Signs: A cough that lasts a month"]),
+        ("The steps include:\n1. Lay the quilt on a table.", ["Lay the quilt on a table."]),
+        (
+            "Arden Library\n\nTown: Colmar\nPhone: 555",
+            ["Arden Library: Town: Colmar", "Arden Library: Phone: 555"],
+        ),
         ("### Is rust covered?\nNo.", ["Rust is not covered."]),
         (
             "- **Town:** Colmar\n- **Link:** [Book](https://a.org/t)",

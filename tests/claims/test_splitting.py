@@ -214,6 +214,8 @@ def test_facts(sentence: str, facts: list[str]) -> None:
         "Customers praise the friendly staff and prompt service.",
         "Schools teach about faith, such as its role in art, law, and trade.",
         "They handle crime, including the investigation, preparation, and prosecution of cases.",
+        "Land is sold in writing, whereas goods may not need such forms.",
+        "Some patients recover, but this is rare.",
         "Wages and dividends are taxed differently.",
         'She said: "We saw a boat that had no lights.',
         "Ruiz built the bridge in 1932.",

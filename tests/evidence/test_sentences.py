@@ -24,6 +24,7 @@ def split(text: str) -> list[str]:
         ["Er lebte im 19. Jahrhundert.", "Es gab ca. 300 Häuser."],
         ["Le musée ouvre à 10 h.", "Il ferme tard."],
         ["Er starb 44 v. Chr. in Rom."],
+        ["Jump! - a game for two.", "It is free."],
         ["Он жил в г. Москва.", "Там холодно."],
         ["यह घर है।", "वह पुल है।"],
         ["هل الجسر قديم؟", "نعم."],

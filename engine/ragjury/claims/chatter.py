@@ -40,10 +40,12 @@ _INSERTED_CREDIT = re.compile(
     rf"(?<!^yes)(?<!^no), {_CREDIT}(?:,|(?=\.?$))| \((?:{_CREDIT}|mentioned in {_SOURCES})\)", re.I
 )
 _NAMES_SOURCES = re.compile(rf"{_SOURCES} ", re.IGNORECASE)
-# The subject of these is the exchange itself, whatever is said of it.
+# These are about the exchange itself, or point to further reading, whatever else they name.
 _ABOUT_ITSELF = re.compile(
     r"(?:the|your) question (?:\w+ly |only )?(?:ask|refer|seem|want|was)"
-    r"|(?:this|my|the above) (?:answer|response) "
+    r"|that(?:['’]s| is) an? [\w ]+ question\W*$"
+    r"|(?:this|my|the above|the provided) (?:answer|response) "
+    r"|for (?:more|further|detailed|additional) [^,]+, (?:please |you can )?(?:refer to|see|consult) (?!.*://)"
     r"|I (?:have )?(?:\w+ly )?\w+ed\b.*\b(?:the (?:\w+ )?(?:text|passage|context|question)s?|this answer)\b",
     re.IGNORECASE,
 )
@@ -61,6 +63,7 @@ _PAUSE = re.compile(
     r"(?:[,،:]| [-–—]) (?:(?:and|und|et|y|e|и) )?| (?:and|und|et|y|e|и|और) |[，、—：]|(?<=[^\x00-\x7f]),"
 )
 _EMBEDDED = re.compile(
+    r"(?:(?:seit|bis|ab|in|mit|für|an|zu|в|с|на|о) )?"
     r"(?:ob|w(?:ie|as|ann|o|er|elche\w?|arum)|dass|die|как\w*|когда|где|сколько|что|\w+ ли|czy|że)\b"
 )
 _ELLIPTICAL = re.compile(r"(?:not|nicht|pas) ")

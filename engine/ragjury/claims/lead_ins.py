@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ragjury.claims.chatter import substance
-from ragjury.claims.english.syntax import find_clause, has_word
+from ragjury.claims.english.syntax import at, find_clause, has_word
 from ragjury.claims.english.tagging import FINITE, tag_sentence
 from ragjury.claims.languages import is_english, length
 from ragjury.claims.markers import SOURCE_LABEL
@@ -18,6 +18,7 @@ _ANNOUNCING = re.compile(
 _RUNS_ON = re.compile(
     r"\b(?:includes?|included|including|such as|by|to|of|for|with|in|from|can|should|must|may)$"
 )
+_BEFORE_VERB = re.compile(r"\b(?:to|can|should|must|may)$")
 _PRESENTING = re.compile(
     r"^(?:here|below|the following)(?: is| are|['’]s) (?:some |a few |a list of )?(?:of )?(?=\w)", re.I
 )
@@ -42,6 +43,11 @@ class LeadIn:
     def runs_on(self) -> bool:
         """Does an item finish the sentence?"""
         return bool(_RUNS_ON.search(self.text))
+
+    def is_finished_by(self, item: str) -> bool:
+        """A verb finishes "You can", and anything but a verb finishes "The steps include"."""
+        is_verb = at(tag_sentence(item), 0).tag in ("VB", "VBN", "VBD")
+        return self.runs_on and ":" not in item and (not is_verb or bool(_BEFORE_VERB.search(self.text)))
 
     @property
     def is_title(self) -> bool:

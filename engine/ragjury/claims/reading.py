@@ -23,6 +23,7 @@ from ragjury.claims.talk import is_stock_title
 _LONGEST_SENTENCE = 2000
 _LABEL = re.compile(r"((?:[^\s:：;\"“，。]{1,30} ){0,6}[^\s:：;\"“，。]{1,30})(?: ?: |：)(.+)")
 _ASIDE = re.compile(r"[(（]((?:[^()（）]|\([^()]*\))+)[)）]\.?|\[([^\[\]]+\.)\]|(?:[-•]|\d\d?\.) ([^\W\d].+)")
+_NAME = re.compile(r"[A-Z][\w.]*(?: (?:of |the )?[A-Z&][\w.]*)+")
 _POINTING = re.compile(r"(?:This|These|It|They) ")
 _STOPS = (".", "。", "।")
 _ASKING = frozenset({"who", "what", "which", "how", "whether", "why"})
@@ -122,8 +123,10 @@ class Reader:
             return []
         is_repeated = bool(self._near(1)) and self._is_fragment(self._near(1))
         if not is_english(lead_in.said):
-            return [Fact(lead_in.said)] if re.search(r"\d", lead_in.said) and not is_repeated else []
+            figures = set(re.findall(r"\d+", lead_in.said)) - set(re.findall(r"\d+", self._asked))
+            return [Fact(lead_in.said)] if figures and not is_repeated else []
         if not find_clause(tag_sentence(lead_in.said)):
+            self._title = self._title if lead_in.runs_on else ""
             return []
         facts = self._statements.split(lead_in.said + ".")
         return [] if is_repeated else [Fact(fact) for fact in facts if not announces(fact)]
@@ -180,9 +183,13 @@ class Reader:
 
     def _read_fragment(self, text: str) -> list[Fact]:
         item = text.rstrip(",;，；").removesuffix(" and").rstrip(",;")
+        # A name, and then its details as keys and values.
+        if _NAME.fullmatch(item) and all(_LABEL.fullmatch(self._near(step)) for step in (1, 2)):
+            self._lead_in, self._title = None, item
+            return []
         if self._lead_in and not self._lead_in.is_title:
             lead = self._lead_in.text
-            if self._lead_in.runs_on and ":" not in item:
+            if self._lead_in.is_finished_by(item):
                 joined = render(self._statements.topic.resolve(tag_sentence(lead)) + tag_sentence(item))
                 return self._facts(
                     [self._titled(joined) if opens_with_pronoun(tag_sentence(joined)) else joined]
@@ -259,7 +266,9 @@ class Reader:
             # "A cough that lasts three weeks" has a verb, but none of its own.
             is_order = tokens[0].tag == "VB" or has_tag(tokens, {",", ":"})
             is_phrase = is_open_item or has_tag(tokens[: find(tokens, FINITE)], OPENERS)
-            return (is_phrase and not is_order) or (self._lead_in.runs_on and tokens[0].tag in ("VB", "VBG"))
+            return (is_phrase and not is_order) or (
+                self._lead_in.is_finished_by(text) and tokens[0].tag in ("VB", "VBG")
+            )
         return is_open_item and tokens[0].word in _ASKING
 
 

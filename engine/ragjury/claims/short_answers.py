@@ -20,7 +20,8 @@ _YES = (
     "|是的?|对|可以|はい|네|예|نعم|(?:जी )?(?:हाँ|हां)|evet|tak|ya"
 )
 _NO = (
-    "no|nope|false|nein|non|não|nee|нет|不(?:是|可以|能|行)?|否|いいえ|아니요|لا|(?:जी )?नहीं|hayır|nie|tidak"
+    "no|nope|false|that(?:['’]s| is) (?:not (?:accurate|correct|true|right)|incorrect|wrong)"
+    "|nein|non|não|nee|нет|不(?:是|可以|能|行)?|否|いいえ|아니요|لا|(?:जी )?नहीं|hayır|nie|tidak"
 )
 _ECHO = (
     r"(?:it|he|she|they|there|you|we|I) (?:is|are|was|were|do|does|did|can|could|will|has|have|should)"

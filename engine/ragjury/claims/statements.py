@@ -58,7 +58,7 @@ class Statements:
 
     def _as_reply(self, tokens: Tokens) -> Tokens:
         """In a reply, "that" is what was asked about, and the "it" of "return it" is what was named."""
-        if tokens[0].word == "that" and at(tokens, 1).tag in FINITE:
+        if tokens[0].word == "that" and is_question(self._question) and at(tokens, 1).tag in FINITE:
             resolved = self.topic.resolve((token("it", "PRP"), *tokens[1:]))
             tokens = tokens if resolved[0].word == "it" else resolved
         return with_object(self._question, tokens)

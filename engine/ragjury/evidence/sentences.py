@@ -143,6 +143,9 @@ def _is_boundary(block: str, cut: int) -> bool:
     if block[cut - 1] == "." and block[cut].isascii() and block[cut].isalnum():
         # No space follows: "fell.Then" is two sentences, but "ASP.NET" and "pd.DataFrame" are names.
         return bool(re.search(r"[a-z]{3}\.$", before) and re.match(r"[A-Z][a-z]*[ ,]", after))
+    # A name that ends in a mark, and its gloss: "Jump! - a game for two".
+    if before[-1] in "!?" and re.match(r"[-–—] [a-z]", after):
+        return False
     if _ABBREVIATION.search(before) or _CITY.search(before) or _GERMAN_ORDINAL.search(before):
         return False
     if _GERMAN_DATE.match(f"{before[-2:]} {after}") or _CLOCK.match(f"{before[-4:]} {after}"):

@@ -72,6 +72,12 @@ def split_coordinated_clauses(clause: Clause) -> list[Part] | None:
             continue
         if item.word == "and" and not right.front and has_word(right.rest, _SUPPOSING - {"whether"}):
             continue
+        # Of "A, B, and C", the part "A, B" is no sentence unless it can be parted too.
+        inner = tidy(tokens[clause.verb_end : index])
+        if has_tag(inner, FINITE) and has_tag(inner, {","}) and not has_tag(inner, OPENERS | {"CC"}):
+            left = find_clause(tidy(tokens[:index]))
+            if not (left and _split_clause_series(left)):
+                return None
         if after_comma or contrasts or _is_clear_subject(clause, index, right):
             return [Part(tokens[:index]), Part(_shared_front(clause, right.tokens) + right.tokens)]
     return _split_clause_series(clause)

@@ -152,8 +152,13 @@ class Topic:
         if not plural and _acts_on(clause) and not is_role(subject[-1].word):
             self.actor = definite(subject)
         # After "the cost of the course is low", "it" may be either.
-        inner = subject[noun_phrase_end(subject, 0) :]
-        if _has_rival(clause, plural) or (at(inner, 0).word == "of" and inner[-1].tag == "NN" and not plural):
+        head = noun_phrase_end(subject, 0)
+        has_two = at(subject, head).word in ("of", "between") and subject[head - 1].tag == "NN"
+        if plural and any(t.word.endswith("'s") for t in subject):
+            return
+        if _has_rival(clause, plural) or (
+            has_two and not plural and at(clause.rest, len(clause.rest) - 1).tag != "NNP"
+        ):
             return
         # "The longest river is the Nile": the name is the better way to say it again.
         if clause.is_copular and clause.rest and all(t.tag == "NNP" or t.word == "the" for t in clause.rest):
@@ -203,8 +208,11 @@ def _is_impersonal(clause: Clause) -> bool:
         return has_tag(rest, {"VB", "SUB"})
     has_clause = has_tag(rest, {"THAT", "SUB"}) or has_tag(rest[:8], {"VB"}) or has_tag(rest[:4], {"TO"})
     if clause.is_passive:
-        return at(rest, 0).tag in ("THAT", "SUB") or (
-            clause.main_verb in ("recommend", "advise") and has_clause
+        is_told = clause.main_verb in ("explain", "point", "make") and has_tag(rest[:5], {"THAT"})
+        return (
+            at(rest, 0).tag in ("THAT", "SUB")
+            or is_told
+            or (clause.main_verb in ("recommend", "advise") and has_clause)
         )
     return (
         clause.is_copular

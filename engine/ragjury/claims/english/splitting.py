@@ -45,7 +45,7 @@ _CONNECTIVES = words(
     conversely besides instead and but so yet interestingly unfortunately fortunately specifically"""
 ) | {"on the other hand", "for example", "for instance", "in turn"}
 _CONDITIONS = words("if unless when whenever once assuming") | {"according to", "even if", "as long as"}
-_POINTING_BACK = words("it them latter")
+_POINTING_BACK = words("it them latter such these")
 _MOST_TOKENS = 150
 _MOST_FACTS = 24
 _DEEPEST = 10
@@ -90,19 +90,20 @@ def _split_once(part: Part) -> list[Part]:
 
 
 def _is_worth_making(clause: Clause, pieces: list[Part]) -> bool:
-    """A piece must not lose what its "it" means. Only an event is worth stating both alone and in full."""
+    """A piece must not lose what its "it" or "such" means. Only an event is stated alone and in full."""
     if any(piece.tokens == clause.tokens for piece in pieces):
         return clause.is_past or has_tag(pieces[0].tokens[clause.verb_end :], {"DATE", "CD", "PLACE"})
     cut = [piece.tokens for piece in pieces[1:] if piece.tokens[-len(clause.rest) :] != clause.rest]
-    return _leans(pieces[0].tokens) or not any(map(_leans, cut))
+    return all(_pointers(tokens) <= _pointers(pieces[0].tokens) for tokens in cut)
 
 
-def _leans(tokens: Tokens) -> bool:
+def _pointers(tokens: Tokens) -> set[str]:
+    """Return the words that point back at something, other than a subject that a name can replace."""
     clause = find_clause(tokens)
+    subject, rest = (clause.subject, clause.rest) if clause else ((), tokens)
     is_advice = tokens[: len(_ADVICE)] == _ADVICE
-    return has_word(
-        clause.rest if clause else tokens, _POINTING_BACK | ({"their", "its"} if is_advice else set())
-    )
+    found = {t.word for t in rest} & (_POINTING_BACK | ({"their", "its"} if is_advice else set()))
+    return found | ({at(subject, 0).word} & {"this", "that", "none"} if len(subject) == 1 else set())
 
 
 def _is_misread(clause: Clause) -> bool:
