@@ -58,7 +58,7 @@ def patterns() -> Iterator[tuple[str, str, str]]:
 
 
 def real_assertions(data: Path, held_out: bool) -> dict[str, list[str]]:
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     for row in rows(data / "labelled/ctx_nomiracl.jsonl.gz"):
         if str(row["in_memerag"]) == "False" and int(digest(row["doc_id"]), 16) % 2 == held_out:
             for text in row["evidence"]:
@@ -115,7 +115,7 @@ def examples(real: dict[str, list[str]], rng: random.Random) -> Iterator[Example
     for language, kind, pattern in patterns():
         if kind == "assertion" and not re.search("[{#@]", pattern):
             written[language].append(pattern)
-    cues = defaultdict(lambda: [""])
+    cues: dict[str, list[str]] = defaultdict(lambda: [""])
     for language, kind, pattern in patterns():
         facts = real.get(language) or written[language]
         wordings = math.prod(choice.count("|") + 1 for choice in _CHOICE.findall(pattern))

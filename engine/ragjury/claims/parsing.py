@@ -168,8 +168,8 @@ def _field(field: Field, reader: MarkerReader) -> Iterator[Sentence]:
     for said in _sentences(
         Block("prose", field.start, field.end), field.text, plain_text(field.text, reader)
     ):
-        is_last = said.end == field.start + len(field.text)
-        start, end = min(said.start, field.end), field.end if is_last else min(said.end, field.end)
+        start, end = (min(edge or 0, field.end) for edge in (said.start, said.end))
+        end = field.end if said.end == field.start + len(field.text) else end
         if any(map(str.isalnum, said.text)):
             yield replace(said, start=start, end=end)
 

@@ -100,8 +100,8 @@ def read_question(query: str, history: Sequence[tuple[str, str]] = ()) -> Questi
     earlier = question_of(asked[-1]) if asked else ""
     is_short = not before and length(text) <= _LONGEST_FOLLOW_UP
     if not is_english(text):
-        if is_short and (follow_up := _renamed(text, earlier)):
-            return Question(follow_up, follow_up)
+        if is_short and (renamed := _renamed(text, earlier)):
+            return Question(renamed, renamed)
         whole = before + text + after
         return Question(text, whole if len(whole) <= _LONGEST_QUESTION else text, earlier=earlier * is_short)
     if earlier and not before and (follow_up := completed(text, earlier)):
