@@ -53,7 +53,8 @@ def write_script(source: Source, modalities: Sequence[Modality]) -> Script | Non
         return Script(source) if "text" in modalities and source.text.strip() else None
     segments = [s for s in (source.index.segments if source.index else ()) if s.text.strip()]
     parts: list[str] = []
-    pieces, length = [], 0
+    pieces: list[Piece] = []
+    length = 0
     for modality in modalities:
         own = [replace(s, source=source.digest) for s in segments if s.modality == modality]
         for paragraph in _paragraphs(own, modality, source.media.timed):

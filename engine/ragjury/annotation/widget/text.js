@@ -31,7 +31,7 @@ export function textView({ text, layout = [] }) {
 
   function prose(start, end) {
     if (layout.length) [start, end] = withoutMargins(text, start, end);
-    return cut(text, start, end).map(([from, to]) => run(el("p"), from, to));
+    return cut(text, start, end).map(([from, to]) => run(el("p", { dir: "auto" }), from, to));
   }
 
   const nodes = [];
