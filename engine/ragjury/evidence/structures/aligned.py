@@ -85,7 +85,7 @@ def _table(run: list[Line]) -> Iterator[Table]:
             len(cells) == 1 and not (lined_up and _extents(line)[0][0] > columns[0][1])
         ):
             rows.append(cells)
-        elif number == 0 and len(cells) == width - 1 and not lined_up:
+        elif number == 0 and len(cells) == width - 1 and (not lined_up or _lacks_corner(line, columns)):
             rows.append([Value("", line[0].start, line[0].start), *cells])
         elif lined_up and (placed := _placed(line, columns, spreads=line[0].start < full[0][0].start)):
             rows.append(placed)
@@ -103,6 +103,11 @@ def _extents(line: Line) -> list[Extent]:
         return len(before) + (0 if before.isascii() else sum(east_asian_width(c) in "WF" for c in before))
 
     return [(place(cell.start), place(cell.end)) for cell in cells]
+
+
+def _lacks_corner(header: Line, columns: list[Extent]) -> bool:
+    """A header that starts past the middle of the first column has no cell there, however it is padded."""
+    return 2 * _extents(header)[0][0] > sum(columns[0])
 
 
 def _placed(line: Line, columns: list[Extent], spreads: bool) -> Row | None:
