@@ -30,12 +30,14 @@ _RELATIVE = "({1} − {0}) / {0}"
 # The greatest chance that a wrong number fits one of the results tried, if the claim names the operands and
 # if it does not. Results are taken to spread evenly over two orders of magnitude.
 _CHANCE = {True: 0.5, False: 0.1}
+# A fit that is too likely for a step still lifts the veto, up to this chance or among this few results.
+_CHANCE_IN_PROSE, _FEW = 0.15, 16
 _SPREAD = math.log(100)
 
 
 @dataclass(frozen=True, slots=True)
 class Derivation:
-    """`possible` says that a table yields the number, but might by chance, and `misstep` that the number
+    """`possible` says that the evidence yields the number, but might by chance, and `misstep` that the number
     is a change in percent on the wrong base.
     """
 
@@ -61,15 +63,17 @@ def derive(wanted: Figure, claim: str, groups: Sequence[Operands]) -> Derivation
             if named or not _is_far_fetched(result)
         ]
         tried += len(results)
-        for result in results:
+        for rank, result in enumerate(results, tried - len(results) + 1):
             if not _fits(result, wanted):
                 continue
             misstep |= not result.text
             cited = all(_is_cited(fact, claim) for fact in result.facts)
             chance = tried * width / _SPREAD
-            if result.text and (cited or chance <= _CHANCE[named]):
+            early = named and rank * width / _SPREAD <= _CHANCE[False]
+            if result.text and (cited or early or chance <= _CHANCE[named]):
                 return Derivation(_step(result, wanted, claim), result.facts)
-            possible |= bool(result.text) and chance <= _CHANCE[True] and all(f.cell for f in result.facts)
+            likely = _CHANCE[True] if all(fact.cell for fact in result.facts) else _CHANCE_IN_PROSE
+            possible |= bool(result.text) and (chance <= likely or (named and tried <= _FEW))
         if misstep:
             break
     return Derivation(possible=possible and not misstep, misstep=misstep)
@@ -87,6 +91,12 @@ def alike(a: Fact, b: Fact) -> bool:
     if first.dimension != second.dimension or any(f.spelled and f.value <= 1 for f in (first, second)):
         return False
     return bool(first.unit) or first.noun == second.noun or a.text == b.text or len(a.words & b.words) > 1
+
+
+def _are_counts(facts: Sequence[Fact]) -> bool:
+    """Sentences may name one count in different words. Small counts are too common to go by."""
+    given = [fact.figure for fact in facts]
+    return all(f.kind == "amount" and not (f.unit or f.small or f.ordinal) for f in given)
 
 
 def in_time_order(a: Fact, b: Fact) -> tuple[Fact, Fact] | None:
@@ -156,7 +166,7 @@ def _results(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Resu
             yield Result(
                 100 - facts[0].figure.value, "100% less {0} is {result}.", "100% − {0}", tuple(facts)
             )
-    elif all(alike(facts[0], fact) for fact in facts[1:]):
+    elif all(alike(facts[0], fact) for fact in facts[1:]) or (len(facts) == 2 and _are_counts(facts)):
         # Prose often says one thing twice.
         if not facts[0].cell and len({fact.figure.base for fact in facts}) == 1:
             return
@@ -189,10 +199,9 @@ def _as_wanted(base: float, wanted: Figure, like: Fact) -> float | None:
 
 
 def _same_noun(wanted: Figure, like: Fact) -> bool:
-    """A bare number is of a sentence's kind if the sentence has its noun. A large one may have none."""
-    if not wanted.noun:
-        return not wanted.small
-    return wanted.noun in (stem("more"), stem("fewer"), like.figure.noun, *like.words)
+    """A bare number is of a sentence's kind if the sentence has its noun. A large one needs none."""
+    nouns = (stem("more"), stem("fewer"), like.figure.noun, *like.words)
+    return not wanted.small or (bool(wanted.noun) and wanted.noun in nouns)
 
 
 def _totals(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Result]:
@@ -269,6 +278,8 @@ def _products(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
     if value is None or amount.dimension == "percent" or factor.ordinal or amount.ordinal:
         return
     if factor.dimension == "percent":
+        if not (a.cell or wanted.unit or wanted.noun in ("", amount.noun, *a.words)):
+            return
         share = factor.value / 100
         yield Result(value * share, "{1} of {0} is {result}.", "{1} × {0}", (a, b))
         yield Result(value * (1 + share), "{0} plus {1} is {result}.", "{0} × (1 + {1})", (a, b))

@@ -8,6 +8,7 @@ from itertools import combinations
 from ragjury.judges.languages import guess_language
 from ragjury.judges.numbers.arithmetic import THAN, alike, in_time_order
 from ragjury.judges.numbers.facts import Fact, quotes, signed
+from ragjury.judges.numbers.figures import Figure
 from ragjury.judges.numbers.numerals import RANGE
 from ragjury.judges.numbers.operands import Line, lines, sentences
 from ragjury.judges.numbers.steps import Step, step
@@ -22,6 +23,22 @@ _COMPARING = re.compile(
     re.IGNORECASE,
 )
 _EXTREME = re.compile(rf"\b(?:most|least|top|best|worst|(?:{_ADJECTIVES})est)\b", re.IGNORECASE)
+# A claim that opens so puts a case, and a rule has one of these words before or after its limit.
+_CASE = re.compile(
+    r"\W*(?:(?:an?|any|if|for an?|with an?|at|[a-z]{3,}ing|eine?[mnrs]?|wenn|bei|une?|una|uma?|s[ie]|con|avec"
+    r"|com|если|при|यदि|अगर|إذا)\b|如果|若|假如|もし|만약)",
+    re.IGNORECASE,
+)
+_MOST_WORDS_BEFORE = 4
+_LIMIT_BEFORE = re.compile(
+    r"\b(?:up to|within|at most|before|after|until|max\w*|min\w*m|limit\w*|bis(?: zu)?|ab|höchstens|innerhalb"
+    r"|jusqu['’]à|hasta|até|fino a|máximo|до|свыше|более|менее)(?: of| von| de)? $"
+    r"|(?:最多|至少|最高|最低)\D{0,3}$",
+    re.IGNORECASE,
+)
+_LIMIT_AFTER = re.compile(
+    r" (?:or|and) (?:later|above|older|less|fewer|under)|以[上下内內]|까지| ?이[상하내]| तक"
+)
 
 
 def against_limit(
@@ -41,6 +58,29 @@ def against_limit(
                 yield user, _compared(user, limit, signed(user), signed(limit))
             if limits:
                 break
+
+
+def against_rule(wanted: Figure, claim: str, facts: Sequence[Fact], words: frozenset[str]) -> Step | None:
+    """Compare the case that a claim puts, as in "A £60 table ships free", with the limit of a rule."""
+    opens = _CASE.match(claim) and len(stems(claim[: wanted.span[0]])) <= _MOST_WORDS_BEFORE
+    if not opens or _is_limit(wanted, claim) or wanted.kind not in ("amount", "year"):
+        return None
+    case = Fact(wanted, claim, None)
+    limits = [
+        fact
+        for fact in facts
+        if (fact.figure.kind, fact.figure.dimension) == (wanted.kind, wanted.dimension)
+        and (wanted.unit or wanted.kind == "year" or wanted.noun in fact.words)
+        and _is_limit(fact.figure, fact.text)
+    ]
+    limit = max(limits, key=lambda fact: len(fact.words & words), default=None)
+    return _compared(case, limit, signed(case), signed(limit)) if limit else None
+
+
+def _is_limit(figure: Figure, text: str) -> bool:
+    start, end = figure.span
+    worded = _LIMIT_BEFORE.search(text[max(0, start - 20) : start]) or _LIMIT_AFTER.match(text, end)
+    return figure.bound in ("over", "under") or bool(worded)
 
 
 def between_cited(claim: str, cited: Sequence[Fact]) -> Iterator[Step]:

@@ -31,7 +31,7 @@ _HALF_DAY = r"[ap]\. ?m\.(?= (?-i:[a-z])|,)|[ap]\.? ?m\b|in the (?:morning|after
 _CLOCK = re.compile(
     rf"(?P<before>上午|早上|凌晨|下午|晚上?|午前|午後|오전|오후)? ?(?<![\d.,$])(?<!\d:)(?P<hour>\d\d?)"
     rf"(?::(?P<minute>\d\d?)(?::\d\d)?(?!\d)|(?:\.|h(?=\d\d))(?P<dotted>\d\d)(?!\d))?"
-    rf"(?: ?(?P<after>{_HALF_DAY})| ?(?P<word>uhr\b|o'clock|[点時时시](?!间|間))"
+    rf"(?: ?(?P<after>{_HALF_DAY})| ?(?P<word>uhr\b|o'clock|[点時时시](?![间間간]))"
     r"(?:(?P<late>\d\d?)[分분]|(?P<half>半))?"
     rf"|(?= ?(?:[-–]|to|and) ?\d\d?(?::\d\d)? ?(?P<shared>{_HALF_DAY})))?",
     re.IGNORECASE,

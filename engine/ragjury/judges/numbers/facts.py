@@ -5,23 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-import regex
-
 from ragjury.evidence.statements import Cell, Statement
 from ragjury.judges.numbers.dates import months_named
 from ragjury.judges.numbers.figures import Figure, figures
-from ragjury.judges.numbers.numerals import quantities
-from ragjury.judges.numbers.vocabulary import CURRENCIES, PERCENT, Unit, plain, vocabulary_of
-from ragjury.judges.stems import UNSPACED, stems
+from ragjury.judges.numbers.measures import stated_measure
+from ragjury.judges.numbers.vocabulary import YEAR, plain, vocabulary_of
+from ragjury.judges.stems import stems
 
-_WORD_START = regex.compile(rf"[{UNSPACED}]|(?<!\p{{L}})\p{{L}}")
-_CURRENCY = regex.compile(rf"\p{{Sc}}|(?<![A-Z])(?:{'|'.join(CURRENCIES)})(?![A-Z])|(?<![美欧日港])元")
-_SHORT_SCALE = regex.compile(r"(?:\p{Sc}|\b[A-Z]{3}) ?(?i:([kmb])m?)\b|(?<![\d,.])(000)(?!\d)")
-_SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "000": 1e3}
-_LABEL_UNIT = regex.compile(r"[(（\[]([^()（）\[\]]+)[)）\]]|[ _](\p{L}{2,})$")
 _PER_ITEM = re.compile(r"\bper\b|/|\b[ED]PS\b|\b(?:pro|je|par|por) |每", re.IGNORECASE)
 _PER = re.compile(r" ?/ ?| (?:an?|per|each|every|pro|im|par|al|por) |每")
 _EARLIER = re.compile(r"\b(?:from|von|compared (?:to|with)|versus|vs\.?) $|[从由]$", re.IGNORECASE)
+_LABELLED = re.compile(r"([^:=]+[)）\]])\W{0,3} ?[:=：]\W{0,3}?([\d.,\s]+)")
+_AMBIGUOUS = re.compile(r"\d+[.,]\d{3}(?![.,]?\d)")
 _QUOTED = 140
 # A cell with more words than this is read as a sentence.
 _LONGEST_VALUE = 7
@@ -116,6 +111,27 @@ def read_facts(statements: Sequence[Statement]) -> list[Fact]:
     return facts
 
 
+def reread(facts: Sequence[Fact], claim: str) -> list[Fact]:
+    """Return the facts in their other reading: 1.500 by the claim's decimal mark, and 1989 as an amount."""
+    comma = vocabulary_of(claim).decimal_comma
+    found = []
+    for fact in facts:
+        figure, words = fact.figure, vocabulary_of(fact.text)
+        if figure.kind == "year" and fact.operand and (fact.cell or figure.noun):
+            figure = replace(figure, kind="amount")
+        elif comma and words.unsure and len(figure.values) == 2 and fact.statement:
+            done = fact.cell and _reads_otherwise(fact.statement, figure)
+            if _AMBIGUOUS.match(fact.text, figure.numeral[0]) and not done:
+                figure = _second_reading(figure)
+        found.append(fact if figure is fact.figure else replace(fact, figure=figure))
+    return found
+
+
+def _second_reading(figure: Figure) -> Figure:
+    grain = figure.scale if figure.grain < figure.scale else figure.scale / 1000
+    return replace(figure, values=figure.values[::-1], grain=grain)
+
+
 def _column(fact: Fact) -> tuple[str, int, str] | None:
     if not fact.statement or not fact.cell:
         return None
@@ -125,16 +141,21 @@ def _column(fact: Fact) -> tuple[str, int, str] | None:
 @lru_cache(maxsize=16_384)
 def _facts_of(statement: Statement) -> tuple[Fact, ...]:
     text, cell = statement.text, statement.cell
-    if not cell or (text == cell.value and " " in text) or len(stems(cell.value)) > _LONGEST_VALUE:
+    if cell and not (text == cell.value and " " in text) and len(stems(cell.value)) <= _LONGEST_VALUE:
+        row, column, value = cell.row, cell.column, cell.value
+    elif not cell and (line := _LABELLED.fullmatch(text)):  # Weight (kg) = 5.6
+        row, column, value = "", line[1], line[2]
+    else:
         return prose_facts(text, statement)
-    start = text.rfind(cell.value)
-    period = _period(cell.column) or _period(cell.row)
+    start = text.rfind(value)
+    period = _period(column) or _period(row)
     scale, unit = 1.0, None
-    for label in (statement.heading, cell.row, cell.column):
+    for label in (statement.heading, row, column):
         label_scale, label_unit = stated_measure(label)
         if label_unit and label_unit != unit and len(label_unit.dimension) > 1:
             scale = 1
         scale, unit = label_scale if label_scale > 1 else scale, label_unit or unit
+    counted = scale > 1 or period or any(stated_measure(s)[1] not in (None, YEAR) for s in (row, column))
     found = []
     for figure in figures(text):
         if figure.span[1] <= start:
@@ -142,20 +163,19 @@ def _facts_of(statement: Statement) -> tuple[Fact, ...]:
             continue
         implied = 1.0
         if len(figure.values) == 2 and _reads_otherwise(statement, figure):
-            grain = figure.scale if figure.grain < figure.scale else figure.scale / 1000
-            figure = replace(figure, values=figure.values[::-1], grain=grain)
-        alone = len(figures(cell.value)) == 1
-        if alone and (figure.kind == "amount" or (figure.kind == "year" and (scale > 1 or period))):
+            figure = _second_reading(figure)
+        alone = len(figures(value)) == 1
+        if alone and (figure.kind == "amount" or (figure.kind == "year" and counted)):
             if figure.scale == 1 and (not figure.unit or figure.money):
                 implied = scale
             figure = replace(
                 figure,
                 kind="amount",
-                values=tuple(value * implied for value in figure.values),
+                values=tuple(reading * implied for reading in figure.values),
                 scale=figure.scale * implied,
                 grain=figure.grain * implied,
                 unit=figure.unit or unit,
-                sign=-1 if cell.value.lstrip("$€£ ").startswith("(") else figure.sign,
+                sign=-1 if value.lstrip("$€£ ").startswith("(") else figure.sign,
             )
         found.append(Fact(figure, text, statement, cell, implied=implied, period=period))
     return tuple(found)
@@ -163,15 +183,22 @@ def _facts_of(statement: Statement) -> tuple[Fact, ...]:
 
 def _reads_otherwise(statement: Statement, figure: Figure) -> bool:
     """A cell is too short to show whether its 1.500 is German. The heading may."""
-    ambiguous = re.fullmatch(r"\d+[.,]\d{3}", statement.text[slice(*figure.numeral)])
+    ambiguous = _AMBIGUOUS.match(statement.text, figure.numeral[0])
     in_heading, in_cell = (vocabulary_of(text).decimal_comma for text in (statement.heading, statement.text))
     return bool(ambiguous) and in_heading and not in_cell
+
+
+def periods_named(text: str) -> list[tuple[int, ...]]:
+    """Return a sentence's years in order, each with the last month of its quarter if all have one."""
+    years = [int(figure.value) for figure in figures(text) if figure.kind == "year"]
+    months = [3 * int(figure.value) for figure in figures(text) if figure.kind == "quarter"]
+    return list(zip(years, months, strict=True)) if len(years) == len(months) else [(y,) for y in years]
 
 
 def prose_facts(text: str, statement: Statement | None = None) -> tuple[Fact, ...]:
     """Amounts of one unit take the sentence's years in order, if there are as many of each."""
     found = figures(text)
-    years = [(int(f.value),) for f in found if f.kind == "year"]
+    years = periods_named(text)
     alike: dict[str, list[Figure]] = {}
     for figure in found:
         if figure.kind == "amount" and (figure.unit or not figure.spelled):
@@ -192,35 +219,6 @@ def prose_facts(text: str, statement: Statement | None = None) -> tuple[Fact, ..
         )
         for figure in found
     )
-
-
-@lru_cache(maxsize=4096)
-def stated_measure(label: str) -> tuple[float, Unit | None]:
-    """Return the scale and unit that a text states apart from any number: "(USD millions)", "size_gb"."""
-    lower, words = plain(label), vocabulary_of(label)
-    counted = [(n.start, n.end) for n in quantities(label) if not n.spelled or n.scale > 1]
-    scale = 1.0
-    for word in _WORD_START.finditer(lower):
-        named = words.scales.at(lower, word.start())
-        if named and named[0] >= 1000 and not any(a <= word.start() < b for a, b in counted):
-            unit = words.units.at(lower, word.start())
-            scale = 1 if unit and unit[1] > named[1] else named[0]
-            unit = words.units.at(lower, len(lower) - len(lower[named[1] :].lstrip(". ")))
-            if scale > 1 and unit and len(unit[0].dimension) == 1:
-                return scale, unit[0]
-            break
-    if short := _SHORT_SCALE.search(label):
-        scale = _SHORT_SCALES[(short[1] or short[2]).lower()]
-    money = _CURRENCY.search(label)
-    if money and (short or not label[money.end() :][:1].isdigit()):
-        return scale, Unit("¥" if money[0] == "元" else CURRENCIES.get(money[0], money[0]))
-    if re.search(r"(?<![\d ])%|(?<!\d) %", label):
-        return 1, PERCENT
-    for match in _LABEL_UNIT.finditer(lower):
-        name = (match[1] or match[2]).removeprefix("in ")
-        if (unit := words.units.at(name, 0)) and unit[1] == len(name):
-            return scale, unit[0]
-    return scale, None
 
 
 @lru_cache(maxsize=4096)

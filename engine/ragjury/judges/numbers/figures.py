@@ -29,10 +29,11 @@ _BOUNDS_BEFORE = {
     "|moins de|menos de|不[到足]",
 }
 _BOUND_BEFORE = regex.compile(
-    "(?ri)(?<![a-z])(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _BOUNDS_BEFORE.items()) + ") ?"
+    "(?ri)(?<![a-z])(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _BOUNDS_BEFORE.items()) + ") ?(?:an? )?"
 )
 _BOUND_AFTER = re.compile(r"(?P<over>\+(?! ?\d)|[多余]|以上| or more)|(?P<about>左右| or so)")
 _SIGN_BEFORE = regex.compile(rf"(?r)(?:(?:US|[AC])?(\p{{Sc}})|\b({'|'.join(CURRENCIES)})|(%|百分之|yüzde)) ?")
+_OF = re.compile(r"d[ei] |d['’]")
 _MINUS = regex.compile(r"(?r)(?<![\w%)°]|[\d%)] )[-−]")
 _NAME_BEFORE = regex.compile(r"(?r)(?:\p{Lu}\p{Latin}*-|\p{Latin}|_)")
 _FISCAL = regex.compile(r"(?ri)\b(?:FY|CY|fiscal(?: year)?) ?['’]?|(?<!\w)['’]")
@@ -175,6 +176,10 @@ def _amount(text: str, lower: str, number: Quantity) -> Figure:
     decade = digits.endswith("0") and lower[end : end + 1] == "s"
     if not unit and not decade and (named := vocabulary_of(text).units.at(lower, after)):
         unit, end = named
+    elif not unit and (of := _OF.match(lower, after)):  # 3 millones de euros
+        named = vocabulary_of(text).units.at(lower, of.end())
+        if named and (number.scale > 1 or len(named[0].dimension) == 1):
+            unit, end = named
     following = _NOUN.match(text, end)
     noun = following[1] or following[2] if following else ""
     common = FUNCTION_WORDS.get(guess_language(text) or "en", frozenset())
@@ -193,7 +198,7 @@ def _amount(text: str, lower: str, number: Quantity) -> Figure:
         year = values[0] if len(digits) == 4 else 2000 + values[0]
         span = (fiscal.start(), end)
         return Figure("year", (year, *values, 1900 + values[0]), span, span, span, text[span[0] : end])
-    counted = unit and (unit != YEAR or vocabulary_of(text).english)
+    counted = unit and (unit != YEAR or vocabulary_of(text).english) and not text.startswith("г.", after)
     if len(digits) == 4 and 1000 <= values[0] <= 2100 and not counted:
         return Figure("year", values, numeral, numeral, numeral, digits, noun=figure.noun)
     if not unit and (name := _NAME_BEFORE.match(text, max(0, start - 12), start)):

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import regex
 
-from ragjury.judges.numbers.vocabulary import Vocabulary, plain, vocabulary_of
+from ragjury.judges.numbers.vocabulary import CURRENCIES, Vocabulary, plain, vocabulary_of
 
 _NUMBER = regex.compile(
     r"(?P<digits>\d{1,3}(?:[ \u00a0\u202f'’]\d{3})+(?!\d|[.,]\d{3})(?:[.,]\d+)?|\d+(?:[.,٫٬]\d+)*"
@@ -20,6 +20,7 @@ RANGE = re.compile(r" ?(?:[-–—~～/]|to|and|or|bis|und|à|et|y|至|到) ?[$�
 _LETTER_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
 _LETTER_SCALE = re.compile(r" ?(mm|[kmbt])\b")
 _MONEY_BEFORE = regex.compile(r"(?r)(?:\p{Sc}|\b[A-Z]{3}) ?")
+_MONEY_AFTER = regex.compile(rf" ?(?:\p{{Sc}}(?! ?\d)|(?:{'|'.join(CURRENCIES)})\b)")
 _HAN_DIGITS = {character: n for n, character in enumerate("〇一二三四五六七八九")} | {
     "零": 0,
     "两": 2,
@@ -131,7 +132,9 @@ def _scan(text: str, words: Vocabulary) -> Iterator[Quantity]:
         readings = [reading * scale for reading in readings]
         if kind == "digits" and scale == 1 and (letter := _LETTER_SCALE.match(lower, end)):
             large = [reading * _LETTER_SCALES[letter[1]] for reading in readings]
-            money = _MONEY_BEFORE.match(text, max(0, start - 5), start)
+            money = _MONEY_BEFORE.match(text, max(0, start - 5), start) or _MONEY_AFTER.match(
+                text, letter.end()
+            )
             if money or letter[0] == "k" or text[end : letter.end()] in ("M", "B"):
                 readings = large if money else large + readings
                 scale, end = _LETTER_SCALES[letter[1]], letter.end()

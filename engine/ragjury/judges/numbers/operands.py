@@ -1,16 +1,17 @@
 """Picks the figures that a claim's words point to, before anything is calculated from them."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from typing import TypeVar
 
-from ragjury.judges.numbers.facts import Fact, prose_facts
+from ragjury.judges.numbers.facts import Fact, periods_named, prose_facts
+from ragjury.judges.numbers.vocabulary import vocabulary_of
 from ragjury.judges.stems import stems
 
 K = TypeVar("K", bound=Hashable)
 
-_MOST_SENTENCES, _MOST_FACTS, _MOST_GROUPS = 4, 12, 150
+_MOST_SENTENCES, _MOST_FACTS, _MOST_GROUPS, _MOST_PAIRS = 4, 12, 150, 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,7 @@ def operands(
         # The claim may be in another language.
         amounts = [fact for fact in facts if fact.figure.kind == "amount" and not fact.cell]
         found += [Operands(pair, False) for pair in combinations(amounts[:_MOST_FACTS], 2)]
-    found += [Operands((period, f), True) for period in periods for f in (best or [[]])[0] if f.rate]
+    found += [Operands((period, f), True) for period in periods for facts in best for f in facts if f.rate]
     found += [Operands(pair, True) for pair in combinations(users[:_MOST_FACTS], 2)]
     unique: dict[frozenset[int], Operands] = {}
     for group in sorted(found, key=lambda group: not group.named):
@@ -105,6 +106,59 @@ def operands(
         if len(key) > 1 or percent:
             unique.setdefault(key, group)
     return list(unique.values())
+
+
+def dated_operands(facts: Sequence[Fact], claim: str, words: frozenset[str]) -> list[Operands]:
+    """Return the pairs of amounts that sentences give for the two periods of a claim, the closest first."""
+    periods = list(dict.fromkeys(periods_named(claim)))
+    if len(periods) != 2:
+        return []
+    first, second = ([f for f in facts if f.period == period and not f.cell] for period in periods)
+    pairs = [(a, b) for a in first[:_MOST_FACTS] for b in second[:_MOST_FACTS]]
+    pairs.sort(key=lambda pair: -sum(len(fact.words & words) for fact in pair))
+    return [Operands(pair, True) for pair in pairs if pair[0].figure.dimension == pair[1].figure.dimension]
+
+
+def further_operands(facts: Sequence[Fact], words: frozenset[str]) -> list[Operands]:
+    """Return pairs from the sentences that share a word with the claim, and from those that follow them.
+
+    A sentence may put the claim's words otherwise, or leave its subject to the one before. Where the claim
+    shares no word with the evidence, it may be in another language, and any sentence will do.
+    """
+    by_text: dict[str, list[Fact]] = {}
+    for fact in facts:
+        if fact.operand and not fact.cell and not fact.figure.ordinal and fact.figure.kind != "label":
+            by_text.setdefault(fact.text, []).append(fact)
+    texts = list(by_text)
+    hits = [len(stems(text) & words) for text in texts]
+    nearness = [max(hit, hits[i - 1] - 0.5 if i else 0) for i, hit in enumerate(hits)]
+    best = sorted(range(len(texts)), key=lambda i: -nearness[i])[: 2 * _MOST_SENTENCES]
+    best = [i for i in best if nearness[i] > 0] or best
+    within = [pair for i in best for pair in combinations(by_text[texts[i]], 2)]
+    shortened = [(a, _in_unit_of(a, b)) for a, b in within if _shares_unit(a, b)]
+    named = [Operands(pair, True) for pair in shortened if pair[0].text == texts[best[0]]]
+    pairs = [*within, *(pair for pair in shortened if pair[0].text != texts[best[0]])]
+    for i, j in sorted(combinations(best, 2), key=lambda pair: -nearness[pair[0]] - nearness[pair[1]]):
+        pairs += [(a, b) for a in by_text[texts[i]] for b in by_text[texts[j]] if _pair_apart(a, b)]
+    return named + [Operands(pair, False) for pair in pairs[:_MOST_PAIRS]]
+
+
+def _pair_apart(a: Fact, b: Fact) -> bool:
+    """Round numbers multiply to round numbers, so only like amounts pair across sentences, and times."""
+    first, second = a.figure, b.figure
+    return first.dimension == second.dimension or not first.kind == second.kind == "amount"
+
+
+def _shares_unit(a: Fact, b: Fact) -> bool:
+    """The 7 of "18 minutes, against 7 for placebo" is in minutes. In English a noun of its own says not."""
+    first, second = a.figure, b.figure
+    bare = second.kind == "amount" and not second.unit and second.scale == 1
+    own_noun = second.noun and vocabulary_of(b.text).english
+    return bare and bool(first.unit) and first.value > first.spelled and not own_noun
+
+
+def _in_unit_of(a: Fact, b: Fact) -> Fact:
+    return replace(b, figure=replace(b.figure, unit=a.figure.unit))
 
 
 def _of_line(line: Line) -> Iterator[Operands]:

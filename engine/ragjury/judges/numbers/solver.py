@@ -1,15 +1,15 @@
 """Accounts for each number of a claim: the evidence gives it, yields it by one step, or lacks it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ragjury.evidence.statements import Statement
-from ragjury.judges.numbers.arithmetic import Derivation, derive
+from ragjury.judges.numbers.arithmetic import Derivation, alike, derive
 from ragjury.judges.numbers.calculations import Equation, equations
-from ragjury.judges.numbers.comparisons import against_limit, between_cited, between_named
-from ragjury.judges.numbers.facts import Fact, prose_facts, read_facts
+from ragjury.judges.numbers.comparisons import against_limit, against_rule, between_cited, between_named
+from ragjury.judges.numbers.facts import Fact, prose_facts, read_facts, reread
 from ragjury.judges.numbers.figures import Figure, figures
-from ragjury.judges.numbers.operands import Operands, operands
+from ragjury.judges.numbers.operands import Operands, dated_operands, further_operands, operands
 from ragjury.judges.numbers.spellings import Match, match, rewritten
 from ragjury.judges.numbers.steps import Step, Working, step
 from ragjury.judges.numbers.vetoes import counts_against, is_asserted
@@ -57,12 +57,23 @@ def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Wo
         groups = operands(facts, cited, periods, words, query)
         for search in unsettled[:_MOST_DERIVED]:
             derivation = _derive(search, claim, groups)
+            if not (derivation.step or search.found or search.wanted.small):
+                for further in _further_groups(claim, facts, words, query, derivation.misstep):
+                    attempt = _derive(search, claim, further)
+                    derivation = attempt if attempt.step or attempt.possible else derivation
+                    if attempt.step or attempt.misstep:
+                        break
             search.misstep = derivation.misstep
             search.found |= derivation.possible
             if derivation.step:
                 derived.append(derivation.step)
                 search.found, search.best = True, None
                 _accept(searches, claim, [fact for fact in derivation.facts if not fact.statement])
+
+    for search in [s for s in searches if not _is_incidental(s.wanted)][:1]:
+        if not search.found and (ruled := against_rule(search.wanted, claim, facts, words)):
+            compared.append(ruled)
+            search.found = True
 
     wrong = ""
     for equation in equations(claim):
@@ -85,12 +96,13 @@ def unstated_numbers(claim: str, text: str) -> tuple[str, ...]:
 
 
 def _pointing_words(claim: str) -> frozenset[str]:
-    """Years and the digits of names point to rows and columns, and amounts do not."""
+    """Years and the digits of names point to rows and columns, and amounts and currencies do not."""
     text = list(claim)
     years = set()
     for figure in figures(claim):
         if figure.kind == "amount" and not _is_incidental(figure):
-            text[slice(*figure.numeral)] = " " * (figure.numeral[1] - figure.numeral[0])
+            start, end = figure.span if figure.money else figure.numeral
+            text[start:end] = " " * (end - start)
         elif figure.kind in ("year", "quarter"):
             years.add(f"{figure.value:.0f}")
     return stems("".join(text)) | years
@@ -154,6 +166,24 @@ def _derive(search: _Search, claim: str, groups: Sequence[Operands]) -> Derivati
         # A total of 1950 looks like a year.
         return derive(replace(search.wanted, kind="amount"), claim, named)
     return derivation
+
+
+def _further_groups(
+    claim: str, facts: Sequence[Fact], words: frozenset[str], query: str, misstep: bool
+) -> Iterator[list[Operands]]:
+    """What to try in turn before a number is called unfound."""
+    yield dated_operands(facts, claim, words)
+    if misstep:
+        return
+    users = [user for user in prose_facts(query) if user.figure.unit]
+    limits = [fact for fact in facts if fact.operand and fact.text not in query]
+    yield [Operands((user, limit), True) for user in users for limit in limits if alike(user, limit)]
+    yield further_operands(facts, words)
+    others = reread(facts, claim)
+    changed = {id(new) for new, old in zip(others, facts, strict=True) if new is not old}
+    if changed:
+        groups = [*dated_operands(others, claim, words), *operands(others, (), (), words, query)]
+        yield [group for group in groups if not changed.isdisjoint(map(id, group.facts))]
 
 
 def _follow(equation: Equation, claim: str, searches: Sequence[_Search], users: Sequence[Fact]) -> list[Step]:

@@ -37,7 +37,7 @@ def match(wanted: Figure, claim: str, fact: Fact) -> Match:
         return Match.LITERAL if f"{given.written}.".startswith(f"{wanted.written}.") else Match.NONE
     if "amount" == wanted.kind == given.kind:
         return _match_amount(wanted, claim, fact)
-    if not any(_equal(a, b) for a in wanted.values for b in given.values):
+    if not any(_equal(a, b) or _equal(a * fact.implied, b) for a in wanted.values for b in given.values):
         return Match.POSSIBLE if given.kind == "year" and _era(wanted, claim, given.value) else Match.NONE
     if wanted.kind != given.kind:
         return Match.POSSIBLE

@@ -56,8 +56,14 @@ _OTHER_UNITS = {
     "second": "s,secs", "minute": "mins", "hour": "h,hrs,个小时", "year": "yrs", "pound": "lbs", "day": "日",
     "celsius": "℃,° c,degrees c,celsius", "fahrenheit": "℉,° f,degrees f,f,fahrenheit", "percent": "％,pct",
     "kilometer-per-hour": "kph", "microgram": "mcg,µg", "kilogram": "kilos,公斤",
+    "square-meter": "m2,qm", "square-kilometer": "km2,qkm",
 }  # fmt: skip
-_OTHER_SCALES = {"mn": 1e6, "mln": 1e6, "bn": 1e9, "tn": 1e12, "lakh": 1e5, "crore": 1e7}
+# Also the nouns of a caption's "in thousands", and the scales that a language has from another.
+_OTHER_SCALES = {
+    12: "dozen,dutzend", 1e3: "tsd,milliers,milhares,migliaia,тысячах", 1e5: "lakh",
+    1e6: "mn,mln,mio,миллионах,मिलियन,백만", 1e7: "crore,천만", 1e9: "bn,mrd,миллиардах,बिलियन,십억",
+    1e12: "tn",
+}  # fmt: skip
 _POINTS = "percentage point,percentage points,pp,ppt,prozentpunkte,points de pourcentage,个百分点"
 
 # `guess_language` names a language or only a script.
@@ -76,6 +82,9 @@ _CARDINALS = [
 _ORDINALS = [*_GENDERS, "-n", "-r", "-s", "-masculine-adjective"]
 _PLAIN = str.maketrans({"-": " ", "\u00a0": " ", "\u202f": " ", "İ": "i"})
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u061c]")
+_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
+_DIGIT = re.compile(r"\d")
+_ONLY_ENGLISH = FUNCTION_WORDS["en"].difference(*(w for code, w in FUNCTION_WORDS.items() if code != "en"))
 _SPACED_LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
 _REST_OF_WORD = regex.compile(rf"(?<={_SPACED_LETTER}){_SPACED_LETTER}*|", regex.V1)
 
@@ -111,8 +120,9 @@ class Phrases(Generic[T]):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`numbers` gives a value, and whether the word is an ordinal."""
+    """`numbers` gives a value and whether the word is an ordinal. What is `unsure` is read as English."""
 
+    unsure: bool
     english: bool
     decimal_comma: bool
     numbers: Phrases[tuple[int, bool]]
@@ -124,7 +134,13 @@ class Vocabulary:
 
 @lru_cache(maxsize=8192)
 def vocabulary_of(text: str) -> Vocabulary:
-    return _vocabulary(guess_language(text))
+    """The "in" of "Umsatz in Mio. Euro" does not make a text English, nor do names make one Latin."""
+    language = guess_language(text)
+    if language == "en" and _ONLY_ENGLISH.isdisjoint(text.lower().split()):
+        language = None
+    if language in (None, "latin") and len(letters := "".join(_OTHER_SCRIPT.findall(text))) > 2:
+        language = guess_language(letters)
+    return _vocabulary(language)
 
 
 @cache
@@ -140,9 +156,11 @@ def _vocabulary(language: str | None) -> Vocabulary:
     common = FUNCTION_WORDS.get(language or "en", frozenset())
     shortest = 3 if language == "latin" else 2
     numbers = [(w, n) for code in own for w, n in _numbers(code) if len(w) >= shortest and w not in common]
-    numbers += [(w, n) for c in near if language for w, n in _numbers(c) if len(w) > 3 and not w.isascii()]
-    scales = [*(s for c in known for s in _scales(c)), *_OTHER_SCALES.items()]
-    scales += [(w, s) for c in near for w, s in _scales(c) if len(w) > 3]
+    plainest = (pair for c in near if language for pair in enumerate(_spell("spellout", c, range(100))))
+    numbers += [(word, (n, False)) for n, word in plainest if len(word) > 3 and not word.isascii()]
+    scales = [scale for code in known for scale in _scales(code)]
+    scales += [(word, float(scale)) for scale, words in _OTHER_SCALES.items() for word in words.split(",")]
+    scales += [(w, s) for c in near for w, s in _scales(c) if len(w) > 3 and s >= 1000]
     units = [(word, _UNITS[name]) for name, words in _OTHER_UNITS.items() for word in words.split(",")]
     units += [(word, POINTS) for word in _POINTS.split(",")]
     units += [(word, Unit("points", 0.01)) for word in ("basis points", "bps")]
@@ -151,6 +169,7 @@ def _vocabulary(language: str | None) -> Vocabulary:
     months = [*(m for c in known for m in _months(c)), ("sept", 9)]
     months += [(w, m) for c in near if language or c in FUNCTION_WORDS for w, m in _months(c) if len(w) > 3]
     return Vocabulary(
+        language is None,
         language in ("en", None),
         "," in _spell("number", known[0], [1.5])[0],
         Phrases(numbers),
@@ -162,8 +181,11 @@ def _vocabulary(language: str | None) -> Vocabulary:
 
 
 def _spell(style: str, locale: str, values: Iterable[float | datetime]) -> list[str]:
-    form = MessageFormat(f"{{0,{style}}}", locale)
-    return [_INVISIBLE.sub("", form.format({"0": value})) for value in values]
+    return _filled(MessageFormat(f"{{0,{style}}}", locale), values)
+
+
+def _filled(form: MessageFormat, values: Iterable[float | datetime]) -> list[str]:
+    return _INVISIBLE.sub("", "\n".join([form.format({"0": value}) for value in values])).split("\n")
 
 
 def _beside_numeral(written: str) -> str:
@@ -181,34 +203,35 @@ def _numbers(locale: str) -> list[tuple[str, tuple[int, bool]]]:
     spelled = zip(_spell("spellout", locale, values), values, strict=True)
     found = [(word, (n, False)) for word, n in spelled if n < 100 or " " not in word]
     for rules, endings in (("cardinal", _CARDINALS), ("ordinal", _ORDINALS)):
-        for ending in endings:
-            words = _spell(f"spellout,%spellout-{rules}{ending}", locale, range(101))
-            found += [(word, (n, rules == "ordinal")) for n, word in enumerate(words) if n < 100]
+        forms = (MessageFormat(f"{{0,spellout,%spellout-{rules}{ending}}}", locale) for ending in endings)
+        for form in {tuple(_filled(form, (1, 2, 3, 4, 21, 50))): form for form in forms}.values():
+            found += [(word, (n, rules == "ordinal")) for n, word in enumerate(_filled(form, range(100)))]
     for n, word in zip((100, 1000), _spell("spellout", locale, (100, 1000)), strict=True):
         found.append((word.split()[-1], (n, False)))
     if locale == "en":
         found += [("twice", (2, False)), ("dozen", (12, False)), ("hundredth", (100, True))]
         found += [("million", (10**6, False)), ("billion", (10**9, False))]
-    return [(word, meaning) for word, meaning in found if not any(map(str.isdigit, word))]
+    return [(word, meaning) for word, meaning in dict.fromkeys(found) if not _DIGIT.search(word)]
 
 
 @cache
 def _scales(locale: str) -> list[tuple[str, float]]:
     found = []
+    amounts = [(count, 10**power) for power in range(3, 13) for count in (1, 2, 5)]
     for width in ("long", "short"):
-        for power in range(3, 13):
-            for count in (1, 2, 5):
-                (written,) = _spell(f"number,::compact-{width}", locale, [count * 10**power])
-                word = _beside_numeral(written)
-                if word and int(re.sub(r"\D", "", written)) == count and not re.fullmatch("[A-Za-z]", word):
-                    found.append((word, 10.0**power))
+        spelled = _spell(f"number,::compact-{width}", locale, (count * scale for count, scale in amounts))
+        for (count, scale), written in zip(amounts, spelled, strict=True):
+            word = _beside_numeral(written)
+            if word and int(re.sub(r"\D", "", written)) == count and not re.fullmatch("[A-Za-z]|mM", word):
+                found.append((word, float(scale)))
     if len(hundreds := _spell("spellout", locale, [300])[0].split()) == 2:
         found.append((hundreds[1], 100.0))
     if locale == "en":
         found += [(f"{word}s", scale) for word, scale in found]
     if locale in ("zh", "ja"):
         found += [("千", 1e3), ("百万", 1e6), ("千万", 1e7), ("百亿", 1e10), ("千亿", 1e11)]
-    return found
+        found += [("百萬", 1e6), ("十亿", 1e9), ("十億", 1e9)]
+    return list(dict.fromkeys(found))
 
 
 @cache
@@ -224,7 +247,8 @@ def _units(locale: str) -> list[tuple[str, Unit]]:
             name = _beside_numeral(amount)
             head = re.split("[ -]", name)[0 if locale[:2] in ("fr", "es", "it", "pt") else -1]
             found += [(name, Unit(sign)), (head, Unit(sign))]
-    return found
+    # The Russian г is a gram and the French m a metre. They are a year and a month only with a full stop.
+    return sorted(dict.fromkeys(found), key=lambda entry: entry[0].endswith("."))
 
 
 @cache
