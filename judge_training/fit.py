@@ -20,7 +20,7 @@ from ragjury.models.devices import choose_device
 from ragjury.training.tuning.results import Settings
 from ragjury.training.tuning.trainer import Trainer, has_quick_bf16, seed_torch
 
-LEARNING_RATE, BATCH = 3e-4, 32
+LEARNING_RATE, BATCH = 1e-3, 48
 # The base model is far surer than it is right, so its log-odds are divided by this.
 _TEACHER_TEMPERATURE = 2.0
 _LABELLED_AT_ONCE = 128
@@ -63,7 +63,7 @@ def train(base: Checkpoint, samples: Sequence[Sample], rate: float = LEARNING_RA
     """The mix repeats what is to be seen more than once, so there is one epoch, and its end is kept."""
     device = choose_device()
     settings = Settings(
-        base.name, base.revision, 1, rate, BATCH, 0, evaluations=4, patience=5, upper_half=False
+        base.name, base.revision, 1, rate, BATCH, 0, evaluations=1, patience=2, upper_half=False
     )
     seed_torch(settings.seed, "adapter")
     objective = AdapterObjective(base.config(), _weights(base, device), device)

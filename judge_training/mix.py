@@ -54,7 +54,7 @@ _SHARES = {
     "factcheck_bench": Share(1, 1.5),
     "expertqa": Share(1),
     "wikivideo": Share(3, 2),
-    "written": Share(2, 1.5),
+    "written": Share(1, 2),
     "translated": Share(1, 1.5),
     "changed": Share(0.7, 0.5),
     "generated": Share(1, 0.7),

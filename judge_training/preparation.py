@@ -25,6 +25,7 @@ class Preparer:
         self._premises = Premises(Embedder(catalog.EMBEDDER))
         self._built: dict[Example, Premise] = {}
         self._teacher = SupportTokenizer(catalog.ENGLISH.folder() / "tokenizer.json")
+        self._teachers_passage = cache(self._teacher.passage)
 
     def samples(self, mix: Iterable[Drawn], base: Checkpoint) -> list[Sample]:
         tokenizer = SupportTokenizer(base.folder() / "tokenizer.json")
@@ -60,7 +61,7 @@ class Preparer:
         return self._built[example]
 
     def _pair(self, claim: str, premise: Premise) -> tuple[int, ...]:
-        texts = self._teacher.passage([line for chunk in premise.chunks for line in chunk.lines]).texts
+        texts = self._teachers_passage(tuple(line for chunk in premise.chunks for line in chunk.lines)).texts
         return (*(token for text in texts for token in text), *self._teacher.claim(claim)[2:])
 
 

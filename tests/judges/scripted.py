@@ -3,6 +3,7 @@
 import numpy as np
 
 from ragjury.models import Checkpoint, Embedder, PairClassifier, Reading
+from ragjury.models.support_model import SupportModel, SupportReading
 from ragjury.records import Check, Source
 
 
@@ -27,6 +28,32 @@ class QuotingClassifier(PairClassifier):
             else None
             for premise, claim in pairs
         ]
+
+
+class QuotingModel(SupportModel):
+    """Supports a claim that a line quotes, or any claim if it is `lenient`. It attends to shared words."""
+
+    revision = "quoting"
+
+    def __init__(self, limit=2000, lenient=False):
+        super().__init__(Checkpoint("quoting", "0" * 40), None)
+        self.limit, self.lenient = limit, lenient
+        self.asked = []
+
+    def _infer(self, questions):
+        if any("explode" in claim for claim, _ in questions):
+            raise KeyError("boom")
+        return [self._reading(claim, passages) for claim, passages in questions]
+
+    def _reading(self, claim, passages):
+        premise, words = " ".join(" ".join(lines) for lines in passages), set(claim.lower().split())
+        self.asked.append((premise, claim))
+        if len(claim) > self.limit or "unreadable" in premise:
+            return None
+        quoted = all(part in premise.lower() for part in claim.lower().strip(".").split(". "))
+        shared = [[len(words & set(line.lower().split())) ** 3 + 0.01 for line in own] for own in passages]
+        attention = tuple(tuple(count / sum(map(sum, shared)) for count in own) for own in shared)
+        return SupportReading(6 if quoted or self.lenient else -6, -3, attention)
 
 
 class TopicEmbedder(Embedder):

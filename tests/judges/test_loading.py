@@ -7,11 +7,11 @@ import pytest
 
 from ragjury.claims import DECOMPOSER
 from ragjury.judges import DEFAULT_JUDGE, load_judge
-from ragjury.judges.clues import Panel
 from ragjury.judges.default import DefaultJudge
-from ragjury.judges.formula import Formula
+from ragjury.models import Checkpoint
+from ragjury.models.support_model import SupportModel
 from ragjury.records import ModelError
-from tests.judges.scripted import QuotingClassifier, TopicEmbedder, check
+from tests.judges.scripted import QuotingModel, TopicEmbedder, check
 from tests.models.tiny import save_classifier
 
 LOG = [math.log(p) for p in (0.1, 0.2, 0.7)]
@@ -57,11 +57,10 @@ def test_the_default_has_one_signature_by_either_name():
     assert DECOMPOSER in load_judge().signature
 
 
-def test_new_weights_or_a_new_model_make_a_new_signature():
-    model, newer, shipped = QuotingClassifier(), QuotingClassifier(revision="f" * 40), Formula.shipped()
-    refitted = Formula({**shipped.weights, "english": {"intercept": 1.0}})
-    signatures = {
-        DefaultJudge(Panel(model, model, multilingual, TopicEmbedder()), formula).signature
-        for multilingual, formula in ((model, shipped), (newer, shipped), (model, refitted))
-    }
-    assert len(signatures) == 3
+def test_a_new_adapter_or_a_new_base_makes_a_new_signature(tmp_path):
+    def signature(revision, adapter):
+        (tmp_path / "adapter").write_text(adapter)
+        model = SupportModel(Checkpoint("base", revision * 40), tmp_path / "adapter")
+        return DefaultJudge(QuotingModel(), model, TopicEmbedder()).signature
+
+    assert len({signature("0", "a"), signature("0", "a"), signature("f", "a"), signature("0", "b")}) == 3

@@ -3,25 +3,23 @@
 import pytest
 
 from ragjury.judges.classifier import ClassifierJudge
-from ragjury.judges.clues import Panel
 from ragjury.judges.default import DefaultJudge
-from ragjury.judges.formula import Formula
 from ragjury.records import ModelError
-from tests.judges.scripted import QuotingClassifier, TopicEmbedder, check, filler
+from tests.judges.scripted import QuotingClassifier, QuotingModel, TopicEmbedder, check, filler
 
 SEALED = "The vault was sealed in 1921."
 
 
+@pytest.fixture(params=[QuotingModel, QuotingClassifier])
+def model(request):
+    return request.param(limit=400)
+
+
 @pytest.fixture
-def model():
-    return QuotingClassifier(limit=400)
-
-
-@pytest.fixture(params=["default", "classifier"])
-def judge(request, model):
-    if request.param == "classifier":
+def judge(model):
+    if isinstance(model, QuotingClassifier):
         return ClassifierJudge(model, TopicEmbedder())
-    return DefaultJudge(Panel(model, model, model, TopicEmbedder()), Formula.shipped())
+    return DefaultJudge(model, model, TopicEmbedder())
 
 
 def test_verdicts_come_in_order_and_point_at_their_evidence(judge):
@@ -56,10 +54,10 @@ def test_one_unsupported_fact_sinks_a_claim_and_is_named(judge):
     assert "Pirates buried gold nearby." in verdict.detail
 
 
-def test_any_of_many_sources_costs_one_reading_when_the_best_settles_it(judge, model):
+def test_any_of_many_sources_reads_only_the_best_alone_when_that_settles_it(judge, model):
     [verdict] = judge.judge([check(SEALED, *(filler(n) for n in range(1, 10)), SEALED, rule="any")])
     assert verdict.supported
-    assert model.asked == [(SEALED, SEALED)]
+    assert [pair for pair in model.asked if len(pair[0]) < len(filler(3))] == [(SEALED, SEALED)]
 
 
 def test_any_looks_past_a_source_that_only_shares_the_words(judge):
@@ -70,8 +68,8 @@ def test_any_looks_past_a_source_that_only_shares_the_words(judge):
 
 
 def test_a_pair_that_two_checks_share_is_read_once(judge, model):
-    judge.judge([check(SEALED, f"{SEALED} {filler(9)}")])
-    judge.judge([check(SEALED, f"{filler(12)} {SEALED}")])
+    judge.judge([check(SEALED, SEALED)])
+    judge.judge([check(SEALED, f"{SEALED}\n")])
     assert model.asked == [(SEALED, SEALED)]
 
 
@@ -104,6 +102,6 @@ def test_a_model_that_cannot_be_loaded_stops_the_run(judge, model, monkeypatch):
     def refuse(*_):
         raise ModelError("no network")
 
-    monkeypatch.setattr(model, "fits", refuse)
+    monkeypatch.setattr(model, "read", refuse)
     with pytest.raises(ModelError, match="no network"):
         judge.judge([check(SEALED, SEALED)])

@@ -6,19 +6,9 @@ import pytest
 from ragjury.models import PairClassifier, find_checkpoint
 from ragjury.models.devices import choose_precision, import_torch
 from ragjury.records import ModelError
-from tests.models.tiny import save_classifier
+from tests.models.tiny import DEBERTA, save_classifier
 
 PAIRS = [("a b", "c"), ("a c", "c d"), ("the tower opened in 1889", "it opened"), ("word " * 60, "the end")]
-DEBERTA = {
-    "kind": "deberta-v2",
-    "relative_attention": True,
-    "position_buckets": 256,
-    "pos_att_type": ["p2c", "c2p"],
-    "share_att_key": True,
-    "norm_rel_ebd": "layer_norm",
-    "position_biased_input": False,
-    "pooler_hidden_size": 16,
-}
 
 
 def classifier(folder):

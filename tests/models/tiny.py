@@ -4,6 +4,16 @@ import string
 
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *string.ascii_lowercase, *string.digits]
 VOCABULARY += [f"##{character}" for character in string.ascii_lowercase + string.digits]
+DEBERTA = {
+    "kind": "deberta-v2",
+    "relative_attention": True,
+    "position_buckets": 256,
+    "pos_att_type": ["p2c", "c2p"],
+    "share_att_key": True,
+    "norm_rel_ebd": "layer_norm",
+    "position_biased_input": False,
+    "pooler_hidden_size": 16,
+}
 
 
 def save_classifier(

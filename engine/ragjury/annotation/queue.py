@@ -14,6 +14,7 @@ from ragjury.annotation.labelling import annotator_name, make_label, moment_in
 from ragjury.annotation.player import for_player
 from ragjury.arena.pairing import pair
 from ragjury.metrics import Kind
+from ragjury.judges.user_turns import is_user_source
 from ragjury.records import VOTES, Battle, Check, InputError, Label, Rule, Segment, Session, Source
 from ragjury.records.labels import ARENA
 from ragjury.store import Database, Transaction, battles, checks, labels, picks, sessions
@@ -45,11 +46,15 @@ class Task:
 
 @dataclass(frozen=True)
 class Passage:
-    """A piece of evidence; `problem` says why it has no text. For media, `media` is what the player takes."""
+    """A piece of evidence; `problem` says why it has no text. For media, `media` is what the player takes.
+
+    With `user`, it holds what the user wrote, and is no retrieved source.
+    """
 
     text: str
     problem: str | None
     media: Mapping[str, Any] | None = None
+    user: bool = False
 
 
 @dataclass(frozen=True)
@@ -242,4 +247,4 @@ def _task(check: Check, evidence: Sequence[Source], hint: Segment | None, shown:
 
 
 def _passage(source: Source) -> Passage:
-    return Passage(source.text, source.problem, for_player(source) if source.media else None)
+    return Passage(source.text, source.problem, for_player(source) if source.media else None, is_user_source(source))

@@ -6,10 +6,9 @@ from ragjury.models import Checkpoint
 
 # What training adds to `ENGLISH` and `MULTILINGUAL`; `python -m judge_training` rebuilds it.
 ADAPTERS = Path(__file__).with_name("adapters")
-ENGLISH = ENGLISH_PASSAGE = Checkpoint(
-    "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"
-)
-ENGLISH_FOCUS = Checkpoint(
+ENGLISH = Checkpoint("MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8")
+# It checks made-up training examples, for which it must tell a contradiction from silence.
+ENGLISH_NLI = Checkpoint(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 )
 MULTILINGUAL = Checkpoint(

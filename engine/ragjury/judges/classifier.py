@@ -3,16 +3,27 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 
+from scipy.special import expit
+
 from ragjury.claims import DECOMPOSER, split_facts
 from ragjury.judges import answering, relevance
-from ragjury.judges.formula import denies, sigmoid
-from ragjury.judges.passages import SELECTION, Passage, find_passage, fit_passage, join, worth_showing
-from ragjury.judges.procedure import Finding, Question, decide, merge
+from ragjury.judges.passages import (
+    SELECTION,
+    Passage,
+    find_passage,
+    fit_passage,
+    join,
+    promise,
+    worth_showing,
+)
+from ragjury.judges.procedure import THRESHOLD, Finding, Question, decide, merge
 from ragjury.judges.terms import coverage, terms
 from ragjury.models import Embedder, PairClassifier, Reading
-from ragjury.records import Check, Verdict
+from ragjury.records import Check, Source, Verdict
 
-THRESHOLD = 0.5
+_MOST_SOURCES, _PROMISE_MARGIN = 4, 0.6
+# NLI models also call a sentence about something else a contradiction, so it must share this much of a claim.
+_SAME_SUBJECT = 0.5
 
 
 class ClassifierJudge:
@@ -40,9 +51,17 @@ class ClassifierJudge:
         return self._embedder
 
     def judge(self, checks: Sequence[Check]) -> list[Verdict]:
-        return decide(checks, self._weigh, self._embedder, THRESHOLD)
+        return decide(checks, self)
 
-    def _weigh(self, questions: Sequence[Question]) -> list[Finding]:
+    def shortlist(self, questions: Sequence[Question]) -> list[list[Source]]:
+        lists = []
+        for claim, sources in questions:
+            merits = {source: promise(claim, source, self._embedder) for source in sources}
+            best = sorted(sources, key=lambda source: -merits[source])[:_MOST_SOURCES]
+            lists.append([source for source in best if merits[source] >= merits[best[0]] - _PROMISE_MARGIN])
+        return lists
+
+    def weigh(self, questions: Sequence[Question]) -> list[Finding]:
         facts = [[(fact, sources) for fact in self._split(claim) or [claim]] for claim, sources in questions]
         read = iter(self._read([question for group in facts for question in group]))
         findings = []
@@ -52,7 +71,7 @@ class ClassifierJudge:
             ]
             probabilities = [finding.probability for _, finding in found if finding.probability is not None]
             complete = len(probabilities) == len(found)
-            findings.append(merge(min(probabilities), found, THRESHOLD) if complete else Finding(None))
+            findings.append(merge(min(probabilities), found) if complete else Finding(None))
         return findings
 
     def _read(self, questions: Sequence[Question]) -> list[Finding]:
@@ -69,5 +88,6 @@ class ClassifierJudge:
 
 
 def _finding(fact: str, passage: Passage, reading: Reading) -> Finding:
-    denied = denies(reading.contradiction, coverage(terms(fact), terms(join(passage.focus)).keys()))
-    return Finding(sigmoid(reading.support), worth_showing(passage, fact), contradicted=denied)
+    shared = coverage(terms(fact), terms(join(passage.focus)).keys())
+    denied = (reading.contradiction or 0) > 1 and shared >= _SAME_SUBJECT
+    return Finding(float(expit(reading.support)), worth_showing(passage, fact), contradicted=denied)

@@ -1,76 +1,131 @@
-"""The default judge: NLI models on the best segments, checked against the words, numbers and names."""
+"""The default judge: a trained model reads the evidence, and code checks its numbers and exact names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+from scipy.special import expit, logit
 
 from ragjury.claims import DECOMPOSER, split_facts
 from ragjury.judges import answering, relevance
-from ragjury.judges.clues import Clues, Panel
-from ragjury.judges.formula import THRESHOLD, Formula, is_contradicted, objection, sigmoid
-from ragjury.judges.passages import SELECTION
-from ragjury.judges.procedure import Finding, Question, decide, merge
+from ragjury.judges.procedure import THRESHOLD, Finding, Question, decide, merge
+from ragjury.judges.support.marks import find_marks
+from ragjury.judges.support.premise import Premise, Premises
 from ragjury.models import Embedder
-from ragjury.records import Check, Verdict, digest
+from ragjury.models.support_model import SupportModel, SupportReading
+from ragjury.records import Check, Source, Verdict
 
 # Raise the number whenever a change in this package can alter a verdict of the default judge.
-METHOD = "default-4"
+METHOD = "default-5"
 
-
-@dataclass(frozen=True, slots=True)
-class _Case:
-    """The clues for a claim as a whole, and for each of its facts. A simple claim is its own only fact."""
-
-    whole: Clues | None
-    facts: dict[str, Clues]
+# The most that a claim can get once code has found a fault in it.
+_FAULTED = 0.15
+# Under the rule `any`, a source is tried alone if it drew this share of the attention that the first did.
+_MOST_SOURCES, _NOTICED = 3, 0.3
+# If the sources together give less than this, and do not deny the claim, no one of them supports it.
+_HOPELESS = 0.1
+# For a rejected claim, lines with less of its words than this are not marked, unless they deny the claim.
+_RELATED = 0.3
 
 
 class DefaultJudge:
     by_claims = True
 
-    def __init__(self, panel: Panel, formula: Formula) -> None:
-        self._panel = panel
-        self._formula = formula
+    def __init__(self, english: SupportModel, multilingual: SupportModel, embedder: Embedder) -> None:
+        self._models = {True: english, False: multilingual}
+        self._premises = Premises(embedder)
 
-    @property
+    @cached_property
     def signature(self) -> str:
-        panel = self._panel
-        models = (panel.english_passage, panel.english_focus, panel.multilingual, panel.embedder)
+        models = "+".join(model.revision for model in self._models.values())
         return (
-            f"{METHOD}|models:{'+'.join(model.checkpoint.revision[:8] for model in models)}"
-            f"|weights:{digest(self._formula.weights)[:8]}|segments:{SELECTION}|facts:{DECOMPOSER}"
+            f"{METHOD}|models:{models}+{self.embedder.checkpoint.revision[:8]}|facts:{DECOMPOSER}"
             f"|relevance:{relevance.METHOD}|criteria:{answering.METHOD}|threshold:{THRESHOLD}"
         )
 
     @property
     def embedder(self) -> Embedder:
-        return self._panel.embedder
+        return self._premises.embedder
 
     def judge(self, checks: Sequence[Check]) -> list[Verdict]:
-        return decide(checks, self._weigh, self._panel.embedder, THRESHOLD)
+        return decide(checks, self)
 
-    def _weigh(self, questions: Sequence[Question]) -> list[Finding]:
+    def shortlist(self, questions: Sequence[Question]) -> list[list[Source]]:
+        """One reading of all the sources shows which of them are worth reading alone."""
+        lists = []
+        for (_, sources), (premise, reading) in zip(questions, self._read(questions), strict=True):
+            if reading is None:
+                lists.append(list(sources))
+                continue
+            drawn = dict.fromkeys((source.digest for source in sources), 0.0)
+            for statements, share in zip(premise.grounds, chain(*reading.attention), strict=True):
+                for statement in statements[:1]:
+                    drawn[statement.segment.source] += share
+            ranked = sorted(sources, key=lambda source: -drawn[source.digest])
+            hopeless = expit(reading.support) < _HOPELESS and reading.contradiction < 0
+            least = _NOTICED * drawn[ranked[0].digest]
+            lists.append([s for s in ranked[: 1 if hopeless else _MOST_SOURCES] if drawn[s.digest] >= least])
+        return lists
+
+    def weigh(self, questions: Sequence[Question]) -> list[Finding]:
+        """A claim of several facts is judged whole and fact by fact, and the two count alike."""
+        facts = {claim: split_facts(claim) or [claim] for claim, _ in questions}
+        asked = list(
+            dict.fromkeys((text, own) for claim, own in questions for text in (claim, *facts[claim]))
+        )
+        found = {
+            question: _finding(question[0], premise, reading)
+            for question, (premise, reading) in zip(asked, self._read(asked), strict=True)
+        }
         return [
-            self._finding(case) if case else Finding(None) for case in _build_cases(questions, self._panel)
+            _combined(found[claim, own], [(fact, found[fact, own]) for fact in facts[claim]])
+            for claim, own in questions
         ]
 
-    def _finding(self, case: _Case) -> Finding:
-        facts = [(fact, self._of_fact(clues)) for fact, clues in case.facts.items()]
-        return merge(sigmoid(self._formula.of_claim(case.whole, list(case.facts.values()))), facts, THRESHOLD)
+    def _read(self, questions: Sequence[Question]) -> list[tuple[Premise, SupportReading | None]]:
+        premises = self._premises.build(questions)
+        readings: dict[int, SupportReading | None] = {}
+        for english, model in self._models.items():
+            own = [i for i, premise in enumerate(premises) if premise.english == english and premise.chunks]
+            readings.update(
+                zip(own, model.read([(questions[i][0], premises[i].passages) for i in own]), strict=True)
+            )
+        return [(premise, readings.get(i)) for i, premise in enumerate(premises)]
 
-    def _of_fact(self, clues: Clues) -> Finding:
-        probability = sigmoid(self._formula.of_statement(clues))
-        return Finding(probability, clues.segments, objection(clues), is_contradicted(clues))
 
-
-def _build_cases(questions: Sequence[Question], panel: Panel) -> list[_Case | None]:
-    """Split each claim and gather its clues. A claim has no case if one of its facts cannot be read."""
-    facts = {claim: split_facts(claim) or [claim] for claim, _ in questions}
-    asked = list(
-        dict.fromkeys((text, sources) for claim, sources in questions for text in (claim, *facts[claim]))
+def _finding(claim: str, premise: Premise, reading: SupportReading | None) -> Finding:
+    if reading is None:
+        return Finding(None)
+    probability, fault, marks = (
+        float(expit(reading.support)),
+        _fault(premise),
+        find_marks(claim, premise, reading),
     )
-    clues = dict(zip(asked, panel.gather(asked), strict=True))
-    cases: list[_Case | None] = []
-    for claim, sources in questions:
-        read = {fact: found for fact in facts[claim] if (found := clues[fact, sources])}
-        cases.append(_Case(clues[claim, sources], read) if read.keys() == set(facts[claim]) else None)
-    return cases
+    if probability >= THRESHOLD and not fault:
+        return Finding(probability, marks.segments, marks.steps)
+    denied = reading.contradiction > 0
+    why = fault or ("The evidence says otherwise." if denied else "The evidence does not say this.")
+    probability = min(probability, _FAULTED) if fault else probability
+    if not denied and marks.coverage < _RELATED:
+        return Finding(probability, detail=why)
+    return Finding(probability, marks.segments, f"{why} {marks.steps}".strip(), denied)
+
+
+def _fault(premise: Premise) -> str:
+    """What code can tell is wrong with a claim, whatever the model makes of it."""
+    if premise.identifiers:
+        return f"The evidence does not have {', '.join(premise.identifiers)}."
+    if premise.working.wrong:
+        return premise.working.wrong
+    if premise.working.unfound:
+        return f"The evidence does not give {', '.join(premise.working.unfound)}."
+    return ""
+
+
+def _combined(whole: Finding, facts: Sequence[tuple[str, Finding]]) -> Finding:
+    probabilities = [finding.probability for _, finding in facts if finding.probability is not None]
+    if len(facts) == 1 or len(probabilities) < len(facts):
+        return whole
+    weakest = min(probabilities)
+    both = expit((logit(weakest) + logit(weakest if whole.probability is None else whole.probability)) / 2)
+    return merge(float(both), facts)

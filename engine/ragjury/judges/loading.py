@@ -4,9 +4,7 @@ from ragjury.claims.llm import LlmDecomposer
 from ragjury.judges import catalog
 from ragjury.judges.adapted import load_adapted
 from ragjury.judges.classifier import ClassifierJudge
-from ragjury.judges.clues import Panel
 from ragjury.judges.default import DefaultJudge
-from ragjury.judges.formula import Formula
 from ragjury.judges.llm.cascade import Cascade
 from ragjury.judges.llm.judge import LlmJudge
 from ragjury.judges.protocol import Judge
@@ -16,6 +14,7 @@ from ragjury.models.addresses import find_endpoint, holds_key
 from ragjury.models.chat import Chat
 from ragjury.models.endpoint import EndpointChat
 from ragjury.models.local_chat import LocalChat
+from ragjury.models.support_model import SupportModel
 from ragjury.records import ModelError
 
 DEFAULT_JUDGE = "default"
@@ -39,9 +38,9 @@ def load_judge(spec: str | None = None) -> Judge:
         raise ModelError(f"That is not the name of a judge. Name an LLM as {_LLM_SPECS}.")
     embedder = Embedder(catalog.EMBEDDER)
     if not spec or spec == DEFAULT_JUDGE:
-        readers = (catalog.ENGLISH_PASSAGE, catalog.ENGLISH_FOCUS, catalog.MULTILINGUAL)
-        wide, narrow, multilingual = map(PairClassifier, readers)
-        return DefaultJudge(Panel(wide, narrow, multilingual, embedder), Formula.shipped())
+        english = SupportModel(catalog.ENGLISH, catalog.ADAPTERS / "english.safetensors")
+        multilingual = SupportModel(catalog.MULTILINGUAL, catalog.ADAPTERS / "multilingual.safetensors")
+        return DefaultJudge(english, multilingual, embedder)
     if own := load_adapted(spec, load_judge) or load_trained(spec, load_judge):
         return own
     checkpoint = find_checkpoint(spec)

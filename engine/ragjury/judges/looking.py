@@ -1,13 +1,13 @@
 """Puts a claim to the pictures of its evidence, in the light of what the words made of it."""
 
 import logging
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from scipy.special import expit, logit
+
 from ragjury.judges import frames
 from ragjury.judges.chooser import FrameChooser
-from ragjury.judges.formula import sigmoid
 from ragjury.judges.frames import Shot
 from ragjury.judges.protocol import Viewer
 from ragjury.judges.readings import Reading
@@ -88,4 +88,4 @@ def _look(
 
 
 def _lowered(probability: float, by: float) -> float:
-    return sigmoid(math.log(probability / (1 - probability)) - by) if 0 < probability < 1 else probability
+    return float(expit(logit(probability) - by))

@@ -1,6 +1,7 @@
 """Compares texts by their words, allowing for inflection and for scripts without spaces."""
 
 from collections.abc import Mapping, Set
+from functools import lru_cache
 
 import regex
 
@@ -11,7 +12,8 @@ from ragjury.judges.stems import UNSPACED, fold
 _TOKEN = regex.compile(rf"([{UNSPACED}ー]+)|([[\p{{L}}\p{{M}}]--[{UNSPACED}]]+)", regex.V1)
 
 
-def terms(text: str) -> dict[str, float]:
+@lru_cache(maxsize=2048)
+def terms(text: str) -> Mapping[str, float]:
     """Return the pieces of the text's content words. Those of one word or number weigh 1 in all."""
     skipped = FUNCTION_WORDS.get(guess_language(text) or "en", frozenset())
     found: dict[str, float] = {}

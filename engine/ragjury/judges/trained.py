@@ -8,10 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from scipy.special import expit
+
 from ragjury.claims import DECOMPOSER
 from ragjury.judges import catalog
 from ragjury.judges.criterion_model import INPUTS, CriterionModel, Input, decisive, inputs_of
-from ragjury.judges.formula import sigmoid
 from ragjury.judges.passages import SELECTION
 from ragjury.judges.procedure import UNREADABLE
 from ragjury.judges.protocol import Judge
@@ -121,7 +122,7 @@ def _verdict(
     if len(scored) < len(inputs):
         return Verdict(check.id, "failed", detail=UNREADABLE)
     odds, chosen = decisive(criterion, scored)
-    probability = sigmoid(odds)
+    probability = float(expit(odds))
     supported, segments, detail = probability >= THRESHOLD, chosen.segments, ""
     if criterion == "answer_faithfulness" and supported:
         segments = tuple(dict.fromkeys(segment for one in inputs for segment in one.segments))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from scipy.special import expit
+
 from ragjury.claims.english.lexicon import usual_tag, words
 from ragjury.judges.album import Album
-from ragjury.judges.formula import sigmoid
 from ragjury.judges.languages import FUNCTION_WORDS, guess_language
 from ragjury.judges.numbers import quantities
 from ragjury.judges.protocol import Sight
@@ -76,8 +77,8 @@ class LocalViewer:
             margin = min(margin, odds - self.odds(rival[:_LONGEST_CLAIM], [frames[best]])[0] - _LEAD)
         for i in chosen if heard and margin < -_CLEAR else ():
             if repair := self._repair(claim, frames[i]):
-                return Sight(sigmoid(margin), i, repair, contradicted=True)
-        return Sight(sigmoid(margin), best)
+                return Sight(float(expit(margin)), i, repair, contradicted=True)
+        return Sight(float(expit(margin)), best)
 
     def describe(self, frames: Sequence[Path]) -> list[str]:
         return self._album.captions(frames)

@@ -46,7 +46,7 @@ class _Padded:
 
 
 class _Unpadded:
-    """DeBERTa-v3 on an x86-64 CPU. The weights are taken out of `model`, which cannot be called afterwards."""
+    """DeBERTa-v3 on an x86-64 CPU. It takes the weights out of `model`, which cannot be called after."""
 
     def __init__(self, model: Any) -> None:
         from ragjury.models.deberta import Deberta

@@ -57,9 +57,12 @@ class Block:
         most = max(map(len, groups))
         # A text that is only filling still has a token to attend to.
         lengths = torch.tensor([[*group, *[0] * (most - len(group))] for group in groups])[..., None]
-        positions = torch.arange(int(lengths.max()))
+        longest = int(lengths.max())
+        positions = torch.arange(aligned(longest) if lengths.numel() > 1 else longest)
         real = positions < lengths
-        rows = start + (real.flatten().cumsum(0) - 1).view(real.shape)
+        # Filling is spread over the rows, since a GPU adds up the gradients of one row in turn.
+        anywhere = torch.arange(real.numel()) % real.sum()
+        rows = start + torch.where(real.flatten(), real.flatten().cumsum(0) - 1, anywhere).view(real.shape)
         blanks = torch.where(real | (positions == 0), 0.0, -math.inf)
         return cls(*(part.to(device) for part in (rows, blanks, real.flatten().nonzero()[:, 0])))
 
@@ -106,10 +109,10 @@ class Deberta:
         pooled = _functional.gelu(_functional.linear(states, *self._pooler))
         return _functional.linear(pooled, *self._classifier)
 
-    def logits(self, texts: Sequence[Sequence[int]]) -> Any:
+    def logits(self, texts: Sequence[Sequence[int]], sizes: Sequence[int] | None = None) -> Any:
         """Classify texts as transformers does."""
         hidden = self.embed([token for text in texts for token in text])
-        blocks = self.blocks([[len(text)] for text in texts])
+        blocks = self.blocks([[len(text)] for text in texts], sizes)
         for layer in self.layers:
             context, _ = layer.attend(hidden, layer.keys_and_values(hidden), blocks)
             if layer is self.layers[-1]:
@@ -227,6 +230,11 @@ class Layer:
 
     def _drop(self, rows: Any) -> Any:
         return _functional.dropout(rows, self._dropout) if self._dropout else rows
+
+
+def aligned(length: int) -> int:
+    """A GPU's quick matrix products need sizes that are multiples of 8."""
+    return length + -length % 8
 
 
 def first_tokens(rows: Any, texts: Sequence[Sequence[int]]) -> Any:

@@ -22,7 +22,7 @@ def load_tokenizer(checkpoint: Checkpoint) -> Any:
 def load_model(checkpoint: Checkpoint, auto_class: str, widen: Callable[[Any], None] = to_float32) -> Any:
     """Return the model in float32 on the best device.
 
-    Lower precision is left to `deberta`: with padding, it makes a probability depend on the rest of its batch.
+    With padding, a lower precision would make a probability depend on the rest of its batch.
     """
     device = choose_device()
     model, report = _load(checkpoint, auto_class, dtype="auto", output_loading_info=True)

@@ -1,6 +1,5 @@
 """Runs the support network: a pinned base model with the adapter that ships with ragjury."""
 
-import math
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ragjury.models.close_up import ROOM, blend, by_line, close_up
 from ragjury.models.devices import choose_device, choose_dtype, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import unloaded
 from ragjury.models.memory import Memory
 from ragjury.models.support_tokens import LONGEST_TEXT, PassageTokens, SupportTokenizer, echoes
 from ragjury.records import ModelError
+from ragjury.records.hashing import digest_bytes
 
 if TYPE_CHECKING:
     from ragjury.models.support_network import SupportNetwork
@@ -25,6 +26,8 @@ Lines = tuple[str, ...]
 # A claim, and the passages to read it against.
 Question = tuple[str, tuple[Lines, ...]]
 
+# A first reading whose log-odds of support lie beyond this, either way, gets no close-up.
+_SURE = 2.0
 _REMEMBERED_QUESTIONS = 20_000
 # An encoded token takes 37 kB in bfloat16, and twice that in float32.
 _REMEMBERED_TOKENS = 10_000
@@ -61,8 +64,13 @@ class SupportModel:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=threading.Lock())
 
+    @property
+    def revision(self) -> str:
+        """Names the base model's commit and the adapter's contents."""
+        return f"{self.base.revision[:8]}.{digest_bytes(self.adapter.read_bytes())[:8]}"
+
     def read(self, questions: Sequence[Question]) -> list[SupportReading | None]:
-        """Return a reading for each question, or None if its claim is too long or the model gave no number."""
+        """Return a reading for each question, or None if its claim is too long or the model fails on it."""
         with self._lock:
             return self._readings.recall(questions, self._infer)
 
@@ -180,19 +188,20 @@ def _ask(network: "SupportNetwork", asked: list[_Asked]) -> list[SupportReading 
     outputs = network.ask(
         claims, [e for one in asked for e in echoes(one.claim, one.tokens)], blocks, evidence
     )
+    odds = np.array(outputs.odds.tolist())
+    attention = [
+        by_line(own.flatten().tolist(), one.tokens) for own, one in zip(outputs.attention, asked, strict=True)
+    ]
+    close = {
+        i: close_up(one.claim, one.tokens, attention[i], ROOM)
+        for i, one in enumerate(asked)
+        if abs(odds[i, 0]) < _SURE
+    }
+    if close:
+        again = network.deberta.logits([tokens for tokens, _ in close.values()]).tolist()
+        for (i, (_, share)), second in zip(close.items(), again, strict=True):
+            odds[i] = blend(odds[i], np.array(second), share)
     return [
-        SupportReading(*odds, _by_line(attention.flatten().cpu().numpy(), one))
-        if all(map(math.isfinite, odds))
-        else None
-        for one, odds, attention in zip(asked, outputs.odds.tolist(), outputs.attention, strict=True)
+        SupportReading(*own.tolist(), lines) if np.isfinite(own).all() else None
+        for own, lines in zip(odds, attention, strict=True)
     ]
-
-
-def _by_line(attention: Any, asked: _Asked) -> tuple[tuple[float, ...], ...]:
-    parts = np.split(attention, list(accumulate(map(_length, asked.tokens)))[:-1])
-    sums = [
-        np.bincount(np.add(tokens.lines, 1), part, len(lines) + 1)[1:]
-        for lines, tokens, part in zip(asked.passages, asked.tokens, parts, strict=True)
-    ]
-    total = sum(part.sum() for part in sums) or 1.0
-    return tuple(tuple((part / total).tolist()) for part in sums)

@@ -4,6 +4,9 @@ A passage is encoded with no claim in sight. A claim then attends, in every laye
 of its passages. So a further claim costs only its own tokens, and the evidence has no limit of length.
 An adapter teaches the base model this way of reading, and what support means for a RAG answer.
 
+The same network also reads a close-up: the few lines that a claim attended to, side by side with it. That
+is dearer, and surer of a small difference.
+
 This module imports torch, so import it only when a model is about to run.
 """
 
@@ -75,7 +78,7 @@ class SupportNetwork:
         blocks: Sequence[Block],
         evidence: Callable[[int], Sequence[Evidence]],
     ) -> Outputs:
-        """`echoes` has an entry for each token of the claims, and `evidence` gives a layer's for each block."""
+        """`echoes` has an entry for each token of the claims. `evidence` gives a layer's, by block."""
         layers = self.deberta.layers
         hidden = self.deberta.embed([token for claim in claims for token in claim])
         hidden = hidden + padded(self._echo[torch.tensor(echoes).long().to(hidden.device)])

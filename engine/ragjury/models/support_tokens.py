@@ -37,7 +37,11 @@ class SupportTokenizer:
         return (self._opening, self._closing, *self._ids(text), self._closing)
 
     def passage(self, lines: Sequence[str]) -> PassageTokens:
-        numbered = [(token, number) for number, line in enumerate(lines) for token in self._ids(line)]
+        numbered = [
+            (token, number)
+            for number, line in enumerate(lines)
+            for token in self._ids(line) or [self._closing]
+        ]
         room = LONGEST_TEXT - 2
         runs = [
             [(self._opening, -1), *numbered[start : start + room], (self._closing, -1)]

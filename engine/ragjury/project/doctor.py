@@ -75,11 +75,11 @@ def _libraries() -> Iterator[Diagnostic]:
 
 def _models() -> Iterator[Diagnostic]:
     pinned = {
-        "judge, passages": catalog.ENGLISH_PASSAGE,
-        "judge, sentences": catalog.ENGLISH_FOCUS,
+        "judge, English": catalog.ENGLISH,
         "judge, other languages": catalog.MULTILINGUAL,
         "judge, embeddings": catalog.EMBEDDER,
         "relevance": catalog.RANKER,
+        "checking synthetic examples": catalog.ENGLISH_NLI,
         "pictures": catalog.VISION,
         "speech": find_whisper(None, cache.content_of),
     }

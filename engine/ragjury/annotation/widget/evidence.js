@@ -95,7 +95,9 @@ export function evidencePane(addressesOf) {
     fill(hintKey, keys.hint?.toUpperCase());
     if (!views.length) fill(sources, el("article.muted", "There is nothing to show beside this one."));
     else if (views.length !== before.length || views.some((view, index) => view !== before[index])) {
-      fill(sources, views.map((view, index) => el("article", several && el("h3", `Source ${index + 1} of ${views.length}`), view.element)));
+      const retrieved = task.sources.filter((source) => !source.user);
+      const nameOf = (source) => (source.user ? "The user" : `Source ${retrieved.indexOf(source) + 1} of ${retrieved.length}`);
+      fill(sources, views.map((view, index) => el("article", several && el("h3", nameOf(task.sources[index])), view.element)));
     }
     hintSwitch.hidden = !task.hint;
     query.placeholder = keys.search ? `Search  ( ${keys.search} )` : "Search";

@@ -7,12 +7,10 @@ from itertools import accumulate
 
 from ragjury.evidence.segments import size
 from ragjury.evidence.statements import Statement
-from ragjury.judges.languages import guess_language
+from ragjury.judges.support.english import is_english
 
 # In Latin letters: about 250 tokens, which holds most retrieved passages whole.
 LONGEST_CHUNK = 1100
-# A run of fewer plain words than this, in no known language, is a title or a row of names.
-_PROSE_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class Chunk:
     @cached_property
     def foreign_size(self) -> int:
         """How much of it is not English."""
-        return sum(size(s.text) for s in self.statements if s and _is_foreign(s))
+        return sum(size(s.text) for s in self.statements if s and not is_english(s.text))
 
 
 def chunks_of(statements: Sequence[Statement]) -> list[Chunk]:
@@ -52,10 +50,3 @@ def _lines(run: Sequence[Statement]) -> Iterator[tuple[str, Statement | None]]:
         heading = statement.heading
         # A title or a list item would otherwise run into what follows it.
         yield f"{statement.text}." if statement.text[-1:].isalnum() else statement.text, statement
-
-
-def _is_foreign(statement: Statement) -> bool:
-    language = guess_language(statement.text)
-    if language == "latin" and statement.text.isascii():
-        return statement.cell is None and len(statement.text.split()) >= _PROSE_WORDS
-    return language not in ("en", None)

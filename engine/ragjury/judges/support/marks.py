@@ -1,10 +1,12 @@
-"""Picks the lines of a premise that bear on a claim, from the model's attention and the claim's words."""
+"""Picks what bears on a claim, from the model's attention and the claim's words."""
 
+from dataclasses import dataclass
 from itertools import chain
 
 from ragjury.judges.support.premise import Premise
 from ragjury.judges.terms import coverage, terms
 from ragjury.models.support_model import SupportReading
+from ragjury.records import Segment
 
 _MOST_LINES = 4
 # Beside the line with most attention, another is marked if it has this share of that attention,
@@ -13,15 +15,19 @@ _RIVAL = 0.7
 _NOTICED, _LEAST_GAIN = 0.15, 0.12
 
 
-def marked_lines(claim: str, premise: Premise, reading: SupportReading) -> list[int]:
-    """Return places among the lines of the premise's passages, the most telling first."""
-    lines, attention, grounds = (
-        list(chain(*premise.passages)),
-        list(chain(*reading.attention)),
-        premise.grounds,
-    )
+@dataclass(frozen=True)
+class Marks:
+    """`steps` shows the arithmetic on the `segments`, and `coverage` is their share of the claim's words."""
+
+    segments: tuple[Segment, ...]
+    steps: str
+    coverage: float
+
+
+def find_marks(claim: str, premise: Premise, reading: SupportReading) -> Marks:
+    lines, grounds = list(chain(*premise.passages)), premise.grounds
+    attention, wanted = list(chain(*reading.attention)), terms(claim)
     ranked = sorted((i for i in range(len(lines)) if grounds[i]), key=lambda i: -attention[i])
-    wanted = terms(claim)
     marked: list[int] = []
     said: set[str] = set()
     for i in ranked:
@@ -34,4 +40,11 @@ def marked_lines(claim: str, premise: Premise, reading: SupportReading) -> list[
         if not marked or gain >= _LEAST_GAIN or (share >= _RIVAL and (gain or not coverage(wanted, own))):
             marked.append(i)
             said.update(own)
-    return marked
+    statements = [statement for i in marked for statement in grounds[i]]
+    steps = [step for step in premise.working.steps if not set(step.statements).isdisjoint(statements)]
+    statements += [statement for step in steps for statement in step.statements]
+    return Marks(
+        tuple(sorted({s.segment for s in statements}, key=lambda segment: (segment.source, segment.start))),
+        "; ".join(dict.fromkeys(step.reason for step in steps if step.reason)),
+        coverage(wanted, said),
+    )

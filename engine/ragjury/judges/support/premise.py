@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from ragjury.evidence.statements import Statement, statements
 from ragjury.judges.identifiers import unfound_identifiers
-from ragjury.judges.languages import guess_language
 from ragjury.judges.numbers import Working, work_out
 from ragjury.judges.support.chunks import Chunk, chunks_of
+from ragjury.judges.support.english import is_english
 from ragjury.judges.support.search import SourceIndex, choose_chunks
 from ragjury.judges.user_turns import is_user_source, user_words
 from ragjury.models import Embedder
@@ -17,7 +17,7 @@ from ragjury.records import Source
 
 _REMEMBERED_CHARACTERS = 10_000_000
 # With more than this share of the chunks in other languages, the multilingual model reads them.
-_FOREIGN_SHARE = 0.1
+_FOREIGN_SHARE = 0.15
 _USER_HEADING = "The user says:"
 
 
@@ -72,7 +72,7 @@ class Premises:
             tuple(chunks),
             work_out(claim, read, " ".join(map(user_words, users))),
             tuple(unfound_identifiers(claim, [source.text for source in sources])),
-            english=not foreign and guess_language(claim) in ("en", None),
+            english=not foreign and is_english(claim),
         )
 
 

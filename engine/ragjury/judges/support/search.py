@@ -17,9 +17,10 @@ from ragjury.judges.terms import coverage, terms
 from ragjury.models import Embedder
 from ragjury.records import Source
 
-# In Latin letters. Evidence up to this size is read whole, and no more than this is read of any other.
-MOST_READ = 5500
-_CANDIDATES = 64
+# In Latin letters: evidence up to the first size is read whole, and of any other at most the second.
+READ_WHOLE, MOST_READ = 7500, 5500
+# Up to the first number, all statements are candidates. Of more, the second number are.
+_FEW_STATEMENTS, _CANDIDATES = 128, 48
 # The cosine of two words from which they start to count as one.
 _RELATED = 0.55
 # A further chunk is read if it has this share of the claim's words that no earlier one has,
@@ -40,7 +41,9 @@ class SourceIndex:
     def matches(self, wanted: Sequence[str]) -> NDArray[np.float32]:
         """For each wanted word and each statement, how close the statement's closest word is, from 0 to 1."""
         places, vectors, occurrences, starts = self._vocabulary
-        closeness = np.clip((_vectors(wanted, self._embedder) @ vectors.T - _RELATED) / (1 - _RELATED), 0, 1)
+        # A matrix product would wake NumPy's threads, which then spin on the cores that the model needs.
+        cosines = np.einsum("wd,vd->wv", _vectors(wanted, self._embedder), vectors)
+        closeness = np.clip((cosines - _RELATED) / (1 - _RELATED), 0, 1)
         for row, word in zip(closeness, wanted, strict=True):
             if word in places:
                 row[places[word]] = 1
@@ -61,14 +64,14 @@ class SourceIndex:
 def choose_chunks(claim: str, indexes: Sequence[SourceIndex], embedder: Embedder) -> list[Chunk]:
     """Return the chunks to judge a claim by, in reading order."""
     everything = [chunk for index in indexes for chunk in index.chunks]
-    if sum(index.size for index in indexes) <= MOST_READ:
+    if sum(index.size for index in indexes) <= READ_WHOLE:
         return everything
     candidates = _candidates(claim, [index for index in indexes if index.statements])
     found = [terms(_headed(statement)).keys() for statement, _ in candidates]
     # A word that most candidates have tells none from another.
     wanted = {t: w / (1 + sum(t in own for own in found)) ** 0.5 for t, w in terms(claim).items()}
     vectors = embedder.embed([claim, *(statement.text for statement, _ in candidates)])
-    merits = vectors[1:] @ vectors[0] + [coverage(wanted, own) for own in found]
+    merits = (vectors[1:] * vectors[0]).sum(1) + [coverage(wanted, own) for own in found]
 
     chosen: dict[int, Chunk] = {}
     missing, room, total = dict(wanted), MOST_READ, sum(wanted.values()) or 1
@@ -92,11 +95,11 @@ def choose_chunks(claim: str, indexes: Sequence[SourceIndex], embedder: Embedder
 def _candidates(claim: str, indexes: Sequence[SourceIndex]) -> list[tuple[Statement, Chunk]]:
     every = [pair for index in indexes for pair in index.statements]
     wanted = list(dict.fromkeys(words(claim)))
-    if len(every) <= _CANDIDATES or not wanted:
-        return every[:_CANDIDATES]
+    if len(every) <= _FEW_STATEMENTS or not wanted:
+        return every[:_FEW_STATEMENTS]
     matches = np.hstack([index.matches(wanted) for index in indexes])
     rarity = np.log(1 + len(every) / (1 + matches.sum(1)))
-    return [every[i] for i in np.argsort(-(rarity @ matches), kind="stable")[:_CANDIDATES]]
+    return [every[i] for i in np.argsort(-np.einsum("w,ws->s", rarity, matches), kind="stable")[:_CANDIDATES]]
 
 
 def _vectors(vocabulary: Sequence[str], embedder: Embedder) -> NDArray[np.float32]:

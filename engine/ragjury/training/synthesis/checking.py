@@ -37,7 +37,7 @@ _NEEDS_THE_TEXT = re.compile(
 class Checker:
     def __init__(self) -> None:
         self._embedder = Embedder(catalog.EMBEDDER)
-        self._english = PairClassifier(catalog.ENGLISH_FOCUS)
+        self._english = PairClassifier(catalog.ENGLISH_NLI)
         self._multilingual = PairClassifier(catalog.MULTILINGUAL)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
