@@ -1,6 +1,5 @@
 """Trains an adapter on prepared samples, calibrates it, and saves it."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
@@ -8,15 +7,16 @@ from typing import Any
 
 import numpy as np
 from safetensors.torch import load_file, save_file
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
+from judge_training.calibration import Calibration
 from judge_training.objective import AdapterObjective
 from judge_training.samples import Case, Sample, is_natural
 from ragjury.models import Checkpoint, understand_labels
 from ragjury.models.cpu import torch
 from ragjury.models.deberta import Deberta
 from ragjury.models.devices import choose_device
+from ragjury.models.support_network import CURVE
 from ragjury.training.tuning.results import Settings
 from ragjury.training.tuning.trainer import Trainer, has_quick_bf16, seed_torch
 
@@ -51,12 +51,12 @@ def build(base: Checkpoint, samples: Sequence[Sample], left_out: Set[str], file:
     kept = [sample for sample in samples if left_out.isdisjoint(sample.cases[0].origin.split("/"))]
     unseen = [sample for sample in samples if sample.cases[0].origin in left_out]
     objective = train(base, kept)
-    cases, odds = objective.judge([s for s in kept if s.held_back and is_natural(s.cases[0].origin)])
-    slope, shift = calibration(cases, odds)
-    for cases, odds in (cases, odds), objective.judge(unseen):  # noqa: B020
-        print_figures(cases, [slope * value + shift for value in odds])
+    held_back = objective.judge([s for s in kept if s.held_back and is_natural(s.cases[0].origin)])
+    calibration = Calibration.fit(*held_back)
+    for cases, odds in (held_back, objective.judge(unseen)):
+        print_figures(cases, calibration.log_odds(odds).tolist())
     if file:
-        save(objective.weights, slope, shift, file)
+        save(objective.weights, calibration, file)
 
 
 def train(base: Checkpoint, samples: Sequence[Sample], rate: float = LEARNING_RATE) -> AdapterObjective:
@@ -75,21 +75,13 @@ def train(base: Checkpoint, samples: Sequence[Sample], rate: float = LEARNING_RA
     return objective
 
 
-def calibration(cases: Sequence[Case], odds: Sequence[float]) -> tuple[float, float]:
-    """Return the slope and shift that fit log-odds to labels. Each set counts alike, and so do yes and no."""
-    cells = [(case.origin, (case.support or 0) > 0.5) for case in cases]
-    counts = Counter(cells)
-    fitted = LogisticRegression(C=np.inf).fit(
-        np.array(odds)[:, None], [label for _, label in cells], [1 / counts[cell] for cell in cells]
-    )
-    return float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
-
-
-def save(adapter: Mapping[str, Any], slope: float, shift: float, file: Path) -> None:
-    """The calibration is folded into the output for support."""
-    tensors = {name: weight.detach().cpu().clone() for name, weight in adapter.items()}
-    tensors["classifier.weight"][0] *= slope
-    tensors["classifier.bias"][0] = slope * tensors["classifier.bias"][0] + shift
+def save(adapter: Mapping[str, Any], calibration: Calibration, file: Path) -> None:
+    """The linear part of the calibration is folded into the output for support."""
+    tensors = {name: weight.detach().float().cpu().clone() for name, weight in adapter.items()}
+    for name in ("classifier.weight", "classifier.bias"):
+        tensors[name][0] = torch.tensor(calibration.weights) @ tensors[name]
+    tensors["classifier.bias"][0] += calibration.shift
+    tensors[CURVE] = torch.tensor(calibration.curve)
     save_file({name: tensor.half() for name, tensor in tensors.items()}, file)
     file.chmod(0o644)
 

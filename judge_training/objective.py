@@ -70,14 +70,14 @@ class AdapterObjective:
 
     def log_odds(self, samples: Sequence[Sample], pulse: bool) -> tuple[list[float], list[bool]]:
         cases, odds = self.judge(samples)
-        return odds, [(case.support or 0) > 0.5 for case in cases]
+        return odds[:, 0].tolist(), [(case.support or 0) > 0.5 for case in cases]
 
-    def judge(self, samples: Sequence[Sample]) -> tuple[list[Case], list[float]]:
-        """Return the samples' cases, in some order, and the log-odds of support that both readings give."""
+    def judge(self, samples: Sequence[Sample]) -> tuple[list[Case], Odds]:
+        """Return the samples' cases, in some order, and a row of the blended outputs for each."""
         rows = list(self.readings(samples))
-        return [case for case, *_ in rows], [
-            float(blend(one, other, share)[0]) for _, one, other, share in rows
-        ]
+        return [case for case, *_ in rows], np.array([blend(*readings) for _, *readings in rows]).reshape(
+            -1, 2
+        )
 
     @torch.no_grad()
     def readings(self, samples: Sequence[Sample]) -> Iterator[tuple[Case, Odds, Odds, float]]:

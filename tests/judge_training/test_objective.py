@@ -1,12 +1,14 @@
 """An adapter is trained in padded batches and used without them, so the two must agree."""
 
+import numpy as np
 import pytest
 from safetensors.torch import load_file
 
 from judge_training import fit, objective
+from judge_training.calibration import Calibration
 from judge_training.samples import Case, Sample
 from judge_training.written import claims_of
-from ragjury.models import find_checkpoint, support_model
+from ragjury.models import close_up, find_checkpoint
 from ragjury.models.support_model import SupportModel
 from ragjury.models.support_tokens import SupportTokenizer
 from tests.models.tiny import DEBERTA, save_classifier
@@ -18,7 +20,7 @@ def test_a_trained_and_saved_adapter_reads_as_it_did_in_training(tmp_path, monke
     monkeypatch.setenv("RAGJURY_PRECISION", "float32")
     monkeypatch.setattr(objective, "has_quick_bf16", lambda device: False)
     monkeypatch.setattr(fit, "BATCH", 2)
-    monkeypatch.setattr(support_model, "_SURE", 100)
+    monkeypatch.setattr(close_up, "_SURE", 1000)
     base = find_checkpoint(str(save_classifier(tmp_path, **DEBERTA, initializer_range=0.2)))
     tokenizer = SupportTokenizer(tmp_path / "tokenizer.json")
     asked = {"a": (0,), "d e": (0, 1), "z": (1,), "i j h": (2,), "y z": (2, 0)}
@@ -32,13 +34,14 @@ def test_a_trained_and_saved_adapter_reads_as_it_did_in_training(tmp_path, monke
     samples = [Sample(passages[:2], every[:3], False), Sample(passages, every[3:], False)]
     trained = fit.train(base, [*samples * 60, Sample(passages, every, True)], rate=3e-3)
     judged, odds = trained.judge(samples)
-    assert [value > 0 for value in odds] == [case.support == 1 for case in judged]
+    assert [value > 0 for value in odds[:, 0]] == [case.support == 1 for case in judged]
 
-    fit.save(trained.weights, 0.5, 1.0, tmp_path / "adapter")
+    calibration = Calibration((0.5, 0.2), 1.0, (0.7, 0.1))
+    fit.save(trained.weights, calibration, tmp_path / "adapter")
     readings = SupportModel(base, tmp_path / "adapter").read(
         [(claim, tuple(PASSAGES[place] for place in seen)) for claim, seen in asked.items()]
     )
-    expected = [0.5 * odds[judged.index(case)] + 1 for case in every]
+    expected = [calibration.log_odds(odds)[judged.index(case)] for case in every]
     assert [reading.support for reading in readings] == pytest.approx(expected, abs=0.01)
     assert not any("word_embeddings" in name for name in load_file(tmp_path / "adapter"))
 
@@ -48,8 +51,10 @@ def test_calibration_weighs_sets_and_labels_alike():
         return Case((), (), support, None, frozenset(), 1, origin)
 
     rows = [(1.0, 3.0)] * 30 + [(1.0, 1.0)] * 10 + [(0.0, 3.0)] + [(0.0, 1.0)] * 3
-    slope, shift = fit.calibration([case("a", support) for support, _ in rows], [odds for _, odds in rows])
-    assert (3 * slope + shift, slope + shift) == pytest.approx((1.0986, -1.0986), abs=0.01)
+    odds = np.array([(odds, 0) for _, odds in rows])
+    calibration = Calibration.fit([case("a", support) for support, _ in rows], odds)
+    # With both labels weighted alike, three in four are supported at 3, and one in four at 1.
+    assert calibration.log_odds(np.array([(3, 0), (1, 0)])) == pytest.approx([1.0986, -1.0986], abs=0.01)
 
 
 def test_each_pair_of_braces_makes_one_unsupported_claim():

@@ -40,6 +40,9 @@ class QuotingModel(SupportModel):
         self.limit, self.lenient = limit, lenient
         self.asked = []
 
+    def read(self, questions):
+        return self.skim(questions)
+
     def _infer(self, questions):
         if any("explode" in claim for claim, _ in questions):
             raise KeyError("boom")

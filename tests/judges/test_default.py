@@ -48,6 +48,14 @@ def test_a_step_is_shown_to_the_model_and_given_as_the_reason(judge, model):
     assert [segment.text for segment in verdict.segments] == ["400", "500"]
 
 
+def test_a_written_calculation_may_leave_out_the_scale_of_its_operands(judge):
+    evidence = "Sales were $2.5 billion last year and $3 billion this year."
+    right, invented = (
+        check(f"Growth = ({new} - 2.5) / 2.5 = {rate}%", evidence) for new, rate in ((3, 20), (17.5, 600))
+    )
+    assert [verdict.supported for verdict in judge.judge([right, invented])] == [True, False]
+
+
 def test_only_the_sentences_that_bear_on_a_claim_are_marked():
     model = QuotingModel()
     evidence = "The vault is old. The vault has a steel door. A guard sits outside."

@@ -53,7 +53,7 @@ class DefaultJudge:
     def shortlist(self, questions: Sequence[Question]) -> list[list[Source]]:
         """One reading of all the sources shows which of them are worth reading alone."""
         lists = []
-        for (_, sources), (premise, reading) in zip(questions, self._read(questions), strict=True):
+        for (_, sources), (premise, reading) in zip(questions, self._read(questions, skim=True), strict=True):
             if reading is None:
                 lists.append(list(sources))
                 continue
@@ -82,13 +82,21 @@ class DefaultJudge:
             for claim, own in questions
         ]
 
-    def _read(self, questions: Sequence[Question]) -> list[tuple[Premise, SupportReading | None]]:
+    def _read(
+        self, questions: Sequence[Question], skim: bool = False
+    ) -> list[tuple[Premise, SupportReading | None]]:
         premises = self._premises.build(questions)
         readings: dict[int, SupportReading | None] = {}
         for english, model in self._models.items():
             own = [i for i, premise in enumerate(premises) if premise.english == english and premise.chunks]
             readings.update(
-                zip(own, model.read([(questions[i][0], premises[i].passages) for i in own]), strict=True)
+                zip(
+                    own,
+                    (model.skim if skim else model.read)(
+                        [(questions[i][0], premises[i].passages) for i in own]
+                    ),
+                    strict=True,
+                )
             )
         return [(premise, readings.get(i)) for i, premise in enumerate(premises)]
 

@@ -19,7 +19,7 @@ Question = tuple[str, tuple[Source, ...]]
 UNREADABLE = "The model could not read this claim: it is too long, or the model failed on it."
 
 THRESHOLD = 0.5
-_SETTLED = 0.9
+_SETTLED = 0.75
 
 
 @dataclass(frozen=True, slots=True)

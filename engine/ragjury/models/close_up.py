@@ -13,6 +13,8 @@ Odds = NDArray[np.float64]
 
 # In tokens, beside those of the claim.
 ROOM = 112
+# Log-odds. A close-up of all the evidence mends many first readings below this, and one of a part few.
+_SURE = 1.75
 _LENT, _LEAST_MERIT = 0.2, 0.15
 
 
@@ -60,6 +62,11 @@ def by_line(attention: Sequence[float], passages: Sequence[PassageTokens]) -> tu
     return tuple(tuple((part / total).tolist()) for part in sums)
 
 
+def in_doubt(support: float, share: float) -> bool:
+    """Say whether a close-up with this share of the attention might turn a first reading's verdict."""
+    return abs(support) < _SURE * share
+
+
 def blend(first: Odds, close: Odds, share: float) -> Odds:
     """Join the outputs of the two readings. A close-up counts for more, the larger its `share` of attention."""
-    return first + (0.3 + 0.5 * share) * (close - first)
+    return first + (0.2 + 0.45 * share) * (close - first)

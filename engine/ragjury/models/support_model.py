@@ -1,21 +1,21 @@
 """Runs the support network: a pinned base model with the adapter that ships with ragjury."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ragjury.models.close_up import ROOM, blend, by_line, close_up
+from ragjury.models.close_up import ROOM, Odds, blend, by_line, close_up, in_doubt
 from ragjury.models.devices import choose_device, choose_dtype, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import unloaded
 from ragjury.models.memory import Memory
-from ragjury.models.support_tokens import LONGEST_TEXT, PassageTokens, SupportTokenizer, echoes
+from ragjury.models.support_tokens import LONGEST_TEXT, PassageTokens, SupportTokenizer, Tokens, echoes
 from ragjury.records import ModelError
 from ragjury.records.hashing import digest_bytes
 
@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 Lines = tuple[str, ...]
 # A claim, and the passages to read it against.
 Question = tuple[str, tuple[Lines, ...]]
+_Evidence = dict[tuple[Lines, ...], list[PassageTokens]]
 
-# A first reading whose log-odds of support lie beyond this, either way, gets no close-up.
-_SURE = 2.0
-_REMEMBERED_QUESTIONS = 20_000
+_TOKENS_A_GROUP = 192
+_REMEMBERED_QUESTIONS, _REMEMBERED_PASSAGES = 5000, 2000
 # An encoded token takes 37 kB in bfloat16, and twice that in float32.
 _REMEMBERED_TOKENS = 10_000
 
@@ -56,6 +56,8 @@ class SupportModel:
         self.base, self.adapter = base, adapter
         self._lock = threading.Lock()
         self._readings: Memory[Question, SupportReading | None] = Memory(_REMEMBERED_QUESTIONS)
+        self._close_ups: Memory[Tokens, Odds] = Memory(_REMEMBERED_QUESTIONS)
+        self._passages: Memory[Lines, PassageTokens] = Memory(_REMEMBERED_PASSAGES)
         self._encoded: Memory[PassageTokens, tuple[Any, ...]] = Memory(_REMEMBERED_TOKENS, _length)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -71,37 +73,62 @@ class SupportModel:
 
     def read(self, questions: Sequence[Question]) -> list[SupportReading | None]:
         """Return a reading for each question, or None if its claim is too long or the model fails on it."""
+        readings = self.skim(questions)
+        with self._lock:
+            close = {
+                i: close_up(self._tokenizer.claim(claim), self._tokens(passages), reading.attention, ROOM)
+                for i, ((claim, passages), reading) in enumerate(zip(questions, readings, strict=True))
+                if reading and in_doubt(reading.support, 1.0)
+            }
+            close = {i: own for i, own in close.items() if (r := readings[i]) and in_doubt(r.support, own[1])}
+            again = self._close_ups.recall([tokens for tokens, _ in close.values()], self._read_close_ups)
+        for (i, (_, share)), second in zip(close.items(), again, strict=True):
+            if first := readings[i]:
+                odds = blend(np.array([first.support, first.contradiction]), second, share)
+                readings[i] = _reading(odds.tolist(), first.attention)
+        return [reading and self._calibrated(reading) for reading in readings]
+
+    def skim(self, questions: Sequence[Question]) -> list[SupportReading | None]:
+        """Return the first readings alone, with no close-up and only roughly calibrated."""
         with self._lock:
             return self._readings.recall(questions, self._infer)
 
-    def _infer(self, questions: Sequence[Question]) -> list[SupportReading | None]:
-        from ragjury.models.cpu import on_each_core
+    def _calibrated(self, reading: SupportReading) -> SupportReading:
+        slope, bend = self._network.curve
+        return replace(reading, support=reading.support * (slope + bend * abs(reading.support)))
 
-        tokens = {lines: self._tokenizer.passage(lines) for lines in {p for _, own in questions for p in own}}
-        groups: dict[tuple[Lines, ...], dict[str, tuple[int, ...]]] = {}
+    def _infer(self, questions: Sequence[Question]) -> list[SupportReading | None]:
+        claims: dict[tuple[Lines, ...], dict[str, Tokens]] = {}
         for claim, passages in questions:
-            if len(ids := self._tokenizer.claim(claim)) <= LONGEST_TEXT:
-                groups.setdefault(passages, {})[claim] = ids
+            if len(tokens := self._tokenizer.claim(claim)) <= LONGEST_TEXT:
+                claims.setdefault(passages, {})[claim] = tokens
         found: dict[Question, SupportReading | None] = {}
-        network = self._network
-        for wave in _waves(list(groups), tokens):
-            needed = list(dict.fromkeys(tokens[lines] for passages in wave for lines in passages))
-            known = dict(zip(needed, self._encoded.recall(needed, self._encode), strict=True))
-            asked = [
-                _Asked(ids, passages, [tokens[p] for p in passages], [known[tokens[p]] for p in passages])
-                for passages in wave
-                for ids in groups[passages].values()
+        for wave in _waves({passages: self._tokens(passages) for passages in claims}):
+            needed = list(dict.fromkeys(chain(*wave.values())))
+            encoded = dict(zip(needed, self._encoded.recall(needed, self._encode), strict=True))
+            groups = [
+                _Group(passages, own, tokens, [encoded[passage] for passage in tokens])
+                for passages, tokens in wave.items()
+                for own in _of_like_length(claims[passages])
             ]
-            lengths = [len(one.claim) for one in asked]
-            readings = on_each_core(partial(_ask, network), asked, lengths, network.deberta.device)
-            found.update(zip(((c, own) for own in wave for c in groups[own]), readings, strict=True))
+            lengths = [sum(map(len, group.claims.values())) for group in groups]
+            for group, readings in zip(groups, self._run(_ask, groups, lengths), strict=True):
+                found.update(zip(((claim, group.passages) for claim in group.claims), readings, strict=True))
         return [found.get(question) for question in questions]
 
+    def _tokens(self, passages: Sequence[Lines]) -> list[PassageTokens]:
+        return self._passages.recall(passages, lambda new: list(map(self._tokenizer.passage, new)))
+
     def _encode(self, passages: list[PassageTokens]) -> list[tuple[Any, ...]]:
+        return self._run(_encode, passages, list(map(_length, passages)))
+
+    def _read_close_ups(self, texts: list[Tokens]) -> list[Odds]:
+        return self._run(_classify, texts, list(map(len, texts)))
+
+    def _run(self, work: Callable[..., list[Any]], inputs: list[Any], lengths: list[int]) -> list[Any]:
         from ragjury.models.cpu import on_each_core
 
-        network, lengths = self._network, list(map(_length, passages))
-        return on_each_core(partial(_encode, network), passages, lengths, network.deberta.device)
+        return on_each_core(partial(work, self._network), inputs, lengths, self._network.deberta.device)
 
     @cached_property
     def _tokenizer(self) -> SupportTokenizer:
@@ -131,27 +158,40 @@ class SupportModel:
 
 
 @dataclass(frozen=True)
-class _Asked:
-    claim: tuple[int, ...]
+class _Group:
+    """Claims that attend to the same passages, with those passages' tokens and what `_encode` made of them."""
+
     passages: tuple[Lines, ...]
+    claims: dict[str, Tokens]
     tokens: list[PassageTokens]
     encoded: list[tuple[Any, ...]]
 
 
-def _waves(
-    groups: Sequence[tuple[Lines, ...]], tokens: dict[Lines, PassageTokens]
-) -> Iterator[list[tuple[Lines, ...]]]:
-    """Runs of groups whose passages can all be kept encoded at once."""
-    wave: list[tuple[Lines, ...]] = []
-    held: set[Lines] = set()
-    for group in groups:
-        if wave and sum(_length(tokens[lines]) for lines in held.union(group)) > _REMEMBERED_TOKENS // 2:
+def _waves(evidence: _Evidence) -> Iterator[_Evidence]:
+    """Runs of the evidence whose passages can all be kept encoded at once."""
+    wave: _Evidence = {}
+    held: set[PassageTokens] = set()
+    for passages, tokens in evidence.items():
+        if wave and sum(map(_length, held.union(tokens))) > _REMEMBERED_TOKENS * 0.75:
             yield wave
-            wave, held = [], set()
-        wave.append(group)
-        held.update(group)
+            wave, held = {}, set()
+        wave[passages] = tokens
+        held.update(tokens)
     if wave:
         yield wave
+
+
+def _of_like_length(claims: dict[str, Tokens]) -> Iterator[dict[str, Tokens]]:
+    """A group's claims are padded to its longest while they attend."""
+    run: dict[str, Tokens] = {}
+    for claim, tokens in sorted(claims.items(), key=lambda pair: len(pair[1])):
+        if run and (len(run) + 1) * len(tokens) > min(
+            _TOKENS_A_GROUP, 1.5 * sum(map(len, (*run.values(), tokens)))
+        ):
+            yield run
+            run = {}
+        run[claim] = tokens
+    yield run
 
 
 def _encode(network: "SupportNetwork", passages: list[PassageTokens]) -> list[tuple[Any, ...]]:
@@ -167,41 +207,38 @@ def _encode(network: "SupportNetwork", passages: list[PassageTokens]) -> list[tu
     ]
 
 
-def _ask(network: "SupportNetwork", asked: list[_Asked]) -> list[SupportReading | None]:
+def _ask(network: "SupportNetwork", groups: list[_Group]) -> list[list[SupportReading | None]]:
     from ragjury.models.deberta import Evidence
 
     torch = import_torch()
 
     def evidence(depth: int) -> list[Evidence]:
-        joined: dict[tuple[Lines, ...], Evidence] = {}
-        for one in asked:
-            if one.passages not in joined:
-                keys, values, bias = (
-                    torch.cat([rows[depth] for rows in part], 1)[:, None]
-                    for part in zip(*one.encoded, strict=True)
-                )
-                joined[one.passages] = Evidence(keys, values, bias[:, :, None])
-        return [joined[one.passages] for one in asked]
+        joined = (
+            [
+                torch.cat([rows[depth] for rows in part], 1)[:, None]
+                for part in zip(*group.encoded, strict=True)
+            ]
+            for group in groups
+        )
+        return [Evidence(keys, values, bias[:, :, None]) for keys, values, bias in joined]
 
-    claims = [one.claim for one in asked]
-    blocks = network.deberta.blocks([[len(claim)] for claim in claims], [1] * len(claims))
+    asked = [(claim, group) for group in groups for claim in group.claims.values()]
     outputs = network.ask(
-        claims, [e for one in asked for e in echoes(one.claim, one.tokens)], blocks, evidence
+        [claim for claim, _ in asked],
+        [echo for claim, group in asked for echo in echoes(claim, group.tokens)],
+        network.deberta.blocks([list(map(len, g.claims.values())) for g in groups], [1] * len(groups)),
+        evidence,
     )
-    odds = np.array(outputs.odds.tolist())
-    attention = [
-        by_line(own.flatten().tolist(), one.tokens) for own, one in zip(outputs.attention, asked, strict=True)
-    ]
-    close = {
-        i: close_up(one.claim, one.tokens, attention[i], ROOM)
-        for i, one in enumerate(asked)
-        if abs(odds[i, 0]) < _SURE
-    }
-    if close:
-        again = network.deberta.logits([tokens for tokens, _ in close.values()]).tolist()
-        for (i, (_, share)), second in zip(close.items(), again, strict=True):
-            odds[i] = blend(odds[i], np.array(second), share)
+    odds = iter(outputs.odds.tolist())
     return [
-        SupportReading(*own.tolist(), lines) if np.isfinite(own).all() else None
-        for own, lines in zip(odds, attention, strict=True)
+        [_reading(next(odds), by_line(own, group.tokens)) for own in attention[0].cpu().numpy()]
+        for group, attention in zip(groups, outputs.attention, strict=True)
     ]
+
+
+def _classify(network: "SupportNetwork", texts: list[Tokens]) -> list[Odds]:
+    return list(np.array(network.deberta.logits(texts).tolist()))
+
+
+def _reading(odds: list[float], attention: tuple[tuple[float, ...], ...]) -> SupportReading | None:
+    return SupportReading(odds[0], odds[1], attention) if np.isfinite(odds).all() else None

@@ -16,13 +16,14 @@ from typing import Any
 
 from ragjury.models.cpu import padded, torch
 from ragjury.models.deberta import Block, Deberta, Evidence, Weights, first_tokens
-
-Tokens = Sequence[int]
+from ragjury.models.support_tokens import Tokens
 
 # An adapter holds two thin matrices for each weight that it changes, and whole tensors under other names.
 DOWN, UP = ".down", ".up"
 # Added to each token of a claim: row 1 if the evidence has the same token, and row 0 if not.
 ECHO = "echo.weight"
+# Two weights, for the log-odds of support and for their signed square. The sum is calibrated.
+CURVE = "calibration.curve"
 # The attention of this share of the layers, from the bottom, says which evidence a claim was checked against.
 _POINTING = (0.5, 0.8)
 
@@ -54,6 +55,7 @@ class SupportNetwork:
             return torch.addmm(base(name).float(), adapter[name + UP].float(), adapter[name + DOWN].float())
 
         self.deberta = Deberta(config, adapted, device, dtype, dropout)
+        self.curve: list[float] = adapter[CURVE].tolist() if CURVE in adapter else [1.0, 0.0]
         self._echo = adapter[ECHO].to(device, torch.float32)
 
     def encode(

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ragjury.models.loading import encodable
 
+Tokens = tuple[int, ...]
+
 LONGEST_TEXT = 512
 
 
@@ -17,7 +19,7 @@ class PassageTokens:
     `lines` says for each of their tokens which line of the passage it is from, or -1 for none.
     """
 
-    texts: tuple[tuple[int, ...], ...]
+    texts: tuple[Tokens, ...]
     lines: tuple[int, ...]
 
 
@@ -32,7 +34,7 @@ class SupportTokenizer:
         self._tokenizer.encode_special_tokens = True
         self._opening, self._closing = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
 
-    def claim(self, text: str) -> tuple[int, ...]:
+    def claim(self, text: str) -> Tokens:
         """The claim stands where the base model expects it: after a premise, which here is empty."""
         return (self._opening, self._closing, *self._ids(text), self._closing)
 

@@ -1,5 +1,6 @@
 """Accounts for each number of a claim: the evidence gives it, yields it by one step, or lacks it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -77,7 +78,7 @@ def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Wo
 
     wrong = ""
     for equation in equations(claim):
-        derived += _follow(equation, claim, searches, users)
+        derived += _follow(equation, claim, searches, facts, users)
         if not equation.holds and not any(equation.left in s.text for s in statements):
             wrong = wrong or f"{equation.left} is {equation.value}, not {equation.right}."
 
@@ -186,12 +187,18 @@ def _further_groups(
         yield [group for group in groups if not changed.isdisjoint(map(id, group.facts))]
 
 
-def _follow(equation: Equation, claim: str, searches: Sequence[_Search], users: Sequence[Fact]) -> list[Step]:
-    """Take the results of a true calculation as found, if its operands are."""
+def _follow(
+    equation: Equation, claim: str, searches: Sequence[_Search], facts: Sequence[Fact], users: Sequence[Fact]
+) -> list[Step]:
+    """Take the results of a true calculation as found, if its operands are, with or without their scale."""
     inputs = [search for search in searches if search.wanted in equation.operands]
     for search in inputs:
         constant = not search.wanted.money and search.wanted.value in _CONSTANTS
-        search.found |= constant or _gives(users, search.wanted, claim)
+        bare = search.wanted.scale == 1 and not search.wanted.unit
+        unscaled = bare and any(
+            math.isclose(f.figure.values[0] / f.figure.scale, search.wanted.values[0]) for f in facts
+        )
+        search.found |= constant or unscaled or _gives(users, search.wanted, claim)
     new = {s.wanted.values for s in searches if s.wanted in equation.results and not (s.found or s.misstep)}
     if not equation.holds or not new or not all(search.found for search in inputs):
         return []
