@@ -131,3 +131,10 @@ def test_a_claim_or_evidence_in_another_language_goes_to_the_multilingual_model(
         [check(said, said), check(said, gesagt), check(gesagt, said)]
     )
     assert (english.asked, other.asked) == ([(said, said)], [(gesagt, said), (said, gesagt)])
+
+
+def test_a_batch_holds_many_checks_on_shared_evidence_and_few_on_evidence_of_their_own(judge):
+    shared = [check(f"Claim {n}.", filler(40)) for n in range(300)]
+    apart = [check("A claim.", f"{filler(40)} {n}") for n in range(300)]
+    assert [c for batch in judge.batches(shared + apart) for c in batch] == shared + apart
+    assert len(next(judge.batches(shared))) > 200 > 25 > len(next(judge.batches(apart)))

@@ -13,8 +13,8 @@ from ragjury.annotation.hints import likely
 from ragjury.annotation.labelling import annotator_name, make_label, moment_in
 from ragjury.annotation.player import for_player
 from ragjury.arena.pairing import pair
-from ragjury.metrics import Kind
 from ragjury.judges.user_turns import is_user_source
+from ragjury.metrics import Kind
 from ragjury.records import VOTES, Battle, Check, InputError, Label, Rule, Segment, Session, Source
 from ragjury.records.labels import ARENA
 from ragjury.store import Database, Transaction, battles, checks, labels, picks, sessions
@@ -247,4 +247,6 @@ def _task(check: Check, evidence: Sequence[Source], hint: Segment | None, shown:
 
 
 def _passage(source: Source) -> Passage:
-    return Passage(source.text, source.problem, for_player(source) if source.media else None, is_user_source(source))
+    return Passage(
+        source.text, source.problem, for_player(source) if source.media else None, is_user_source(source)
+    )

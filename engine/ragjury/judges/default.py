@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from ragjury.claims import DECOMPOSER, split_facts
 from ragjury.judges import answering, relevance
 from ragjury.judges.procedure import THRESHOLD, Finding, Question, decide, merge
+from ragjury.judges.support.batches import by_effort
 from ragjury.judges.support.marks import find_marks
 from ragjury.judges.support.premise import Premise, Premises
 from ragjury.models import Embedder
@@ -30,6 +31,7 @@ _RELATED = 0.3
 
 class DefaultJudge:
     by_claims = True
+    batches = staticmethod(by_effort)
 
     def __init__(self, english: SupportModel, multilingual: SupportModel, embedder: Embedder) -> None:
         self._models = {True: english, False: multilingual}

@@ -68,5 +68,5 @@ def in_doubt(support: float, share: float) -> bool:
 
 
 def blend(first: Odds, close: Odds, share: float) -> Odds:
-    """Join the outputs of the two readings. A close-up counts for more, the larger its `share` of attention."""
+    """Join the two readings. A close-up counts for more, the larger its `share` of the attention."""
     return first + (0.2 + 0.45 * share) * (close - first)

@@ -159,7 +159,7 @@ class SupportModel:
 
 @dataclass(frozen=True)
 class _Group:
-    """Claims that attend to the same passages, with those passages' tokens and what `_encode` made of them."""
+    """Claims that attend to the same passages, with their tokens and what `_encode` made of those."""
 
     passages: tuple[Lines, ...]
     claims: dict[str, Tokens]

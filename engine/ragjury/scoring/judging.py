@@ -30,6 +30,12 @@ def batch_size(judge: Judge) -> int:
     return getattr(judge, "batch_size", BATCH_SIZE)
 
 
+def in_batches(judge: Judge, asked: Sequence[Check]) -> Iterator[Sequence[Check]]:
+    """A judge whose checks differ much in cost has `batches` of its own."""
+    own = getattr(judge, "batches", None)
+    return own(asked) if own else batches(asked, batch_size(judge))
+
+
 def side_by_side(asked: Iterable[Check]) -> list[Check]:
     """Each check once, beside the earlier ones that it shares a source with, for a judge that caches them."""
     places: dict[str, int] = {}
@@ -131,13 +137,13 @@ def revise_and_save(
 
 def _loaded(database: Database, ids: Sequence[str], judge: Judge) -> Iterator[list[Check]]:
     """A judge that asks for a batch size of its own gets it, pictures or not."""
-    size, flexible = batch_size(judge), not hasattr(judge, "batch_size")
+    flexible = not hasattr(judge, "batch_size")
     for page in pages(ids, CHECKS):
         with database.read() as transaction:
             loaded = checks.load(transaction, page)
-        for batch in batches([loaded[id] for id in page], size):
+        for batch in in_batches(judge, [loaded[id] for id in page]):
             slow = flexible and any(map(_has_pictures, batch))
-            yield from map(list, batches(batch, _PICTURES_BATCH_SIZE if slow else size))
+            yield from map(list, batches(batch, _PICTURES_BATCH_SIZE if slow else len(batch)))
 
 
 def _has_pictures(check: Check) -> bool:

@@ -14,8 +14,7 @@ from ragjury.media.indexing import Hearing
 from ragjury.metrics.case import join
 from ragjury.records import Check, Index, Progress, Source, Status, Verdict, Watcher
 from ragjury.scoring.indexing import numbered
-from ragjury.scoring.judging import batch_size, decide, side_by_side
-from ragjury.scoring.paging import batches
+from ragjury.scoring.judging import decide, in_batches, side_by_side
 from ragjury.stats import Agreement, agreement
 
 
@@ -87,7 +86,7 @@ def verify_claims(
 ) -> Verification:
     distinct = side_by_side(asked)
     found: dict[str, Verdict] = {}
-    for batch in batches(distinct, batch_size(judge)):
+    for batch in in_batches(judge, distinct):
         watch(Progress("Judging claims", len(found), len(distinct)))
         found.update((verdict.check_id, verdict) for verdict in decide(judge, batch))
     verdicts = tuple(_describe(row, check, found[check.id]) for row, check in zip(rows, asked, strict=True))
