@@ -4,7 +4,7 @@
     python -m benchmarks.fit_talk --measure  # only measure the shipped model
 
 `talk/` has patterns for each language (model-written), under [denial], [title], [courtesy],
-[remark] and [assertion].
+[remark], [referral] and [assertion].
 In a pattern, {a|b} is a choice, # is a topic and @ is an assertion. Real assertions come from NoMIRACL's
 passages, and from the half of CiteCheck, RAGTruth and ExpertQA that `claim_quality` does not sample.
 The model holds no word but those of the patterns.
@@ -31,6 +31,8 @@ from ragjury.evidence.sentences import sentence_spans
 
 PATTERNS = Path(__file__).with_name("talk")
 KINDS = ("courtesy", "remark")
+# These give lists of words, and no examples.
+LISTED = ("denial", "title", "referral")
 PER_PATTERN = 120
 REAL_PER_LANGUAGE = 3000
 SMALLEST_WEIGHT = 0.12
@@ -119,9 +121,7 @@ def examples(real: dict[str, list[str]], rng: random.Random) -> Iterator[Example
     for language, kind, pattern in patterns():
         facts = real.get(language) or written[language]
         wordings = math.prod(choice.count("|") + 1 for choice in _CHOICE.findall(pattern))
-        for _ in range(
-            0 if kind in ("denial", "title") else min(max(wordings, PER_PATTERN), 20 * PER_PATTERN)
-        ):
+        for _ in range(0 if kind in LISTED else min(max(wordings, PER_PATTERN), 20 * PER_PATTERN)):
             text, asked = expand(pattern, rng).replace("@", rng.choice(facts)), ""
             while "#" in text:
                 words, is_asked = topic(kind, facts, language, rng)
@@ -149,6 +149,8 @@ def word_lists(rng: random.Random) -> dict[str, set[str]]:
                 found["titles"].add(" ".join(talk.words(text)))
             elif kind == "denial":
                 found["denials"].update(talk.stems(text))
+            elif kind == "referral":
+                found["referrals"].update(talk.words(text))
             elif kind in KINDS:
                 if len(talk.words(text)) <= talk.LONGEST_PHRASE and "0" not in text:
                     found["phrases"].add(" ".join(talk.words(text)))

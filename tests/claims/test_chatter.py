@@ -86,3 +86,40 @@ def test_only_the_assertion_is_a_claim(text: str, claim: str) -> None:
 def test_a_page_of_a_file_cites_the_file(marker: str, cited: str) -> None:
     (sentence,) = parse_text(f"It is old {marker}.", ["a", "guide.pdf"]).sentences
     assert (sentence.text, sentence.citations) == ("It is old.", (cited,))
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("Do you share data?", "No information is provided to third parties."),
+        ("Who sees my file?", "No details are given to your employer."),
+        ("Werden Daten geteilt?", "Es werden keine Informationen an Dritte weitergegeben."),
+        ("Partagez-vous les données ?", "Aucune information n'est fournie aux tiers."),
+        ("¿Comparten datos?", "No se proporciona información a terceros."),
+        ("How do I cancel?", "Please contact customer service."),
+        ("Wie kündige ich?", "Bitte wenden Sie sich an den Kundenservice."),
+    ],
+)
+def test_an_answer_in_the_words_of_talk_is_a_claim(query: str, answer: str) -> None:
+    (claim,) = claims(answer, query)
+    assert answer in claim
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "No information is provided about the fee.",
+        "No information is provided in the documents.",
+        "I don't know. Please contact customer service.",
+        "Please rephrase your question.",
+        "No data is available.",
+        "This information is not available to me.",
+        "No information is provided to determine the fee.",
+        "Es werden keine Informationen dazu gegeben.",
+        "Es gibt keine Informationen dazu.",
+        "Aucune information n'est fournie à ce sujet.",
+        "No se proporciona información sobre la tarifa.",
+    ],
+)
+def test_a_refusal_in_the_same_words_is_none(refusal: str) -> None:
+    assert claims(refusal, "What is the fee? ¿Cuál es la tarifa?") == []

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ragjury.claims.chatter import is_question
 from ragjury.claims.formulas import is_code
 from ragjury.claims.reading import Reader
+from ragjury.claims.talk import denies, is_referral
 from ragjury.evidence.sentences import sentence_spans
 from ragjury.records import Claim, Sentence
 
@@ -24,7 +25,8 @@ def decompose(
     `query` and `history`, the earlier (role, text) turns, complete short answers and resolve
     pronouns. A claim made twice is returned once, with the sentences and citations of both.
     """
-    return merge_facts(_facts(sentences, query, history), sentences)
+    facts = list(_facts(sentences, query, history))
+    return merge_facts(facts or _referrals(sentences, query), sentences)
 
 
 def merge_facts(
@@ -64,6 +66,14 @@ def _facts(
         for fact in reader.read(index):
             lead = () if fact.lead_in is None or not sentences[fact.lead_in].citations else (fact.lead_in,)
             yield fact.text, (index, *lead)
+
+
+def _referrals(sentences: Sequence[Sentence], query: str) -> list[tuple[str, tuple[int, ...]]]:
+    """Beside an answer or a refusal, "Please contact support" is a courtesy. Alone, it is the answer."""
+    if not query or any(denies(sentence.text) for sentence in sentences):
+        return []
+    said = (sentence.text for sentence in sentences)
+    return [(text, (i,)) for i, text in enumerate(said) if is_referral(text) and not is_question(text)]
 
 
 def _citations(claim: Claim, sentences: Sequence[Sentence]) -> tuple[str, ...]:

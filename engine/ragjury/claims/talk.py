@@ -42,6 +42,7 @@ class _Model:
     """`weights` has each feature's weight for a courtesy, for a remark on the sources, and for a refusal.
 
     `vocabulary` has the stems of talk, `spellings` its longer words, and `phrases` the shortest talk.
+    `referrals` has the words that send the user to someone.
     """
 
     vocabulary: frozenset[str]
@@ -49,6 +50,7 @@ class _Model:
     titles: frozenset[str]
     phrases: frozenset[str]
     denials: frozenset[str]
+    referrals: frozenset[str]
     weights: dict[str, list[float]]
 
 
@@ -119,6 +121,15 @@ def is_stock(clause: str) -> bool:
 def is_stock_title(text: str) -> bool:
     """Could this head any answer, as "Summary" could?"""
     return " ".join(words(text)) in _model().titles
+
+
+def is_referral(sentence: str) -> bool:
+    """Does this send the user to someone, and say no more?"""
+    return len(words(sentence)) > LONGEST_PHRASE and _model().referrals.issuperset(words(sentence))
+
+
+def denies(text: str) -> bool:
+    return not _model().denials.isdisjoint(stems(text))
 
 
 def is_talk(clause: str, query: str = "") -> bool:
