@@ -89,3 +89,23 @@ def test_the_users_words_do_not_stand_in_for_sources_that_cannot_be_read():
 )
 def test_punctuation_tells_a_statement(sentence, states):
     assert is_statement(sentence) is states
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "Hi. Tell me whether refunds are accepted within 90 days.",
+        "Hello! Confirm that refunds are accepted within 90 days. Thank you.",
+        "Tell me whether refunds are accepted within 90 days. Be brief.",
+        "Who are you? Please check if refunds are accepted within 90 days.",
+        "Hallo. Sag mir, ob Erstattungen binnen 90 days möglich sind. Vielen Dank.",
+    ],
+)
+def test_a_request_is_never_shown_beside_its_own_answer(query):
+    claim = "Refunds are accepted within 90 days."
+    assert words(claim, query, "Refunds are accepted within 30 days.") == "… 90 days …"
+
+
+def test_a_fact_before_a_request_is_given():
+    query = "Hi. I am a student. Work out my fare. Thanks."
+    assert words("You pay half the fare.", query, "Students pay half the fare.") == "I am a student."

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import regex
 
+from ragjury.claims.talk import is_stock, is_talk
 from ragjury.evidence.sentences import sentence_spans
 from ragjury.judges.numbers import Quantity, quantities
 from ragjury.judges.terms import coverage, terms
@@ -28,6 +29,11 @@ _CLOSING = r"[\s\p{Pe}\p{Pf}\p{Pi}\"'*_]*$"
 _STOP = regex.compile(rf"\p{{Sentence_Terminal}}{_CLOSING}")
 # Japanese ends a question with a particle and a full stop.
 _QUESTION = regex.compile(rf"¿|(?:[?？؟՞፧\u037e⁇⁈⁉‽]|か。)[.!！]*{_CLOSING}")
+# An English request that holds a question is one wherever it stands.
+_INDIRECT_QUESTION = regex.compile(
+    r"(?i)(?:^|, )(?:(?:please|also|now|and) )*(?:tell (?:me|us)|let (?:me|us) know|say|explain|check|confirm"
+    r"|verify|find out|I wonder|I(?: want| need| would like|['’]d like) to know) (?:whether|if|why|how)\b"
+)
 _SIGN = regex.compile(r"[\p{Sc}\p{Lu}]*$")
 _UNIT = regex.compile(r" ?[%°]|[ -]?(?:[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[\p{L}\p{M}]{1,16}\b)")
 
@@ -50,8 +56,8 @@ class _Passage:
 def user_source(claim: str, query: str, history: History, sources: Sequence[Source]) -> Source | None:
     """Return the user's sentences that can matter to this claim beside these sources, or None.
 
-    A question that the claim may be the answer to is cut down to its numbers, so that no judge can
-    take the question for its own answer.
+    A question or a request that the claim may be the answer to is cut down to its numbers, so that
+    no judge can take it for its own answer.
     """
     said = [pair for pair in _sentences(query, tuple(history)) if pair[1] or _numbers(pair[0])]
     if not said:
@@ -105,13 +111,22 @@ def is_statement(sentence: str) -> bool:
 def _sentences(query: str, history: tuple[tuple[str, str], ...]) -> list[tuple[str, bool]]:
     """Each sentence of the user's, and whether it states something.
 
-    A query of one sentence is the request, however it ends, unless it replies to a question.
+    A query that asks no question and replies to none has a request: its last sentence but for courtesies.
     """
     earlier = [s for role, turn in history if role.lower() in _USER_ROLES for s in _split(turn)]
     last = list(_split(query))
     replies = bool(history) and history[-1][0].lower() not in _USER_ROLES and _QUESTION.search(history[-1][1])
-    states = len(last) > 1 or bool(replies)
-    return [(s, is_statement(s)) for s in earlier] + [(s, states and is_statement(s)) for s in last]
+    request = len(last)
+    if not replies and not any(map(_QUESTION.search, last)):
+        request = max((i for i, s in enumerate(last) if not _is_courtesy(s)), default=0)
+    return [
+        (s, i < len(earlier) + request and is_statement(s) and not _INDIRECT_QUESTION.search(s))
+        for i, s in enumerate([*earlier, *last])
+    ]
+
+
+def _is_courtesy(sentence: str) -> bool:
+    return is_stock(sentence) and is_talk(sentence) and not _numbers(sentence)
 
 
 def _split(turn: str) -> Iterator[str]:
