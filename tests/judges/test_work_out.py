@@ -331,3 +331,34 @@ def test_any_text_is_worked_out(claim, evidence, query):
     assert all(number in claim for number in working.unfound)
     assert all(set(step.statements) <= set(statements) for step in working.steps)
     assert work_out(claim, prose(claim)).unfound == ()
+
+
+@pytest.mark.parametrize(
+    ("claim", "wrong"),
+    [
+        (
+            "Sales rose 50% from $10 million to $12 million.",
+            "From $10 million to $12 million is 20%, not 50%.",
+        ),
+        ("Sales fell from $12 to $9, which is a 50% drop.", "From $12 to $9 is 25%, not 50%."),
+        ("The cost is $5 + $3, which is $9.", "$5 + $3 is 8, not $9."),
+        ("It was $12 in 2022, which is more than the $15 in 2023.", "$12 is less than $15."),
+        ("Sales rose 20% from $10 million to $12 million.", ""),
+        ("Sales rose 24% from $10 million to $12 million.", ""),
+        ("Sales rose 50% from $10 million to $12 million in constant currency.", ""),
+        ("On average, sales grew 10% from $100 in 2010 to $259 in 2020.", ""),
+        ("The rate rose 2% from 10% to 12%.", ""),
+        ("The cost is $5 + $3, which is $8.", ""),
+        ("The cost is $5 + $3, which is $9 with tax.", ""),
+        ("For 2 people the cost is $5 + $3, which is $16.", ""),
+        ("It was $12 in 2022, which is less than the $15 in 2023.", ""),
+        ("Its rank was 3, which is higher than 5.", ""),
+    ],
+)
+def test_a_step_in_words_is_checked_though_the_evidence_has_its_result(claim, wrong):
+    assert work_out(claim, prose("The margin was 50%.") + prose("Wrap is $9.")).wrong == wrong
+
+
+def test_a_wrong_step_that_the_evidence_takes_is_no_fault_of_the_claim():
+    claim = "Sales rose 50% from $10 million to $12 million."
+    assert work_out(claim, prose("Sales were $12 million, up 50% on $10 million.")).wrong == ""

@@ -10,6 +10,7 @@ from ragjury.judges.numbers.calculations import Equation, equations
 from ragjury.judges.numbers.comparisons import against_limit, against_rule, between_cited, between_named
 from ragjury.judges.numbers.facts import Fact, prose_facts, read_facts, reread
 from ragjury.judges.numbers.figures import Figure, figures
+from ragjury.judges.numbers.missteps import refutation
 from ragjury.judges.numbers.operands import Operands, dated_operands, further_operands, operands
 from ragjury.judges.numbers.spellings import Match, match, rewritten
 from ragjury.judges.numbers.steps import Step, Working, step
@@ -76,7 +77,7 @@ def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Wo
             compared.append(ruled)
             search.found = True
 
-    wrong = ""
+    wrong = refutation(claim, statements)
     for equation in equations(claim):
         derived += _follow(equation, claim, searches, facts, users)
         if not equation.holds and not any(equation.left in s.text for s in statements):
