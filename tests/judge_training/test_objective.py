@@ -63,3 +63,30 @@ def test_each_pair_of_braces_makes_one_unsupported_claim():
         ("It is blue.", 0.0, True),
         ("It is red and old.", 0.0, False),
     ]
+
+
+def test_a_set_that_is_left_out_is_measured_and_not_trained_on(tmp_path, monkeypatch, capsys):
+    base = find_checkpoint(str(save_classifier(tmp_path, **DEBERTA)))
+    tokenizer = SupportTokenizer(tmp_path / "tokenizer.json")
+
+    def sample(origin, supports=(1.0, 0.0, 1.0, 0.0), held_back=False):
+        claims = map(tokenizer.claim, "aabc")
+        cases = (
+            Case(c, (0,), s, None, frozenset(), 1, origin, c) for c, s in zip(claims, supports, strict=True)
+        )
+        return Sample((tokenizer.passage(["a b."]),), tuple(cases), held_back)
+
+    [taught] = fit.labelled_by(base, [sample("unlabelled/kept", [None] * 4)])
+    assert all(0 < case.support < 1 for case in taught.cases)
+    trained_on, train = set(), fit.train
+    monkeypatch.setattr(
+        fit, "train", lambda base, own: trained_on.update(s.cases[0].origin for s in own) or train(base, own)
+    )
+    samples = [taught, sample("kept"), sample("kept", held_back=True), sample("out"), sample("changed/out")]
+    fit.build(base, samples, {"out"}, tmp_path / "adapter")
+    assert trained_on == {"kept", "unlabelled/kept"}
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines() if "AUC" in line] == [
+        "kept",
+        "out",
+    ]
+    assert SupportModel(base, tmp_path / "adapter").read([("a", (("a b.",),))])[0]

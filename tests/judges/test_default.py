@@ -11,7 +11,12 @@ from ragjury.judges.user_turns import with_user
 from ragjury.records import Check, Source
 from tests.judges.scripted import QuotingModel, TopicEmbedder, check, filler
 
-TABLE = "Results (USD millions)\n\n| Item | 2023 | 2024 |\n|---|---|---|\n| Revenue | 400 | 500 |\n| Tax | 36 | 55 |"
+TABLE = """Results (USD millions)
+
+| Item | 2023 | 2024 |
+|---|---|---|
+| Revenue | 400 | 500 |
+| Tax | 36 | 55 |"""
 CODE = "Create it with `Client(api_key=key, timeout=30)`. See https://example.com/docs for more."
 
 
@@ -54,6 +59,15 @@ def test_a_written_calculation_may_leave_out_the_scale_of_its_operands(judge):
         check(f"Growth = ({new} - 2.5) / 2.5 = {rate}%", evidence) for new, rate in ((3, 20), (17.5, 600))
     )
     assert [verdict.supported for verdict in judge.judge([right, invented])] == [True, False]
+
+
+def test_a_short_source_that_quotes_the_claim_is_tried_before_long_ones_that_resemble_it():
+    model, claim = QuotingModel(), "The fee is 5 euros."
+    decoys = [
+        " ".join(f"The fee is not {word} {n}" + " euros." for word in ("in", "by", "at")) for n in "ABCDE"
+    ]
+    [verdict] = DefaultJudge(model, model, TopicEmbedder()).judge([check(claim, *decoys, claim, rule="any")])
+    assert verdict.supported
 
 
 def test_only_the_sentences_that_bear_on_a_claim_are_marked():

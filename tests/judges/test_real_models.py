@@ -121,6 +121,6 @@ def test_bertscore_runs_on_the_judges_embedder_and_prefers_a_paraphrase(judge):
         "The spacecraft launched last winter.",
         "Bread needs yeast.",
     )
-    one, paraphrase, other = map(load_encoder(judge).encode, texts)
+    one, paraphrase, other = load_encoder(judge).encode(texts)
     assert bertscore(one, one) == pytest.approx(1)
     assert 1 > bertscore(paraphrase, one) > bertscore(other, one) + 0.2

@@ -21,8 +21,8 @@ METHOD = "default-5"
 
 # The most that a claim can get once code has found a fault in it.
 _FAULTED = 0.15
-# Under the rule `any`, a source is tried alone if it drew this share of the attention that the first did.
-_MOST_SOURCES, _NOTICED = 3, 0.3
+# Under the rule `any`, a source is tried alone if its best line drew this share of the best of all.
+_MOST_SOURCES, _NOTICED = 4, 0.3
 # If the sources together give less than this, and do not deny the claim, no one of them supports it.
 _HOPELESS = 0.1
 # For a rejected claim, lines with less of its words than this are not marked, unless they deny the claim.
@@ -61,8 +61,8 @@ class DefaultJudge:
                 continue
             drawn = dict.fromkeys((source.digest for source in sources), 0.0)
             for statements, share in zip(premise.grounds, chain(*reading.attention), strict=True):
-                for statement in statements[:1]:
-                    drawn[statement.segment.source] += share
+                for statement in statements:
+                    drawn[statement.segment.source] = max(drawn[statement.segment.source], share)
             ranked = sorted(sources, key=lambda source: -drawn[source.digest])
             hopeless = expit(reading.support) < _HOPELESS and reading.contradiction < 0
             least = _NOTICED * drawn[ranked[0].digest]
@@ -75,12 +75,14 @@ class DefaultJudge:
         asked = list(
             dict.fromkeys((text, own) for claim, own in questions for text in (claim, *facts[claim]))
         )
-        found = {
-            question: _finding(question[0], premise, reading)
-            for question, (premise, reading) in zip(asked, self._read(asked), strict=True)
-        }
+        read = dict(zip(asked, self._read(asked), strict=True))
+        found = {question: _finding(question[0], *read[question]) for question in asked}
         return [
-            _combined(found[claim, own], [(fact, found[fact, own]) for fact in facts[claim]])
+            _combined(
+                found[claim, own],
+                [(fact, found[fact, own]) for fact in facts[claim]],
+                faulted=bool(_fault(read[claim, own][0])),
+            )
             for claim, own in questions
         ]
 
@@ -91,26 +93,16 @@ class DefaultJudge:
         readings: dict[int, SupportReading | None] = {}
         for english, model in self._models.items():
             own = [i for i, premise in enumerate(premises) if premise.english == english and premise.chunks]
-            readings.update(
-                zip(
-                    own,
-                    (model.skim if skim else model.read)(
-                        [(questions[i][0], premises[i].passages) for i in own]
-                    ),
-                    strict=True,
-                )
-            )
+            asked = [(questions[i][0], premises[i].passages) for i in own]
+            readings.update(zip(own, model.skim(asked) if skim else model.read(asked), strict=True))
         return [(premise, readings.get(i)) for i, premise in enumerate(premises)]
 
 
 def _finding(claim: str, premise: Premise, reading: SupportReading | None) -> Finding:
     if reading is None:
         return Finding(None)
-    probability, fault, marks = (
-        float(expit(reading.support)),
-        _fault(premise),
-        find_marks(claim, premise, reading),
-    )
+    probability, fault = float(expit(reading.support)), _fault(premise)
+    marks = find_marks(claim, premise, reading)
     if probability >= THRESHOLD and not fault:
         return Finding(probability, marks.segments, marks.steps)
     denied = reading.contradiction > 0
@@ -132,9 +124,10 @@ def _fault(premise: Premise) -> str:
     return ""
 
 
-def _combined(whole: Finding, facts: Sequence[tuple[str, Finding]]) -> Finding:
+def _combined(whole: Finding, facts: Sequence[tuple[str, Finding]], faulted: bool) -> Finding:
+    """What code finds wrong with the whole, no good fact makes up for."""
     probabilities = [finding.probability for _, finding in facts if finding.probability is not None]
-    if len(facts) == 1 or len(probabilities) < len(facts):
+    if len(facts) == 1 or len(probabilities) < len(facts) or (faulted and whole.probability is not None):
         return whole
     weakest = min(probabilities)
     both = expit((logit(weakest) + logit(weakest if whole.probability is None else whole.probability)) / 2)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ragjury.claims import split_facts
+from ragjury.evidence.sentences import sentence_spans
 from ragjury.formats import LabelledClaim
 from ragjury.judges import Judge
 from ragjury.judges.user_turns import with_user
@@ -77,7 +78,9 @@ def _check(row: LabelledClaim, evidence: Sequence[Source]) -> Check:
     claim = row.claim
     if row.query or row.history:
         facts = split_facts(claim, row.query, row.history)
-        claim = join(facts) if facts and facts != split_facts(claim) else claim
+        # Facts that each stand beside the question need it only once.
+        sentences = dict.fromkeys(fact[a:b] for fact in facts for a, b in sentence_spans(fact))
+        claim = join(sentences) if facts and facts != split_facts(claim) else claim
     return Check.support(claim, with_user(claim, row.query, row.history, evidence), "together")
 
 
