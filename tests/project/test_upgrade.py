@@ -120,6 +120,40 @@ def test_a_judge_that_fails_on_everything_moves_nothing(old, default):
     assert old.report() == before
 
 
+def test_a_judge_that_stops_partway_moves_nothing_until_it_has_caught_up(old, default):
+    before, plain = old.report(), default.judge
+
+    def first_batch_only(checks):
+        verdicts, default.fail_on = plain(checks), " "
+        return verdicts
+
+    default.judge = first_batch_only
+    for _ in range(2):
+        notes = old.score("info_p", faithfulness="any").notes
+        assert "failed on too many checks" in notes[0] and upgrade.UNFINISHED in notes
+        assert old.report() == before and old.upgrade().new_judge
+    default.judge, default.fail_on = plain, None
+    assert "so every check was judged again" in old.score("info_p", faithfulness="any").notes[0]
+
+
+def test_a_few_failures_are_counted_and_do_not_hold_the_move_back(project, load, default):
+    default.batch_size = 64
+    load(*gate_rows(30))
+    load({"answer": "It is odd.", "reference": "It is odd."}, name="odd")
+    project.score("info_p")
+    default.signature, default.fail_on = "default-100|newer", "odd"
+    notes = project.score("info_p").notes
+    assert "nearly every check" in notes[0] and "failed on 1 check " in notes[1]
+    assert project.upgrade() is None
+
+
+def test_a_new_rule_waits_for_its_verdicts(project, load, default):
+    load({"answer": "It is red.", "sources": ["It is red.", "Red."]})
+    before, default.fail_on = project.score("faithfulness", faithfulness="any").systems, " "
+    report = project.score("faithfulness", faithfulness="together")
+    assert upgrade.UNFINISHED in report.notes and report.systems == before
+
+
 def test_an_edit_keeps_the_earlier_rule(old):
     assert old.labels.edit_claim("sys", "gate", "prediction", "The gate is red.", ["It is blue."]) == 2
     assert {claim.findings["faithfulness"].rule for claim in old.inspect("sys", "gate").claims} == {"any"}

@@ -99,8 +99,9 @@ class Running(Reporting):
         with suppress(Cancelled), sending(models, lambda: self._forecast(order, move), receipt, cancel):
             listed = judge is None or isinstance(judge, str)
             self._note_training(order.judge)
-            if not move or upgrade.carry_out(self._database, move, order.judge_spec, listed, watch):
-                moved = upgrade.notes_on(move, at_stake) if move else ()
+            left = upgrade.carry_out(self._database, move, order.judge_spec, listed, watch) if move else 0
+            if left is not None:
+                moved = upgrade.notes_on(move, at_stake, left) if move else ()
                 if order.refit:
                     order, outcome = self._refitted(order)
                     moved += (outcome,)
@@ -252,7 +253,9 @@ class Running(Reporting):
             if transaction.setting("judge") == judge.signature:
                 return ""
             why = checks.last_failure(transaction, judge.signature)
-        return f"The judge failed on every check, so the scores are still the earlier judge's. {why}".strip()
+            answered = checks.count_answered(transaction, judge.signature)
+        failed = "too many checks" if answered else "every check"
+        return f"The judge failed on {failed}, so the scores are still the earlier judge's. {why}".strip()
 
 
 def _admit(order: _Order, judge_named: bool, decomposer_named: bool) -> None:

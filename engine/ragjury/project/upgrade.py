@@ -36,7 +36,7 @@ _CHOOSE = (
     "earlier rule, under which they still count."
 )
 _MOVED = (
-    "The judge has changed since this project was last scored, so every check was judged again and the "
+    "The judge has changed since this project was last scored, so {} judged again and the "
     "scores are now the new judge's. Claims stay as they were split."
 )
 _REFIT = "The adapted judge is then fitted again, on the new verdicts and the same labels."
@@ -108,22 +108,28 @@ def forewarning(transaction: Transaction, move: Move) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def carry_out(database: Database, move: Move, spec: str, listed: bool, watch: Watcher) -> bool:
-    """Return whether the move was made. A `listed` judge is one that `spec` loads."""
-    if not move.prepare(database, watch):
-        return False
+def carry_out(database: Database, move: Move, spec: str, listed: bool, watch: Watcher) -> int | None:
+    """Return how many checks the move left with no verdict, or None if it was not made.
+
+    A `listed` judge is one that `spec` loads.
+    """
+    left = move.prepare(database, watch)
+    if left is None:
+        return None
     with database.write() as transaction:
         move.finish(transaction)
         if move.renewed or checks.count_answered(transaction, move.judge.signature):
             if listed:
                 enlist(transaction, spec, move.judge)
             adopt(transaction, move.judge.signature, spec)
-    return True
+    return left
 
 
-def notes_on(move: Move, at_stake: int) -> tuple[str, ...]:
-    """What a finished move has changed."""
-    notes = [_MOVED] if move.renewed else []
+def notes_on(move: Move, at_stake: int, left: int) -> tuple[str, ...]:
+    """What a finished move has changed. It has `left` so many checks with no verdict."""
+    notes = [_MOVED.format("nearly every check was" if left else "every check was")] if move.renewed else []
+    if left:
+        notes.append(f"The judge failed on {count(left, 'check')} then. Scoring asks again what has failed.")
     return (*notes, _rule_note(move.rule, at_stake)) if move.rule else tuple(notes)
 
 

@@ -19,6 +19,8 @@ from ragjury.store import Database, Transaction, answers, checks, derivations, l
 from ragjury.store.plans import Plan
 
 STAGE = "Judging everything again; the scores change when that is done"
+# A judge may be unable to read a few checks, and those must not hold the scores back for ever.
+_TOLERATED_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,43 @@ class Move:
 
     def owed(self, transaction: Transaction) -> tuple[list[str], list[str]]:
         """The plain and the compound checks that have a verdict now, and would lack one after the move."""
+        plain, compound = self._judged(transaction)
+        signature = self.judge.signature
+        return (
+            checks.unanswered(transaction, signature, plain),
+            checks.unanswered(transaction, signature, compound),
+        )
+
+    def prepare(self, database: Database, watch: Watcher) -> int | None:
+        """Judge what the move needs. Return how many checks still lack a verdict, or None if too many do."""
+        with database.read() as transaction:
+            plain, compound = self._judged(transaction)
+            planned = plans.planned(transaction, FAITHFULNESS.name) if self.rule else []
+        fresh: list[str] = []
+        for page in pages(planned, ANSWERS):
+            with database.write() as transaction:
+                built = faithfulness_terms(transaction, page, self.rule or "together")
+                asked = side_by_side(term.check for _, terms in built for term in terms if term.check)
+                checks.save(transaction, asked)
+                fresh += [check.id for check in asked]
+        plain = list(dict.fromkeys(plain + fresh))
+        with database.read() as transaction:
+            owed = [checks.unanswered(transaction, self.judge.signature, ids) for ids in (plain, compound)]
+        for _ in self._verdicts(database, owed[0], owed[1], watch):
+            pass
+        with database.read() as transaction:
+            left = len(checks.unanswered(transaction, self.judge.signature, owed[0] + owed[1]))
+        return left if left <= _TOLERATED_SHARE * (len(plain) + len(compound)) else None
+
+    def finish(self, transaction: Transaction) -> None:
+        """Put faithfulness's new terms in place. The caller adopts the judge in the same transaction."""
+        if self.rule:
+            for page in pages(plans.planned(transaction, FAITHFULNESS.name), ANSWERS):
+                plans.save(transaction, faithfulness_terms(transaction, page, self.rule))
+            plans.choose_faithfulness_rule(transaction, self.rule)
+
+    def _judged(self, transaction: Transaction) -> tuple[list[str], list[str]]:
+        """The plain and the compound checks that have a verdict now, and need one of the new judge's."""
         if not self.renewed:
             return [], []
         kinds, shown = compound_kinds(self.judge), transaction.setting("judge") or ""
@@ -41,39 +80,14 @@ class Move:
         labelled = {label.check_id: label.subject.kind for label in labels.current(transaction)}
         unscored.update(checks.unanswered(transaction, shown, list(labelled)))
 
-        def lacking(compound: bool) -> list[str]:
+        def judged(compound: bool) -> list[str]:
             names = (part.name for part in parts if (part.kind in kinds) == compound)
-            ids = checks.unjudged(transaction, self.judge.signature, names)
-            own = [id for id, kind in labelled.items() if (kind in kinds) == compound]
-            ids += checks.unanswered(transaction, self.judge.signature, own)
+            # No rater has an empty name, so these are all the checks of the parts.
+            ids = checks.unjudged(transaction, "", names)
+            ids += [id for id, kind in labelled.items() if (kind in kinds) == compound]
             return [id for id in dict.fromkeys(ids) if id not in unscored]
 
-        return lacking(False), lacking(True)
-
-    def prepare(self, database: Database, watch: Watcher) -> bool:
-        """Judge what the move needs. Return False if the judge failed on all of it."""
-        with database.read() as transaction:
-            plain, compound = self.owed(transaction)
-            planned = plans.planned(transaction, FAITHFULNESS.name) if self.rule else []
-        fresh: list[str] = []
-        for page in pages(planned, ANSWERS):
-            with database.write() as transaction:
-                built = faithfulness_terms(transaction, page, self.rule or "together")
-                asked = side_by_side(term.check for _, terms in built for term in terms if term.check)
-                checks.save(transaction, asked)
-                fresh += [check.id for check in asked]
-        with database.read() as transaction:
-            plain = checks.unanswered(transaction, self.judge.signature, list(dict.fromkeys(plain + fresh)))
-        statuses = {v.status for batch in self._verdicts(database, plain, compound, watch) for v in batch}
-        with database.read() as transaction:
-            return "failed" not in statuses or bool(checks.count_answered(transaction, self.judge.signature))
-
-    def finish(self, transaction: Transaction) -> None:
-        """Put faithfulness's new terms in place. The caller adopts the judge in the same transaction."""
-        if self.rule:
-            for page in pages(plans.planned(transaction, FAITHFULNESS.name), ANSWERS):
-                plans.save(transaction, faithfulness_terms(transaction, page, self.rule))
-            plans.choose_faithfulness_rule(transaction, self.rule)
+        return judged(False), judged(True)
 
     def _verdicts(
         self, database: Database, plain: list[str], compound: list[str], watch: Watcher
