@@ -71,6 +71,47 @@ def test_a_name_must_match_exactly(claim, missing):
     assert unfound_identifiers(claim, [GUIDE]) == [missing]
 
 
+@pytest.mark.parametrize(
+    "around",
+    [
+        "詳細は{}をご覧ください。",
+        "{}를 참조하세요",
+        "ดูที่{}เพื่ออ่านต่อ",
+        "Подробнее на «{}».",
+        "Siehe „{}“…",
+        "Use {}—it lists every fee.",
+        "Use\u00a0{}\u00a0now.",
+        "Use __{}__ or _{}_.",
+        "**{}**을",
+    ],
+)
+@pytest.mark.parametrize("address", ["https://acme.com/{}", "acme.com/{}", "{}@acme.com"])
+def test_an_address_ends_where_the_text_around_it_goes_on(around, address):
+    right, wrong = address.format("help"), address.format("sales")
+    assert unfound_identifiers(around.replace("{}", right), [f"See {right} first."]) == []
+    assert unfound_identifiers(f"See {right} first.", [around.replace("{}", right)]) == []
+    assert unfound_identifiers(around.replace("{}", wrong), [f"See {right} first."]) == [wrong]
+
+
+def test_a_link_may_have_letters_of_other_alphabets():
+    page = "https://ru.wikipedia.org/wiki/"
+    assert unfound_identifiers(f"{page}Москва, {page}Омск", [f"«{page}Москва»"]) == [f"{page}Омск"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<a href="https://acme.com/a?x=1&amp;copy=2">Help</a>',
+        "&lt;https://acme.com/a?x=1&#38;copy=2&gt;",
+        r'{"url": "https:\/\/acme.com\/a?x=1&copy=2"}',
+        r'{"text": "See\nhttps://acme.com/a?x=1\u0026copy=2\nfor more."}',
+    ],
+)
+def test_a_link_is_found_under_the_escapes_of_html_and_json(text):
+    link = "https://acme.com/a?x=1&copy="
+    assert unfound_identifiers(f"See {link}2, not {link}3.", [text]) == [f"{link}3"]
+
+
 def test_the_keys_of_an_answer_are_its_own_where_the_sources_have_no_code():
     assert unfound_identifiers('{"warranty_years": 2}', ["The warranty lasts 2 years."]) == []
 

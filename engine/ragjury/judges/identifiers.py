@@ -4,6 +4,7 @@ A model reads `client.delete` and `client.delete_all` as nearly the same, and a 
 """
 
 import builtins
+import html
 import keyword
 import re
 import sys
@@ -12,12 +13,21 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 _NAME = r"[A-Za-z_]\w*"
+# In these scripts, from Thai to Korean, the next word follows a link with no space.
+_UNSPACED = r"[\u0e00-\u11ff\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef]"
+# An underscore that opens a word is emphasis, and no part of an address.
+_OPENING = r"(?<![a-z0-9])(?<![a-z0-9]_)"
 _LINK = re.compile(
-    r"(?:\b(?:https?|ftp)://|(?<![\w.@/-])(?=www\.|(?:[a-z0-9-]+\.)+(?:com|org|net|io|dev|gov|edu)/))"
-    r"[^\s<>\"'`|\]\[，。；：、！？（）“”]+",
+    rf"{_OPENING}(?:(?:https?|ftp)://|(?<![.@/-])(?=www\.|(?:[a-z0-9-]+\.)+(?:com|org|net|io|dev|gov|edu)/))"
+    rf"(?:[!#$%&()*+,./:;=?@^{{}}~-]|\\[_/]|(?!{_UNSPACED})(?u:\w))+",
     re.IGNORECASE | re.ASCII,
 )
-_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}", re.ASCII)
+_EMAIL = re.compile(
+    rf"{_OPENING}(?<![.+-])[a-z0-9][\w.+-]*@[\w-]+(?:\.[\w-]+)*\.[a-z]{{2,}}", re.IGNORECASE | re.ASCII
+)
+_AFTER_LINK = ".,;:!?*_~\\"
+# An entity needs its semicolon here, or the "&copy" of "?a=1&copy=2" would be one.
+_ESCAPE = re.compile(r"&#?\w{1,8};|\\(?:u[0-9a-fA-F]{4}|[/_nrt])")
 _EXAMPLE_HOST = re.compile(r"(?:^|[.@])example\.(?:com|org|net)$|^localhost\b|^127\.|your")
 _CODE = re.compile(r"(```|~~~)(?:[\w+-]*\n)?(?P<block>.*?)(?:\1|\Z)|`(?P<inline>[^`\n]+)`", re.DOTALL)
 _VALUE = re.compile(r"""(?<!\w)[rbf]?("[^"\n]*"|'[^'\n]*')(?!\w)|<[\w -]+>""")
@@ -44,9 +54,13 @@ _COMMON_MEMBERS = frozenset([*dir(str), *dir(list), *dir(dict), "read", "write",
 
 @dataclass(frozen=True, slots=True)
 class _Sources:
-    """`code` holds the names that the sources show as code, and `receivers` those that have members."""
+    """`code` holds the names that the sources show as code, and `receivers` those that have members.
+
+    `unescaped` is the text without the escapes of HTML and JSON.
+    """
 
     text: str
+    unescaped: str
     words: frozenset[str]
     code: frozenset[str]
     receivers: frozenset[str]
@@ -91,21 +105,32 @@ def _read(text: str) -> _Sources:
             code.update(parts)
             receivers.update(parts[:-1])
     words = frozenset(re.findall(r"\w+", text, re.ASCII) + re.findall(r"[\w-]+", text, re.ASCII))
-    links = frozenset(_normal(link) for link in _links(text)) | {m.lower() for m in _EMAIL.findall(text)}
-    return _Sources(text, words, frozenset(code), frozenset(receivers), links)
+    unescaped = _unescaped(text)
+    links = frozenset(map(_normal, _links(unescaped))) | {m.lower() for m in _EMAIL.findall(unescaped)}
+    return _Sources(text, unescaped, words, frozenset(code), frozenset(receivers), links)
+
+
+def _unescaped(text: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        if escape[0].startswith("&"):
+            return html.unescape(escape[0])
+        code = escape[0][1:]
+        return chr(int(code[1:], 16)) if code.startswith("u") else code if code in "/_" else " "
+
+    return _ESCAPE.sub(character, text)
 
 
 def _links(text: str) -> Iterator[str]:
     for link in _LINK.findall(text):
-        link = link.rstrip(".,;:!?*")
+        link = link.rstrip(_AFTER_LINK)
         while link.endswith(")") and link.count(")") > link.count("("):
-            link = link[:-1].rstrip(".,;:!?*")
+            link = link[:-1].rstrip(_AFTER_LINK)
         yield link
 
 
 def _normal(link: str) -> str:
     """The scheme, "www.", the case of the host and a last slash make no other page."""
-    host, slash, path = re.sub(r"(?i)^(?:\w+://)?(?:www\.)?", "", link).partition("/")
+    host, slash, path = re.sub(r"(?i)^(?:\w+://)?(?:www\.)?", "", _unescaped(link)).partition("/")
     return (host.lower() + slash + path).rstrip("/")
 
 
@@ -122,7 +147,7 @@ def _addresses(claim: str, known: Sequence[_Sources]) -> Iterator[str]:
             continue
         # A source may give an address with no scheme, or with the words of its language right after it.
         alone = re.compile(rf"(?<![\w.@-]){re.escape(address)}/?(?![\w/-]|[.?]\w)", re.ASCII)
-        if not any(alone.search(source.text.replace("www.", "")) for source in known):
+        if not any(alone.search(source.unescaped.replace("www.", "")) for source in known):
             yield written
 
 
