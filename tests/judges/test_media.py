@@ -8,14 +8,16 @@ import pytest
 from ragjury.judges import frames, media_method, with_media
 from ragjury.judges import media as media_judge
 from ragjury.judges.classifier import ClassifierJudge
+from ragjury.judges.default import DefaultJudge
 from ragjury.judges.protocol import Sight
+from ragjury.judges.user_turns import with_user
 from ragjury.media import pictures
 from ragjury.media.files import Unreadable
 from ragjury.models import Reading
 from ragjury.records import Check, ModelError, Segment, Source
 from tests.fakes import OverlapJudge
 from tests.judges.recordings import SeeingJudge, said, shown, source, written
-from tests.judges.scripted import QuotingClassifier, TopicEmbedder
+from tests.judges.scripted import QuotingClassifier, QuotingModel, TopicEmbedder
 
 
 @pytest.fixture(autouse=True)
@@ -261,3 +263,41 @@ def test_a_clip_is_judged_by_its_own_part():
     assert ask("Cats purr.", whole.clipped((35, 50))).supported
     assert not ask("Cats purr.", whole.clipped((0, 10))).supported
     assert not ask("Cats purr.", replace(whole, index=None)).supported
+
+
+class Credulous(QuotingModel):
+    """Takes any "90 days" for support, unless it also reads "30 days"."""
+
+    def _reading(self, claim, passages):
+        reading = super()._reading(claim, passages)
+        premise, _ = self.asked[-1]
+        if "30 days" in premise:
+            return replace(reading, support=-6, contradiction=3)
+        return replace(reading, support=6 if "90 days" in premise else -6)
+
+
+@pytest.mark.parametrize("screen", [(), (written(1, 3, "Acme Stores"),)])
+def test_a_question_does_not_answer_itself_against_a_recording(screen):
+    claim, model = "Refunds take 90 days.", Credulous()
+    clip = source(said(1, 3, "Refunds take 30 days."), *screen)
+    evidence = with_user(claim, "Do refunds take 90 days?", (), [clip])
+    verdict = ask(claim, *evidence, judge=DefaultJudge(model, model, TopicEmbedder()))
+    assert verdict.supported is False and verdict.contradicted
+    assert len(model.asked) == 1 + len(screen) and all("90 days" in premise for premise, _ in model.asked)
+
+
+@pytest.mark.parametrize("segment", [said(1, 3, "Students get a discount."), shown(1, 3, "a shop")])
+def test_what_the_user_states_counts_beside_a_recording_as_text(segment):
+    claim, model = "Ann is a student.", QuotingModel()
+    evidence = with_user(claim, "Ann is a student. What does she pay?", (), [source(segment)])
+    judge = media_judge.MediaJudge(DefaultJudge(model, model, TopicEmbedder()), SeeingJudge())
+    verdict = ask(claim, *evidence, judge=judge)
+    assert verdict.supported and verdict.modalities == ("text",)
+
+
+def test_what_the_user_states_is_not_what_the_narrator_says():
+    claim, model = "The narrator says that Ann is a student.", QuotingModel()
+    clip = source(said(1, 3, "Students get a discount."))
+    evidence = with_user(claim, "Ann is a student. What does she pay?", (), [clip])
+    verdict = ask(claim, *evidence, judge=DefaultJudge(model, model, TopicEmbedder()))
+    assert (verdict.supported, verdict.detail) == (False, "Only the user says this.")

@@ -16,6 +16,7 @@ from ragjury.judges.media_relevance import media_relevance
 from ragjury.judges.protocol import Judge, Viewer
 from ragjury.judges.readings import Question, Reader
 from ragjury.judges.relevance import RELEVANCE
+from ragjury.judges.user_turns import is_user_source
 from ragjury.judges.viewer import LocalViewer, beyond_sight
 from ragjury.judges.weighing import Case
 from ragjury.models import Embedder
@@ -95,12 +96,14 @@ class MediaJudge:
             for modality in WORDS
             if (
                 question := reader.question(
-                    case.check, _wording(case, modality), case.check.evidence, (modality,)
+                    case.check, _wording(case, modality, reader), case.check.evidence, (modality,)
                 )
             )
         ]
         for (case, modality, _), reading in zip(alone, reader.read([q for *_, q in alone]), strict=True):
             case.readings[modality] = reading
+        for case in cases:
+            case.doubt_the_user()
         added = [
             (case, question) for case in cases if not case.heard and (question := _added_up(case, reader))
         ]
@@ -164,10 +167,12 @@ def _has_media(check: Check) -> bool:
     return any(source.media for source in check.evidence)
 
 
-def _wording(case: Case, modality: Modality) -> str:
+def _wording(case: Case, modality: Modality, reader: Reader) -> str:
     """A text is asked the claim as it stands, so that media beside it do not change its verdict."""
-    has_text = modality == "text" and any(source.media is None for source in case.check.evidence)
-    return case.check.claim if has_text else case.statement.text
+    if modality != "text":
+        return case.statement.text
+    texts = [s for s in case.check.evidence if not is_user_source(s) and reader.script(s, ("text",))]
+    return case.statement.text if texts and all(source.media for source in texts) else case.check.claim
 
 
 def _added_up(case: Case, reader: Reader) -> Question | None:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ragjury.judges.channels import WORDS
 from ragjury.judges.conflicts import substitution
 from ragjury.judges.moments import locate
 from ragjury.judges.protocol import Judge
 from ragjury.judges.scripts import Script, write_script
 from ragjury.judges.spelling import as_recognised
 from ragjury.judges.terms import coverage, terms
+from ragjury.judges.user_turns import is_user_source
 from ragjury.records import Check, Modality, Source, Verdict
 
 # With less of a claim's words than this, as across languages, they cannot tell which sentence it is.
@@ -44,10 +46,17 @@ class Reader:
     def question(
         self, check: Check, claim: str, sources: Sequence[Source], modalities: tuple[Modality, ...]
     ) -> Question | None:
-        """Ask `claim` of what the sources say in these modalities, by the check's rule."""
-        scripts = [script for source in sources if (script := self.script(source, modalities))]
-        if not scripts:
+        """Ask `claim` of what the sources say in these modalities, by the check's rule.
+
+        What the user said is read beside those words, and alone only where no source has any.
+        """
+        users = [source for source in sources if is_user_source(source)]
+        others = [source for source in sources if not is_user_source(source)]
+        scripts = [script for source in others if (script := self.script(source, modalities))]
+        alone = users and "text" in modalities and not any(self.script(source, WORDS) for source in others)
+        if not scripts and not alone:
             return None
+        scripts += map(Script, users)
         if heard := "\n".join(script.source.text for script in scripts if script.recognised):
             claim = as_recognised(claim, heard)
         asked = Check.of(check.kind, claim, [script.source for script in scripts], check.rule, check.context)

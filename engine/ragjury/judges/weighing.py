@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ragjury.judges.channels import Statement
+from ragjury.judges.channels import WORDS, Statement
 from ragjury.judges.conflicts import exchanged, replaced
 from ragjury.judges.readings import Reading
+from ragjury.judges.user_turns import is_user_source
 from ragjury.records import Check, Modality, Verdict
 
 _NAMES: dict[Modality, str] = {
@@ -31,6 +32,20 @@ class Case:
     def heard(self) -> bool:
         return any(r.verdict.supported for m, r in self.readings.items() if m in self.statement.modalities)
 
+    def doubt_the_user(self) -> None:
+        """The user's words alone do not bear out a claim that a modality denies, or that is about one."""
+        denied = any(reading.verdict.contradicted for reading in self.readings.values())
+        specific = not set(WORDS) <= set(self.statement.modalities)
+        for modality, reading in self.readings.items():
+            if self._by_the_user(reading.verdict) and (denied or (specific and modality != "text")):
+                refused = Verdict(self.check.id, "ok", False, 0.0, detail="Only the user says this.")
+                self.readings[modality] = Reading(refused, "")
+
+    def _by_the_user(self, verdict: Verdict) -> bool:
+        users = {source.digest for source in self.check.evidence if is_user_source(source)}
+        cited = {segment.source for segment in verdict.segments}
+        return bool(verdict.supported and cited) and cited <= users
+
     def verdict(self) -> Verdict:
         found = _compared(self.statement.text, self.readings)
         if self.picture:
@@ -42,7 +57,8 @@ class Case:
             key=lambda m: (m == "frame", -round(counted[m].probability or 0, 1)),
         )
         if agreeing:
-            return self._supported([counted[m] for m in agreeing], agreeing, found)
+            ways: list[Modality] = ["text" if self._by_the_user(counted[m]) else m for m in agreeing]
+            return self._supported([counted[m] for m in agreeing], ways, found)
         if self.added and self.added.supported:
             return self._supported([self.added], [s.modality for s in self.added.segments], {})
         verdicts = [*counted.values(), *filter(None, [self.added])]
