@@ -24,7 +24,17 @@ Heads = Mapping[str, Sequence[Head]]
 
 # What workflows look for on a judge, to count its tokens, find its endpoint and share its models.
 _PASSED_ON = frozenset(
-    {"batch_size", "by_claims", "chat", "embedder", "encoder", "estimate", "show_examples", "usage"}
+    {
+        "batch_size",
+        "batches",
+        "by_claims",
+        "chat",
+        "embedder",
+        "encoder",
+        "estimate",
+        "show_examples",
+        "usage",
+    }
 )
 
 
