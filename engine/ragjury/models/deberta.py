@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from ragjury.models.cpu import PackedLinear, can_pack, padded, torch
@@ -189,13 +190,11 @@ class Layer:
     ) -> tuple[Any, list[Any]]:
         """Return what each token gathers, and each block's attention to its evidence."""
         queries = self._by_head(self._query(hidden.to(self._dtype)))
-        contexts, attention = zip(
-            *(
-                self._attend(*(_arranged(part, block) for part in (queries, *own)), block, seen)
-                for block, seen in zip(blocks, evidence or [None] * len(blocks), strict=True)
-            ),
-            strict=True,
+        found = (
+            self._attend([_arranged(part, block) for part in (queries, *own)], block, seen)
+            for block, seen in zip_longest(blocks, evidence)
         )
+        contexts, attention = zip(*found, strict=True)
         return padded(torch.cat(contexts)), list(attention)
 
     def mix(self, hidden: Any, context: Any) -> Any:
@@ -203,10 +202,9 @@ class Layer:
         hidden = self._norms[0](hidden + self._drop(self._mix(context)))
         return self._norms[1](hidden + self._drop(self._narrow(self._widen(hidden.to(self._dtype)))))
 
-    def _attend(
-        self, queries: Any, keys: Any, values: Any, block: Block, evidence: Evidence | None
-    ) -> tuple[Any, Any]:
-        """All three are by head, group, text and position."""
+    def _attend(self, parts: Sequence[Any], block: Block, evidence: Evidence | None) -> tuple[Any, Any]:
+        """The queries, keys and values are by head, group, text and position."""
+        queries, keys, values = parts
         heads, groups, texts, length, _ = queries.shape
         near = slice(LONGEST_TEXT - length, LONGEST_TEXT + length)
         scores = (queries @ keys.mT).float()

@@ -32,7 +32,7 @@ class SupportTokenizer:
         self._tokenizer.no_padding()
         # A "[SEP]" in the user's text must be read as text.
         self._tokenizer.encode_special_tokens = True
-        self._opening, self._closing = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._opening, self._closing = self._tokenizer.encode("").ids
 
     def claim(self, text: str) -> Tokens:
         """The claim stands where the base model expects it: after a premise, which here is empty."""
