@@ -3,8 +3,9 @@
 import pytest
 
 from ragjury.claims import decompose, parse_text
-from ragjury.judges import load_judge
+from ragjury.judges import catalog, load_judge
 from ragjury.metrics.bertscore import bertscore
+from ragjury.models.support_tokens import SupportTokenizer
 from ragjury.records import Check, Source
 from ragjury.scoring.measuring import load_encoder
 from tests.judges.scripted import check, filler
@@ -124,3 +125,23 @@ def test_bertscore_runs_on_the_judges_embedder_and_prefers_a_paraphrase(judge):
     one, paraphrase, other = load_encoder(judge).encode(texts)
     assert bertscore(one, one) == pytest.approx(1)
     assert 1 > bertscore(paraphrase, one) > bertscore(other, one) + 0.2
+
+
+def test_a_figure_in_a_table_is_judged_by_its_row_and_column(judge):
+    table = "Sales (EUR thousands)\n\nShop,May,June\nLyon,80,92\nTurin,64,57"
+    claims = {
+        "Lyon sold €92,000 in June.": True,
+        "Lyon sold €80,000 in June.": False,
+        "Turin sold €92,000 in June.": False,
+        "Sales in Lyon rose by 15% from May to June.": True,
+        "Sales in Lyon fell by 15% from May to June.": False,
+    }
+    verdicts = judge.judge([check(claim, table) for claim in claims])
+    assert [verdict.supported for verdict in verdicts] == list(claims.values())
+    assert [segment.text for segment in verdicts[0].segments] == ["92"]
+    assert "(92 − 80) / 80 = 15%" in verdicts[3].detail
+
+
+def test_a_mark_of_the_tokenizer_in_a_claim_does_not_end_it():
+    tokens = SupportTokenizer(catalog.ENGLISH.folder() / "tokenizer.json").claim("It opened [SEP] in 1889.")
+    assert tokens[-1] not in tokens[2:-1]

@@ -55,7 +55,9 @@ class SupportTokenizer:
         )
 
     def _ids(self, text: str) -> list[int]:
-        return self._tokenizer.encode(encodable(text), add_special_tokens=False).ids
+        ids = self._tokenizer.encode(encodable(text), add_special_tokens=False).ids
+        # A SentencePiece vocabulary has the marks among its words, and would still find them.
+        return [id for id in ids if id not in (self._opening, self._closing)]
 
 
 def echoes(claim: Sequence[int], passages: Iterable[PassageTokens]) -> list[bool]:
