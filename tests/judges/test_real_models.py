@@ -139,6 +139,7 @@ def test_a_figure_in_a_table_is_judged_by_its_row_and_column(judge):
     verdicts = judge.judge([check(claim, table) for claim in claims])
     assert [verdict.supported for verdict in verdicts] == list(claims.values())
     assert [segment.text for segment in verdicts[0].segments] == ["92"]
+    assert verdicts[1].detail == "The evidence says otherwise."
     assert "(92 − 80) / 80 = 15%" in verdicts[3].detail
 
 

@@ -1,6 +1,6 @@
 """The default judge: a trained model reads the evidence, and code checks its numbers and exact names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 
 from ragjury.claims import DECOMPOSER, split_facts
 from ragjury.judges import answering, relevance
+from ragjury.judges.numbers import Step
 from ragjury.judges.procedure import THRESHOLD, Finding, Question, decide, merge
 from ragjury.judges.support.batches import by_effort
 from ragjury.judges.support.marks import find_marks
@@ -104,13 +105,19 @@ def _finding(claim: str, premise: Premise, reading: SupportReading | None) -> Fi
     probability, fault = float(expit(reading.support)), _fault(premise)
     marks = find_marks(claim, premise, reading)
     if probability >= THRESHOLD and not fault:
-        return Finding(probability, marks.segments, marks.steps)
+        return Finding(probability, marks.segments, _shown(marks.steps))
     denied = reading.contradiction > 0
     why = fault or ("The evidence says otherwise." if denied else "The evidence does not say this.")
     probability = min(probability, _FAULTED) if fault else probability
     if not denied and marks.coverage < _RELATED:
         return Finding(probability, detail=why)
-    return Finding(probability, marks.segments, f"{why} {marks.steps}".strip(), denied)
+    # That a wrong figure can be spelled the claim's way explains nothing.
+    steps = _shown(step for step in marks.steps if not step.respells)
+    return Finding(probability, marks.segments, f"{why} {steps}".strip(), denied)
+
+
+def _shown(steps: Iterable[Step]) -> str:
+    return "; ".join(dict.fromkeys(step.reason for step in steps if step.reason))
 
 
 def _fault(premise: Premise) -> str:

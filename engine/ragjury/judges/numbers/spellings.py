@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import IntEnum
 
 from ragjury.judges.numbers.dates import Day
@@ -57,7 +58,7 @@ def rewritten(claim: str, pairs: Sequence[tuple[Figure, Fact]]) -> Step:
             first, last = start, last + (b - a) - (end - start) if last else start + b - a
             if match(wanted, claim, fact) == Match.ROUNDED:
                 reasons[-1] = reasons[-1].replace(" = ", " is " if wanted.bound else " ≈ ")
-    return step(excerpt(text, first, last), "; ".join(reversed(reasons)), pairs[0][1])
+    return replace(step(excerpt(text, first, last), "; ".join(reversed(reasons)), pairs[0][1]), respells=True)
 
 
 def rounds_to(exact: float, wanted: Figure, loosely: bool = False) -> bool:

@@ -8,11 +8,15 @@ from ragjury.judges.numbers.facts import Fact
 
 @dataclass(frozen=True)
 class Step:
-    """`text` is for a model and `reason` for people. `statements` is the evidence that the step rests on."""
+    """`text` is for a model and `reason` for people. `statements` is the evidence that the step rests on.
+
+    A step that `respells` only gives a number of the evidence in the claim's spelling, scale or unit.
+    """
 
     text: str
     reason: str
     statements: tuple[Statement, ...]
+    respells: bool = False
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import chain
 
+from ragjury.judges.numbers import Step
 from ragjury.judges.support.premise import Premise
 from ragjury.judges.terms import coverage, terms
 from ragjury.models.support_model import SupportReading
@@ -17,10 +18,10 @@ _NOTICED, _LEAST_GAIN = 0.15, 0.12
 
 @dataclass(frozen=True)
 class Marks:
-    """`steps` shows the arithmetic on the `segments`, and `coverage` is their share of the claim's words."""
+    """`steps` are those taken from the `segments`, and `coverage` is their share of the claim's words."""
 
     segments: tuple[Segment, ...]
-    steps: str
+    steps: tuple[Step, ...]
     coverage: float
 
 
@@ -45,6 +46,6 @@ def find_marks(claim: str, premise: Premise, reading: SupportReading) -> Marks:
     statements += [statement for step in steps for statement in step.statements]
     return Marks(
         tuple(sorted({s.segment for s in statements}, key=lambda segment: (segment.source, segment.start))),
-        "; ".join(dict.fromkeys(step.reason for step in steps if step.reason)),
+        tuple(steps),
         coverage(wanted, said),
     )
