@@ -24,8 +24,7 @@ from ragjury.retrieval.corpus import Corpus
 from ragjury.retrieval.encoders import Encoder
 from tests.clips import write_clip, write_subtitles
 from tests.fakes import OverlapJudge, write_jsonl
-from tests.models.test_classifier import DEBERTA
-from tests.models.tiny import save_classifier
+from tests.models.tiny import DEBERTA, save_classifier
 
 ROOT = Path(__file__).parents[2]
 ROWS = [

@@ -1,5 +1,6 @@
+import pickle
+
 import pytest
-from ray import cloudpickle
 
 from ragjury.models import find_checkpoint, support_model
 from ragjury.models.devices import import_torch
@@ -83,7 +84,7 @@ def test_special_tokens_and_lone_surrogates_are_read_as_text(folder):
 def test_a_copy_for_another_process_reads_the_same(folder):
     model = load(folder)
     expected = supports(model, QUESTIONS)
-    assert supports(cloudpickle.loads(cloudpickle.dumps(model)), QUESTIONS) == expected
+    assert supports(pickle.loads(pickle.dumps(model)), QUESTIONS) == expected
 
 
 def test_damaged_weights_are_a_readable_error(folder):

@@ -9,13 +9,17 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
+def _one(_key: object) -> int:
+    return 1
+
+
 class Memory(Generic[Key, Value]):
     """Keeps the answers most recently asked for, up to a total cost. None is no answer, and is never kept.
 
     Threads take turns, so `compute` is never run by two at once.
     """
 
-    def __init__(self, capacity: int, cost: Callable[[Key], int] = lambda _: 1) -> None:
+    def __init__(self, capacity: int, cost: Callable[[Key], int] = _one) -> None:
         self._capacity = self._room = capacity
         self._cost = cost
         self._known: OrderedDict[Key, Value] = OrderedDict()

@@ -44,7 +44,7 @@ export function tryDialog(view, spec) {
         destinations([judge.endpoint]),
         area("Claim", "claim", 2),
         area("Evidence", "evidence", 4),
-        area("Query, if the claim replies to one", "query", 1),
+        area("Query (optional)", "query", 1),
         h("div", { role: "status" }, busy && h("p.muted", waiting), result && outcome(result)),
         error && notice("error", error),
         h(".row.end", button("Close", () => dialog.close()), button("Ask the judge", ask, { class: "primary", off: busy })),
