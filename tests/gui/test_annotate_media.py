@@ -80,7 +80,7 @@ def test_a_video_is_played_marked_and_kept_between_checks(page, project, load, s
     # The browser's own play button must not keep the keys.
     box = page.locator("video").bounding_box()
     page.mouse.click(box["x"] + 24, box["y"] + box["height"] - 48)
-    expect_player(page, "!v.paused")
+    expect_player(page, "!v.paused && document.activeElement !== v")
     press(page, "Space")
     expect_player(page, "v.paused")
     press(page, "s", "t", "t", "u", "?")
