@@ -212,3 +212,21 @@ def test_any_text_gives_well_formed_claims(text: str, query: str) -> None:
         assert claim.text.strip()
         assert set(claim.citations) == {id for index in claim.sentences for id in sentences[index].citations}
     assert bool(split_facts(text)) == bool(text.strip())
+
+
+def test_the_number_of_a_list_item_is_no_claim_but_a_number_that_answers_is():
+    def claims(*texts):
+        return [
+            claim.text for claim in decompose(list(map(Sentence, texts)), "How many moons does Mars have?")
+        ]
+
+    assert claims("Phobos is a moon.", "2.", "Deimos is a moon.") == [
+        "Phobos is a moon.",
+        "Deimos is a moon.",
+    ]
+    assert claims("2.", "Deimos is a moon.") == ["Mars has 2 moons.", "Deimos is a moon."]
+
+
+@pytest.mark.parametrize("text", ["The firm has not yet announced a date.", "The drug is not yet approved."])
+def test_not_yet_keeps_its_negation(text):
+    assert split_facts(text) == [text]

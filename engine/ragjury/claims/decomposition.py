@@ -15,6 +15,7 @@ from ragjury.records import Claim, Sentence
 DECOMPOSER = "rules-4"
 
 _MOST_SPLIT_SENTENCES = 1000
+_ITEM_NUMBER = re.compile(r"\d{1,2}[.)]")
 
 
 def decompose(
@@ -62,6 +63,9 @@ def _facts(
     for index, sentence in enumerate(sentences):
         if index >= _MOST_SPLIT_SENTENCES:
             yield from [(sentence.text, (index,))] if sentence.text.strip() else []
+            continue
+        # The number of a list that runs on in one line. At either end of an answer it may be the answer.
+        if 0 < index < len(sentences) - 1 and _ITEM_NUMBER.fullmatch(sentence.text):
             continue
         for fact in reader.read(index):
             lead = () if fact.lead_in is None or not sentences[fact.lead_in].citations else (fact.lead_in,)

@@ -116,6 +116,9 @@ class _Tagger:
             and before.tag not in ("DT", "POS")
         ):
             return "RB"
+        # "Yet" joins clauses only once the first is whole.
+        if item.word == "yet" and (before.word in ("not", *BE, *HAVE) or before.word.endswith("n't")):
+            return "RB"
         if item.word == "first" and before.tag == "MD":
             return "RB"
         if item.word == "following" and before.tag != "DT" and before.word not in BE:
