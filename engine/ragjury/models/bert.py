@@ -12,11 +12,11 @@ from itertools import accumulate, chain, groupby
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from tokenizers import Tokenizer
 
 from ragjury.models.cpu import PackedLinear, can_pack, on_each_core, padded, torch
 from ragjury.models.devices import choose_device, choose_dtype
 from ragjury.models.hub import Checkpoint
+from ragjury.models.loading import read_tensor, read_tokenizer
 from ragjury.records import ModelError
 
 _WEIGHTS, _TOKENIZER = "model.safetensors", "tokenizer.json"
@@ -61,12 +61,9 @@ class Bert:
         except (OSError, KeyError, RuntimeError, SafetensorError) as error:
             raise ModelError(f"Cannot load the model {checkpoint.name} from {folder}: {error}") from error
         try:
-            self.tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+            self.tokenizer = read_tokenizer(folder / _TOKENIZER)
         except Exception as error:  # The library raises nothing narrower.
             raise ModelError(f"Cannot load the model {checkpoint.name} from {folder}: {error}") from error
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
-        self.tokenizer.encode_special_tokens = True
 
     def states(self, texts: Sequence[Sequence[int]], then: Callable[[Any], Any]) -> list[Any]:
         """For each text's tokens, what `then` makes of their vectors in the last layer."""
@@ -102,9 +99,7 @@ class Bert:
         return hidden
 
     def _read(self, name: str) -> Any:
-        # Each tensor has a mapping of its own, so the pages of those that are repacked are given back.
-        with safe_open(self._file, "pt") as saved:
-            return saved.get_tensor(self._names[name])
+        return read_tensor(self._file, self._names[name])
 
     def _parts(self, prefix: str, name: str) -> tuple[Any, Any]:
         return self._read(f"{prefix}{name}.weight").float(), self._read(f"{prefix}{name}.bias").float()

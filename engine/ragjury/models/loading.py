@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from ragjury.models.devices import DEVICE_VARIABLE, choose_device, import_torch
@@ -48,6 +49,25 @@ def load_trainable(checkpoint: Checkpoint, auto_class: str) -> tuple[Any, list[s
     """Return the model in float32 on the CPU, and the names of the weights that the checkpoint lacks."""
     model, report = _load(checkpoint, auto_class, dtype="float32", output_loading_info=True)
     return model, sorted(report["missing_keys"])
+
+
+def read_tensor(file: Path, name: str) -> Any:
+    """Each tensor has a mapping of its own, so the pages of those that are repacked are given back."""
+    from safetensors import safe_open
+
+    with safe_open(file, "pt") as saved:
+        return saved.get_tensor(name)
+
+
+def read_tokenizer(file: Path) -> Any:
+    """A tokenizer that needs no transformers. It never pads or cuts, and reads "[SEP]" in a text as text."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(file))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True
+    return tokenizer
 
 
 def unloaded(holder: object) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import numpy as np
 from ragjury.models.close_up import ROOM, Odds, blend, by_line, close_up, in_doubt
 from ragjury.models.devices import choose_device, choose_dtype, import_torch
 from ragjury.models.hub import Checkpoint
-from ragjury.models.loading import unloaded
+from ragjury.models.loading import read_tensor, unloaded
 from ragjury.models.memory import Memory
 from ragjury.models.support_tokens import LONGEST_TEXT, PassageTokens, SupportTokenizer, Tokens, echoes
 from ragjury.records import ModelError
@@ -136,18 +136,13 @@ class SupportModel:
 
     @cached_property
     def _network(self) -> "SupportNetwork":
-        from safetensors import SafetensorError, safe_open
+        from safetensors import SafetensorError
         from safetensors.torch import load_file
 
         from ragjury.models.support_network import SupportNetwork
 
         file, device = self.base.folder() / "model.safetensors", choose_device()
-
-        def weight(name: str) -> Any:
-            # Each tensor has a mapping of its own, so the pages of those that are repacked are given back.
-            with safe_open(file, "pt") as saved:
-                return saved.get_tensor(name)
-
+        weight = partial(read_tensor, file)
         try:
             with import_torch().inference_mode():
                 return SupportNetwork(

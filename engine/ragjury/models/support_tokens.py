@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from ragjury.models.loading import encodable
+from ragjury.models.loading import encodable, read_tokenizer
 
 Tokens = tuple[int, ...]
 
@@ -25,13 +25,7 @@ class PassageTokens:
 
 class SupportTokenizer:
     def __init__(self, file: Path) -> None:
-        from tokenizers import Tokenizer
-
-        self._tokenizer = Tokenizer.from_file(str(file))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        # A "[SEP]" in the user's text must be read as text.
-        self._tokenizer.encode_special_tokens = True
+        self._tokenizer = read_tokenizer(file)
         self._opening, self._closing = self._tokenizer.encode("").ids
 
     def claim(self, text: str) -> Tokens:
