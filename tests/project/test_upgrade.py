@@ -36,7 +36,7 @@ def old(project, default):
     project.path.mkdir()
     with duckdb.connect(project.path / "project.duckdb") as frozen:
         frozen.execute((Path(__file__).parents[1] / "store" / "format-2.sql").read_text(encoding="utf-8"))
-    return project
+    return project.create()
 
 
 def scores(project):

@@ -20,7 +20,7 @@ from ragjury.records import StoreError
 from ragjury.store.connections import connect, literal
 
 FILE_NAME = "project.duckdb"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # DuckDB takes some thirty times the size of a JSON parameter to unpack it.
 _JSON_AT_ONCE = 4_000_000
 
