@@ -11,7 +11,9 @@ from typing import Any, Literal, cast
 from ragjury import InputError
 from ragjury.formats import Columns, Described, FileSummary, describe_file
 from ragjury.project import ImportSummary, Project, Unreadable, is_subtitles, kind_of, probe
+from ragjury.records import digest
 from ragjury_gui import tray_votes
+from ragjury_gui.tray_encodings import Encoding, is_legacy, recode
 from ragjury_gui.tray_votes import Tally, Voters
 from ragjury_gui.wording import reword
 
@@ -36,6 +38,7 @@ Role = Literal["answers", "references", "topics", "material"]
 class Options:
     system: str = ""
     replace: bool = False
+    update: bool = False
     citation_base: int | None = None
     reference_system: str = ""
     random_sample: bool = False
@@ -61,13 +64,14 @@ class Dropped:
     mapping: dict[str, str] | None = None
     mapped: bool = False
     voters: Voters | None = None
+    encoding: Encoding | None = None
 
 
 class Tray:
     """Imported files stay, so that the others can come one after another, in any order.
 
     New answers are read with every reference and source here. New references or sources alone are
-    added to the answers imported before.
+    added to the project's answers.
     """
 
     def __init__(self) -> None:
@@ -78,7 +82,6 @@ class Tray:
         self._files: dict[str, Dropped] = {}
         # By the file's name and who voted. Every preview asks for them, and each reads a whole file.
         self._tallies: dict[tuple[str, str], Tally] = {}
-        self._last_options = Options()
         self._lock = threading.RLock()
 
     def files(self) -> list[Dropped]:
@@ -97,7 +100,19 @@ class Tray:
             except OSError as error:
                 raise InputError(f"{name} could not be received: {error.strerror}.") from None
             unfinished = Dropped(name, error=f"{name} arrived only in part. Add it again.")
-            self._files[name] = self._describe(name) if last else unfinished
+            if last and not kind_of(path.name) and is_legacy(path):
+                path.replace(self._original(name))
+                self._files[name] = self._recoded(name, None)
+            else:
+                self._files[name] = self._describe(name) if last else unfinished
+
+    def choose_encoding(self, name: str, encoding: str) -> None:
+        with self._lock:
+            file = self._files.get(name)
+            if file is None or file.encoding is None or file.imported:
+                raise InputError(f"{name} is not waiting to be imported. Add it again.")
+            self._tallies.clear()
+            self._files[name] = self._recoded(name, encoding)
 
     def map_columns(self, name: str, holds: Role, mapping: dict[str, str] | None) -> None:
         """Say what a table holds, and where. That goes for waiting tables of the same columns too."""
@@ -136,6 +151,7 @@ class Tray:
             for name in names:
                 if self._files.pop(name, None):
                     self._path(name).unlink(missing_ok=True)
+                    self._original(name).unlink(missing_ok=True)
 
     def forget_imported(self, answers_only: bool = False) -> None:
         self.remove(
@@ -181,11 +197,8 @@ class Tray:
             summary = self._read(project, options, dry_run=False)
             if summary is None:
                 raise InputError("Add a file of answers first.")
-            if self._new_answers():
-                # The answers that stay are read again together, so they must agree on how.
-                if options != self._last_options or options.replace:
-                    self.forget_imported(answers_only=True)
-                self._last_options = replace(options, replace=False)
+            if summary.corrected:  # Or the next answers would bring the earlier references back.
+                self.remove([f.name for f in self.files() if f.imported and f.holds == "references"])
             self._files = {
                 name: replace(file, imported=not file.voters) for name, file in self._files.items()
             }
@@ -199,12 +212,14 @@ class Tray:
         if broken := next((file for file in files if file.error), None):
             raise InputError(broken.error)
         answers = self._new_answers()
-        if not answers:
-            answers = [file for file in files if file.holds == "answers"]
-            options = replace(self._last_options, replace=options.replace)
-        if not answers or all(file.imported for file in files):
+        if all(file.imported for file in files):
+            return None
+        if not (answers or (project.exists() and project.overview().systems)):
             return None
         others = [file for file in files if file.holds not in ("answers", "material")]
+        # A file of references may correct those that came before it.
+        if not answers or any(file.holds == "references" and not file.imported for file in others):
+            others = [file for file in others if not (file.imported and file.holds == "references")]
         if bare := next((f for f in answers if f.mapped and not (f.mapping or {}).get("answer")), None):
             raise InputError(f"Choose the column of {bare.name} that holds the answer.")
         try:
@@ -214,13 +229,14 @@ class Tray:
                 reference_system=options.reference_system or None,
                 sources=self._folder if any(file.holds == "material" for file in files) else None,
                 replace=options.replace,
+                update=options.update,
                 citation_base=options.citation_base,
                 random_sample=options.random_sample,
                 dry_run=dry_run,
                 copy_media=True,
             )
         except InputError as error:
-            raise InputError(self._tidy(str(error))) from None
+            raise type(error)(self._tidy(str(error))) from None
         notes, label_notes = (tuple(map(self._tidy, own)) for own in (summary.notes, summary.label_notes))
         return replace(summary, notes=notes, label_notes=label_notes)
 
@@ -240,6 +256,14 @@ class Tray:
     def _table(self, file: Dropped) -> Path | Described:
         path = self._path(file.name)
         return Described(path, cast(Any, file.holds), file.mapping or {}) if file.mapped else path
+
+    def _original(self, name: str) -> Path:
+        return self._folder.with_name(digest(name))
+
+    def _recoded(self, name: str, encoding: str | None) -> Dropped:
+        shown, error = recode(self._original(name), self._path(name), encoding)
+        found = Dropped(name, error=self._tidy(error)) if error else self._describe(name)
+        return replace(found, encoding=shown)
 
     def _describe(self, name: str) -> Dropped:
         path = self._path(name)

@@ -7,6 +7,10 @@ from ragjury import RagjuryError
 _CONTROLS = {
     "with --system NAME": 'by filling in "System name"',
     "import it again with --replace": 'import it again on Data, with "Replace" ticked',
+    "use --update instead of --replace": 'press "Update only these"',
+    "Take this with --update": 'To take this, press "Update only these"',
+    "with --update": 'by pressing "Update only these"',
+    "name its encoding with --encoding.": "choose another encoding.",
     "with --replace": 'by ticking "Replace"',
     "Use --citation-base 1": 'Set "First source is" to [1]',
     "--references FILE": "a file of references",

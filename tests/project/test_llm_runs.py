@@ -143,6 +143,16 @@ def test_claims_stay_frozen_until_rederived_and_the_rules_stand_in_visibly(proje
     assert (claims("q0"), project.overview().decomposer) == (by_rules, "rules")
 
 
+def test_claims_that_are_split_anew_go_only_once_all_the_new_ones_exist(project, load, judge, server):
+    load(*doors(6))
+    before, cancel = project.score(METRIC, judge=judge).systems, Event()
+    server.script = lambda call: cancel.set() if call.number == 3 else None
+    project.score(METRIC, judge=judge, decomposer=server.spec, rederive=True, cancel=cancel)
+    assert project.report(METRIC).systems == before
+    (score,) = project.score(METRIC, judge=judge, decomposer=server.spec, rederive=True).systems
+    assert len(server.calls) == 12 and "llm-claims" in score.signature
+
+
 def test_a_stopped_decomposer_goes_on_where_it_was(project, load, judge, server):
     load(*doors(6))
     cancel = Event()

@@ -1,6 +1,6 @@
 """The owner's corrections to claims: reword one, split it, or drop it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -47,8 +47,17 @@ def restore_claims(database: Database, system: str, query_id: str, side: Side) -
     return _rebuild(database, users, metrics, before)
 
 
-def _sharing(transaction: Transaction, system: str, query_id: str, side: Side) -> tuple[str, set[int]]:
-    """The key of the claims, and the answers that use them: systems share a reference's."""
+def shared_with(database: Database, system: str, query_id: str, side: Side) -> list[tuple[str, str]]:
+    """The (system, query id) of the other answers that an edit of these claims would change."""
+    with database.read() as transaction:
+        _, users = _sharing(transaction, system, query_id, side)
+    return [user for user in users.values() if user != (system, query_id)]
+
+
+def _sharing(
+    transaction: Transaction, system: str, query_id: str, side: Side
+) -> tuple[str, dict[int, tuple[str, str]]]:
+    """The key of the claims, and the answers that use them: equal texts on one query share theirs."""
     headings = answers.headings(transaction)
     own = next((h for h in headings if (h.system, h.query_id) == (system, query_id)), None)
     if own is None:
@@ -60,10 +69,11 @@ def _sharing(transaction: Transaction, system: str, query_id: str, side: Side) -
             transaction, (h.id for h in headings if h.text_id == own.text_id)
         ).items()
     }
-    return keys[own.id] or "", {id for id, key in keys.items() if key == keys[own.id]}
+    key = keys[own.id]
+    return key or "", {h.id: (h.system, h.query_id) for h in headings if key and keys.get(h.id) == key}
 
 
-def _rebuild(database: Database, users: set[int], metrics: set[str], orphans_before: int) -> int:
-    plan(database, parts_of(ALL_METRICS[name] for name in sorted(metrics)), only=users)
+def _rebuild(database: Database, users: Iterable[int], metrics: set[str], orphans_before: int) -> int:
+    plan(database, parts_of(ALL_METRICS[name] for name in sorted(metrics)), only=set(users))
     with database.read() as transaction:
         return max(0, labels.orphans(transaction) - orphans_before)

@@ -6,7 +6,8 @@ from itertools import combinations
 
 from ragjury.evidence.language import language_of
 from ragjury.records import Battle, InputError, digest
-from ragjury.store import Database, Transaction, answers, battles, picks
+from ragjury.records.queries import Pairs
+from ragjury.store import Database, Transaction, answers, battles, pairs, picks
 from ragjury.store.answers import Heading
 
 DEFAULT_QUERIES = 100
@@ -27,7 +28,7 @@ def pair(database: Database, queries: int | None = None) -> int:
         before = int(transaction.setting(_SETTING) or 0)
         limit = max(before, queries or before or DEFAULT_QUERIES)
         # A queue asks before every draw, and telling each query's language takes a while.
-        state = f"{picks.answers_stamp(transaction)} {limit}"
+        state = f"{picks.answers_stamp(transaction)} {limit} by question"
         if (paired := transaction.setting(_PAIRED)) == state:
             return 0
         lacking, languages = unmet(transaction, limit)
@@ -41,42 +42,41 @@ def pair(database: Database, queries: int | None = None) -> int:
     return len(lacking)
 
 
-def unmet(transaction: Transaction, limit: int) -> tuple[list[tuple[int, int]], dict[str, str]]:
-    """The pairs of answers that lack a battle on `limit` queries a language, and the queries' languages."""
-    chosen, languages = _choose(answers.headings(transaction), limit)
+def unmet(transaction: Transaction, limit: int) -> tuple[list[tuple[int, int]], dict[int, str]]:
+    """The pairs of answers that lack a battle on `limit` queries a language, and the answers' languages."""
+    chosen, languages = _choose(answers.headings(transaction), pairs.load(transaction), limit)
     met = battles.met(transaction)
-    return [pair for own in chosen for pair in combinations(own, 2) if pair not in met], languages
+    return [pair for own in chosen for pair in combinations(sorted(own), 2) if pair not in met], languages
 
 
-def in_order(headings: Iterable[Heading]) -> Iterator[tuple[str, list[Heading]]]:
+def in_order(headings: Iterable[Heading], paired: Pairs) -> Iterator[tuple[str, list[Heading]]]:
     """Each query's language and answers, as the arena takes them. Those with a single answer come last."""
     by_query: dict[str, list[Heading]] = defaultdict(list)
     for heading in headings:
-        by_query[heading.query_id].append(heading)
-    for own in sorted(by_query.values(), key=lambda own: (len(own) < 2, digest(own[0].query_id))):
+        by_query[paired.of(heading)].append(heading)
+    for own in sorted(by_query.values(), key=lambda own: (len(own) < 2, digest(paired.of(own[0])))):
         extras = {name.casefold(): value for heading in own for name, value in heading.extras}
         yield language_of(max((heading.query for heading in own), key=len), extras), own
 
 
-def _choose(headings: list[Heading], limit: int) -> tuple[list[list[int]], dict[str, str]]:
-    """The ids of the answers to each chosen query, and the queries' languages."""
+def _choose(headings: list[Heading], paired: Pairs, limit: int) -> tuple[list[list[int]], dict[int, str]]:
+    """The ids of the answers to each chosen query, and their languages."""
     chosen: dict[str, list[list[int]]] = defaultdict(list)
-    languages = {}
-    for language, own in in_order(headings):
+    languages: dict[int, str] = {}
+    for language, own in in_order(headings, paired):
         if len(own) < 2:
             break
-        languages[own[0].query_id] = language
         if len(chosen[language]) < limit:
-            chosen[language].append([heading.id for heading in own])
+            chosen[language].append(sorted(heading.id for heading in own))
     return [ids for own in chosen.values() for ids in own], languages
 
 
-def _add(transaction: Transaction, pairs: list[tuple[int, int]], languages: dict[str, str]) -> None:
+def _add(transaction: Transaction, lacking: list[tuple[int, int]], languages: dict[int, str]) -> None:
     """Another process may have added a battle, or removed an answer, meanwhile."""
     met = battles.met(transaction)
-    loaded = answers.load(transaction, {id for pair in pairs for id in pair})
+    loaded = answers.load(transaction, {id for pair in lacking for id in pair})
     new = []
-    for one, other in pairs:
+    for one, other in lacking:
         if (one, other) not in met and one in loaded and other in loaded:
             battle = Battle.of(loaded[one], loaded[other])
             new.append((battle, one, other) if battle.first is loaded[one] else (battle, other, one))

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ragjury.cli.console import print_json, progress_display, reported_errors
+from ragjury.cli.console import print_json, progress_display, reported_errors, say
 from ragjury.cli.options import (
     FILES_HELP,
     AsJson,
     CitationBase,
+    Encoding,
     Map,
     ProjectDir,
     RandomSample,
@@ -21,6 +22,7 @@ from ragjury.cli.options import (
     System,
     Topics,
     Transcribe,
+    Update,
     Whisper,
     pairs,
 )
@@ -31,8 +33,8 @@ if TYPE_CHECKING:
 
 
 def import_(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=FILES_HELP)],
     project: ProjectDir,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]", help=FILES_HELP)] = None,
     system: System = None,
     references: References = None,
     reference_system: ReferenceSystem = None,
@@ -40,19 +42,24 @@ def import_(
     topics: Topics = None,
     columns: Map = None,
     replace: Replace = False,
+    update: Update = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would change, and store nothing.")
+    ] = False,
     citation_base: CitationBase = None,
     random_sample: RandomSample = False,
     transcribe: Transcribe = None,
     whisper: Whisper = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add answers to a project, and say what can be computed."""
+    """Add answers, references or sources to a project, and say what can be computed."""
     from ragjury.cli.render import show_import
     from ragjury.project import Project
 
     with reported_errors(as_json), progress_display() as progress:
         summary = Project(project).import_files(
-            *files,
+            *(files or ()),
             system=system,
             references=references,
             reference_system=reference_system,
@@ -60,6 +67,8 @@ def import_(
             topics=topics,
             mapping=pairs("--map", columns, "answer=Reply"),
             replace=replace,
+            update=update,
+            dry_run=dry_run,
             citation_base=citation_base,
             random_sample=random_sample,
             transcribe=transcribe,
@@ -70,6 +79,8 @@ def import_(
         print_json(asdict(summary))
     else:
         show_import(summary)
+        if dry_run:
+            say("Nothing was stored.")
 
 
 def import_first(
@@ -85,10 +96,10 @@ def import_first(
     """For a command that takes files before its own work. `flags` are others of `import_files`."""
     from ragjury.cli.render import show_import
 
-    if files:
+    if files or any(flags.get(name) for name in ("references", "sources", "topics")):
         with progress_display() as progress:
             summary = project.import_files(
-                *files,
+                *(files or ()),
                 mapping=pairs("--map", columns, "answer=Reply"),
                 citation_base=citation_base,
                 transcribe=transcribe,

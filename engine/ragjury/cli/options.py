@@ -1,10 +1,13 @@
 """The flags that several commands share."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ragjury.charsets import text_encoding
 from ragjury.records import InputError
 
 FILES_HELP = "Answers, in the format of ragjury or of another tool."
@@ -32,7 +35,11 @@ Map = Annotated[
         "--map", metavar="FIELD=COLUMN", help="Read a field from a column, as in answer=Reply. Repeatable."
     ),
 ]
-Replace = Annotated[bool, typer.Option("--replace", help="Replace the stored answers of these systems.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace all the stored answers of these systems.")]
+Update = Annotated[bool, typer.Option("--update", help="Change the answers in the files, and keep the rest.")]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace what is there, even if someone's work goes with it.")
+]
 RandomSample = Annotated[
     bool, typer.Option("--random-sample", help="The labelled rows of an ARES file were chosen at random.")
 ]
@@ -60,6 +67,35 @@ Transcribe = Annotated[
 Whisper = Annotated[
     str | None,
     typer.Option(metavar="MODEL", help="The speech model: a size such as base, a name or a folder."),
+]
+
+
+def output_file(context: typer.Context, file: Path | None) -> Path | None:
+    """The callback of a file to write. If that is standard output, our own words go to standard error."""
+    if file is not None:
+        from ragjury.formats.outputs import descriptor
+
+        if descriptor(file) == 1:
+            context.with_resource(redirect_stdout(sys.stderr))
+    return file
+
+
+def _read_files_in(context: typer.Context, encoding: str | None) -> str | None:
+    """Every reader heeds the encoding while the command runs, so a command need not pass it on."""
+    try:
+        context.with_resource(text_encoding(encoding))
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
+    return encoding
+
+
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        callback=_read_files_in,
+        help="Of files that are not UTF-8 or UTF-16, such as cp1250 or mac-roman; by default, detected.",
+    ),
 ]
 
 

@@ -20,9 +20,7 @@ _MARKS = {True: ("supported", "green"), False: ("unsupported", "red")}
 def show_import(summary: ImportSummary, before_scoring: bool = False) -> None:
     """Before scoring this goes to standard error, and the report says what can be computed."""
     lines = [f"Read {file.name} as {file.kind} ({count(file.rows, 'row')})." for file in summary.files]
-    for row in summary.systems:
-        state = "all stored before" if row.stored == 0 else f"{row.stored} new or changed"
-        lines.append(f"  {row.system}: {count(row.answers, 'answer')}, {state}.")
+    lines += [f"  {row.system}: {row.description}." for row in summary.systems]
     if summary.labels:
         lines.append(f"People's labels on ARES's criteria: {summary.labels}.")
     for line in lines:

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ragjury.cli.console import print_json, progress_display, reported_errors
+from ragjury.cli.console import print_json, progress_display, reported_errors, say
 from ragjury.cli.importing import import_first
 from ragjury.cli.options import (
     FILES_HELP,
     AsJson,
     CitationBase,
+    Encoding,
     JudgeSpec,
     Map,
     Metrics,
@@ -24,6 +25,7 @@ from ragjury.cli.options import (
     System,
     Topics,
     Transcribe,
+    Update,
     Whisper,
 )
 from ragjury.cli.spending import show_estimate, shown_receipt, spending
@@ -40,6 +42,7 @@ def score(
     topics: Topics = None,
     columns: Map = None,
     replace: Replace = False,
+    update: Update = False,
     citation_base: CitationBase = None,
     random_sample: RandomSample = False,
     transcribe: Transcribe = None,
@@ -69,6 +72,7 @@ def score(
         bool, typer.Option("--estimate", help="Count the checks and tokens, and send nothing.")
     ] = False,
     ray: Ray = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Import any files, judge what is not judged yet, and report."""
@@ -78,8 +82,9 @@ def score(
     opened = Project(project)
     with reported_errors(as_json), on_ray(ray):
         select(metrics)  # A misspelt metric should stop the command before it imports anything.
-        if estimate and replace:
-            raise InputError("--replace drops scores, and --estimate changes none. Import the files first.")
+        if estimate and (replace or update):
+            flag = "--replace" if replace else "--update"
+            raise InputError(f"{flag} drops scores, and --estimate changes none. Import the files first.")
         # So should labels that would stop counting.
         if files and opened.exists() and not (faithfulness or estimate) and (ahead := opened.upgrade()):
             ahead.require_choice(metrics)
@@ -93,6 +98,7 @@ def score(
             topics=topics,
             columns=columns,
             replace=replace,
+            update=update,
             citation_base=citation_base,
             random_sample=random_sample,
             transcribe=transcribe,
@@ -108,6 +114,8 @@ def score(
                 faithfulness=faithfulness,
             )
             return show_estimate(forecast, as_json)
+        if rederive:
+            say(f"Note: {opened.rederive_warning(decomposer)}", "yellow", stderr=True)
         with shown_receipt() as receipt, progress_display() as progress:
             result = opened.score(
                 metrics,
@@ -136,6 +144,7 @@ def verify(
     judge: JudgeSpec = None,
     transcribe: Transcribe = None,
     whisper: Whisper = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Check claims against evidence, with no project."""

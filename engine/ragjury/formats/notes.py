@@ -1,11 +1,13 @@
 """What the user should know about answers that were read without an error."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from ragjury.records import Answer
 
 _MOST_NAMES = 40
 _LONGEST_NAME = 80
+_MADE_ID = re.compile(r"q-[0-9a-f]{10}(-\d+)?")
 
 
 def sample(names: Iterable[str], noun: str, plural: str | None = None) -> str:
@@ -13,6 +15,19 @@ def sample(names: Iterable[str], noun: str, plural: str | None = None) -> str:
     distinct = list(dict.fromkeys(names))
     shown = ", ".join(f'"{name}"' for name in distinct[:3]) + (", ..." if len(distinct) > 3 else "")
     return f"{len(distinct)} {noun if len(distinct) == 1 else plural or noun + 's'} ({shown})"
+
+
+def has_own_id(answer: Answer) -> bool:
+    """Whether a file gave the query its id, and not `text_id`."""
+    return not _MADE_ID.fullmatch(answer.query_id)
+
+
+def query_name(answer: Answer) -> str:
+    """What the user knows a query by: its id if that is theirs, or else its text."""
+    if has_own_id(answer) or not answer.query.strip():
+        return answer.query_id
+    text = " ".join(answer.query.split())
+    return text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}..."
 
 
 def quoted(names: Iterable[object]) -> str:
@@ -43,14 +58,14 @@ def describe_problems(answers: Sequence[Answer]) -> list[str]:
         f"unsupported: no source matches {sample(names, 'name')}."
         for system, names in dangling.items()
     ]
-    if numbered := [answer.query_id for answer in answers if _ids_look_like_positions(answer)]:
+    if numbered := [query_name(answer) for answer in answers if _ids_look_like_positions(answer)]:
         notes.append(
             f"Source ids are numbers out of order in {sample(numbered, 'query', 'queries')}. A citation "
             "means the source with that id if there is one, and otherwise the source at that position."
         )
     if unmatched:
         notes.append(f"Reference claims name {sample(unmatched, 'source')} that their answers do not list.")
-    if cut_off := [answer.query_id for answer in answers if answer.incomplete and not answer.recording]:
+    if cut_off := [query_name(answer) for answer in answers if answer.incomplete and not answer.recording]:
         notes.append(
             f"Incomplete, inside a <think> block: the answers to {sample(cut_off, 'query', 'queries')}."
         )

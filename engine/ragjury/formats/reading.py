@@ -1,7 +1,7 @@
 """Reads a set of files into answers: all of them, or none."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,25 +10,29 @@ from ragjury.formats import layouts, mirage, spoken
 from ragjury.formats.ares import Rated, rated_answers
 from ragjury.formats.assembly import assemble, names_in
 from ragjury.formats.bench_outputs import Bench, Held, read_bench
+from ragjury.formats.captions import is_subtitles
 from ragjury.formats.files import Entry, stem
 from ragjury.formats.frames import IN_MEMORY
 from ragjury.formats.guessing import cells_of
 from ragjury.formats.ids import canonical_id
 from ragjury.formats.inputs import FileSummary, Input
 from ragjury.formats.native import AnswerRow, QueryRow
-from ragjury.formats.notes import describe_problems, quoted, sample
+from ragjury.formats.notes import describe_problems, query_name, quoted, sample
 from ragjury.formats.sources import Library
+from ragjury.formats.supplements import row_of, supplement
 from ragjury.formats.tables import Table, path_of
 from ragjury.formats.topics import Topics, text_id
+from ragjury.media.files import kind_of
 from ragjury.media.indexing import Hearing
-from ragjury.records import Answer, InputError, Watcher
+from ragjury.records import Answer, InputError, Source, Watcher
 
 
 @dataclass(frozen=True)
 class Reading:
     """`unnamed` holds the systems that took their name from a file's stem, or from a sheet.
 
-    `rated` holds the rows that have ARES's labels.
+    `rated` holds the rows that have ARES's labels. Files with no answers are a `supplement`, and
+    `answers` are then the project's own, with what the files add.
     """
 
     answers: tuple[Answer, ...]
@@ -36,6 +40,7 @@ class Reading:
     notes: tuple[str, ...]
     unnamed: frozenset[str]
     rated: tuple[Rated, ...] = ()
+    supplement: bool = False
 
 
 def read_answers(
@@ -50,12 +55,25 @@ def read_answers(
     hearing: Hearing | None = None,
     watch: Watcher = lambda _: None,
     held: Held = dict,
+    held_files: Callable[[], Mapping[str, Source]] = dict,
+    held_answers: Callable[[], Sequence[Answer]] = tuple,
+    renew: bool = False,
 ) -> Reading:
-    """Read answers. References, topics or sources among `files` are recognised by their keys."""
+    """Read answers. References, topics or sources among `files` are recognised by their keys.
+
+    With no answers among them, they go to the project's, whose sources they may `renew`.
+    """
     if citation_base not in (None, 0, 1):
         raise InputError(f"The citation base must be 0 or 1, not {citation_base}.")
     notes: list[str] = []
-    inputs = _inputs(files, {"topics": topics, "references": references}, mapping, notes)
+    loose = {path: None for file in files if (path := path_of(file)) and _is_media(path)}
+    tables = [file for file in files if path_of(file) not in loose]
+    inputs = _inputs(tables, {"topics": topics, "references": references}, mapping, notes)
+    stored: Sequence[Answer] = ()
+    if all(given.layout.holds != "answers" for given in inputs):
+        stored = held_answers() if inputs or loose or sources is not None else ()
+        if not stored or any(given.is_bench for given in inputs):
+            raise _no_answers(inputs[0] if inputs else None)
     bench = read_bench(inputs, held, notes)
     known = _topics(inputs, bench, notes)
     rows = {
@@ -64,7 +82,14 @@ def read_answers(
         if given.layout.holds == "answers"
     }
     named = [*(row for own in rows.values() for _, row in own), *(topic.row for topic in known)]
-    library, sizes = _library(sources, inputs, named, notes)
+    library, sizes = _library(sources, inputs, [*named, *map(row_of, stored)], notes, loose, held_files)
+    summaries = tuple(given.summary(sizes.get(given)) for given in inputs)
+    summaries += tuple(
+        FileSummary(file.name, kind_of(file.name) or "subtitles", 1, "sources") for file in loose
+    )
+    if stored:
+        answers = supplement(stored, known, library, renew, system, notes)
+        return Reading(tuple(answers), summaries, tuple(dict.fromkeys(notes)), frozenset(), supplement=True)
 
     located: list[tuple[Entry, Answer]] = []
     unnamed = set()
@@ -95,7 +120,8 @@ def read_answers(
     answers = _identify(located, notes)
     notes += [*_gaps(answers, inputs, known), *describe_problems(answers)]
     rated = rated_answers(located, notes)
-    summaries = tuple(given.summary(sizes.get(given)) for given in inputs)
+    if library.reused:
+        notes.append(f"The project's own copy is used of {sample(library.reused, 'file')} that did not come.")
     return Reading(tuple(answers), summaries, tuple(dict.fromkeys(notes)), frozenset(unnamed), rated)
 
 
@@ -105,7 +131,7 @@ def _inputs(
     mapping: Mapping[str, str] | None,
     notes: list[str],
 ) -> list[Input]:
-    """Read each file once, and make sure that there are answers and that the mapping fits."""
+    """Read each file once, and make sure that the mapping fits."""
     fields = layouts.read_mapping(mapping)
     tables: dict[object, tuple[Table, layouts.Holds | None]] = {}
     for holds, table in [*((None, file) for file in files), *told.items()]:
@@ -113,7 +139,7 @@ def _inputs(
             tables[path_of(table) or id(table)] = (table, holds)
     inputs = [Input(table, holds, fields, notes) for table, holds in tables.values()]
     if not inputs:
-        raise InputError("No file to read. Name at least one file of answers.")
+        return []
     tabled = [given for given in inputs if given.layout.holds != "sources" and not given.is_keyed_by_topic]
     for field, column in fields.items():
         if column and all(field not in given.translator.mapped for given in tabled):
@@ -125,12 +151,16 @@ def _inputs(
     for given in tabled:
         if given.layout.holds == "answers" and not (given.is_bench or given.translator.has_answer):
             raise given.translator.refusal()
-    if all(given.layout.holds != "answers" for given in inputs):
-        raise _no_answers(inputs[0])
     return inputs
 
 
-def _no_answers(given: Input) -> InputError:
+def _is_media(path: Path) -> bool:
+    return bool(kind_of(path.name)) or is_subtitles(path.name)
+
+
+def _no_answers(given: Input | None) -> InputError:
+    if given is None:
+        return InputError("No answers to read. Name at least one file of answers.")
     cause = (
         f'no row has an "answer": this file holds {given.layout.name}. Import it together with the answers'
     )
@@ -178,12 +208,19 @@ def _topics(inputs: list[Input], bench: Bench, notes: list[str]) -> Topics:
 
 
 def _library(
-    sources: Table, inputs: list[Input], rows: Iterable[QueryRow], notes: list[str]
+    sources: Table,
+    inputs: list[Input],
+    rows: Iterable[QueryRow],
+    notes: list[str],
+    loose: Iterable[Path],
+    held: Callable[[], Mapping[str, Source]],
 ) -> tuple[Library, dict[Input, int]]:
     """Return the sources that the rows name, and the number of rows of each collection among `inputs`."""
     place = path_of(sources)
     folder = place if place and place.is_dir() else None
-    library = Library(folder, notes)
+    library = Library(folder, notes, held=held)
+    for file in loose:
+        library.add_file(file)
     collections = [given for given in inputs if given.layout.holds == "sources"]
     if sources is None and not collections:
         return library, {}
@@ -200,7 +237,7 @@ def _library(
 def _gaps(answers: list[Answer], inputs: list[Input], known: Topics) -> list[str]:
     notes = []
     if any(topic.row.has_reference for topic in known) and (
-        bare := [answer.query_id for answer in answers if answer.reference is None]
+        bare := [query_name(answer) for answer in answers if answer.reference is None]
     ):
         notes.append(f"The references have nothing for {sample(bare, 'query', 'queries')}.")
     if unasked := [answer.query_id for answer in answers if not answer.query]:
@@ -215,7 +252,8 @@ def _gaps(answers: list[Answer], inputs: list[Input], known: Topics) -> list[str
 
 
 def _citation_base(path: Path, rows: list[tuple[Entry, AnswerRow]], notes: list[str]) -> int:
-    base = detect_citation_base(row.answer for _, row in rows)
+    texts = ([source.text or "" for source in row.sources or ()] for _, row in rows)
+    base = detect_citation_base((row.answer for _, row in rows), texts)
     for _, row in rows:
         cites_zero = any("0" in (sentence.citations or []) for sentence in row.sentences or [])
         if cites_zero and row.sources and all(source.id != "0" for source in row.sources):
@@ -249,7 +287,7 @@ def _identify(located: list[tuple[Entry, Answer]], notes: list[str]) -> list[Ans
         earlier = seen.setdefault((answer.system, answer.query_id), entry)
         if earlier is not entry:
             raise entry.error(
-                f'the system "{answer.system}" already answers "{answer.query_id}" in {earlier.place}. '
+                f'the system "{answer.system}" already answers "{query_name(answer)}" in {earlier.place}. '
                 'Give each answer its own "query_id", or each system its own "system".'
             )
         answers.append(answer)

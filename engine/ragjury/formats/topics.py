@@ -7,6 +7,7 @@ from pathlib import Path
 from ragjury.formats.files import Entry
 from ragjury.formats.native import QueryRow
 from ragjury.records import digest
+from ragjury.records.queries import query_key
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Topics:
     def __init__(self) -> None:
         self._by_id: dict[str, Topic] = {}
         self._by_text: dict[str, str] = {}
+        self._by_key: dict[str, set[str]] = {}
 
     def __iter__(self) -> Iterator[Topic]:
         return iter(self._by_id.values())
@@ -37,6 +39,8 @@ class Topics:
             raise entry.error('the row needs a "query_id" or a "query", to find its answers by.')
         by_text = text_id(row.query, ())
         id = row.query_id or self._by_text.get(by_text, by_text)
+        if key := query_key(row.query):
+            self._by_key.setdefault(key, set()).add(id)
         topic = Topic(row, entry.path.parent)
         if earlier := self._by_id.get(id):
             topic = _joined(earlier, topic, entry)
@@ -48,6 +52,8 @@ class Topics:
         if row.query_id in self._by_id:
             return self._by_id[row.query_id]
         topic = self._by_id.get(self._by_text.get(text_id(row.query, ()), "")) if self._by_text else None
+        if topic is None and self._by_key and len(alike := self._by_key.get(query_key(row.query), ())) == 1:
+            topic = self._by_id[next(iter(alike))]
         if row.query_id:
             return None if topic and topic.row.query_id else topic
         by_own_id = self._by_id.get(row.extras.get("id", ""))

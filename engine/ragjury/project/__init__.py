@@ -27,6 +27,7 @@ from ragjury.arena.surrogate_results import LanguageSurrogate, LeftOut, Placemen
 from ragjury.formats import FileSummary
 from ragjury.formats.captions import is_subtitles
 from ragjury.judges import DEFAULT_JUDGE, Judge
+from ragjury.media.blind import blind
 from ragjury.media.files import Unreadable, kind_of
 from ragjury.media.pictures import frame_file
 from ragjury.media.playable import playable
@@ -39,6 +40,7 @@ from ragjury.project.folder import Overview, Query
 from ragjury.project.importing import ImportedSystem, ImportSummary
 from ragjury.project.inventory import Inventory
 from ragjury.project.live import Function, Pipeline, Service
+from ragjury.project.merging import Taken
 from ragjury.project.qa import Grid
 from ragjury.project.standalone import segments, verify
 from ragjury.records import Progress
@@ -104,10 +106,12 @@ __all__ = [
     "SystemCounts",
     "SystemFeatures",
     "TableCalibration",
+    "Taken",
     "Trust",
     "Unreadable",
     "Verification",
     "VoteFile",
+    "blind",
     "calibrate",
     "for_player",
     "for_widget",

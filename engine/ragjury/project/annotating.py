@@ -5,17 +5,28 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ragjury.annotation import editing, exchange, labelling, queue, raters, sessions
+from ragjury.annotation import (
+    editing,
+    exchange,
+    import_undo,
+    label_export,
+    labelling,
+    queue,
+    raters,
+    sessions,
+)
 from ragjury.annotation.ledger import Ledger
 from ragjury.annotation.logins import Logins
 from ragjury.annotation.opinions import Opinion, gather
 from ragjury.annotation.pack import DEFAULT_PACK_MB, Pack, outstanding, write_pack
 from ragjury.annotation.studio_tasks import write_tasks
 from ragjury.annotation.trust import Trust, trust
+from ragjury.formats.outputs import Output
 from ragjury.metrics import ALL_METRICS, select
 from ragjury.records import Check, InputError, Label, Session
+from ragjury.records.labels import OWNER
 from ragjury.scoring.report import Sheet
-from ragjury.store import Database, labels
+from ragjury.store import Database, label_imports, labels
 from ragjury.store.sessions import recall_packs
 
 PathLike = str | os.PathLike[str]
@@ -100,6 +111,7 @@ class Labels:
         *,
         count: int | None = None,
         max_mb: float | None = None,
+        overwrite: bool = False,
     ) -> Pack:
         """Write `count` checks, by default a third of the session, as an offline page, and hold them.
 
@@ -109,9 +121,9 @@ class Labels:
         their labelling configuration goes beside it as .xml. They need no `annotator`.
         """
         if Path(file).suffix.lower() == ".json":
-            return write_tasks(self._database, Path(file), annotator, session, count)
+            return write_tasks(self._database, Path(file), annotator, session, count, overwrite)
         limit = DEFAULT_PACK_MB if max_mb is None else max_mb
-        return write_pack(self._database, Path(file), annotator, session, count, limit)
+        return write_pack(self._database, Output(file, "a pack", overwrite), annotator, session, count, limit)
 
     def packs(self) -> dict[str, int]:
         """Who has a pack, and how many of its labels have not come back."""
@@ -128,21 +140,45 @@ class Labels:
         system: str | None = None,
         annotator: str | None = None,
         random_sample: bool = False,
+        dry_run: bool = False,
     ) -> exchange.LabelImport:
-        """`random_sample` says that each system's labelled checks were chosen uniformly at random."""
+        """`random_sample` says that each system's labelled checks were chosen uniformly at random.
+
+        A `dry_run` stores no label, and says what the import would do.
+        """
         return exchange.import_labels(
-            self._database, [Path(file) for file in files], system, annotator, random_sample
+            self._database, [Path(file) for file in files], system, annotator, random_sample, dry_run
         )
 
-    def export(self, file: PathLike, *, system: str | None = None, annotator: str | None = None) -> int:
-        """Write CSV or JSON Lines, by the file's ending. Return the number of labels."""
-        return exchange.export_labels(self._database, Path(file), system, annotator)
+    def imports(self) -> list[label_imports.ImportRecord]:
+        """The imports that can be taken back, oldest first."""
+        with self._database.read() as transaction:
+            return label_imports.load(transaction)
 
-    def overrule(self, check_id: str, choice: str | None, annotator: str = "owner", note: str = "") -> None:
+    def undo_import(self, id: int | None = None, *, dry_run: bool = False) -> import_undo.ImportUndo:
+        """Take back an import, by default the last. The labels that it replaced count again.
+
+        A `dry_run` changes nothing, and says what would go.
+        """
+        return import_undo.undo_import(self._database, id, dry_run)
+
+    def export(
+        self,
+        file: PathLike,
+        *,
+        system: str | None = None,
+        annotator: str | None = None,
+        overwrite: bool = False,
+    ) -> int:
+        """Write CSV or JSON Lines, by the file's ending. Return the number of labels."""
+        output = Output(file, "an export of labels", overwrite)
+        return label_export.export_labels(self._database, output, system, annotator)
+
+    def overrule(self, check_id: str, choice: str | None, annotator: str = OWNER, note: str = "") -> None:
         """Label a check while browsing. It shows on its claim and calibrates nothing. None takes it back."""
         labelling.give(self._database, check_id, annotator, choice, "inspect", note)
 
-    def adjudicate(self, check_id: str, choice: str | None, annotator: str = "owner", note: str = "") -> None:
+    def adjudicate(self, check_id: str, choice: str | None, annotator: str = OWNER, note: str = "") -> None:
         """Settle a disputed check: the ruling counts in place of its votes. None takes it back."""
         labelling.give(self._database, check_id, annotator, choice, "ruling", note)
 
@@ -162,6 +198,10 @@ class Labels:
         Return the number of labels that are left without a check; they are kept.
         """
         return editing.edit_claim(self._database, system, query_id, side, claim, texts)
+
+    def claims_shared_with(self, system: str, query_id: str, side: editing.Side) -> list[tuple[str, str]]:
+        """The (system, query id) of the other answers with this very text, which an edit changes too."""
+        return editing.shared_with(self._database, system, query_id, side)
 
     def restore_claims(self, system: str, query_id: str, side: editing.Side) -> int:
         return editing.restore_claims(self._database, system, query_id, side)

@@ -1,24 +1,46 @@
 """Adds answers to a project without losing or silently mixing what it already holds."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import Literal
 
 from ragjury.formats import FileSummary, Reading
+from ragjury.formats.notes import quoted
 from ragjury.metrics import METRICS
-from ragjury.records import Answer, InputError, Source
+from ragjury.project import merging, query_ids, references
+from ragjury.project.changes import Changes, losses, note_change, work_at_stake
+from ragjury.project.query_ids import Asked
+from ragjury.records import Answer, InputError
+from ragjury.records.wording import count
+from ragjury.scoring import succession
 from ragjury.scoring.coverage import Coverage, coverage
-from ragjury.store import Transaction, answers, extras, labels, runs
+from ragjury.store import Transaction, answers, runs
 from ragjury.store.answers import Heading
+
+# "add" refuses a different answer, "update" takes it, and "replace" also drops those that the files lack.
+Mode = Literal["add", "update", "replace"]
 
 
 @dataclass(frozen=True)
 class ImportedSystem:
-    """Of the `answers` read for a system, `stored` are new or changed; the rest were there already."""
+    """Of the `answers` read for a system, `stored` are `added` or `changed`, and the rest `unchanged`.
+
+    Of its other answers in the project, so many are `removed` and so many are `kept`. A system that is
+    new may be named `like` one that the project has.
+    """
 
     system: str
     answers: int
     stored: int
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    kept: int = 0
+    like: str = ""
+    description: str = ""
 
 
 @dataclass(frozen=True)
@@ -26,6 +48,7 @@ class ImportSummary:
     """What was understood of the files, and what can be computed from the answers in them.
 
     `labels` counts people's labels in ARES's columns, and `label_notes` say what became of them.
+    `corrected` counts the queries whose reference gives way to another.
     """
 
     files: tuple[FileSummary, ...]
@@ -34,91 +57,141 @@ class ImportSummary:
     notes: tuple[str, ...]
     labels: int = 0
     label_notes: tuple[str, ...] = ()
+    corrected: int = 0
 
 
-@dataclass(frozen=True)
-class Changes:
-    add: list[Answer]
-    remove: list[int]
-    rename: dict[str, str]
-    extras: dict[int, tuple[tuple[str, str], ...]]
-    summary: ImportSummary
-
-
-def plan_import(reading: Reading, transaction: Transaction | None, overwrite: bool) -> Changes:
+def plan_import(
+    reading: Reading, transaction: Transaction | None, mode: Mode, base: int | None = None
+) -> tuple[Changes, ImportSummary]:
     """Work out what an import changes, without changing it. `transaction` is None for an empty project."""
-    stored = answers.headings(transaction) if transaction else []
-    incoming, rename = _pair_by_text(reading.answers, stored)
+    headings = answers.headings(transaction) if transaction else []
+    stored = query_ids.stored_queries(transaction, headings) if transaction and headings else []
+    incoming, rename = query_ids.pair(reading.answers, () if reading.supplement else stored, mode == "update")
+    stored = [
+        own._replace(query_id=rename[own.query_id]) if own.query_id in rename else own for own in stored
+    ]
     systems = Counter(answer.system for answer in incoming)
-    ids = {(h.system, rename.get(h.query_id, h.query_id)): h.id for h in stored if h.system in systems}
+    ids = {(own.system, own.query_id): own.id for own in stored if own.system in systems}
     old = answers.load(transaction, ids.values()) if transaction else {}
-    _refuse_names_of_runs(transaction, systems)
-    if not overwrite:
-        _refuse_accidental_name(reading, incoming, set(ids))
+    old = {
+        id: replace(a, query_id=rename[a.query_id]) if a.query_id in rename else a for id, a in old.items()
+    }
+    seats = [ids.get((answer.system, answer.query_id)) for answer in incoming]
+    if not reading.supplement:
+        _refuse_names_of_runs(transaction, systems)
+        _refuse_accidental_name(reading.unnamed if mode == "add" else (), incoming, set(ids))
+    if transaction and mode == "add" and not reading.supplement:
+        incoming = references.without_overruled(transaction, incoming)
+    given = [answer.reference is not None for answer in incoming]
+    if reading.supplement:  # Another process may have removed an answer meanwhile.
+        incoming, seats = [new for new, id in zip(incoming, seats, strict=True) if id], [*filter(None, seats)]
+        given = [new.reference != old[id or 0].reference for new, id in zip(incoming, seats, strict=True)]
+    else:
+        incoming = [
+            _next(old[id], new, mode, base) if id else new for id, new in zip(seats, incoming, strict=True)
+        ]
 
-    add, final, kept, relabelled = [], [], set(), {}
-    changed: Counter[str] = Counter()
-    for answer in incoming:
-        id = ids.get((answer.system, answer.query_id))
-        if id is not None:
-            earlier = replace(old[id], query_id=answer.query_id)
-            answer = answer if overwrite else _merge(earlier, answer)
-            if replace(answer, extras=earlier.extras) == earlier:
-                kept.add(id)
-                if answer.extras != earlier.extras:
-                    relabelled[id] = answer.extras
-        if id not in kept:
-            add.append(answer)
-        changed[answer.system] += id not in kept or id in relabelled
-        final.append(answer)
-    touched = ids if overwrite else {(answer.system, answer.query_id) for answer in add}
-    remove = [id for key, id in ids.items() if key in touched and id not in kept]
+    changes = Changes(rename=rename)
+    changes.remove = sorted(set(old) - set(seats)) if mode == "replace" and not reading.supplement else []
+    shared = references.share(transaction, incoming, seats, given, stored, set(changes.remove))
+    changes.overruled = shared.overruled
+    for id, answer in zip(seats, shared.incoming, strict=True):
+        if id is None:
+            changes.add.append(answer)
+        else:
+            note_change(changes, id, old[id], answer)
+    for id, (before, after) in shared.others.items():
+        old[id] = replace(before, query_id=rename.get(before.query_id, before.query_id))
+        note_change(changes, id, old[id], replace(after, query_id=old[id].query_id))
+    if transaction:
+        leaving = [old[id] for id in (*changes.successors, *changes.remove)]
+        changes.edits = succession.plan(transaction, leaving, [*changes.successors.values(), *changes.add])
 
+    rows = _tally(reading, systems, Counter(own.system for own in stored), seats, old, changes)
     summary = ImportSummary(
         files=reading.files,
-        systems=tuple(ImportedSystem(system, count, changed[system]) for system, count in systems.items()),
-        coverage=coverage([Heading.of(answer) for answer in final], METRICS.values()),
+        systems=rows,
+        coverage=coverage([Heading.of(answer) for answer in shared.incoming], METRICS.values()),
         notes=(
+            *_strangers(rows if mode != "add" else (), reading.unnamed, {own.system for own in stored}),
+            *losses(changes, old),
+            *shared.notes,
+            *work_at_stake(transaction, changes, old),
             *reading.notes,
-            *_labels_at_stake(transaction, remove),
-            *_mismatched_queries(final, [h for h in stored if h.system not in systems]),
+            *_mismatched_queries(shared.incoming, [own for own in stored if own.system not in systems]),
         ),
         labels=sum(len(row.labels) for row in reading.rated),
+        corrected=shared.corrected,
     )
-    return Changes(add, remove, rename, relabelled, summary)
+    return changes, summary
 
 
-def apply_import(transaction: Transaction, changes: Changes) -> None:
-    answers.remove(transaction, changes.remove)
-    answers.rename_queries(transaction, changes.rename)
-    answers.add(transaction, changes.add)
-    extras.update(transaction, changes.extras)
+def _next(old: Answer, new: Answer, mode: Mode, base: int | None) -> Answer:
+    if mode == "add":
+        return merging.merged(old, new)
+    return merging.updated(old, new, base) if mode == "update" else merging.replaced(old, new)
 
 
-def _pair_by_text(incoming: Sequence[Answer], stored: list[Heading]) -> tuple[list[Answer], dict[str, str]]:
-    """Give a query that has no id of its own the id that its text has elsewhere, whichever came first."""
-    named = {h.text_id: h.query_id for h in reversed(stored) if h.text_id}
-    unnamed = {h.query_id for h in stored if h.query_id == h.text_id}
-    taken = {h.query_id for h in stored}
-    paired = []
-    rename: dict[str, str] = {}
-    for answer in incoming:
-        by_text = Heading.of(answer).text_id
-        if answer.query_id == by_text:
-            answer = replace(answer, query_id=named.get(answer.query_id, answer.query_id))
-        elif by_text in unnamed and answer.query_id not in taken and by_text not in (answer.group, None):
-            rename.setdefault(str(by_text), answer.query_id)
-        paired.append(answer)
-    return [replace(a, query_id=rename[a.query_id]) if a.query_id in rename else a for a in paired], rename
+def _tally(
+    reading: Reading,
+    read: Mapping[str, int],
+    held: Counter[str],
+    seats: Sequence[int | None],
+    old: Mapping[int, Answer],
+    changes: Changes,
+) -> tuple[ImportedSystem, ...]:
+    new = Counter(answer.system for answer in changes.add)
+    other = Counter(
+        old[id].system for id in seats if id and (id in changes.successors or id in changes.extras)
+    )
+    gone = Counter(old[id].system for id in changes.remove)
+    rows = []
+    for system, size in read.items():
+        added, changed, removed = new[system], other[system], gone[system]
+        same, kept = size - added - changed, held[system] - (size - added) - removed
+        like = (
+            _likest(system, set(held) - set(read)) if system in reading.unnamed and not held[system] else ""
+        )
+        if not held[system]:
+            said = f"{count(size, 'answer')}, a new system"
+        elif same == size and not removed:
+            said = f"{count(size, 'answer')}, all stored before"
+        else:
+            said = f"{count(size, 'answer')}: {added:,} added, {changed:,} changed, {same:,} unchanged, "
+            said += f"{removed:,} removed" + (f", and {count(kept, 'other')} kept" if kept else "")
+        rows.append(
+            ImportedSystem(system, size, added + changed, added, changed, same, removed, kept, like, said)
+        )
+    return tuple(rows)
 
 
-def _refuse_accidental_name(reading: Reading, incoming: list[Answer], stored: set[tuple[str, str]]) -> None:
+def _likest(name: str, systems: Collection[str]) -> str:
+    """Browsers and people name a file's copies "baseline (1)" or "Copy of baseline"."""
+    within = [system for system in systems if system.casefold() in name.casefold()]
+    return max(sorted(within), key=len, default="") or next(
+        iter(get_close_matches(name, sorted(systems))), ""
+    )
+
+
+def _strangers(rows: Sequence[ImportedSystem], unnamed: Collection[str], held: set[str]) -> list[str]:
+    return [
+        f'The project has no system "{row.system}", so nothing is replaced, and these answers become a new '
+        f"system. If they belong to {quoted([row.like]) if row.like else 'one that it has'}, "
+        "name that with --system NAME."
+        for row in rows
+        if held and row.system in unnamed and row.system not in held
+    ]
+
+
+def _refuse_accidental_name(
+    unnamed: Collection[str], incoming: list[Answer], stored: set[tuple[str, str]]
+) -> None:
     """Two files can share a stem by chance, so such a name takes more answers only from a file that grew."""
-    for system in reading.unnamed:
+    for system in unnamed:
         old = {query for name, query in stored if name == system}
         new = {answer.query_id for answer in incoming if answer.system == system}
         if old - new and new - old:
-            raise _taken(system, "answers to other queries")
+            raise merging.taken(system, "answers to other queries")
 
 
 def _refuse_names_of_runs(transaction: Transaction | None, systems: Collection[str]) -> None:
@@ -130,80 +203,14 @@ def _refuse_names_of_runs(transaction: Transaction | None, systems: Collection[s
             )
 
 
-def _merge(old: Answer, new: Answer) -> Answer:
-    """The same answer again may bring a reference or sources that it lacked, and loses none that it had.
-
-    Its extra columns take their newest values.
-    """
-    where = f'for the query "{new.query_id}"'
-    if old.text != new.text or (old.query and new.query and old.query != new.query):
-        raise _taken(new.system, f"a different answer {where}")
-    columns = tuple(sorted((dict(old.extras) | dict(new.extras)).items()))
-    old, new = _completed(old, new, columns), _completed(new, old, columns)
-    if _covers(old, new):
-        return old
-    if _covers(new, old):
-        return new
-    raise _taken(new.system, f"the same answer {where}, with other sources, claims, nuggets or reference")
-
-
-def _completed(one: Answer, other: Answer, columns: tuple[tuple[str, str], ...]) -> Answer:
-    """Take from `other` what `one` lacks, as far as that does not depend on the sources."""
-    loose = other.reference if other.reference and not other.reference.attributed else None
-    return replace(
-        one,
-        query=one.query or other.query,
-        reference=one.reference or loose,
-        nuggets=one.nuggets or other.nuggets,
-        relevant=other.relevant if one.relevant is None else one.relevant,
-        extras=columns,
-    )
-
-
-def _covers(one: Answer, other: Answer) -> bool:
-    """Whether `one` holds everything that `other` does."""
-    if other.sources is not None:
-        held = {source.id: source for source in one.sources or ()}
-        if one.sources is None or not all(_holds(held, source) for source in other.sources):
-            return False
-    # Markers resolve differently with and without sources, so only like is compared with like.
-    if (one.sources is None) == (other.sources is None) and one.sentences != other.sentences:
-        return False
-    optional = ("query", "reference", "claims", "history", "group", "recording", "nuggets", "relevant")
-    return all(getattr(other, name) in (None, "", (), getattr(one, name)) for name in optional)
-
-
-def _holds(held: dict[str, Source], source: Source) -> bool:
-    if source.problem:
-        return source.id in held or source.path is None
-    return source.id in held and held[source.id].digest == source.digest
-
-
-def _taken(system: str, what: str) -> InputError:
-    return InputError(
-        f'The project already has a system "{system}" with {what}. Import these answers under another '
-        "name with --system NAME, or put them in place of the stored ones with --replace."
-    )
-
-
-def _labels_at_stake(transaction: Transaction | None, leaving: list[int]) -> list[str]:
-    count = (
-        labels.orphans(transaction, leaving) - labels.orphans(transaction) if transaction and leaving else 0
-    )
-    if not count:
+def _mismatched_queries(incoming: list[Answer], others: list[Asked]) -> list[str]:
+    if not others and len({answer.system for answer in incoming}) < 2:
         return []
-    return [
-        f"Labels on the answers that this replaces: {count}. They are kept. After scoring, those whose claim "
-        "and evidence are unchanged count again, and the report says how many are not."
-    ]
-
-
-def _mismatched_queries(incoming: list[Answer], others: list[Heading]) -> list[str]:
-    texts = {heading.query_id: heading.query.split() for heading in others if heading.query}
-    for answer in incoming:
-        if answer.query and texts.setdefault(answer.query_id, answer.query.split()) != answer.query.split():
+    keys = {own.query_id: own.key for own in others if own.key}
+    for answer, own in zip(incoming, query_ids.queries_of(incoming), strict=True):
+        if own.key and keys.setdefault(own.query_id, own.key) != own.key:
             return [
                 f'The query id "{answer.query_id}" has different texts in different systems. '
-                "Answers are paired by id all the same."
+                "Those answers are not compared with each other."
             ]
     return []

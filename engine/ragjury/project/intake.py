@@ -6,13 +6,17 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 
 from ragjury.annotation.exchange import store_labels
+from ragjury.charsets import text_encoding
 from ragjury.formats import Reading, Table, read_answers
+from ragjury.project.changes import apply_import
 from ragjury.project.folder import Folder, watcher
-from ragjury.project.importing import ImportSummary, apply_import, plan_import
+from ragjury.project.held_files import held_files
+from ragjury.project.importing import ImportSummary, Mode, plan_import
 from ragjury.project.inventory import Inventory, take_inventory
 from ragjury.project.keeping import keep
 from ragjury.project.references import with_references
-from ragjury.records import CRITERIA, InputError, Progress
+from ragjury.records import CRITERIA, Answer, InputError, Progress, Source
+from ragjury.scoring import succession
 from ragjury.store import answers, runs
 from ragjury.store import sources as stored_sources
 
@@ -28,7 +32,9 @@ class Intake(Folder):
         topics: Table = None,
         mapping: Mapping[str, str] | None = None,
         replace: bool = False,
+        update: bool = False,
         citation_base: int | None = None,
+        encoding: str | None = None,
         random_sample: bool = False,
         dry_run: bool = False,
         copy_media: bool = False,
@@ -42,24 +48,39 @@ class Intake(Folder):
         `mapping` names the column of a field, as in {"answer": "Reply"}. The answers of
         `reference_system`, in the files or in the project, become the references of those that have none.
 
+        Answers that differ from the stored ones need `update`, which changes only those, or `replace`,
+        which also removes those that the files lack. References, sources, recordings and subtitles that
+        come without answers join the project's.
+
+        `encoding` is that of the files that are not UTF-8 or UTF-16; by default, it is detected.
+
         ARES's label columns become people's labels. `random_sample` says that the labelled rows were
         chosen uniformly at random, so that they calibrate a score even if the others have no label.
 
         `dry_run` reads and checks everything, and stores nothing. Media stay where they are, unless
         `copy_media` is set. `transcribe` and `whisper` apply to answers that are recordings; see `score`.
         """
-        reading = read_answers(
-            files,
-            system=system,
-            references=_given(references),
-            sources=_given(sources),
-            topics=_given(topics),
-            mapping=mapping,
-            citation_base=citation_base,
-            hearing=self._hearing(transcribe, whisper),
-            watch=watcher(progress, None),
-            held=self._queries,
-        )
+        if replace and update:
+            raise InputError(
+                "--update keeps the answers that the files lack, and --replace does not. Choose one."
+            )
+        mode: Mode = "replace" if replace else "update" if update else "add"
+        with text_encoding(encoding):
+            reading = read_answers(
+                files,
+                system=system,
+                references=_given(references),
+                sources=_given(sources),
+                topics=_given(topics),
+                mapping=mapping,
+                citation_base=citation_base,
+                hearing=self._hearing(transcribe, whisper),
+                watch=watcher(progress, None),
+                held=self._queries,
+                held_files=self._files,
+                held_answers=self._answers,
+                renew=mode != "add",
+            )
         if random_sample and not reading.rated:
             raise InputError(
                 "--random-sample is for files with people's labels in ARES's columns, and these have none."
@@ -68,27 +89,32 @@ class Intake(Folder):
             with self._database.read() if self.exists() else nullcontext() as stored:
                 reading = with_references(reading, reference_system.strip(), stored)
         if dry_run:
-            return self._preview(reading, replace)
+            return self._preview(reading, mode, citation_base)
         material = [source for answer in reading.answers for source in answer.material if source.media]
+        if reading.supplement and material:  # Media that have not come now stay where they are.
+            with self._database.read() as transaction:
+                placed = {s.media.file for s in stored_sources.all_media(transaction).values() if s.media}
+            material = [source for source in material if source.media and source.media.file not in placed]
         if copy_media and material:
-            self._preview(reading, replace)  # An import that will be refused should copy nothing.
+            self._preview(reading, mode, citation_base)  # A refused import copies nothing.
             material = keep(material, self.path)
         with self.create()._database.write() as transaction:
-            changes = plan_import(reading, transaction, replace)
+            changes, summary = plan_import(reading, transaction, mode, citation_base)
             apply_import(transaction, changes)
             stored_sources.locate(transaction, material)
         if not reading.rated:
-            return changes.summary
+            return summary
         said = store_labels(self._database, reading.rated, None, None, random_sample, []).notes
         unsampled = () if random_sample else _partly_labelled(reading)
-        return dataclasses.replace(changes.summary, label_notes=(*said, *unsampled))
+        return dataclasses.replace(summary, label_notes=(*said, *unsampled))
 
     def remove_system(self, system: str) -> None:
-        """Drop a system's answers. Verdicts and labels stay, and serve again if the answers come back."""
+        """Drop a system's answers. Verdicts, labels and edits stay, and serve again if those come back."""
         with self._database.write() as transaction:
             ids = [heading.id for heading in answers.headings(transaction) if heading.system == system]
             if not ids and all(run.system != system for run in runs.listing(transaction)):
                 raise InputError(f'{self.path} has no system "{system}".')
+            succession.carry_out(transaction, succession.plan_removal(transaction, ids))
             answers.remove(transaction, ids)
             runs.remove(transaction, system)
 
@@ -99,11 +125,19 @@ class Intake(Folder):
     def _queries(self) -> dict[str, str]:
         return {query.query_id: query.query for query in self.overview().queries} if self.exists() else {}
 
-    def _preview(self, reading: Reading, replace: bool) -> ImportSummary:
-        if not self.exists():
-            return plan_import(reading, None, replace).summary
-        with self._database.read() as transaction:
-            return plan_import(reading, transaction, replace).summary
+    def _files(self) -> dict[str, Source]:
+        with self._database.read() if self.exists() else nullcontext() as stored:
+            return held_files(stored) if stored else {}
+
+    def _answers(self) -> list[Answer]:
+        with self._database.read() if self.exists() else nullcontext() as stored:
+            ids = [heading.id for heading in answers.headings(stored)] if stored else []
+            loaded = answers.load(stored, ids) if stored else {}
+        return [loaded[id] for id in ids]
+
+    def _preview(self, reading: Reading, mode: Mode, base: int | None) -> ImportSummary:
+        with self._database.read() if self.exists() else nullcontext() as stored:
+            return plan_import(reading, stored, mode, base)[1]
 
 
 def _partly_labelled(reading: Reading) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from ragjury import atomic
 from ragjury.records import Source, StoreError
 
 
@@ -16,12 +17,12 @@ def keep(sources: Iterable[Source], folder: Path) -> list[Source]:
         file = Path(source.media.file)
         home = folder.resolve() / "media" / source.media.content
         copy = next(home.glob("[!.]*"), home / file.name.lstrip("."))
+        if not copy.exists() and not file.exists():  # A recording of the project's that has moved.
+            continue
         if not copy.exists():
-            draft = home / ".draft"
             try:
-                home.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, draft)
-                draft.replace(copy)
+                with atomic.replacing(copy) as draft:
+                    shutil.copyfile(file, draft)
             except OSError as error:
                 raise StoreError(f"Cannot copy {file.name} into {folder}: {error.strerror}.") from None
         kept.append(replace(source, media=replace(source.media, file=str(copy))))

@@ -24,7 +24,7 @@ from ragjury.project.reporting import Reporting
 from ragjury.project.training.adapting import Adapting
 from ragjury.project.upgrade import Upgrade
 from ragjury.records import Cancelled, InputError, Progress, Triple, Watcher
-from ragjury.scoring import splitting
+from ragjury.scoring import rehearsal, splitting
 from ragjury.scoring.foresight import Foresight
 from ragjury.scoring.indexing import Reading
 from ragjury.scoring.metering import unmetered
@@ -133,6 +133,11 @@ class Running(Reporting):
         order = self._taught(self._order(metrics, judge, decomposer, rederive), examples)
         return self._forecast(order, self._move(order, faithfulness))
 
+    def rederive_warning(self, decomposer: str | None = None) -> str:
+        """What `score(rederive=True)` would take away."""
+        by_rules = (decomposer or self.overview().decomposer).strip().lower() == RULES
+        return rehearsal.forewarning(self._database, by_rules)
+
     def upgrade(self) -> Upgrade | None:
         """What scoring would change because an earlier version scored the project, if anything."""
         with self._database.read() as transaction:
@@ -223,6 +228,8 @@ class Running(Reporting):
         splits = splitting.survey(self._database, order.rederive)
         texts = splits.texts() if order.decomposer else []
         frozen, notes = splits.frozen(order.decomposer), told + order.notes + caveats([order.judge])
+        if order.rederive:
+            notes += (rehearsal.forewarning(self._database, order.decomposer is None),)
         if texts:
             notes += ("The checks are counted on the rules' claims. The LLM may make more or fewer.",)
         if frozen and order.decomposer:

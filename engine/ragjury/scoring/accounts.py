@@ -7,6 +7,7 @@ from functools import cached_property
 from ragjury.claims import DECOMPOSER, decompose, parse_text
 from ragjury.metrics import Account, Case
 from ragjury.records import Answer, Claim, Sentence, Watcher, digest
+from ragjury.scoring.edits import freeze
 from ragjury.store import Database, Transaction, derivations
 
 GIVEN = "given"
@@ -90,8 +91,7 @@ def load_accounts(
     new = {key: draft.by_rules() for key, draft in wanted.items() if key not in known}
     if new:
         with database.write() as transaction:
-            derivations.save_accounts(transaction, new)
-    known |= new
+            known |= freeze(transaction, new)
     return [accounts_of(answer, known) for answer in answers]
 
 

@@ -16,7 +16,8 @@ from ragjury.scoring.accounts import accounts_of, drafts
 from ragjury.scoring.coverage import citing_systems
 from ragjury.scoring.judging import readable
 from ragjury.scoring.paging import ANSWERS, CHECKS, batches, pages
-from ragjury.store import Database, answers, checks, derivations, plans
+from ragjury.scoring.succession import upcoming
+from ragjury.store import Database, answers, checks, plans
 
 # Tokens to write nuggets: of the instructions, of each claim beyond its words, and how many share a request.
 _NUGGET_PROMPT, _NUGGET_EXTRA, _NUGGETS_PER_REQUEST = 200, 20, 8
@@ -73,9 +74,7 @@ class Foresight:
         with self._database.read() as transaction:
             loaded = answers.load(transaction, ids)
             wanted = drafts(list(loaded.values()))
-            known = derivations.accounts(transaction, wanted)
-        known = {key: own for key, own in known.items() if not anew or own.decomposer == derivations.EDITED}
-        known |= {key: draft.by_rules() for key, draft in wanted.items() if key not in known}
+            known = upcoming(transaction, wanted, anew)
         return {
             id: Case(answer, *accounts_of(answer, known), faithfulness=rule) for id, answer in loaded.items()
         }

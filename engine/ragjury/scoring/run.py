@@ -14,7 +14,9 @@ from ragjury.scoring.compounding import judge_compounds
 from ragjury.scoring.indexing import refresh
 from ragjury.scoring.judging import judge_and_save
 from ragjury.scoring.planning import plan
-from ragjury.store import Database, Transaction, checks, derivations, labels, plans, raters
+from ragjury.scoring.rehearsal import rehearse
+from ragjury.scoring.succession import forget_claims
+from ragjury.store import Database, Transaction, checks, labels, plans, raters
 
 
 def run(
@@ -28,17 +30,17 @@ def run(
 ) -> None:
     """Score every answer on the metrics that it allows. `spec` is the name that loads `judge` again."""
     parts = parts_of(metrics)
-    encoder = measuring.load_encoder(judge) if BERTSCORE in parts else None
-    refresh(database, hearing, watch)
-    with database.write() as transaction:
+    with database.read() as transaction:
         labelled = labels.metrics(transaction)
         if rederive:  # That drops every term, so every metric scored before is scored again.
-            derivations.clear(transaction)
-            parts = parts_of(
-                [*parts, *(METRICS[name] for name in sorted(plans.clear(transaction) & METRICS.keys()))]
-            )
-    if encoder is None and BERTSCORE in parts:
-        encoder = measuring.load_encoder(judge)
+            scored = {name for _, name in plans.settled(transaction)} & METRICS.keys()
+            parts = parts_of([*parts, *(METRICS[name] for name in sorted(scored))])
+    encoder = measuring.load_encoder(judge) if BERTSCORE in parts else None
+    refresh(database, hearing, watch)
+    if rederive:
+        rehearse(database, judge, parts, watch)
+        with database.write() as transaction:
+            forget_claims(transaction)
     # Ratings and groundings need their terms too, to find their labels again.
     unjudged = [metric for name, metric in ALL_METRICS.items() if name in labelled and name not in METRICS]
     plan(database, parts_of([*parts, *unjudged]), judge, watch, encoder=encoder)

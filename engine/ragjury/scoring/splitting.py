@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from ragjury.claims import DECOMPOSER
 from ragjury.claims.llm import LlmDecomposer, Text
 from ragjury.metrics import Account
-from ragjury.records import ModelError, Progress, Watcher
+from ragjury.records import ModelError, Progress, Watcher, digest
 from ragjury.scoring.accounts import Draft, drafts
+from ragjury.scoring.edits import freeze
 from ragjury.scoring.metering import Meter
 from ragjury.scoring.paging import ANSWERS, batches, pages
-from ragjury.store import Database, answers, derivations, plans, raters
+from ragjury.scoring.succession import forget_claims
+from ragjury.store import Database, answers, derivations, raters
 
 RULES = "rules"
 # Scores carry this name where the rules stood in for an LLM that failed.
@@ -41,7 +43,7 @@ class Splits:
 
 
 def survey(database: Database, anew: bool = False) -> Splits:
-    """Claims that a file supplied or a person edited are no decomposer's business."""
+    """Claims that a file supplied are no decomposer's business. Edited ones are only when split `anew`."""
     with database.read() as transaction:
         ids = [heading.id for heading in answers.headings(transaction)]
     waiting, makers = {}, {}
@@ -51,7 +53,11 @@ def survey(database: Database, anew: bool = False) -> Splits:
             known = derivations.load(transaction, found)
         for key, draft in found.items():
             maker = known[key][0] if key in known else None
-            if draft.supplied is not None or maker == derivations.EDITED or not draft.sentences:
+            if (
+                draft.supplied is not None
+                or (maker == derivations.EDITED and not anew)
+                or not draft.sentences
+            ):
                 continue
             if anew or maker is None:
                 waiting[key] = draft
@@ -63,16 +69,30 @@ def survey(database: Database, anew: bool = False) -> Splits:
 def split(database: Database, decomposer: LlmDecomposer, spec: str, anew: bool, watch: Watcher) -> set[str]:
     """Freeze the claims of every text that has none, batch by batch, and remember the decomposer.
 
-    With `anew` the old claims go, once there are new ones. Return the metrics that lost their terms.
+    With `anew` the old claims go only once every text has new ones, which wait under other keys until
+    then. Return the metrics that lost their terms.
     """
-    dropped: set[str] = set()
-    for number, accounts in enumerate(_accounts(database, decomposer, survey(database, anew).waiting, watch)):
+    waiting = survey(database, anew).waiting
+    if not anew:
+        for accounts in _accounts(database, decomposer, waiting, watch):
+            with database.write() as transaction:
+                transaction.set_setting("decomposer_spec", spec)
+                freeze(transaction, accounts)
+        return set()
+    staged = {key: digest("next", decomposer.name, key) for key in waiting}
+    with database.read() as transaction:
+        ready = derivations.accounts(transaction, staged.values())
+    new = {key: ready[name] for key, name in staged.items() if name in ready}
+    for accounts in _accounts(
+        database, decomposer, {k: d for k, d in waiting.items() if k not in new}, watch
+    ):
+        new |= accounts
         with database.write() as transaction:
-            if anew and number == 0:
-                derivations.clear(transaction)
-                dropped = plans.clear(transaction)
-            transaction.set_setting("decomposer_spec", spec)
-            derivations.save_accounts(transaction, accounts)
+            derivations.save_accounts(transaction, {staged[key]: own for key, own in accounts.items()})
+    with database.write() as transaction:
+        dropped = forget_claims(transaction)
+        transaction.set_setting("decomposer_spec", spec)
+        freeze(transaction, new)
     return dropped
 
 

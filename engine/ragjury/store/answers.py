@@ -1,7 +1,7 @@
 """The imported answers."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,8 @@ from ragjury.metrics import Ingredient, ingredients
 from ragjury.records import Answer, Nugget, Reference, Source
 from ragjury.store import codec, plans, sources
 from ragjury.store.database import Transaction
+
+_PLACE = "coalesce(place, id)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,67 @@ def remove(transaction: Transaction, ids: Iterable[int]) -> None:
         transaction.rows("DELETE FROM answers WHERE id IN (SELECT unnest($ids::JSON::BIGINT[]))", ids=listed)
 
 
+def exchange(
+    transaction: Transaction,
+    successors: Mapping[int, Answer],
+    added: Sequence[Answer],
+    removed: Sequence[int],
+    alike: Collection[int],
+    metrics: Collection[str],
+) -> None:
+    """Put answers in the place of others, add some and drop some. Every system keeps its place.
+
+    The successors of the answers `alike` take over their battles, and their terms for these `metrics`.
+    """
+    places = dict(transaction.rows(f"SELECT id, {_PLACE} FROM answers")) if successors else {}
+    firsts = transaction.rows(f"SELECT system, min({_PLACE}) FROM answers GROUP BY system") if removed else []
+    drawn = transaction.rows("SELECT nextval('answer_ids') FROM range($n) ORDER BY 1", n=len(successors))
+    ids = {old: new for old, (new,) in zip(successors, drawn, strict=True)}
+    sources.save(transaction, (source for answer in successors.values() for source in answer.material))
+    rows = (_pack(answer) | {"id": ids[old], "place": places[old]} for old, answer in successors.items())
+    transaction.insert("answers", rows)
+    add(transaction, added)
+    if pairs := [(old, ids[old]) for old in alike]:
+        moved = "FROM (SELECT unnest($pairs::JSON::BIGINT[][]) AS pair)"
+        for side in ("first", "second"):
+            transaction.rows(
+                f"UPDATE battles SET {side} = pair[2] {moved} WHERE {side} = pair[1]", pairs=pairs
+            )
+        for table in ("plans", "terms"):
+            transaction.rows(
+                f"""UPDATE {table} SET answer = pair[2] {moved}
+                    WHERE answer = pair[1] AND metric IN (SELECT unnest($metrics::JSON::VARCHAR[]))""",
+                pairs=pairs,
+                metrics=set(metrics),
+            )
+    remove(transaction, [*successors, *removed])
+    for system, place in firsts:
+        transaction.rows(
+            f"""UPDATE answers SET place = $place
+                WHERE id = (SELECT arg_min(id, {_PLACE}) FROM answers WHERE system = $system)""",
+            place=place,
+            system=system,
+        )
+
+
+def questions(transaction: Transaction) -> dict[int, tuple[tuple[tuple[str, str], ...], Reference | None]]:
+    """Each answer's earlier turns and reference, without the cost of loading it."""
+    rows = transaction.rows("SELECT id, json_extract(body, ['history', 'reference'])::VARCHAR[] FROM answers")
+    turns = {text: _pairs(text) for text in {row[1][0] for row in rows}}
+    references = {text: _reference(json.loads(text or "null")) for text in {row[1][1] for row in rows}}
+    return {id: (turns[history], references[reference]) for id, (history, reference) in rows}
+
+
+def files(transaction: Transaction) -> list[tuple[str, str]]:
+    """Return (path, digest) for every source and recording that was read from a file."""
+    return transaction.rows(
+        """SELECT DISTINCT source ->> 'path', source ->> 'digest' FROM (
+               SELECT unnest(list_append(body -> '$.sources[*]', body -> 'recording')) AS source
+               FROM answers WHERE contains(body, '"path": "'))
+           WHERE (source ->> 'path') NOTNULL AND (source ->> 'problem') ISNULL"""
+    )
+
+
 def rename_queries(transaction: Transaction, new_ids: Mapping[str, str]) -> None:
     transaction.rows(
         """UPDATE answers SET query_id = pair[2] FROM (SELECT unnest($pairs::JSON::VARCHAR[][]) AS pair)
@@ -73,7 +136,8 @@ def headings(transaction: Transaction, query_id: str | None = None) -> list[Head
     """Return every answer, or those to one query, in the order of import."""
     rows = transaction.rows(
         """SELECT id, system, query_id, query, text_id, cluster, ingredients, dangling, incomplete, extras
-           FROM answers WHERE $query_id::VARCHAR IS NULL OR query_id = $query_id ORDER BY id""",
+           FROM answers WHERE $query_id::VARCHAR IS NULL OR query_id = $query_id
+           ORDER BY coalesce(place, id)""",
         query_id=query_id,
     )
     kinds = {names: frozenset(filter(None, names.split(","))) for names in {row[6] for row in rows}}
@@ -139,10 +203,6 @@ def _pack(answer: Answer) -> dict[str, object]:
 
 def _unpack(row: tuple[Any, ...], body: dict[str, Any], content: dict[str, Source]) -> Answer:
     _, system, query_id, query, group, incomplete, extras, _ = row
-    reference = body["reference"]
-    if reference is not None:
-        claims = None if reference["claims"] is None else codec.unpack_claims(reference["claims"])
-        reference = Reference(reference["text"], claims, reference["attributed"])
     listed = tuple(replace(content[s["digest"]], **s) for s in body["sources"] or ())
     recording = body["recording"] and replace(content[body["recording"]["digest"]], **body["recording"])
     return Answer(
@@ -153,7 +213,7 @@ def _unpack(row: tuple[Any, ...], body: dict[str, Any], content: dict[str, Sourc
         sentences=codec.unpack_sentences(body["sentences"]),
         claims=None if body["claims"] is None else codec.unpack_claims(body["claims"]),
         sources=None if body["sources"] is None else listed,
-        reference=reference,
+        reference=_reference(body["reference"]),
         history=tuple((role, text) for role, text in body["history"]),
         group=group,
         incomplete=incomplete,
@@ -166,9 +226,17 @@ def _unpack(row: tuple[Any, ...], body: dict[str, Any], content: dict[str, Sourc
     )
 
 
+def _reference(body: dict[str, Any] | None) -> Reference | None:
+    if body is None:
+        return None
+    claims = None if body["claims"] is None else codec.unpack_claims(body["claims"])
+    return Reference(body["text"], claims, body["attributed"])
+
+
 def _pairs(extras: str) -> tuple[tuple[str, str], ...]:
     return tuple((column, value) for column, value in json.loads(extras))
 
 
 def _name(source: Source) -> dict[str, str | None]:
-    return {"id": source.id, "digest": source.digest, "path": source.path, "problem": source.problem}
+    name = {"id": source.id, "digest": source.digest, "path": source.path, "problem": source.problem}
+    return name | {"row": source.row} if source.row else name

@@ -28,7 +28,8 @@ def save_accounts(transaction: Transaction, accounts: Mapping[str, Account]) -> 
     transaction.insert("derivations", rows)
 
 
-def accounts(transaction: Transaction, keys: Iterable[str]) -> dict[str, Account]:
+def accounts(transaction: Transaction, keys: Iterable[str], edited: bool = True) -> dict[str, Account]:
+    """The claims of texts as they now stand or, if not `edited`, as they were split."""
     return {
         key: Account(
             codec.unpack_sentences(body["sentences"]),
@@ -36,8 +37,23 @@ def accounts(transaction: Transaction, keys: Iterable[str]) -> dict[str, Account
             body["text"],
             maker,
         )
-        for key, (maker, body) in load(transaction, keys).items()
+        for key, (maker, body) in load(transaction, keys, "" if edited else EDITED).items()
     }
+
+
+def edited_keys(transaction: Transaction) -> set[str]:
+    return {key for (key,) in transaction.rows("SELECT key FROM derivations WHERE maker = $by", by=EDITED)}
+
+
+def made_by_others(transaction: Transaction, keys: Iterable[str], makers: Iterable[str]) -> set[str]:
+    """Those of the keys under which anything but these makers stored something."""
+    rows = transaction.rows(
+        """SELECT key FROM derivations WHERE key IN (SELECT unnest($keys::JSON::VARCHAR[]))
+           AND maker NOT IN (SELECT unnest($makers::JSON::VARCHAR[]))""",
+        keys=set(keys),
+        makers=set(makers),
+    )
+    return {key for (key,) in rows}
 
 
 def save_attributions(transaction: Transaction, attributions: Mapping[str, tuple[str, bool]]) -> None:
@@ -68,10 +84,13 @@ def save(transaction: Transaction, derived: Mapping[str, tuple[str, Any]]) -> No
     transaction.insert("derivations", (_row(key, *found) for key, found in derived.items()))
 
 
-def load(transaction: Transaction, keys: Iterable[str]) -> dict[str, tuple[str, Any]]:
+def load(transaction: Transaction, keys: Iterable[str], but: str = "") -> dict[str, tuple[str, Any]]:
+    """The newest under each key, leaving out what `but` made."""
     rows = transaction.rows(
         """SELECT key, arg_max(maker, id), arg_max(body, id) FROM derivations
-           WHERE key IN (SELECT unnest($keys::JSON::VARCHAR[])) GROUP BY key""",
+           WHERE key IN (SELECT unnest($keys::JSON::VARCHAR[])) AND ($but = '' OR maker <> $but)
+           GROUP BY key""",
         keys=set(keys),
+        but=but,
     )
     return {key: (maker, json.loads(body)) for key, maker, body in rows}

@@ -1,12 +1,13 @@
 """Data: what is in the project, and how do answers get into it?"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import Base64Bytes
 
 from ragjury import InputError, RagjuryError
-from ragjury.project import Project
+from ragjury.project import Project, Taken
 from ragjury_gui.pages.coverage import describe_coverage
 from ragjury_gui.pages.page import Page
 from ragjury_gui.tray import Options, Role
@@ -67,6 +68,10 @@ def map_columns(workspace: Workspace, name: str, holds: Role, mapping: dict[str,
     workspace.tray.map_columns(name, holds, mapping)
 
 
+def choose_encoding(workspace: Workspace, name: str, encoding: str) -> None:
+    workspace.tray.choose_encoding(name, encoding)
+
+
 def name_voters(workspace: Workspace, name: str, voters: Voters) -> None:
     workspace.tray.name_voters(name, voters)
 
@@ -77,7 +82,11 @@ def preview_import(workspace: Workspace, options: Options, destination: str) -> 
     try:
         project = Project(_destination(workspace, destination))
         preview["votes"] = workspace.tray.preview_votes(project, options)
-        summary = workspace.tray.preview(project, options)
+        try:
+            summary = workspace.tray.preview(project, options)
+        except Taken as error:
+            preview["taken"] = explain(error)
+            summary = workspace.tray.preview(project, replace(options, update=True))
     except RagjuryError as error:
         return preview | {"error": explain(error)}
     if summary:
@@ -101,6 +110,7 @@ def import_files(workspace: Workspace, options: Options, destination: str) -> di
     labels = {"labels": done.labels, "label_notes": done.label_notes} if done and done.labels else {}
     return {
         "systems": done.systems if done else (),
+        "supplement": bool(done) and all(file.holds != "answers" for file in (done.files if done else ())),
         "votes": stored if votes else None,
         "notes": notes,
     } | labels
@@ -132,6 +142,7 @@ PAGE = Page(
         receive_file,
         remove_files,
         map_columns,
+        choose_encoding,
         name_voters,
         preview_import,
         import_files,

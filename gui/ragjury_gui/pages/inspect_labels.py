@@ -51,18 +51,21 @@ def overrule(workspace: Workspace, check_id: str, choice: str | None) -> None:
 
 
 def labels_on_claim(workspace: Workspace, system: str, query: str, side: Side, claim: str) -> int:
-    """Systems share a reference's claims, so the labels on one are spread over their answers."""
-    sharing = [system]
-    if side == "reference":
-        sharing = [name for q in workspace.overview().queries if q.query_id == query for name in q.systems]
+    """Equal texts share their claims, so the labels on one are spread over several answers."""
+    sharing = [(system, query), *workspace.project.labels.claims_shared_with(system, query, side)]
     ids: set[str] = set()
-    for found in (workspace.project.inspect(name, query) for name in sharing):
+    for found in (workspace.project.inspect(*answer) for answer in sharing):
         claims = found.claims if side == "prediction" else found.reference_claims
         ids.update(id for each in claims if each.claim.text == claim for id in _check_ids(each))
         if side == "prediction":
             ids.update(check.id for check in _grounding_checks(found, claim))
     opinions = workspace.project.labels.opinions(ids).values()
     return sum(len(o.votes) + bool(o.ruling) + bool(o.overrule) for o in opinions)
+
+
+def claims_shared_with(workspace: Workspace, system: str, query: str, side: Side) -> list[str]:
+    """The systems of the other answers that an edit would change."""
+    return list(dict(workspace.project.labels.claims_shared_with(system, query, side)))
 
 
 def edit_claim(
@@ -113,4 +116,4 @@ def _label(label: Label) -> dict[str, Any]:
     }
 
 
-FUNCTIONS = (peoples_scores, overrule, labels_on_claim, edit_claim, restore_claims)
+FUNCTIONS = (peoples_scores, overrule, labels_on_claim, claims_shared_with, edit_claim, restore_claims)

@@ -1,6 +1,7 @@
 // The card that takes files, says what was understood, and imports them.
 
 import { h } from "../kit/dom.js";
+import { encodingStep } from "../kit/encodings.js";
 import { count, whole } from "../kit/format.js";
 import { button, card, lackingList, menu, named, notice } from "../kit/parts.js";
 import { clock } from "../kit/players.js";
@@ -10,13 +11,14 @@ import { votesNotice, votesStep } from "./votes.js";
 const MOST_DOCUMENTS_LISTED = 3;
 // Of these kinds, a long list is folded into one row.
 const MATERIAL = { "source document": "source documents", video: "videos", audio: "audio files", image: "images", pdf: "PDFs", subtitles: "subtitles" };
+const UPDATE = "Update only these";
 const BASES = [["", "Detect"], ["1", "[1]"], ["0", "[0]"]];
 const SAMPLE =
   '{"query": "When did the tower open?", "system": "baseline", "answer": "It opened in 1889 [1].", ' +
   '"reference": "It opened in March 1889.", "sources": [{"id": "guide", "text": "The tower opened in 1889."}]}';
 
 export function addCard(view) {
-  const { files, summary, error } = view.preview;
+  const { files, summary, error, taken } = view.preview;
   const waiting = files.some((file) => !file.imported);
   const votes = files.some((file) => file.voters);
   const problem = view.errors.add || view.errors.preview || error;
@@ -28,12 +30,14 @@ export function addCard(view) {
       dropZone(view, files.length > 0),
       view.imported && importedNotice(view.imported),
       files.length > 0 && fileTable(view),
+      encodingStep(files, (name, encoding) => view.act("add", () => view.app.call("choose_encoding", { name, encoding }))),
       mappingStep(view),
       votes && h(".stack", votesStep(view)),
       problem && notice("error", h("strong", "Nothing was imported. "), problem),
       waiting && !summary && !votes && !problem && notice("info", "None of these holds answers. Add a file of them, as described below."),
-      summary && understood(summary, view),
+      summary && understood(summary, taken, view),
       waiting && options(view),
+      summary && h("div", h("h3", "What can be computed"), coverageView(summary.coverage, view.app.metrics)),
       !summary && !votes && !mappedFile(view) && format(),
     ),
   );
@@ -54,12 +58,12 @@ function dropZone(view, compact) {
   );
 }
 
-function importedNotice({ systems, votes, notes, labels, label_notes: said }) {
+function importedNotice({ systems, supplement, votes, notes, labels, label_notes: said }) {
   const names = systems.map(({ system }, index) => [index > 0 && ", ", named(system)]);
   return h(
     ".stack",
     { role: "status" },
-    names.length > 0 && notice("good", "Imported the answers of ", names, labels ? `, with ${count(labels, "label")}.` : "."),
+    names.length > 0 && notice("good", supplement ? "Added to the answers of " : "Imported the answers of ", names, labels ? `, with ${count(labels, "label")}.` : "."),
     said?.length > 0 && notice("warning", h("ul.lines", said.map((note) => h("li", note)))),
     votes != null && votesNotice({ votes, notes }),
   );
@@ -97,17 +101,17 @@ function kindOf({ kind, rows, error, problem, seconds }) {
   return rows && !MATERIAL[kind] ? `${kind}, ${count(rows, "row")}` : kind;
 }
 
-function understood({ systems, labels, coverage, notes }, view) {
-  const about = view.app.metrics;
-  const line = ({ system, answers, stored }) => {
-    const state = stored === answers ? "" : stored ? `, ${whole(stored)} new or changed` : ", all in the project already";
-    return h("li", h("strong", named(system)), `: ${count(answers, "answer")}${state}`);
+/** With a name that is `taken`, the summary is that of an update. */
+function understood({ systems, labels, notes }, taken, view) {
+  const line = ({ system, description, like }) => {
+    const adopt = like && systems.length === 1 && button(["Import as ", named(like)], () => view.edit({ system: like }), { class: "quiet" });
+    return h("li", h("strong", named(system)), `: ${description} `, adopt);
   };
+  const warnings = taken ? [taken, ...notes] : notes;
   return h(
     ".stack",
     h("div", h("h3", "What was understood"), h("ul.lines", systems.map(line), labels > 0 && h("li", `${count(labels, "label")} by people, on ARES's criteria`))),
-    h("div", h("h3", "What can be computed"), coverageView(coverage, about)),
-    notes.length > 0 && notice("warning", h("ul.lines", notes.map((note) => h("li", note)))),
+    warnings.length > 0 && notice("warning", h("ul.lines", warnings.map((note) => h("li", note)))),
   );
 }
 
@@ -118,7 +122,9 @@ export function coverageView({ possible, lacking }, about) {
 
 function options(view) {
   const { form, edit, app } = view;
-  const { files, summary, votes, error } = view.preview;
+  const { files, summary, votes, error, taken } = view.preview;
+  const answers = files.some((file) => file.holds === "answers" && !file.imported);
+  const updating = taken || summary?.systems.some(({ removed }) => removed > 0) || (!answers && summary?.notes.some((note) => note.includes(UPDATE)));
   // MIRAGE-Bench has no references but one model's replies.
   const bench = files.some((file) => file.kind === "MIRAGE-Bench outputs" && !file.imported);
   const models = [...new Set([...(summary?.systems ?? []), ...view.contents.systems].map(({ system }) => system).concat(form.references || []))];
@@ -134,7 +140,7 @@ function options(view) {
     h(
       ".row",
       !onlyVotes && text("System name", "system", "as in the files"),
-      !onlyVotes && menu("First source is", BASES, form.base, (base) => edit({ base })),
+      answers && menu("First source is", BASES, form.base, (base) => edit({ base })),
       (bench || form.references) && menu("References from", [["", "No system"], ...models.map((name) => [name, name])], form.references, (references) => edit({ references })),
       h("label.field", { title: "Put these answers in place of all that the project holds for the same system, and votes in place of those from a file of the same name" }, replace, "Replace"),
       (summary?.labels > 0 || form.random) && h("label.field", { title: "The labelled rows were chosen at random, so they can calibrate the score of all rows" }, random, "Random sample"),
@@ -142,17 +148,19 @@ function options(view) {
     form.replace && !onlyVotes && h("p.muted.small", "People's labels are never deleted. A label goes on counting where its claim and evidence are unchanged."),
     h(
       ".row",
-      button("Import", () => runImport(view), { class: "primary", off: !(summary || votes?.length) || Boolean(error || view.busy) }),
+      button("Import", () => runImport(view), { class: !taken && "primary", off: !(summary || votes?.length) || Boolean(error || taken || view.busy) }),
+      updating && button(UPDATE, () => runImport(view, { replace: false, update: true }), { class: taken && "primary", off: Boolean(view.busy) }),
       app.status.demo && [text("into the project", "destination"), h("span.muted.small", `Your ${onlyVotes ? "votes" : "answers"} are kept out of the demo.`)],
     ),
   );
 }
 
-async function runImport(view) {
+async function runImport(view, instead = {}) {
   view.busy = "Importing …";
   view.draw();
   const worked = await view.act("add", async () => {
-    view.imported = await view.app.call("import_files", view.request());
+    const request = view.request();
+    view.imported = await view.app.call("import_files", { ...request, options: { ...request.options, ...instead } });
     Object.assign(view.form, { system: "", replace: false, base: "", references: "", random: false });
   });
   if (worked) document.getElementById("start-scoring")?.focus();

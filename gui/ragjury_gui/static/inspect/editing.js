@@ -9,7 +9,7 @@ const sideName = (ofReference) => (ofReference ? "reference" : "prediction");
 /** Resolves to `{ said, dropped }` once the change is saved, or to null if the user backs out. */
 export async function editClaim(call, query, { side, claim, ofReference }) {
   const which = { system: side.system, query, side: sideName(ofReference), claim: claim.text };
-  const labels = await call("labels_on_claim", which);
+  const [labels, twins] = await Promise.all([call("labels_on_claim", which), alsoChanged(call, query, side.system, ofReference)]);
   const box = h("textarea", { rows: 4, dir: "auto", value: claim.text, "aria-label": "The claim", autofocus: true });
   const failure = h("div");
   let outcome = null;
@@ -39,6 +39,7 @@ export async function editClaim(call, query, { side, claim, ofReference }) {
     h(
       ".stack",
       box,
+      twins && notice("warning", twins),
       labels > 0 && notice("warning", `This claim has ${count(labels, "label")}. A label belongs to the exact words, so it is kept but stops counting until you restore the claim. A score that rests on every check being labelled then needs labels on the new claims.`),
       failure,
       h(".row", button("Drop the claim", () => save([])), h("span.grow"), button("Cancel", () => dialog.close()), button("Save", saveTyped, { class: "primary", title: "Ctrl+Enter" })),
@@ -51,10 +52,17 @@ export async function editClaim(call, query, { side, claim, ofReference }) {
 /** Resolves as `editClaim` does. */
 export async function restoreClaims(call, query, system, ofReference) {
   const whose = ofReference ? "the reference's claims, for every system" : "this answer's claims";
-  const text = `This undoes every edit of ${whose}. Labels on the original claims count again. Those on your edited claims are kept, but stop counting.`;
+  const text = `This undoes every edit of ${whose}. ${await alsoChanged(call, query, system, ofReference)} Labels on the original claims count again. Those on your edited claims are kept, but stop counting.`;
   if (!(await confirm("Restore the original claims?", text, "Restore"))) return null;
   const orphaned = await call("restore_claims", { system, query, side: sideName(ofReference) });
   return { said: `The original claims are back. ${orphaned ? aftermath(orphaned) : ""}`, dropped: true };
+}
+
+/** What to say first if other answers have this very text, and so these claims. Empty if none has. */
+async function alsoChanged(call, query, system, ofReference) {
+  const others = ofReference ? [] : await call("claims_shared_with", { system, query, side: "prediction" });
+  if (!others.length) return "";
+  return `${new Intl.ListFormat("en").format(others)} gave the same answer, so this changes the claims there too.`;
 }
 
 function aftermath(orphaned) {
