@@ -58,7 +58,9 @@ def _refusal(request: Request, user: User | None) -> Response | None:
 async def _door(request: Request, logins: Logins) -> Response:
     if request.method != "POST":
         return HTMLResponse(_FORM)
+    earlier = request.cookies.get(_cookie_name(request), "")
     if request.scope["path"] == "/logout":
+        logins.sign_out(earlier)
         response = RedirectResponse("/login", 303)
         response.delete_cookie(_cookie_name(request))
         return response
@@ -70,6 +72,7 @@ async def _door(request: Request, logins: Logins) -> Response:
     cookie = await run_in_threadpool(logins.sign_in, form.get("name", [""])[0], form.get("password", [""])[0])
     if cookie is None:
         return HTMLResponse(_FORM.replace(' role="alert" hidden', ' role="alert"'), 401)
+    logins.sign_out(earlier)  # The browser is about to forget it, so nobody could end it later.
     response = RedirectResponse("/", 303)
     secure = request.url.scheme == "https"
     response.set_cookie(

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 
 from ragjury import RagjuryError
-from ragjury.project import Unreadable, frame_file, playable
+from ragjury.project import Unreadable, blind, frame_file, playable
 from ragjury.records import Media, Segment, Source
 from ragjury_gui.access import User
 from ragjury_gui.gate import USER
@@ -20,27 +21,28 @@ logger = logging.getLogger(__name__)
 
 # A browser has only six connections to a host, so none is held for the whole of a long copy.
 PATIENCE_S = 4.0
+Copier = Callable[[Media], tuple[Path, str]]
 
 
 class _Copies:
     """Finds or makes each playable file in a thread that outlives the request."""
 
     def __init__(self) -> None:
-        self._under_way: dict[str, Future[tuple[Path, str]]] = {}
+        self._under_way: dict[tuple[str, Copier], Future[tuple[Path, str]]] = {}
         self._lock = threading.Lock()
 
-    def get(self, media: Media) -> tuple[Path, str] | None:
+    def get(self, media: Media, copy: Copier) -> tuple[Path, str] | None:
         """None while it is still being made."""
         with self._lock:
-            future = self._under_way.get(media.content)
+            future = self._under_way.get((media.content, copy))
             if future is None or future.done():
-                future = self._under_way[media.content] = Future()
-                threading.Thread(target=self._make, args=(media, future), daemon=True).start()
+                future = self._under_way[media.content, copy] = Future()
+                threading.Thread(target=self._make, args=(media, copy, future), daemon=True).start()
         return future.result() if wait([future], PATIENCE_S).done else None
 
-    def _make(self, media: Media, future: Future[tuple[Path, str]]) -> None:
+    def _make(self, media: Media, copy: Copier, future: Future[tuple[Path, str]]) -> None:
         try:
-            future.set_result(playable(media))
+            future.set_result(copy(media))
         except Exception as error:
             future.set_exception(error)
 
@@ -57,12 +59,14 @@ def media_routes(workspace: Workspace) -> APIRouter:
         )
 
     @router.get("/media/{digest}")
-    def file(digest: str, request: Request) -> Response:
+    def file(digest: str, request: Request, labelling: bool = False) -> Response:
+        """Only the owner gets a file's own tags, and not while `labelling`."""
         try:
             source = allowed(digest, request.scope[USER])
             if source is None or source.media is None:
                 return _absent()
-            found = copies.get(source.media)
+            as_it_is = request.scope[USER].owner and not labelling
+            found = copies.get(source.media, playable if as_it_is else blind)
         except Exception as error:
             return _failure(error, request.scope[USER])
         if found is None:

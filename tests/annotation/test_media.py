@@ -7,6 +7,8 @@ import pytest
 from ragjury import InputError, Project
 from ragjury.annotation import hints, queue
 from ragjury.annotation.pack import for_widget
+from ragjury.media.blind import blind
+from ragjury.media.probe import probe
 from ragjury.records import Check, Index, Media, Segment, Source, Verdict
 from ragjury.records.labels import Moment
 from tests.annotation.recordings import CLAIMS, CUES, answer, film
@@ -123,7 +125,7 @@ def test_a_pack_carries_a_file_once_for_all_its_clips(project, load, tmp_path):
         [8, 11],
     ]
     (data,) = re.findall(r'data-mime="video/mp4">([^<]*)<', html)
-    assert base64.b64decode(data) == (tmp_path / "secret-name.mp4").read_bytes()
+    assert base64.b64decode(data) == blind(probe(tmp_path / "secret-name.mp4"))[0].read_bytes()
     assert html.isascii() and "secret-name" not in html
 
 

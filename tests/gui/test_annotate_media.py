@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from ragjury.media.probe import probe
 from ragjury.records import Segment
 from tests.annotation.recordings import CLAIMS, answer, film, index
 from tests.clips import card
@@ -163,10 +164,7 @@ def test_a_pack_shows_every_medium_and_returns_its_marks(offline, project, load,
     image, pdf = (page.locator(f"[data-kind={kind}]") for kind in ("image", "pdf"))
     expect(image).to_contain_text(read.text)
     expect(pdf.locator(".sheet")).to_have_text(["Page 1", "Page 2Boats leave hourly."])
-    assert (
-        download(page, pdf.get_by_role("link"), tmp_path).read_bytes()
-        == (tmp_path / "times.pdf").read_bytes()
-    )
+    assert probe(download(page, pdf.get_by_role("link"), tmp_path)).kind == "pdf"
     image.get_by_role("button").click()
     expect(page.get_by_role("dialog").get_by_role("img")).to_be_visible()
     press(page, "u", "Escape")

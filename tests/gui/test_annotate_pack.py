@@ -100,3 +100,24 @@ def test_a_baseline_goes_to_label_studio_and_comes_back(page, serve, project, lo
     while "red" not in claim_on(page):
         label(page, "u")
     expect(page.locator(".rule")).to_have_text(KINDS["each_source"].reading)
+
+
+def test_an_import_says_what_it_replaces_and_can_be_taken_back(tower, serve, page, tmp_path):
+    session = tower.labels.start_session("info_p").id
+    check = tower.labels.take("ann").tasks[0].check_id
+    tower.labels.submit("ann", session, [{"event_id": "e", "check_id": check, "choice": "supported"}])
+    (tmp_path / "late.csv").write_text(f"check_id,annotator,label\n{check},ann,no\n")
+    page.goto(f"{serve()}/annotate")
+    button(page, "Import labels").click()
+    page.get_by_label("Files").set_input_files(tmp_path / "late.csv")
+    page.get_by_role("dialog").get_by_role("button", name="Import").click()
+    question = page.get_by_role("dialog", name="Replace what is here?")
+    expect(question).to_contain_text("that these replace: 1")
+    assert tower.labels.given_by("ann", session)[0].choice == "supported"
+    question.get_by_role("button", name="Import").click()
+    button(page, "Take back").click()
+    expect(page.get_by_role("dialog")).to_contain_text("It brings back 1 earlier label.")
+    assert tower.labels.given_by("ann", session)[0].choice == "unsupported"
+    page.get_by_role("dialog").get_by_role("button", name="Take back").click()
+    expect(page.get_by_text("Took back 1 label.")).to_be_visible()
+    assert tower.labels.given_by("ann", session)[0].choice == "supported"

@@ -15,6 +15,8 @@ from ragjury_gui import access
 from ragjury_gui.access import Logins
 from ragjury_gui.network import listen
 from ragjury_gui.pages import PAGES, frame
+from tests.gui.annotating import expect_saved, label, votes
+from tests.gui.samples import button
 
 
 @pytest.fixture
@@ -122,3 +124,58 @@ def test_a_host_beyond_loopback_turns_logins_on(tower):
                 assert client.get("/results", headers={"cookie": cookie.partition(";")[0]}).status_code == 200
         finally:
             server.terminate()
+
+
+@pytest.mark.parametrize("name", ["owner", "ann"])
+def test_signing_out_ends_that_cookie_for_good(site, tower, name):
+    restarted = Logins(site.workspace)
+    password = restarted.owner_password if name == "owner" else tower.labels.logins.add(name)[1]
+    leaving, staying, replaced = (site.client(name, password) for _ in range(3))
+    cookies = [dict(client.cookies) for client in (leaving, staying, replaced)]
+    leaving.post("/logout")
+    replaced.post("/login", data={"name": name, "password": password})
+    stranger = site.client()
+    sent = [{"cookie": "=".join(*cookie.items())} for cookie in cookies]
+    assert [stranger.get("/signed-in", headers=each).status_code for each in sent] == [401, 204, 401]
+    assert [bool(restarted.user(*cookie.values())) for cookie in cookies] == [False, True, False]
+
+
+def test_a_page_stops_when_another_tab_signs_in_and_saves_once_its_person_is_back(site, tower, page):
+    passwords = dict(map(tower.labels.logins.add, ("ann", "ben")))
+    tower.labels.start_session("info_p")
+    tower.labels.start_session("info_r")
+
+    def sign_in(name):
+        page.request.post(f"{site.url}/login", form={"name": name, "password": passwords[name]})
+
+    sign_in("ann")
+    page.goto(f"{site.url}/annotate")
+    options = page.get_by_label("Session").locator("option")
+    expect(options).to_have_count(2)
+    titles = {title.partition(":")[2] for title in options.all_inner_texts()}
+    button(page, "Start labelling").click()
+    label(page, "s")
+    expect_saved(page)
+    unaware = "**/component_server/**"
+    page.route(unaware, lambda route: route.abort())
+    sign_in("ben")
+    label(page, "u")
+    page.unroute(unaware)
+    expect(page.locator("#main")).to_contain_text("1 label not saved yet", timeout=15_000)
+    expect(page.get_by_role("heading", name="Someone else has signed in")).to_be_visible()
+    assert (len(votes(tower, "ann", 2)), votes(tower, "ben", 2)) == (1, [])
+    sign_in("ann")
+    expect_saved(page)
+    assert [choice for _, choice in votes(tower, "ann", 2)] == ["supported", "unsupported"]
+    assert len(titles) == 2
+
+
+def test_labels_are_never_filed_under_another_login(site, tower):
+    session = tower.labels.start_session("info_p").id
+    ben = site.client(*tower.labels.logins.add("ben"))
+    events = [
+        {"event_id": "e", "check_id": tower.labels.take("ann").tasks[0].check_id, "choice": "supported"}
+    ]
+    save = next(function for function in site.functions if function[1] == "save_labels")
+    reply = call(ben, save, annotator="ann", session=session, events=events).json()
+    assert votes(tower, "ben") == [] and 'signed in as "ben"' in reply["error"]

@@ -12,6 +12,7 @@ from ragjury.scoring import judging
 from ragjury_gui import media, workspace
 from ragjury_gui.access import Logins
 from ragjury_gui.network import listen
+from tests.annotation.test_blind_media import SECRET, tagged_clip
 from tests.clips import write_clip, write_subtitles
 
 pytestmark = pytest.mark.usefixtures("subtitles_only")
@@ -118,3 +119,29 @@ def test_the_demos_media_follow_its_text_and_can_be_cancelled(open_workspace, mo
     demo.job.wait()
     assert demo.job.status.state == "done" and demo.is_scored()
     assert demo.inventory().media["video"] and list(demo.project.path.glob("media/*/*.mp4"))
+
+
+def test_a_recordings_tags_reach_nobody_who_labels(site, project, load, tmp_path):
+    file = tagged_clip(tmp_path / "tagged.mp4")
+    load({"query_id": "q", "answer": "It is late.", "sources": [{"path": file.name}]}, name="third")
+    project.labels.start_session("grounding", "third")
+    ann = site.client(*project.labels.logins.add("ann"))
+    path = f"/media/{project.labels.take('ann').tasks[0].evidence[0]}"
+    for reply in (ann.get(path), site.owner.get(f"{path}?labelling=true")):
+        assert reply.status_code == 200 and SECRET.encode() not in reply.content
+
+
+@pytest.mark.parametrize("ending", ["signing out", "a new password", "revoking"])
+def test_media_end_with_the_login(site, project, ending):
+    project.labels.start_session("info_p_collection")
+    ann = site.client(*project.labels.logins.add("ann"))
+    project.labels.take("ann")
+    stolen = site.client()
+    stolen.cookies.update(ann.cookies)
+    paths = [site.paths["first"], f"{site.paths['first']}/frame"]
+    assert [stolen.get(path).status_code for path in paths] == [200, 200]
+    if ending == "signing out":
+        ann.post("/logout")
+    else:
+        (project.labels.logins.remove if ending == "revoking" else project.labels.logins.add)("ann")
+    assert [stolen.get(path).status_code for path in paths] == [401, 401]

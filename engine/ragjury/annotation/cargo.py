@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ragjury.annotation.player import index_of
 from ragjury.annotation.queue import Task
+from ragjury.media.blind import blind
 from ragjury.media.files import Unreadable
 from ragjury.media.pictures import frame_file
-from ragjury.media.playable import playable
 from ragjury.records import InputError, Source
 
 MB = 10**6
@@ -63,7 +63,7 @@ def _items(source: Source, task: Task, known: Mapping[str, Item]) -> dict[str, I
     pages = [s for s in index_of(source).segments if s.modality == "frame" and s.page]
     try:
         pictures = {f"{media.content}/{s.page}": Item(frame_file(media, s), "image/jpeg") for s in pages}
-        return {media.content: Item(*playable(media))} | pictures
+        return {media.content: Item(*blind(media))} | pictures
     except Unreadable as cause:
         raise InputError(
             f'{Path(media.file).name}: {cause}. The check of "{task.claim[:60]}" needs it, so no pack was '

@@ -6,6 +6,7 @@ Nothing here touches the store, so simulations run the same code as a session.
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -78,7 +79,7 @@ def open_draws(
 def adopt(population: Population, chances: Mapping[str, float], final: bool) -> Draw:
     """Make a draw of a sample drawn elsewhere, which a session can then extend."""
     taken = np.array([check in chances for check in population.checks])
-    shares = np.full(len(taken), taken.mean())
+    shares = np.full(len(taken), max(chances.values()))
     seed = int(digest(sorted(chances))[:7], 16)
     # Unequal chances come from a draw by weight and doubt, as the other checks' would have.
     if len(set(chances.values())) > 1:
@@ -87,6 +88,33 @@ def adopt(population: Population, chances: Mapping[str, float], final: bool) -> 
     keys = keys_after(shares, taken, _generator(seed, population, population.checks))
     draw = _ordered(population, seed, population.checks, shares, keys, len(chances))
     return replace(draw, budget=draw.budget if final else 0, given=len(chances))
+
+
+def continued(population: Population, head: Draw, members: Collection[str], gone: int) -> Draw:
+    """Complete the beginning of a draw with its other `members`, in an order that it could have had.
+
+    Made-up ids stand for the `gone` checks among them that no answer asks any more.
+    """
+    listed = sorted(members)
+    rows = [population.index[check] for check in listed]
+    if head.uniform or not rows:
+        shares = np.full(len(rows), head.shares[0])
+    else:
+        shares = draw_shares(population.weights[rows], population.probabilities[rows])
+        # The shares of an imported sample are its chances.
+        shares = np.minimum(shares * max(head.given, 1), 1)
+    known = set(head.checks)
+    rest = np.array([check not in known for check in listed], dtype=bool)
+    checks = [*compress(listed, rest), *(f"gone {number}" for number in range(gone))]
+    shares = np.concatenate([shares[rest], np.full(gone, head.shares[0])])
+    last = head.keys[-1]
+    keys = last + _generator(head.seed, population, checks).random(len(checks)) * np.maximum(
+        1 / shares - last, 0
+    )
+    tail = _ordered(population, head.seed, checks, shares, keys, 0)
+    return replace(
+        head, checks=head.checks + tail.checks, shares=head.shares + tail.shares, keys=head.keys + tail.keys
+    )
 
 
 def schedule(

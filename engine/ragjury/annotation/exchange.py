@@ -1,42 +1,52 @@
-"""Labels into a project and out of it."""
+"""Labels into a project."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ragjury.annotation import samples, studio_labels, triples
-from ragjury.annotation.labelling import annotator_name, make_label, moment_in
-from ragjury.annotation.ledger import Ledger
+from ragjury.annotation import authorship, draw_transfer, samples, studio_labels, triples
+from ragjury.annotation.labelling import annotator_name, make_label, moment_in, require_known
 from ragjury.annotation.matching import Matcher, metrics_of
 from ragjury.arena.pairing import pair
 from ragjury.formats.ares import Rated
-from ragjury.formats.labels import LabelEntry, LabelRow, choice_name, read_labels, write_labels
+from ragjury.formats.draws import ExportedSample, from_cells
+from ragjury.formats.labels import LabelEntry, LabelRow, choice_name, read_labels
 from ragjury.metrics import ALL_METRICS, parts_of
 from ragjury.records import BATTLE, VOTES, Check, InputError, Label, Subject, digest
-from ragjury.records.labels import ARENA, Moment
+from ragjury.records.labels import ARENA, UNNAMED, Moment
 from ragjury.scoring.planning import plan
-from ragjury.store import Database, Transaction, answers, checks, labels, picks
-
-UNNAMED = "imported"
+from ragjury.store import Database, Transaction, answers, checks, label_imports, labels, picks
 
 
 @dataclass(frozen=True)
 class LabelImport:
-    """Of the labels `read`, `stored` are new, and `unmatched` fit no check and were left out."""
+    """Of the labels `read`, `stored` are new, and `unmatched` fit no check and were left out.
+
+    `losses` are those of the notes that say what it replaces. `id` takes it back, if it changed anything.
+    """
 
     read: int
     stored: int
     unmatched: int
     notes: tuple[str, ...]
+    losses: tuple[str, ...] = ()
+    id: int | None = None
 
 
 def import_labels(
-    database: Database, files: Sequence[Path], system: str | None, annotator: str | None, random_sample: bool
+    database: Database,
+    files: Sequence[Path],
+    system: str | None,
+    annotator: str | None,
+    random_sample: bool,
+    dry_run: bool,
 ) -> LabelImport:
     notes: list[str] = []
     rows = [row for path in files for row in read_labels(path, notes)]
-    return store_labels(database, rows, system, annotator, random_sample, notes)
+    return store_labels(
+        database, rows, system, annotator, random_sample, notes, with_answers=False, dry_run=dry_run
+    )
 
 
 def store_labels(
@@ -46,10 +56,14 @@ def store_labels(
     annotator: str | None,
     random_sample: bool,
     notes: list[str],
+    *,
+    with_answers: bool = True,
+    dry_run: bool = False,
 ) -> LabelImport:
+    """Labels that come `with_answers` are part of an import that is stored by now, and are not refused."""
     with database.read() as transaction:
         systems = dict.fromkeys(heading.system for heading in answers.headings(transaction))
-    _require("system", system, systems)
+    require_known("system", system, systems)
     items = _of_system([row for row in rows if isinstance(row, LabelEntry)], system, set(systems))
     rated = [row for row in rows if isinstance(row, Rated)]
     items += triples.label_entries(database, rated, system, annotator or UNNAMED, notes)
@@ -58,11 +72,16 @@ def store_labels(
         pair(database)
     wanted = {name for one in others if one.row.metric or not one.row.check_id for name in metrics_of(one)}
     wanted |= {draw.metric for item in items for draw in item.row.draws if draw.metric in ALL_METRICS}
+    exported, damaged = from_cells(item.row.sample for item in items)
+    wanted |= {sample.metric for sample in exported if sample.draws and sample.metric in ALL_METRICS}
     plan(database, parts_of(ALL_METRICS[name] for name in sorted(wanted)))
 
     with database.write() as transaction:
         settled = studio_labels.settle(transaction, items, annotator, notes)
+        settled = authorship.keep_first_names(transaction, settled, annotator, notes)
         made, unmatched = _labels(transaction, settled, wanted, annotator, random_sample)
+        if not (annotator or with_answers):
+            authorship.require_names(transaction, made)
         if unmatched:
             row = unmatched[0].row
             first = unmatched[0].entry.error(f'no check fits "{row.claim or row.check_id or row.query_id}"')
@@ -74,7 +93,10 @@ def store_labels(
             notes.append(f"{len(unmatched)} of {len(items)} labels were left out, first {first}. {advice}")
         before, before_battles = labels.orphans(transaction, battles=False), labels.orphans(transaction)
         was_sample = {_slot(label) for label in labels.current(transaction) if label.origin == "sample"}
-        stored = labels.add(transaction, _changes(transaction, made, notes))
+        id = label_imports.next_id(transaction)
+        losses: list[str] = []
+        stored = labels.add(transaction, _changes(transaction, made, losses), id)
+        stored += labels.add(transaction, _undos(transaction, exported, losses), id)
         if (waiting := labels.orphans(transaction, battles=False) - before) > 0:
             notes.append(
                 f"{waiting} of the labels are on checks that no scored answer has. Score, then import again."
@@ -87,46 +109,39 @@ def store_labels(
         picks.save(transaction, _picks(made))
         made = [(item, label) for item, label in made if label.subject.kind != BATTLE]
         demoted = [v for _, v in made if v.origin == "import" and v.choice and _slot(v) in was_sample]
-        sampled = [label for item, label in made if label.origin == "sample" and not item.row.draws]
-        places = [(label.check_id, place) for item, label in made for place in item.row.draws]
-        notes += samples.withdraw_uniform(transaction, demoted)
-        notes += samples.adopt_uniform(transaction, sampled) + samples.adopt_exported(transaction, places)
-    return LabelImport(len(items), stored, len(unmatched), tuple(notes))
+        losses += samples.withdraw_uniform(transaction, demoted, id)
+        said = _adopt(transaction, made, random_sample, id) + draw_transfer.restore(transaction, exported, id)
+        idle = [] if with_answers else samples.idle_notes(transaction, [v for _, v in made], damaged)
+        paths = dict.fromkeys(item.entry.path for item in items)
+        changed = label_imports.record(transaction, id, (str(path.resolve()) for path in paths))
+        if dry_run:
+            transaction.discard()
+    every = (*notes, *losses, *idle, *dict.fromkeys(said))
+    kept = id if changed and not dry_run else None
+    return LabelImport(len(items), stored, len(unmatched), every, tuple(losses), kept)
 
 
-def export_labels(database: Database, path: Path, system: str | None, annotator: str | None) -> int:
-    """Write the labels that hold, each with its chance in every draw that counts it."""
-    with database.read() as transaction:
-        ledger = Ledger(transaction)
-        held, picked = labels.current(transaction), picks.load(transaction)
-        fighters = picks.fighters(transaction, (label.check_id for label in held)) if system else {}
-        systems = {heading.system for heading in answers.headings(transaction)}
-        annotator = annotator and annotator_name(transaction, annotator)
-    named = {name for label in held for name in (label.subject.system, label.subject.rival) if name}
-    _require("system", system, systems | named)
-    _require("annotator", annotator, {label.annotator for label in held})
-    places: dict[str, list[dict[str, Any]]] = {
-        id: [{"system": "", "metric": ARENA, "chance": chance, "among": pool}]
-        for id, (chance, pool) in picked.items()
-        if annotator is None
-    }
-    for (name, _), survey in ledger.surveys.items():
-        # Part of a sample, chosen by who labelled it, no longer has the sample's chances.
-        if annotator is None and system in (None, name):
-            for check, place in samples.places_of(survey).items():
-                places.setdefault(check, []).append(place)
-    own = {
-        check for (name, _), s in ledger.surveys.items() if name == system for check in s.population.checks
-    }
-    own |= {id for id, sides in fighters.items() if system in (*sides["first"], *sides["second"])}
-    chosen = [
-        label
-        for label in held
-        if annotator in (None, label.annotator)
-        and (system in (None, label.subject.system, label.subject.rival) or label.check_id in own)
-    ]
-    write_labels(path, (label_row(label) | {"draws": places.get(label.check_id, [])} for label in chosen))
-    return len(chosen)
+def _adopt(
+    transaction: Transaction, made: Sequence[tuple[LabelEntry, Label]], random_sample: bool, id: int
+) -> list[str]:
+    """Make draws of the labels that are said to be random, and of exports that have only chances."""
+    sampled = [v for item, v in made if random_sample and v.origin == "sample" and not item.row.draws]
+    notes = samples.adopt_uniform(transaction, sampled, id)
+    for path in dict.fromkeys(item.entry.path for item, _ in made if item.row.draws):
+        own = [(item.row, label) for item, label in made if item.entry.path == path]
+        if not any(row.sample for row, _ in own):
+            places = [(label.check_id, place) for row, label in own for place in row.draws]
+            notes += samples.adopt_chances(transaction, places, id)
+    return notes
+
+
+def _undos(transaction: Transaction, exported: Sequence[ExportedSample], losses: list[str]) -> list[Label]:
+    """End the labels that came with an earlier export, and were taken back where they were given."""
+    events = {event for sample in exported for event in sample.undone}
+    ended = [label for label in labels.current(transaction) if label.event_id in events] if events else []
+    if ended:
+        losses.append(f"Labels that were undone in the exporting project, and go here too: {len(ended)}.")
+    return [make_label(v.check_id, v.subject, v.annotator, None, v.origin) for v in ended]
 
 
 def _picks(made: Sequence[tuple[LabelEntry, Label]]) -> dict[str, picks.Pick]:
@@ -136,28 +151,6 @@ def _picks(made: Sequence[tuple[LabelEntry, Label]]) -> dict[str, picks.Pick]:
         for place in item.row.draws
         if label.subject.kind == BATTLE and isinstance(place.among, int)
     }
-
-
-def _require(what: str, name: str | None, known: Collection[str]) -> None:
-    if name is not None and name not in known:
-        raise InputError(
-            f'There is no {what} "{name}". The project has: {", ".join(sorted(known)) or "none"}.'
-        )
-
-
-def label_row(label: Label) -> dict[str, Any]:
-    subject = {name: getattr(label.subject, name) for name in Subject.__slots__}
-    own = {
-        name: getattr(label, name)
-        for name in ("annotator", "note", "seconds", "created", "origin", "check_id", "event_id")
-    }
-    source, seconds = (label.moment.source, label.moment.seconds) if label.moment else (None, None)
-    return (
-        subject
-        | own
-        | {"shown_left": label.shown_left}
-        | {"moment": seconds, "moment_source": source, "label": label.choice, "tags": list(label.tags)}
-    )
 
 
 def _of_system(items: list[LabelEntry], system: str | None, known: set[str]) -> list[LabelEntry]:
@@ -252,7 +245,9 @@ def _moment(row: LabelRow, check: Check | None) -> Moment:
     return moment
 
 
-def _changes(transaction: Transaction, made: list[tuple[LabelEntry, Label]], notes: list[str]) -> list[Label]:
+def _changes(
+    transaction: Transaction, made: list[tuple[LabelEntry, Label]], losses: list[str]
+) -> list[Label]:
     """Leave out what is stored already, and refuse a file that contradicts itself."""
     held = {_slot(label): label for label in labels.current(transaction)}
     events = labels.by_event(transaction, (label.event_id for _, label in made))
@@ -277,7 +272,7 @@ def _changes(transaction: Transaction, made: list[tuple[LabelEntry, Label]], not
             held[_slot(label)] = label
             replaced += before is not None and earlier is item and before.choice != label.choice
     if replaced:
-        notes.append(f"Earlier votes of the same annotator that these replace: {replaced}.")
+        losses.append(f"Earlier votes of the same annotator that these replace: {replaced}.")
     return changes
 
 

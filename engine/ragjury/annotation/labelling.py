@@ -2,6 +2,7 @@
 
 import sys
 import uuid
+from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any
 
@@ -24,6 +25,13 @@ def annotator_name(transaction: Transaction, name: str) -> str:
         if tidy in known
         else next((other for other in known if other.casefold() == tidy.casefold()), tidy)
     )
+
+
+def require_known(what: str, name: str | None, known: Collection[str]) -> None:
+    if name is not None and name not in known:
+        raise InputError(
+            f'There is no {what} "{name}". The project has: {", ".join(sorted(known)) or "none"}.'
+        )
 
 
 def make_label(

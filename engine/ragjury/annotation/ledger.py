@@ -43,6 +43,13 @@ class Ledger:
             return None
         return None if isinstance(metric, F1) and not metric.pooled and study.basis != "human" else study
 
+    def undrawn(self) -> set[str]:
+        """The checks with a vote that enters no score, and that no draw has opened."""
+        surveys, every = self.surveys.values(), [draw for own in self.draws.values() for draw in own]
+        voted = {check for check, opinion in self.opinions.items() if opinion.answered}
+        asked = {check for survey in surveys for check in voted if check in survey.population.index}
+        return asked.difference(*(s.values for s in surveys), *(d.checks[: d.extent] for d in every))
+
     def _noise(self, metric: str) -> float:
         """Raters disagree more on some questions than on others, so each metric has its own figure."""
         return rater_variance(

@@ -3,12 +3,16 @@
 import hashlib
 import hmac
 import secrets
+import unicodedata
 
 from ragjury.annotation.labelling import annotator_name
+from ragjury.records import InputError
+from ragjury.records.labels import OWNER, UNNAMED
 from ragjury.store import Database, logins
 
 # No look-alikes, since a password may be read out or copied by eye. Sixteen of them hold 79 bits.
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+_RESERVED = {OWNER: "the owner's rulings and overrules", UNNAMED: "imported labels that name nobody"}
 
 
 class Logins:
@@ -29,6 +33,10 @@ class Logins:
         salt = secrets.token_hex(16)
         with self._database.write() as transaction:
             known = annotator_name(transaction, name)
+            if what := _RESERVED.get(_plain(known)):
+                raise InputError(
+                    f'"{known}" cannot be a login: {what} are stored under it. Choose another name.'
+                )
             logins.save(transaction, known, salt, _hash(password, salt))
         return known, password
 
@@ -42,9 +50,14 @@ class Logins:
         with self._database.read() as transaction:
             stored = logins.load(transaction)
         for known, (salt, hashed) in stored.items():
-            if known.casefold() == " ".join(name.split()).casefold():
+            if known.casefold() == " ".join(name.split()).casefold() and _plain(known) not in _RESERVED:
                 return known if hmac.compare_digest(_hash(password.strip(), salt), hashed) else None
         return None
+
+
+def _plain(name: str) -> str:
+    """The name as it looks: with no case, wide forms or invisible characters."""
+    return "".join(filter(str.isprintable, unicodedata.normalize("NFKC", name))).casefold().strip()
 
 
 def _hash(password: str, salt: str) -> str:

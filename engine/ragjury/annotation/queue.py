@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from ragjury.annotation import battle_sessions
@@ -154,6 +155,7 @@ def submit(
         session = goals.find(transaction, session_id)
         name = annotator_name(transaction, annotator)
         made, rejected = _read_events(transaction, session, name, events)
+        made = _unless_taken(transaction, made, rejected)
         if session.metric == ARENA:
             made = _unless_revealed(transaction, name, made, rejected)
         labels.add(transaction, made)
@@ -192,6 +194,16 @@ def _available(board: Sequence[sessions.Seats], name: str, packed: bool) -> list
 def _voted(transaction: Transaction, name: str, among: Sequence[Label]) -> set[str]:
     held = labels.current(transaction, (label.check_id for label in among))
     return {label.check_id for label in held if label.annotator == name and label.origin in VOTES}
+
+
+def _unless_taken(transaction: Transaction, made: Sequence[Label], rejected: dict[str, str]) -> list[Label]:
+    """An event id is stored once, so another label under the same id would be acknowledged and lost."""
+    said = attrgetter("check_id", "annotator", "choice", "note", "tags", "moment")
+    first = labels.by_event(transaction, (label.event_id for label in made))
+    for label in made:
+        if said(first.setdefault(label.event_id, label)) != said(label):
+            rejected[label.event_id] = "Another label has the same event id."
+    return [label for label in made if label.event_id not in rejected]
 
 
 def _unless_revealed(

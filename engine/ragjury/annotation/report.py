@@ -59,7 +59,7 @@ def corrected_score(
     else:
         seeds = "+".join(sorted({str(s.draw.seed) for survey in study.surveys for s in survey.strata}))
         score = sheet.score(sheet.column(system, metric), "calibrated", confidence, seeds)
-        clusters = {heading.id: sheet.clusters[heading.query_id] for heading in sheet.systems[system]}
+        clusters = {heading.id: sheet.clusters[sheet.pairs.of(heading)] for heading in sheet.systems[system]}
         wide = estimate.on_new_queries([clusters[answer] for answer in study.answers], confidence)
         score = replace(score, value=wide.value, low=wide.low, high=wide.high, answers=len(study.answers))
         if metric.name not in METRICS:  # No judge was ever going to answer these.
@@ -87,11 +87,11 @@ def shared_answers(
 ) -> list[tuple[int, int, str]]:
     """(The system's answer, the baseline's, their cluster) for each query that both have a value for."""
     valued = {answer for name in (system, baseline) for answer in studies[name].answers}
-    theirs = {heading.query_id: heading.id for heading in sheet.systems[baseline] if heading.id in valued}
+    theirs = {sheet.pairs.of(h): h.id for h in sheet.systems[baseline] if h.id in valued}
     return [
-        (heading.id, theirs[heading.query_id], sheet.clusters[heading.query_id])
+        (heading.id, theirs[query], sheet.clusters[query])
         for heading in sheet.systems[system]
-        if heading.id in valued and heading.query_id in theirs
+        if heading.id in valued and (query := sheet.pairs.of(heading)) in theirs
     ]
 
 
@@ -116,7 +116,7 @@ def _difference(
 ) -> Difference | None:
     if studies[system].basis == studies[baseline].basis == "human":
         one, other = (human_column(sheet, name, metric, studies[name]) for name in (system, baseline))
-        paired = one.minus(other, confidence)
+        paired = sheet.aligned(one, other).minus(other, confidence)
         return difference_row(system, baseline, metric.name, "human", *paired) if paired else None
     pairs = shared_answers(sheet, system, baseline, studies)
     found = studies[system].minus(studies[baseline], pairs, confidence)
@@ -151,6 +151,11 @@ def _notes(ledger: Ledger, scores: Sequence[Score], metrics: Sequence[Metric | F
         yield (
             "Some imported labels change no score: they are not complete, and were not imported as a "
             "random sample (--random-sample)."
+        )
+    if any(ledger.opinions[check].from_queue for check in ledger.undrawn() & idle):
+        yield (
+            "Some labels answer a draw that this project does not have, so they change no score. Import an "
+            "export of the project that drew them."
         )
     if any(score.skipped for score in scores):
         yield "People could not tell on some checks, or lacked a source. Intervals allow for either answer."

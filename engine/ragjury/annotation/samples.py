@@ -1,33 +1,38 @@
 """Turns imported labels into draws, when they come with their chances or are said to be a random sample."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ragjury.annotation.drawing import adopt
 from ragjury.annotation.ledger import Ledger
 from ragjury.annotation.survey import Survey
 from ragjury.formats.labels import ChanceRow
-from ragjury.records import Draw, Label, digest
+from ragjury.records import VOTES, Draw, Label, digest
 from ragjury.store import Transaction, draws
 
 Key = tuple[str, str]
 
 
 def places_of(survey: Survey) -> dict[str, dict[str, Any]]:
-    """For each check in the survey's sample, what another project needs to count it too."""
+    """For each check in the survey's sample, its chance of having been drawn."""
     population = survey.population
     place = {
         "system": population.system,
         "metric": population.metric,
         "final": all(len(stratum.chances) == stratum.budget for stratum in survey.strata),
-        "among": _list_id(check for stratum in survey.strata if stratum.chances for check in stratum.checks),
+        "among": list_id(check for stratum in survey.strata if stratum.chances for check in stratum.checks),
     }
     chances = {check: chance for stratum in survey.strata for check, chance in stratum.chances.items()}
     return {check: place | {"chance": float(f"{chance:.12g}")} for check, chance in chances.items()}
 
 
-def adopt_exported(transaction: Transaction, places: Sequence[tuple[str, ChanceRow]]) -> list[str]:
-    """Restore the samples of an export. Chances hold only among the checks that they were drawn from."""
+def adopt_chances(
+    transaction: Transaction, places: Sequence[tuple[str, ChanceRow]], import_id: int
+) -> list[str]:
+    """Make samples of one export that has chances but no draws. They hold only among the same checks."""
+    if not places:
+        return []
     samples: dict[Key, dict[str, ChanceRow]] = {}
     for check, place in places:
         samples.setdefault((place.system, place.metric), {})[check] = place
@@ -37,21 +42,29 @@ def adopt_exported(transaction: Transaction, places: Sequence[tuple[str, ChanceR
         if sample.keys() <= {check for stratum in survey.strata for check in stratum.chances}:
             continue
         if {place.among for place in sample.values()} != {
-            _list_id(population.checks)
+            list_id(population.checks)
         } or not sample.keys() <= population.index.keys():
-            notes.append(
-                f"The sample of {key[0]} for {key[1]} was drawn from other answers than this project has, "
-                "so it calibrates nothing here. Its labels count when a session draws their checks."
-            )
+            notes.append(other_answers(key))
             continue
         chances = {check: place.chance for check, place in sample.items()}
-        draws.save(transaction, adopt(population, chances, all(place.final for place in sample.values())))
+        draw = adopt(population, chances, final := all(place.final for place in sample.values()))
+        # One more open check marks it as stopped midway, when a few labels do not yet calibrate.
+        extent = draw.extent if final else min(draw.extent + 1, len(draw.checks))
+        draws.save(transaction, replace(draw, extent=extent), import_id)
     return notes
 
 
-def adopt_uniform(transaction: Transaction, sampled: Iterable[Label]) -> list[str]:
+def other_answers(key: Key) -> str:
+    return (
+        f"The sample of {key[0]} for {key[1]} was drawn from other answers than this project has, "
+        "so it calibrates nothing here. Its labels count when a session draws their checks."
+    )
+
+
+def adopt_uniform(transaction: Transaction, sampled: Iterable[Label], import_id: int) -> list[str]:
     """Take labels as a uniform sample of their system's checks, with any earlier one of the same list."""
-    samples = _by_score(sampled)
+    if not (samples := _by_score(sampled)):
+        return []
     notes = []
     for key, survey in Ledger(transaction, samples).surveys.items():
         population = survey.population
@@ -62,7 +75,7 @@ def adopt_uniform(transaction: Transaction, sampled: Iterable[Label]) -> list[st
             continue
         # A sample that grows is read more than once, so only the first one's size was set beforehand.
         chances = dict.fromkeys(checks, len(checks) / len(population.checks))
-        draws.save(transaction, adopt(population, chances, final=not earlier))
+        draws.save(transaction, adopt(population, chances, final=not earlier), import_id)
         if any(len(stratum.chances) >= len(checks) for stratum in survey.strata) and not survey.complete:
             notes.append(
                 f"{key[0]} has a larger sample for {key[1]}, which counts for the checks it was drawn from."
@@ -70,15 +83,41 @@ def adopt_uniform(transaction: Transaction, sampled: Iterable[Label]) -> list[st
     return notes
 
 
-def withdraw_uniform(transaction: Transaction, demoted: Iterable[Label]) -> list[str]:
+def withdraw_uniform(transaction: Transaction, demoted: Iterable[Label], import_id: int) -> list[str]:
     """Drop the samples that hold labels which have come again without the claim to be random."""
     notes = []
     for key, checks in _by_score(demoted).items():
         if holding := [
             draw.id for draw in _uniform(transaction, key) if checks & set(draw.checks[: draw.given])
         ]:
-            draws.retire(transaction, holding)
+            draws.retire(transaction, holding, import_id)
             notes.append(f"The labels of {key[0]} for {key[1]} no longer count as a random sample.")
+    return notes
+
+
+def idle_notes(transaction: Transaction, imported: Sequence[Label], damaged: bool) -> list[str]:
+    """Say how many of the labels count for nothing, and why. Their file may have a `damaged` sample."""
+    asked = {check for _, check in draws.asked(transaction)}
+    votes = [one for one in imported if one.origin in VOTES and one.choice and one.check_id not in asked]
+    undrawn = Ledger(transaction).undrawn() if votes else set()
+    idle = {(one.check_id, one.annotator): one for one in votes if one.check_id in undrawn}
+    drawn = sum(label.origin != "import" for label in idle.values())
+    notes = []
+    if drawn and damaged:
+        notes.append(
+            f'Labels that count for nothing here: {drawn}. Their export has lost rows, or its "sample" '
+            "column was changed, so it is no longer a random sample. Import the whole export."
+        )
+    elif drawn:
+        notes.append(
+            "Labels that count for nothing here, since this project does not have the draw that asked them: "
+            f"{drawn}. Import them where they were drawn, then a whole export of that project here."
+        )
+    if len(idle) > drawn:
+        notes.append(
+            f"Labels that show on their claims and change no score: {len(idle) - drawn}. They are not "
+            "complete, and were not imported as a random sample (--random-sample)."
+        )
     return notes
 
 
@@ -93,5 +132,5 @@ def _by_score(labels: Iterable[Label]) -> Mapping[Key, set[str]]:
     return grouped
 
 
-def _list_id(checks: Iterable[str]) -> str:
+def list_id(checks: Iterable[str]) -> str:
     return digest(sorted(checks))[:12]

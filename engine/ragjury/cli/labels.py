@@ -1,17 +1,20 @@
 """`ragjury labels`: sessions and label files."""
 
+import sys
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ragjury.cli.console import print_json, reported_errors, say
-from ragjury.cli.options import AsJson, ProjectDir
+from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir, output_file
 
 app = typer.Typer(
     help="Collect, import and export people's labels.", no_args_is_help=True, rich_markup_mode=None
 )
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
 
 
 @app.command()
@@ -76,7 +79,12 @@ def status(project: ProjectDir, as_json: AsJson = False) -> None:
 
 @app.command()
 def pack(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .html, or .json for Label Studio.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", callback=output_file, help="Ends in .html, or .json for Label Studio."
+        ),
+    ],
     project: ProjectDir,
     annotator: Annotated[
         str, typer.Option(metavar="NAME", help="Who will label it. Optional for Label Studio.")
@@ -91,13 +99,16 @@ def pack(
     max_mb: Annotated[
         float | None, typer.Option(metavar="N", help="The most that its media may take: by default 100 MB.")
     ] = None,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Write someone's share of a session as one web page to label offline, or as Label Studio tasks."""
     from ragjury.project import Project
 
     with reported_errors(as_json):
-        made = Project(project).labels.pack(file, annotator, session, count=count, max_mb=max_mb)
+        made = Project(project).labels.pack(
+            file, annotator, session, count=count, max_mb=max_mb, overwrite=overwrite
+        )
     if as_json:
         print_json(asdict(made))
     else:
@@ -127,36 +138,108 @@ def import_(
     random_sample: Annotated[
         bool, typer.Option("--random-sample", help="The labelled checks were chosen uniformly at random.")
     ] = False,
+    dry_run: DryRun = False,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Add labels. They change a score if they are complete, drawn here, or a random sample."""
     from ragjury.project import Project
 
     with reported_errors(as_json):
-        done = Project(project).labels.import_files(
-            *files, system=system, annotator=annotator, random_sample=random_sample
+        desk = Project(project).labels
+        run = partial(
+            desk.import_files, *files, system=system, annotator=annotator, random_sample=random_sample
         )
+        if _can_ask(as_json) and not dry_run and (losses := run(dry_run=True).losses):
+            _confirm(" ".join(losses), "Import them?")
+        done = run(dry_run=dry_run)
     if as_json:
         print_json(asdict(done))
         return
     say(f"Labels read: {done.read}. New or changed: {done.stored}.")
     for note in done.notes:
         say(f"Note: {note}", "yellow")
+    if done.id:
+        say(f"This is import {done.id}. `ragjury labels undo {done.id}` takes it back.")
+    elif dry_run:
+        say("Nothing was stored.")
+
+
+@app.command()
+def imports(project: ProjectDir, as_json: AsJson = False) -> None:
+    """List the imports of labels that can be taken back."""
+    from ragjury.project import Project
+
+    with reported_errors(as_json):
+        found = Project(project).labels.imports()
+    if as_json:
+        print_json({"imports": [asdict(record) for record in found]})
+        return
+    for one in found:
+        files = ", ".join(Path(file).name for file in one.files)
+        say(
+            f"{one.id}. {files}, {one.created}. Labels: {one.labels} ({', '.join(one.annotators) or 'none'})."
+        )
+    if not found:
+        say("The project has no import of labels to take back.")
+
+
+@app.command()
+def undo(
+    project: ProjectDir,
+    number: Annotated[
+        int | None, typer.Argument(metavar="[N]", help="As `labels imports` lists it; by default, the last.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Take an import of labels back. The labels that it replaced count again."""
+    from ragjury.project import Project
+    from ragjury.records import InputError
+
+    with reported_errors(as_json):
+        desk = Project(project).labels
+        done = desk.undo_import(number, dry_run=dry_run or not yes)
+        if not (yes or dry_run):
+            if not _can_ask(as_json):
+                raise InputError(f"{done.message} Nothing has changed yet. Add --yes to go ahead.")
+            _confirm(done.message, "Take it back?")
+            desk.undo_import(done.id)
+    if as_json:
+        print_json(asdict(done))
+        return
+    if yes or dry_run:
+        say(done.message)
+    say("Nothing was changed." if dry_run else f"Import {done.id} is taken back.")
+
+
+def _can_ask(as_json: bool) -> bool:
+    return not as_json and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _confirm(message: str, question: str) -> None:
+    say(message, "yellow")
+    if not typer.confirm(question):
+        raise typer.Exit(2)
 
 
 @app.command()
 def export(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .csv or .jsonl.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", callback=output_file, help="Ends in .csv or .jsonl.")
+    ],
     project: ProjectDir,
     system: Annotated[str | None, typer.Option(metavar="NAME", help="Only this system's.")] = None,
     annotator: Annotated[str | None, typer.Option(metavar="NAME", help="Only this person's.")] = None,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Write the labels, with their chances of being drawn."""
     from ragjury.project import Project
 
     with reported_errors(as_json):
-        count = Project(project).labels.export(file, system=system, annotator=annotator)
+        count = Project(project).labels.export(file, system=system, annotator=annotator, overwrite=overwrite)
     if as_json:
         print_json({"labels": count})
     else:

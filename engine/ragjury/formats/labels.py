@@ -11,9 +11,12 @@ from pydantic import AliasChoices, BeforeValidator, Field
 
 from ragjury.formats import label_studio
 from ragjury.formats.ares import Rated, has_labels, read_rated
-from ragjury.formats.files import Entry, read_text, write_text
+from ragjury.formats.files import Entry
+from ragjury.formats.headers import Expected
 from ragjury.formats.ids import canonical_id
-from ragjury.formats.tables import JSON_ENDINGS, read_table, unguard, write_csv
+from ragjury.formats.outputs import Output
+from ragjury.formats.spreadsheet import csv_bytes, unguard
+from ragjury.formats.tables import JSON_ENDINGS, read_table
 from ragjury.formats.validation import Id, Row, Text, field_name, key_of, validate
 from ragjury.metrics import KINDS
 from ragjury.records import InputError, Origin
@@ -23,7 +26,7 @@ from ragjury.records.labels import ARENA, Side
 COLUMNS = (
     *("system", "query_id", "metric", "claim", "context", "annotator", "label", "note", "tags", "seconds"),
     *("moment", "moment_source", "created", "origin", "kind", "check_id", "event_id", "draws"),
-    *("rival", "shown_left"),
+    *("rival", "shown_left", "sample"),
 )
 UNDO = "undo"
 _LABEL_COLUMNS = ("label", "rating", "judgment", "choice")
@@ -68,6 +71,11 @@ def _decimal(value: Any) -> Any:
 
 def _word(value: Any) -> Any:
     return field_name(value) if isinstance(value, str) else value
+
+
+def _pieces(value: Any) -> str:
+    """See formats/draws.py. Someone else's column of that name is no fault."""
+    return value if isinstance(value, str) else ""
 
 
 def _moment(value: Any) -> Any:
@@ -121,6 +129,7 @@ class LabelRow(Row):
     shown_left: Annotated[Side | None, BeforeValidator(_word)] = None
     event_id: Id = ""
     draws: Annotated[list[ChanceRow], BeforeValidator(_json_cell)] = Field(default_factory=list)
+    sample: Annotated[str, BeforeValidator(_pieces)] = ""
 
 
 @dataclass(frozen=True)
@@ -148,7 +157,7 @@ def choice_name(label: str, kind: str) -> str | None:
 
 def read_labels(path: Path, notes: list[str]) -> Sequence[LabelEntry | Rated]:
     """Rows with an empty label are left out: they were not labelled."""
-    entries = read_table(path, notes, expect=_LABEL_COLUMNS)
+    entries = read_table(path, notes, Expected.of(_LABEL_COLUMNS, shown=("query", "document", "answer")))
     keys = {field_name(key) for entry in entries for key in entry.value}
     if has_labels(keys):
         return read_rated(entries)
@@ -172,17 +181,16 @@ def read_labels(path: Path, notes: list[str]) -> Sequence[LabelEntry | Rated]:
     return labelled
 
 
-def write_labels(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
-    if path.is_file() and (old := read_text(path, []).strip()) and "event_id" not in old.partition("\n")[0]:
-        raise InputError(f"{path} exists, and is not an export of labels. Choose another name.")
-    if path.suffix.lower() == ".csv":
-        write_csv(path, COLUMNS, ({key: cell for key, cell in row.items() if cell != []} for row in rows))
-    elif path.suffix.lower() in JSON_ENDINGS:
-        write_text(
-            path, "".join(json.dumps({k: row[k] for k in COLUMNS}, ensure_ascii=False) + "\n" for row in rows)
-        )
+def write_labels(output: Output, rows: Iterable[Mapping[str, Any]]) -> None:
+    ending = output.ending((".csv", *JSON_ENDINGS))
+    if ending == ".csv":
+        output.write(csv_bytes(COLUMNS, ({k: cell for k, cell in row.items() if cell != []} for row in rows)))
+    elif ending in JSON_ENDINGS:
+        output.write("".join(json.dumps({k: r[k] for k in COLUMNS}, ensure_ascii=False) + "\n" for r in rows))
     else:
-        raise InputError(f"{path}: labels are written as CSV or JSON Lines. End the name in .csv or .jsonl.")
+        raise InputError(
+            f"{output.name}: labels are written as CSV or JSON Lines. End the name in .csv or .jsonl."
+        )
 
 
 def _own(entry: Entry, rating: bool) -> LabelRow:

@@ -12,6 +12,8 @@ VOTES: tuple[Origin, ...] = ("queue", "pack", "sample", "import")
 Side = Literal["first", "second"]
 # What sessions and label files say in place of a metric, for battles.
 ARENA = "arena"
+# The annotators of overrules and rulings, and of imported labels that name nobody.
+OWNER, UNNAMED = "owner", "imported"
 
 
 @dataclass(frozen=True, slots=True)

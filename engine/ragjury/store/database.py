@@ -4,18 +4,20 @@ A process that has the file open for writing locks out every other, readers too.
 lasts for one transaction, never across inference, and a locked file is tried again.
 """
 
+import errno
 import json
 import os
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
+from ragjury import atomic
 from ragjury.records import StoreError
 from ragjury.store.connections import connect, literal
 
@@ -54,6 +56,11 @@ class Transaction:
                 records=part,
                 shape=json.dumps([types]),
             )
+
+    def discard(self) -> None:
+        """Drop all that was written so far, as a trial run does."""
+        self._connection.rollback()
+        self._connection.begin()
 
     def setting(self, key: str) -> str | None:
         found = self.rows("SELECT value FROM settings WHERE key = $key", key=key)
@@ -125,19 +132,22 @@ class Database:
         return version
 
     def _upgrade(self, version: int) -> None:
-        """Keep a copy in the old format, then migrate in one transaction."""
-        backup = self.path.with_name(f"project.v{version}.duckdb")
+        """Keep a copy in the old format, then migrate in one transaction. An earlier copy stays too."""
         with connect(self.path, write=True) as connection:
             transaction = Transaction(connection, self.path.parent)
             if self._version(transaction) != version:
                 return
+            names = (f"project.v{version}{f'-{n}' if n > 1 else ''}.duckdb" for n in count(1))
+            backup = next(file for file in map(self.path.with_name, names) if not file.exists())
             try:
-                backup.unlink(missing_ok=True)
-                _copy(connection, backup)
+                with atomic.replacing(backup) as draft:
+                    _copy(connection, draft)
                 connection.begin()
                 _migrate(transaction, range(version + 1, FORMAT_VERSION + 1))
                 connection.commit()
             except (duckdb.Error, OSError) as error:
+                with suppress(OSError):
+                    backup.unlink()
                 raise StoreError(f"{self.path} could not be upgraded, and is unchanged: {error}") from None
 
 
@@ -187,7 +197,7 @@ def _transaction(path: Path, write: bool) -> Iterator[Transaction]:
             yield Transaction(connection, path.parent)
             connection.commit()
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-            cause = "the disk is full" if "No space left" in str(error) else error
+            cause = "the disk is full" if os.strerror(errno.ENOSPC) in str(error) else error
             raise StoreError(
                 f"{path}: {cause}. Nothing stored is lost. Check that the disk has room, and try again."
             ) from None

@@ -6,18 +6,21 @@ from collections.abc import Iterable
 from ragjury.records import BATTLE, Label, Subject
 from ragjury.records.labels import ARENA, Moment
 from ragjury.store.database import Transaction
+from ragjury.store.draws import IN_FORCE
+from ragjury.store.label_imports import UNDONE
 
+# Every event but those of imports that were taken back.
+STANDING = f"(SELECT * FROM labels WHERE coalesce(import_id, 0) NOT IN {UNDONE})"
+_SLOT = """check_id, CASE WHEN origin IN ('inspect', 'ruling') THEN origin END,
+    CASE WHEN origin NOT IN ('inspect', 'ruling') THEN annotator END"""
 # The labels that hold: each annotator's newest vote, and each check's newest overrule and ruling.
-CURRENT = """(
-    SELECT * FROM labels WHERE choice IS NOT NULL AND id IN (
-        SELECT max(id) FROM labels GROUP BY check_id,
-            CASE WHEN origin IN ('inspect', 'ruling') THEN origin END,
-            CASE WHEN origin NOT IN ('inspect', 'ruling') THEN annotator END)
+CURRENT = f"""(
+    SELECT * FROM labels WHERE choice IS NOT NULL AND id IN (SELECT max(id) FROM {STANDING} GROUP BY {_SLOT})
 )"""
 _SUBJECT = ("kind", "claim", "context", "system", "query_id", "metric", "rival")
 
 
-def add(transaction: Transaction, labels: Iterable[Label]) -> int:
+def add(transaction: Transaction, labels: Iterable[Label], import_id: int | None = None) -> int:
     """Append, in order, the labels whose events are new. Return how many were."""
     distinct = {label.event_id: label for label in labels}
     known = by_event(transaction, distinct)
@@ -38,6 +41,7 @@ def add(transaction: Transaction, labels: Iterable[Label]) -> int:
             "moment_source": label.moment and label.moment.source,
             "moment": label.moment and label.moment.seconds,
             "shown_left": label.shown_left,
+            "import_id": import_id,
         }
         for label in distinct.values()
         if label.event_id not in known
@@ -49,7 +53,7 @@ def add(transaction: Transaction, labels: Iterable[Label]) -> int:
 
 def by_event(transaction: Transaction, event_ids: Iterable[str]) -> dict[str, Label]:
     """The stored labels with these event ids, whether or not they still hold."""
-    found = _load(transaction, "labels", "event_id", event_ids)
+    found = _load(transaction, STANDING, "event_id", event_ids)
     return {label.event_id: label for label in found}
 
 
@@ -58,9 +62,22 @@ def current(transaction: Transaction, check_ids: Iterable[str] | None = None) ->
     return _load(transaction, CURRENT, "check_id", check_ids)
 
 
+def history(transaction: Transaction, check_ids: Iterable[str]) -> list[Label]:
+    """Every event on these checks, oldest first, whether or not it still holds."""
+    return _load(transaction, STANDING, "check_id", check_ids)
+
+
+def taken_back(transaction: Transaction) -> list[tuple[str, str]]:
+    """(check, event) for the labels that an undo ended, with nothing in their place since."""
+    return transaction.rows(
+        f"""SELECT check_id, event_id FROM {STANDING} WINDOW slot AS (PARTITION BY {_SLOT})
+            QUALIFY choice IS NOT NULL AND max(id) OVER slot = max(id) FILTER (choice IS NULL) OVER slot"""
+    )
+
+
 def metrics(transaction: Transaction) -> set[str]:
     """The metrics that people have labelled, or been asked to."""
-    rows = transaction.rows("SELECT subject->>'metric' FROM labels UNION SELECT metric FROM draws")
+    rows = transaction.rows(f"SELECT subject->>'metric' FROM {STANDING} UNION SELECT metric FROM {IN_FORCE}")
     return {metric for (metric,) in rows}
 
 
@@ -106,8 +123,9 @@ def touched(transaction: Transaction) -> set[tuple[str, str]]:
     """The (system, metric) pairs that have a label on some check, or a draw."""
     return set(
         transaction.rows(
-            """SELECT system, metric FROM terms JOIN answers ON answers.id = answer
-               WHERE check_id IN (SELECT check_id FROM labels) UNION SELECT system, metric FROM draws"""
+            f"""SELECT system, metric FROM terms JOIN answers ON answers.id = answer
+                WHERE check_id IN (SELECT check_id FROM {STANDING})
+                UNION SELECT system, metric FROM {IN_FORCE}"""
         )
     )
 
@@ -144,9 +162,9 @@ def holds_evidence(transaction: Transaction, annotator: str, digest: str, now: f
     """Whether the source is evidence of a check that the annotator holds, or has labelled."""
     return bool(
         transaction.rows(
-            """SELECT 1 FROM checks WHERE id IN (
+            f"""SELECT 1 FROM checks WHERE id IN (
                    SELECT check_id FROM leases WHERE annotator = $name AND expires > $now
-                   UNION SELECT check_id FROM labels WHERE annotator = $name)
+                   UNION SELECT check_id FROM {STANDING} WHERE annotator = $name)
                AND list_contains(evidence::JSON::VARCHAR[], $digest) LIMIT 1""",
             name=annotator,
             digest=digest,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ragjury.records import Session
 from ragjury.store.database import Transaction
-from ragjury.store.labels import CURRENT
+from ragjury.store.labels import CURRENT, STANDING
 
 _FIELDS = ("id", "metric", "systems", "labels", "overlap", "guidelines", "hints", "seed", "open", "reveal")
 
@@ -74,6 +74,7 @@ def _stamp(transaction: Transaction, session: int) -> str:
     (state,) = transaction.rows(
         """SELECT (SELECT sum(hash(answer, metric, claim, weight, check_id, reason)) FROM terms),
                (SELECT sum(hash(id, extent)) FROM draws), (SELECT count(*) FROM drawn),
+               (SELECT sum(hash(id, undone)) FROM label_imports),
                (SELECT count(*) FROM labels
                 WHERE check_id NOT IN (SELECT check_id FROM tasks WHERE session = $session))""",
         session=session,
@@ -121,7 +122,7 @@ def recall_last_pack(transaction: Transaction, annotator: str) -> None:
 
 def annotators(transaction: Transaction) -> list[str]:
     rows = transaction.rows(
-        """SELECT annotator FROM labels UNION SELECT annotator FROM leases
-           UNION SELECT name FROM logins ORDER BY 1"""
+        f"""SELECT annotator FROM {STANDING} UNION SELECT annotator FROM leases
+            UNION SELECT name FROM logins ORDER BY 1"""
     )
     return [name for (name,) in rows]

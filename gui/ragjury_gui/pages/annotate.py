@@ -19,6 +19,7 @@ PAGE = Page(
         files.make_tasks,
         files.recall_packs,
         files.import_labels,
+        files.undo_import,
         files.export_labels,
     ),
     for_annotators=(queue.open_sessions, queue.take_checks, queue.save_labels, queue.hand_back),

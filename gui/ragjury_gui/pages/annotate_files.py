@@ -39,12 +39,18 @@ def recall_packs(workspace: Workspace, annotator: str) -> None:
 
 
 def import_labels(
-    workspace: Workspace, files: list[Upload], system: str, annotator: str, random_sample: bool
+    workspace: Workspace,
+    files: list[Upload],
+    system: str,
+    annotator: str,
+    random_sample: bool,
+    dry_run: bool = False,
 ) -> dict[str, Any]:
     with TemporaryDirectory() as folder:
 
         def tidy(message: str) -> str:
             plain = message.replace(folder + os.sep, "").replace("--system", "the system")
+            plain = re.sub(r" \(--[\w-]+\)", "", plain)
             return plain.replace("`ragjury labels pack tasks.json`", 'a session\'s "Label Studio" button')
 
         try:
@@ -53,10 +59,15 @@ def import_labels(
                 system=system or None,
                 annotator=annotator.strip() or None,
                 random_sample=random_sample,
+                dry_run=dry_run,
             )
         except InputError as error:
             raise InputError(tidy(str(error))) from None
         return asdict(done) | {"notes": [tidy(note) for note in done.notes]}
+
+
+def undo_import(workspace: Workspace, id: int, dry_run: bool) -> dict[str, Any]:
+    return asdict(workspace.project.labels.undo_import(id, dry_run=dry_run))
 
 
 def export_labels(workspace: Workspace, ending: Literal["csv", "jsonl"]) -> dict[str, Any]:

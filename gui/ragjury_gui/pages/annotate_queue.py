@@ -9,9 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ragjury import InputError
-from ragjury.project import ALL_METRICS, KINDS, for_widget
-from ragjury.records import BATTLE
-from ragjury.records.labels import ARENA
+from ragjury.project import for_widget
 from ragjury_gui.access import User
 from ragjury_gui.workspace import Workspace
 
@@ -20,12 +18,20 @@ Events = list[dict[str, Any]]
 
 def open_sessions(workspace: Workspace) -> list[dict[str, Any]]:
     """Newest first."""
-    goals = [status.session for status in reversed(workspace.project.labels.sessions())]
-    return [{"id": goal.id, "question": KINDS[_kind(goal.metric)].question} for goal in goals if goal.open]
+    return [
+        {"id": one.session.id, "metric": one.session.metric, "checks": one.checks, "labelled": one.labelled}
+        for one in reversed(workspace.project.labels.sessions())
+        if one.session.open
+    ]
 
 
-def _kind(metric: str) -> str:
-    return BATTLE if metric == ARENA else ALL_METRICS[metric].parts[0].kind
+def _name(user: User, annotator: str) -> str:
+    """Tabs share one sign-in, so a page can outlast the one that it was opened under."""
+    if user.name and annotator.strip() and annotator.casefold().split() != user.name.casefold().split():
+        raise InputError(
+            f'This browser is now signed in as "{user.name}". Sign in as "{annotator}" to go on.'
+        )
+    return user.name or annotator
 
 
 def take_checks(
@@ -38,7 +44,7 @@ def take_checks(
     known: list[str],
 ) -> dict[str, Any]:
     """The passages whose digests are `known` to the page are not sent again."""
-    batch = workspace.project.labels.take(user.name or annotator, session, count=count, holding=holding)
+    batch = workspace.project.labels.take(_name(user, annotator), session, count=count, holding=holding)
     reply = for_widget(batch)
     for digest in known:
         reply["passages"].pop(digest, None)
@@ -49,9 +55,9 @@ def take_checks(
 def save_labels(
     workspace: Workspace, user: User, annotator: str, session: int, events: Events
 ) -> dict[str, Any]:
-    desk = workspace.project.labels
+    desk, name = workspace.project.labels, _name(user, annotator)
     try:
-        return asdict(desk.submit(user.name or annotator, session, events))
+        return asdict(desk.submit(name, session, events))
     except InputError as error:  # No such session, or no valid name: sending them again will not help.
         return {"saved": [], "rejected": {str(event.get("event_id")): str(error) for event in events}}
 
@@ -59,4 +65,4 @@ def save_labels(
 def hand_back(workspace: Workspace, user: User, annotator: str, session: int, events: Events) -> None:
     """Free the annotator's checks, but first save their last labels, or others would be given those too."""
     save_labels(workspace, user, annotator, session, events)
-    workspace.project.labels.take(user.name or annotator, session, count=0)
+    workspace.project.labels.take(_name(user, annotator), session, count=0)

@@ -1,6 +1,7 @@
 """The owner's side of Annotate: sessions, and the people who take part."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from ragjury.project import ALL_METRICS, DEFAULT_LABELS, DEFAULT_OVERLAP, F1, Metric
@@ -19,6 +20,9 @@ def list_sessions(workspace: Workspace) -> dict[str, Any]:
         "answers": workspace.has_answers(),
         "sessions": [asdict(status) for status in reversed(desk.sessions())],
         "packs": list(desk.packs().items()),
+        "imports": [
+            asdict(one) | {"files": [Path(file).name for file in one.files]} for one in desk.imports()[::-1]
+        ],
         "logins": desk.logins.names(),
     }
 

@@ -31,14 +31,16 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
   const journal = new Journal(`ragjury/pack/${id}/`, restore);
   const hand = Object.assign(new Hand(record), { kinds, guidelines });
   const downloadedKey = `ragjury/downloaded/${id}`;
-  let downloaded = recall(downloadedKey) ?? 0;
+  let downloaded = recall(downloadedKey);
+  // A count alone would not do: labels that the browser failed to keep can be followed by as many others.
+  const newest = () => journal.events.map((event) => event.event_id.slice(0, 8)).join("");
 
   const state = el("span", { role: "status" });
   const notices = el(".notices");
   const saveButton = (look) => el(`button.button${look}`, { type: "button", onclick: save }, "Download labels");
   const tools = el(".row", state, saveButton(""));
   const widget = new Widget(hand, { tools, notices, ending, addressesOf });
-  const isDownloaded = () => downloaded === journal.events.length;
+  const isDownloaded = () => downloaded === newest();
 
   function record({ check_id }, answer) {
     journal.add({ session, annotator, check_id, ...answer, created: new Date().toISOString().replace(/\.\d+Z/, "+00:00") });
@@ -60,7 +62,7 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
 
   function drawState() {
     const tag = isDownloaded() ? el("span.tag.good", "✓ Downloaded") : el("span.tag", "Not downloaded yet");
-    fill(state, downloaded > 0 || !isDownloaded() ? tag : null);
+    fill(state, journal.events.length > 0 ? tag : null);
     const warning = "This browser's storage is full or blocked. Download your labels before you close or reload this tab.";
     if (journal.fragile !== notices.hasChildNodes()) fill(notices, journal.fragile && el(".notice.warning", { role: "alert" }, warning));
   }
@@ -80,7 +82,7 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
     });
     if (!rows.length) return fill(state, el("span.tag.warning", "Label a check first"));
     download(`labels-${annotator}-session-${session}.jsonl`, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
-    remember(downloadedKey, (downloaded = rows.length));
+    remember(downloadedKey, (downloaded = newest()));
     widget.update();
     drawState();
   }

@@ -4,7 +4,7 @@ import { download } from "/widget/element.js";
 import { h } from "../kit/dom.js";
 import { base64, downloadBase64 } from "../kit/files.js";
 import { count } from "../kit/format.js";
-import { button, card, named, notice } from "../kit/parts.js";
+import { button, card, confirm, named, notice } from "../kit/parts.js";
 import { above, ask, tick } from "./forms.js";
 
 const encode = async (file) => ({ name: file.name, data: await base64(file, file.name) });
@@ -18,6 +18,13 @@ export function filesCard(view) {
       h("span.grow", named(annotator), ` has ${count(checks, "check")} in a pack`),
       button("Recall", act(() => app.call("recall_packs", { annotator })), { class: "quiet", title: "Give these checks to others. Labels that still come back are taken." }),
     );
+  const imported = ({ id, files, labels, annotators }) =>
+    h(
+      "li.row",
+      { key: id },
+      h("span.grow.clip", { title: `${files.join(", ")}: ${annotators.join(", ")}` }, `${count(labels, "label")} from `, named(files.join(", "))),
+      button("Take back", act(() => takeBack(app, id)), { class: "quiet" }),
+    );
   return card(
     "Label files",
     null,
@@ -29,8 +36,16 @@ export function filesCard(view) {
       button("Export JSON Lines", act(() => exportLabels(app, "jsonl"))),
     ),
     view.listing.packs.length > 0 && h("ul.people", view.listing.packs.map(pack)),
+    view.listing.imports.length > 0 && h("ul.people", { "aria-label": "Imports" }, view.listing.imports.map(imported)),
     view.said("files"),
   );
+}
+
+async function takeBack(app, id) {
+  const { message } = await app.call("undo_import", { id, dry_run: true });
+  if (!(await confirm("Take this import back?", message, "Take back"))) return;
+  const { removed } = await app.call("undo_import", { id, dry_run: false });
+  return () => notice("good", `Took back ${count(removed, "label")}.`);
 }
 
 export function askForPack(app, session) {
@@ -64,8 +79,10 @@ function askForLabels({ app, choices }) {
     h("p.muted.small", "Labels from a pack, Label Studio or an export need none of these. Others change a score only if they are complete or a random sample."),
   ];
   return ask("Import labels", fields, "Import", async () => {
-    const given = { files: await Promise.all([...files.files].map(encode)), system: system.value, annotator: annotator.value };
-    const { read, stored, notes } = await app.call("import_labels", { ...given, random_sample: random });
+    const given = { files: await Promise.all([...files.files].map(encode)), system: system.value, annotator: annotator.value, random_sample: random };
+    const { losses } = await app.call("import_labels", { ...given, dry_run: true });
+    if (losses.length && !(await confirm("Replace what is here?", `${losses.join(" ")} You can take the import back.`, "Import"))) return null;
+    const { read, stored, notes } = await app.call("import_labels", given);
     return () => notice(notes.length ? "warning" : "good", `Read ${count(read, "label")}: ${stored} new or changed.`, notes.map((note) => h("p", note)));
   });
 }

@@ -15,7 +15,7 @@ export function startLabelling(app, outbox, who, leave) {
   const tools = h(".row");
   const notices = h(".notices");
   const feed = new Feed(app, outbox, who, draw);
-  const widget = new Widget(feed.hand, { tools, notices, ending, addressesOf: ({ digest }) => servedAt(digest) });
+  const widget = new Widget(feed.hand, { tools, notices, ending, addressesOf: ({ digest }) => ({ ...servedAt(digest), url: `${servedAt(digest).url}?labelling=true` }) });
   let storageFailed = false;
 
   function draw() {

@@ -28,7 +28,7 @@ export function openLobby(app, outbox, person) {
   async function load() {
     if (!app.user.owner) return { open: await app.call("open_sessions") };
     const listing = await app.call("list_sessions");
-    const open = listing.sessions.map(({ session }) => session).filter((session) => session.open);
+    const open = listing.sessions.filter(({ session }) => session.open).map(({ session, checks, labelled }) => ({ ...session, checks, labelled }));
     // The choices rest on the whole report, which is too slow to follow every label that colleagues give.
     const needed = listing.answers && (view.planning || !open.length || !view.choices);
     return { listing, open, choices: needed ? await app.call("session_choices") : view.choices };
@@ -54,7 +54,7 @@ export function openLobby(app, outbox, person) {
 
   function joinForm() {
     const session = view.open.find(({ id }) => id === chosen) ?? view.open[0];
-    const pairs = view.open.map(({ id, metric, question }) => [id, `${id}: ${question ?? goalOf(app, metric).title}`]);
+    const pairs = view.open.map(({ id, metric, checks, labelled }, index) => [id, `${id}${index ? "" : " (newest)"}: ${goalOf(app, metric).title}, ${whole(checks - labelled)} of ${whole(checks)} left`]);
     const onsubmit = (event) => {
       event.preventDefault();
       person.begin(session.id);

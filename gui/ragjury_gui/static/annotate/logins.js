@@ -12,17 +12,22 @@ export function loginsCard(view) {
     : ["To let colleagues label from their own machines, start ragjury with ", h("code.flag", "--host"), ". Only then are logins asked for."];
   return card(
     "Logins",
-    button("Add a login", () => view.act("logins", () => add(app))),
+    button("Add a login", () => view.act("logins", () => add(app, view.listing.logins))),
     h("p.muted.small", purpose),
     view.listing.logins.length > 0 && h("ul.people", view.listing.logins.map(person)),
     view.said("logins"),
   );
 }
 
-async function add(app) {
+async function add(app, known) {
   const name = h("input", { type: "text", dir: "auto", required: true, maxlength: 80 });
   const fields = [above("Their name", name), h("p.muted.small", "A name that has a login gets a new password, and the old one stops working.")];
-  const login = await ask("Add a login", fields, "Make a password", () => app.call("add_login", { name: name.value }));
+  const login = await ask("Add a login", fields, "Make a password", async () => {
+    const taken = known.find((each) => each.toLowerCase() === name.value.trim().split(/\s+/).join(" ").toLowerCase());
+    const loss = [named(taken), " has a login. Their password stops working, and they are signed out at once. Their labels stay."];
+    if (taken && !(await confirm("Replace this password?", loss, "Replace"))) return null;
+    return app.call("add_login", { name: name.value });
+  });
   if (!login) return;
   showDialog(
     "Pass this on now",
@@ -37,6 +42,6 @@ async function add(app) {
 }
 
 async function revoke(app, name) {
-  const agreed = await confirm("Revoke this login?", [named(name), " can no longer sign in. Their labels stay."], "Revoke");
+  const agreed = await confirm("Revoke this login?", [named(name), " is signed out at once, and can no longer sign in. Their labels stay."], "Revoke");
   if (agreed) await app.call("remove_login", { name });
 }

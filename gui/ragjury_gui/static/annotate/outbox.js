@@ -12,12 +12,14 @@ export const belongsTo = (event, { session, annotator }) => event.session === se
 /** It also sends what earlier visits left behind. It fires "event" for each new one, from any tab, "revealed" and "change". */
 export class Outbox extends EventTarget {
   #app;
+  #name;
   #journal;
   #errand = new Errand(() => this.#send(), () => this.#changed());
 
   constructor(app) {
     super();
     this.#app = app;
+    this.#name = app.user.name;
     this.#journal = new Journal(`ragjury/outbox/${app.status.project}/`, (event) => (event ? this.#added(event) : this.#changed()));
     addEventListener("online", () => this.hurry());
     addEventListener("beforeunload", (event) => this.fragile && event.preventDefault());
@@ -54,10 +56,9 @@ export class Outbox extends EventTarget {
     this.#errand.hurry();
   }
 
-  // The server files every label under the name that is signed in, so another person's must wait for them.
+  // These stay the labels of whoever opened the page, whoever signs in later. Other people's wait for them.
   #own() {
-    const { name } = this.#app.user;
-    return this.#journal.events.filter((event) => !name || sameName(event.annotator, name));
+    return this.#journal.events.filter((event) => !this.#name || sameName(event.annotator, this.#name));
   }
 
   #added(event) {

@@ -2,9 +2,11 @@
 
 import { recall, remember } from "/widget/journal.js";
 import { readAddress, writeAddress } from "../kit/address.js";
+import { render } from "../kit/dom.js";
 import { startLabelling } from "./labelling.js";
 import { openLobby } from "./lobby.js";
 import { Outbox } from "./outbox.js";
+import { otherSignIn } from "./saving.js";
 
 const NAME_KEY = "ragjury/annotator";
 
@@ -15,6 +17,10 @@ export default function annotate(app) {
   // A name counts once it has been confirmed, and not while it is being typed.
   let annotator = person.name;
   let labelling = null;
+  const signedIn = app.user.name;
+  const displaced = () => app.user.name !== signedIn;
+  const explain = () => displaced() && render(app.main, otherSignIn(signedIn, app.user.name, outbox));
+  outbox.addEventListener("change", explain);
 
   function begin(session) {
     annotator = person.name.trim().split(/\s+/).join(" ");
@@ -28,14 +34,15 @@ export default function annotate(app) {
   }
 
   function refresh() {
-    const session = (annotator && Number(readAddress().session)) || null;
+    const session = (!displaced() && annotator && Number(readAddress().session)) || null;
     outbox.hurry();
     if (labelling && labelling.who.session !== session) {
-      labelling.close().then(() => labelling || lobby.show());
+      labelling.close().then(() => labelling || displaced() || lobby.show());
       labelling = null;
     }
-    if (!session) return lobby.show();
+    if (!session && !displaced()) return lobby.show();
     lobby.hide();
+    if (displaced()) return explain();
     labelling ??= startLabelling(app, outbox, { session, annotator }, () => go(null));
     labelling.hurry();
   }

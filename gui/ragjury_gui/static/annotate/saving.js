@@ -2,13 +2,22 @@
 
 import { h } from "../kit/dom.js";
 import { count } from "../kit/format.js";
-import { button, notice } from "../kit/parts.js";
+import { button, emptyPage, notice } from "../kit/parts.js";
 
 export function savedTag({ pending, rejected, error }) {
   const tag = (look, text, title) => h("span.tag.saved", { class: look, title }, text);
   if (pending.length && error) return tag("warning", `${pending.length} not saved yet`, "They are kept in this browser, and sent as soon as ragjury answers.");
   if (pending.length) return tag("", "Saving …");
   return rejected.length ? tag("bad", `✕ ${rejected.length} refused`) : tag("good", "✓ Saved");
+}
+
+/** In place of the page, once another tab has signed in as someone else. The owner's name is null. */
+export function otherSignIn(before, now, { pending }) {
+  const [earlier, later] = [before, now].map((name) => name ?? "the owner");
+  const kept = `${count(pending.length, "label")} not saved yet: this browser keeps them, and sends them when ${earlier} signs in here again.`;
+  const text = `Another tab has signed in as ${later}, so this page has stopped labelling as ${earlier}. ${pending.length ? kept : "Every label so far is saved."}`;
+  const ways = [h("a.button.primary", { href: "/login" }, "Sign in again"), h("a.button", { href: "/annotate" }, `Go on as ${later}`)];
+  return emptyPage("Someone else has signed in", text, ways);
 }
 
 /** The frame already says when the server is away. */
@@ -23,6 +32,7 @@ export function outboxNotices(outbox) {
         "error",
         h(".row", h("strong.grow", `The project refused ${count(rejected.length, "label")}`), button("Dismiss", () => outbox.dismissRejected(), { class: "quiet" })),
         h("ul.lines", rejected.map(refusal)),
+        h("p.small", "They are in this browser alone, and Dismiss deletes them."),
       ),
   ].filter(Boolean);
 }

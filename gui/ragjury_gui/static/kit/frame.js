@@ -11,14 +11,16 @@ const THEME_KEY = "ragjury-theme";
 /**
  * `/ui/NAME/page.js` exports a function that takes `{ main, call, metrics, status, user, poll, startScoring }`.
  * It returns the function to run at the start, and again whenever the project or its job has changed.
+ * A page may set `retry`, which is given a failed errand's title, and returns whether it has started it again.
  */
 export async function start(server, site) {
   const styles = ["kit/theme", "kit/frame", "kit/parts", `${site.page}/page`].map(loadStyle);
   const top = h(".top");
   const main = h("div", { id: "main", class: site.page, tabindex: -1 });
   const app = { main, status: null, poll, startScoring };
-  app.call = connect(server, () => app.status?.project);
+  app.call = connect(server, () => app.status?.project, (text) => ((refusal = text), poll()));
   let problem = "";
+  let refusal = "";
   let refresh = null;
 
   async function poll() {
@@ -27,6 +29,7 @@ export async function start(server, site) {
       [app.status, app.metrics] = await Promise.all([app.call("status"), app.metrics ?? app.call("metrics")]);
       app.user = { ...app.status.user, logins: site.logins };
       problem = "";
+      if (!isActive(app.status.job)) refusal = "";
     } catch (error) {
       problem = error.message;
       if (site.logins && (await fetch("/signed-in").catch(() => null))?.status === 401) location.assign("/login");
@@ -35,7 +38,7 @@ export async function start(server, site) {
     if (!problem && change() !== before) refresh?.();
   }
 
-  const change = () => [app.status?.revision, app.status?.job?.state, problem].join();
+  const change = () => [app.status?.revision, app.status?.job?.state, app.user?.name, problem].join();
 
   async function startScoring(judge = "", transcribe = null, first = "") {
     await app.call("start_scoring", { judge, transcribe, first });
@@ -45,10 +48,11 @@ export async function start(server, site) {
   function draw() {
     const actions = {
       start: () => startScoring(app.status.job.judge, app.status.job.transcribe).catch(poll),
+      retry: () => app.retry?.(app.status.job.errand) || actions.start(),
       cancel: () => app.call("cancel_scoring").then(poll, poll),
       dismiss: () => app.call("dismiss_job").then(poll, poll),
     };
-    const bar = problem ? h(".bar.error", { role: "alert" }, problem) : jobBar(app.status.job, actions);
+    const bar = problem ? h(".bar.error", { role: "alert" }, problem) : jobBar(app.status.job, actions, refusal);
     render(top, header(site, app.status, main), bar);
     const title = site.pages.find((page) => page.name === site.page).title;
     document.title = [title, app.status?.name, "ragjury"].filter(Boolean).join(" · ");
