@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from ragjury import InputError
+from ragjury import InputError, atomic
 from ragjury.project import Project
 
 logger = logging.getLogger(__name__)
@@ -50,8 +50,7 @@ class Home:
     def remember(self, folder: Path) -> None:
         folders = [str(each) for each in dict.fromkeys([folder, *self.recent()])][:_MOST_RECENT]
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            self._list.write_text(json.dumps(folders, indent=2), encoding="utf-8")
+            atomic.write(self._list, json.dumps(folders, indent=2).encode())
         except OSError as error:
             logger.warning("The list of recent projects cannot be saved in %s: %s", self.path, error.strerror)
 

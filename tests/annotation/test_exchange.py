@@ -174,7 +174,7 @@ def test_an_edited_export_changes_the_labels(scored, tmp_path):
 
 
 def test_an_export_overwrites_only_an_export(scored, tmp_path):
-    with pytest.raises(InputError, match="not an export"):
+    with pytest.raises(InputError, match="--overwrite"):
         scored.labels.export(tmp_path / "sys.jsonl")
     with pytest.raises(InputError, match='no annotator "nobody"'):
         scored.labels.export(tmp_path / "out.csv", annotator="nobody")

@@ -42,7 +42,7 @@ def test_a_pack_that_is_not_written_holds_nothing(scored, tmp_path):
     scored.labels.start_session("info_p", labels=40)
     scored.labels.pack(tmp_path / "earlier.html", "Bo", count=3)
     for file, options, cause in [
-        ("gone/pack.html", {}, "cannot be written"),
+        ("earlier.html/pack.html", {}, "cannot be written"),
         ("pack.jsonl", {}, "End the name in .html"),
         ("pack.html", {"count": 0}, "at least 1 check"),
         ("pack.html", {"session": 7}, "no session 7"),

@@ -101,10 +101,10 @@ def test_tasks_are_blind_keep_text_as_text_and_overwrite_nothing(load, project, 
     project.labels.start_session("info_p_collection", guidelines=HOSTILE)
     for name in ("mine.json", "theirs.xml"):
         (tmp_path / name).write_text("[]")
-        with pytest.raises(InputError, match=f"{name} exists"):
+        with pytest.raises(InputError, match=f"{name} .*--overwrite"):
             project.labels.pack((tmp_path / name).with_suffix(".json"))
     with pytest.raises(InputError, match="cannot be written"):
-        project.labels.pack(tmp_path / "gone" / "tasks.json")
+        project.labels.pack(tmp_path / "mine.json" / "tasks.json")
     assert project.labels.packs() == {}
 
     (data,) = hand_out(project, tmp_path)

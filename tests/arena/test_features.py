@@ -161,7 +161,7 @@ def test_bad_options_say_what_to_do(project, load, tmp_path):
         project.arena.features(names="answer_blue")
     with pytest.raises(InputError, match="at least 1 query"):
         project.arena.features(queries=0)
-    with pytest.raises(InputError, match="not an earlier export"):
+    with pytest.raises(InputError, match="--overwrite"):
         project.arena.features(csv=tmp_path / "sys.jsonl")
     assert project.arena.measured().names == ()
 

@@ -193,7 +193,7 @@ def test_a_surrogate_is_trained_per_language_kept_and_carried_to_another_project
     assert german["b"].actual > german["unvoted"].rating > german["e"].actual
 
     project.arena.export_surrogate(tmp_path / "s.json")
-    with pytest.raises(InputError, match="not an exported surrogate"):
+    with pytest.raises(InputError, match="--overwrite"):
         project.arena.export_surrogate(project.path / "project.duckdb")
     project.arena.export_surrogate(tmp_path / "s.json")
     assert "What is" not in (tmp_path / "s.json").read_text()

@@ -90,6 +90,14 @@ def test_a_changed_file_needs_replace_or_a_name_and_a_bad_one_stores_nothing(pro
     assert record(project.arena.rank()) == (0, 1, 2)
 
 
+def test_replacing_votes_says_what_went_and_keeps_a_sample_a_sample(project):
+    project.arena.import_votes(rows(["right", "left"]), name="v", random_sample=True)
+    again = project.arena.import_votes(rows(["right", "left"]), name="v", replace=True)
+    assert again.files[0].random_sample and 'Replaced: 2 votes of "v".' in again.notes
+    other = project.arena.import_votes(rows(["tie"]), name="v", replace=True)
+    assert not other.files[0].random_sample and "--random-sample" in other.notes[-1]
+
+
 def test_two_people_who_agree_both_count(project):
     project.arena.import_votes(rows(["right"], annotator="ann"), rows(["right"], annotator="bo"))
     assert project.arena.rank().human_votes == 2

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from ragjury import InputError
 from ragjury.formats.labels import COLUMNS, choice_name, read_labels, write_labels
+from ragjury.formats.outputs import Output
 from ragjury.metrics import KINDS
 from tests.annotation.studio import annotation, flat, save, task
 from tests.formats import saving
@@ -136,7 +137,7 @@ def test_written_labels_are_read_back(tmp_path_factory, given):
         for claim, note, seconds in given
     ]
     for path in (folder / "labels.csv", folder / "labels.jsonl"):
-        write_labels(path, rows)
+        write_labels(Output(path, "labels"), rows)
         for row, item in zip(rows, read_labels(path, []), strict=True):
             written = {key: value for key, value in row.items() if value is not None}
             assert item.row.model_dump(include=set(written)) == written

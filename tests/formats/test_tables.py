@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ragjury import InputError
-from ragjury.formats.tables import read_table, unguard, write_csv
+from ragjury.formats.spreadsheet import csv_bytes, unguard
+from ragjury.formats.tables import read_table
 
 ROWS = [{"name": "Café", "score": "0.5"}, {"name": "b", "score": ""}]
 PLAIN = "name,score\nCafé,0.5\nb,\n"
@@ -100,8 +101,8 @@ def test_a_broken_table_is_refused_with_its_line(read, content, message):
 
 def test_nothing_written_runs_as_a_formula(tmp_path):
     path = tmp_path / "out.csv"
-    cells = ["=SUM(A1)", "+1", "-1", "@a", "\t=1", "\r=1", "'tis"]
-    write_csv(path, ["=text", "number"], [{"=text": cell, "number": -1} for cell in cells])
+    cells = ["=SUM(A1)", "+1", "-x", " =1", "@a", "\t=1", "\r=1", "'tis"]
+    path.write_bytes(csv_bytes(["=text", "number"], [{"=text": cell, "number": -1} for cell in cells]))
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     with path.open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [["'=text", "number"], *([f"'{cell}", "-1"] for cell in cells)]
@@ -110,23 +111,10 @@ def test_nothing_written_runs_as_a_formula(tmp_path):
 @given(st.lists(st.text("'=+-@\t\r\n\",;| a0é{") | st.text(), min_size=1, max_size=5))
 def test_any_text_survives_the_round_trip(tmp_path_factory, cells):
     path = tmp_path_factory.getbasetemp() / "round.csv"
-    write_csv(path, ["id", "text"], enumerate(cells))
+    path.write_bytes(csv_bytes(["id", "text"], enumerate(cells)))
     assert [unguard(entry.value["text"]) for entry in read_table(path, [], ["id", "text"])] == cells
 
 
 @pytest.mark.parametrize("cell", ["'tis", "'quoted'", "'", "", "=1"])
 def test_unguard_leaves_other_peoples_cells_alone(cell):
     assert unguard(cell) == cell
-
-
-def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
-    def fill_the_disk(file, data):
-        file.write_text("half")
-        raise OSError(28, "No space left on device")
-
-    path = tmp_path / "out.csv"
-    path.write_text("old")
-    monkeypatch.setattr(type(path), "write_bytes", fill_the_disk)
-    with pytest.raises(InputError, match="cannot be written: No space left"):
-        write_csv(path, ["a"], [[1]])
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

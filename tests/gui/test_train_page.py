@@ -145,6 +145,9 @@ def test_training_is_watched_cancelled_resumed_and_used(
     button(page, "Resume training").click()
     expect(heading).to_have_text("1 judge is trained")
     (trained,) = project.training.trained().judges
+    button(page, "Start training").click()
+    expect(page.get_by_role("dialog")).to_contain_text("move to the project's folder training/previous")
+    button(page, "Keep it").click()
     expect(plot).to_contain_text(f"Best: step {trained.best_step}")
     expect(plot).to_contain_text(f"Loss{trained.before.loss:.3f}{trained.after.loss:.3f}")
 
@@ -160,6 +163,18 @@ def test_training_is_watched_cancelled_resumed_and_used(
     expect(heading).to_have_text("1 judge is trained and in use")
     assert project.overview().judge == str(trained.folder.parent)
     assert title_of(project.overview().judge) == "The trained judge"
+
+
+def test_a_document_of_the_same_name_replaces_another_only_when_asked(page, serve, project, tmp_path):
+    project.create()
+    page.goto(serve() + "/train")
+    page.get_by_role("link", name="Make examples").first.click()
+    (file := tmp_path / "notes.txt").write_text("The gate is red.")
+    choose(page, "Passages", file)
+    page.get_by_label("Choose: Passages").set_input_files(file)
+    expect(page.get_by_role("dialog")).to_contain_text("Replace notes.txt?")
+    button(page, "Keep it").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_a_judge_is_tested_on_mock_systems(page, serve, project, cleanup, cache, tmp_path):

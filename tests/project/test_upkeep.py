@@ -63,6 +63,38 @@ def test_a_backup_opens_as_a_project_and_can_hold_its_media(project, load, judge
     assert copy.inspect("sys", report.answers[0].query_id).answer.text == ROW["answer"]
 
 
+def test_a_killed_backup_hides_nothing_and_the_next_one_clears_what_it_left(project, load, tmp_path):
+    load(ROW)
+    script = (
+        "import os, shutil, sys, ragjury; shutil.copytree = lambda *_, **__: os._exit(9); "
+        "ragjury.Project(sys.argv[1]).backup(sys.argv[2])"
+    )
+    copies = tmp_path / "copies"
+    subprocess.run([sys.executable, "-c", script, project.path, copies / "monday"], check=False)
+    assert [place.name for place in copies.iterdir()] == ["monday.unfinished"]
+    project.backup(copies / "tuesday")
+    assert [place.name for place in copies.iterdir()] == ["tuesday"]
+
+
+def test_a_backup_is_replaced_only_when_asked_and_once_the_new_one_is_whole(project, load, tmp_path):
+    load(ROW)
+    project.backup(copy := tmp_path / "copy")
+    project.import_files([ROW], system="later")
+    with pytest.raises(InputError, match="--overwrite"):
+        project.backup(copy)
+    (copy / "thesis.txt").write_text("Mine.")
+    with pytest.raises(InputError, match=r"holds thesis\.txt"):
+        project.backup(copy, overwrite=True)
+    (copy / "thesis.txt").unlink()
+    (project.path / "notes").symlink_to(tmp_path / "gone")
+    with pytest.raises(StoreError):
+        project.backup(copy, overwrite=True)
+    assert list(Project(copy).overview().systems) == ["sys"]
+    (project.path / "notes").unlink()
+    project.backup(copy, overwrite=True)
+    assert list(Project(copy).overview().systems) == ["sys", "later"]
+
+
 def test_a_backup_leaves_out_a_checkpoint_that_is_being_saved(project, load, tmp_path):
     load(ROW)
     with replacing(project.path / "training" / "run" / "weights.safetensors") as draft:

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from ragjury import InputError, Project
-from ragjury.formats.tables import unguard
-from ragjury.reports.table import CUT, as_csv, guarded
+from ragjury.formats.spreadsheet import guard, unguard
+from ragjury.reports.table import CUT, as_csv
 from tests.clips import write_clip, write_subtitles
 from tests.fakes import OverlapJudge, write_jsonl
 from tests.reports.conftest import gate
@@ -73,14 +73,18 @@ def test_a_table_keeps_ids_and_numbers_and_runs_no_formula(awkward, tmp_path, en
         "user_id": ["12", "13"],
         "note": ["-1", "'-1+1"],
     }
+    if ending == "parquet":
+        expected = {
+            column.lstrip("'"): [cell.lstrip("'") if isinstance(cell, str) else cell for cell in cells]
+            for column, cells in expected.items()
+        }
     assert {column: [row[column] for row in rows[:2]] for column in expected} == expected
     assert rows[3]["status"] == "unscored" and (rows[3]["info_p"] == "" or pd.isna(rows[3]["info_p"]))
 
 
 @pytest.mark.parametrize("text", ["=1", "+1", "-x", "@x", "\t=1", "\r1", "'x", " =1", "\n=1", "＝1"])
 def test_whatever_could_start_a_formula_is_guarded(text):
-    assert guarded(text) == f"'{text}"
-    assert text[0] in " \n＝" or unguard(guarded(text)) == text
+    assert guard(text) == f"'{text}" and unguard(guard(text)) == text
 
 
 def test_a_cell_too_long_for_a_spreadsheet_is_cut():
@@ -97,9 +101,9 @@ def test_an_export_replaces_nothing_but_an_export(run, gates, tmp_path):
     refused = {
         f"--csv '{database}'": "a project's own file",
         f"--html '{database}.wal'": "a project's own file",
-        "--csv link.csv": "a project's own file",
-        "--parquet twin.csv": "not an earlier export",
-        "--html fine.html --csv mine.csv": "not an earlier export",
+        "--csv link.csv --overwrite": "a project's own file",
+        "--parquet twin.csv": "--overwrite",
+        "--html fine.html --csv mine.csv": "--overwrite",
         "--html .": "is a folder",
         "--csv same --html same": "the same file",
         "--csv mine.csv/below.csv": "cannot be written",

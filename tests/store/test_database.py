@@ -64,6 +64,16 @@ def test_an_older_project_is_migrated_and_backed_up(load, project, judge, monkey
     assert Project(project.path).report() == before
 
 
+def test_an_upgrade_keeps_the_copy_that_an_earlier_one_made(load, project, monkeypatch):
+    load(ROW)
+    name = f"project.v{database.FORMAT_VERSION}"
+    (project.path / f"{name}.duckdb").write_text("the only copy of last year")
+    next_version(monkeypatch, "SELECT 1")
+    Project(project.path).report()
+    assert (project.path / f"{name}.duckdb").read_bytes() == b"the only copy of last year"
+    assert (project.path / f"{name}-2.duckdb").exists()
+
+
 def test_a_failed_migration_changes_nothing(load, project, monkeypatch):
     load(ROW)
     with monkeypatch.context() as newer:

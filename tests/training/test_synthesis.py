@@ -265,6 +265,12 @@ def test_a_review_flips_and_drops(project, training):
     ]
 
 
+def test_a_new_set_says_first_what_it_replaces(project, server, tmp_path):
+    line = ("synthesize", str(write_jsonl(tmp_path / "c.jsonl", ROWS)), "--model", server.spec)
+    assert "replaces" not in run(project, *line).stderr
+    assert f"replaces the {project.training.synthetic().examples} stored" in run(project, *line).stderr
+
+
 @pytest.mark.parametrize("name", ["set.tsv", "set.jsonl"])
 def test_an_export_is_marked_and_reads_back(project, server, tmp_path, name):
     corpus = write_jsonl(tmp_path / "c.jsonl", [row | {"text": f"=1+1\t\n\n{row['text']}"} for row in ROWS])
@@ -276,7 +282,7 @@ def test_an_export_is_marked_and_reads_back(project, server, tmp_path, name):
     stored = [example.triple for example in project.training.examples().examples]
     for read, triple in zip(read_triples(tmp_path / name), stored, strict=True):
         assert read == replace(triple, document=read.document)
-    assert "not an earlier export" in run(project, "export", str(corpus)).stderr
+    assert "--overwrite" in run(project, "export", str(corpus)).stderr
 
 
 @pytest.mark.parametrize(

@@ -180,6 +180,24 @@ def test_a_cancelled_run_publishes_nothing_and_resumes_to_the_same_weights(unbro
         project.training.resume_fit()
 
 
+def test_other_settings_drop_a_stopped_run_only_when_asked(project, base):
+    project.training.fit(table(), base=base, **QUICK, **stop_at(3))
+    with pytest.raises(InputError, match="--overwrite"):
+        project.training.fit(table(), base=base, seed=1, **QUICK)
+    assert project.training.trained().unfinished.losses[-1].step == 3
+    (judge,) = project.training.fit(table(), base=base, seed=1, overwrite=True, **QUICK).judges
+    assert judge.settings.seed == 1
+
+
+def test_training_again_says_so_first_and_keeps_the_judge_that_it_replaces(trained, base):
+    previous, said = trained.path / "training/previous/context_relevance/model.safetensors", []
+    for seed in (1, 2):
+        before = weights(trained)
+        trained.training.fit(table(), base=base, seed=seed, announce=said.append, **QUICK | {"epochs": 1})
+        assert previous.read_bytes() == before != weights(trained)
+    assert ["deleted" in note for note in said] == [False, True] and "training/previous" in said[0]
+
+
 def test_a_second_run_is_refused_while_one_is_going_on(project, base, monkeypatch):
     monkeypatch.setattr("ragjury.training.tuning.files._LOCK_WAIT", 0)
     with pytest.raises(StoreError, match="already being trained"):
@@ -196,7 +214,7 @@ def test_a_full_disk_leaves_the_previous_judge(trained, base, size, file):
             trained.training.fit(table(), base=base, seed=1, **QUICK)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert weights(trained) == before and not list(trained.path.rglob("*.tmp"))
+    assert weights(trained) == before and not list(trained.path.rglob(".draft-*"))
 
 
 def test_what_a_kill_leaves_resumes_to_the_same_weights(trained, base, tmp_path, monkeypatch):

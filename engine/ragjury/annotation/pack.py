@@ -11,14 +11,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import Any
 
 from ragjury.annotation import cargo, queue
 from ragjury.annotation import sessions as goals
 from ragjury.annotation.layouts import layout_of
-from ragjury.formats.files import write_text
+from ragjury.formats.outputs import Output
 from ragjury.records import InputError
 from ragjury.store import Database, sessions, sources
 
@@ -26,6 +25,7 @@ from ragjury.store import Database, sessions, sources
 _FEWEST, _MOST = 20, 200
 # What the media of a pack may take. A browser holds the whole page in memory.
 DEFAULT_PACK_MB, _MOST_MB = 100, 400
+_ENDINGS = (".html", ".htm")
 _WIDGET = files("ragjury.annotation") / "widget"
 _IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
 
@@ -46,11 +46,16 @@ class Pack:
 
 
 def write_pack(
-    database: Database, path: Path, annotator: str, session_id: int | None, count: int | None, max_mb: float
+    database: Database,
+    output: Output,
+    annotator: str,
+    session_id: int | None,
+    count: int | None,
+    max_mb: float,
 ) -> Pack:
     """Checks of the person's earlier packs that have not come back are packed again: files get lost."""
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path} is no pack. End the name in .html, or in .json for Label Studio.")
+    if output.ending(_ENDINGS) not in _ENDINGS:
+        raise InputError(f"{output.name} is no pack. End the name in .html, or in .json for Label Studio.")
     if not 0 < max_mb <= _MOST_MB:
         raise InputError(
             f"The limit for a pack's media is above 0 and at most {_MOST_MB} MB, not {max_mb:g}."
@@ -65,7 +70,7 @@ def write_pack(
         if media.next_size and (count or not media.checks):
             raise InputError(_too_large(media, media.next_size, max_mb))
         packed = _first(batch, media.checks)
-        write_text(path, _page(packed, media))
+        output.write(_page(packed, media))
     except BaseException:
         hold_only(database, batch.annotator, ())
         raise

@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from ragjury.annotation import queue
 from ragjury.annotation import sessions as goals
 from ragjury.annotation.pack import Pack, hold, hold_only
-from ragjury.formats.files import write_text
 from ragjury.formats.label_studio import HOLDER, LABEL, NOTE
+from ragjury.formats.outputs import Output
 from ragjury.media.timeline import clock
 from ragjury.metrics import Kind
 from ragjury.records import InputError
@@ -19,7 +19,6 @@ from ragjury.records.labels import ARENA
 from ragjury.store import Database, sessions
 
 _EVERYTHING = 10**9
-_TASKS_START, _CONFIG_START = '[\n{"data": {"check_id":', '<View className="ragjury">'
 _STYLE = (
     ".ragjury { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); gap: 1.5em; } "
     ".ragjury .claim *, .ragjury .evidence * { white-space: pre-wrap; unicode-bidi: plaintext; } "
@@ -39,7 +38,9 @@ _MEDIA_GUIDELINES = (
 )
 
 
-def write_tasks(database: Database, path: Path, holder: str, session: int | None, count: int | None) -> Pack:
+def write_tasks(
+    database: Database, path: Path, holder: str, session: int | None, count: int | None, overwrite: bool
+) -> Pack:
     """Write the tasks to `path`, and their configuration beside it."""
     with database.read() as transaction:
         usable = [s.id for s in sessions.load(transaction).values() if s.open and s.metric != ARENA]
@@ -49,10 +50,8 @@ def write_tasks(database: Database, path: Path, holder: str, session: int | None
             f"Session {goal.id} asks battles, which are not written for Label Studio: there, citations could "
             "not open their sources. Write a pack that ends in .html, or vote on the Annotate page."
         )
-    config = path.with_suffix(".xml")
-    for file, start in ((path, _TASKS_START), (config, _CONFIG_START)):
-        if file.is_file() and file.stat().st_size and not _starts_with(file, start):
-            raise InputError(f"{file} exists, and was not written for Label Studio. Choose another name.")
+    tasks = Output(path, "a file of Label Studio tasks", overwrite)
+    config = Output(path.with_suffix(".xml"), "a Label Studio configuration", overwrite)
     batch = hold(database, holder.strip() or HOLDER, goal.id, _EVERYTHING if count is None else count)
     kept: list[queue.Task] = []
     try:
@@ -63,8 +62,8 @@ def write_tasks(database: Database, path: Path, holder: str, session: int | None
                 "is given only words. Score the project to read them, or write a pack that ends in .html."
             )
         kind = batch.kinds[legible[0].kind]
-        write_text(config, configuration(kind))
-        write_text(path, _tasks(batch, kind))
+        config.write(configuration(kind))
+        tasks.write(_tasks(batch, kind))
         kept = legible
     finally:
         if len(kept) < len(batch.tasks):
@@ -195,11 +194,3 @@ def _notes(batch: queue.Batch, kept: Sequence[queue.Task]) -> tuple[str, ...]:
             'choose "Can\'t tell" where it matters, which widens the interval. A pack in .html shows it.'
         )
     return tuple(notes)
-
-
-def _starts_with(file: Path, start: str) -> bool:
-    try:
-        with file.open("rb") as stream:
-            return stream.read(len(start)) == start.encode()
-    except OSError:
-        return False

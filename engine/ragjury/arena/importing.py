@@ -58,11 +58,20 @@ def store(
             continue
         if not overwrite and any(batch.name == reading.name for batch in stored):
             raise InputError(
-                f'The project holds other votes under the name "{reading.name}". '
+                f'The project holds other votes under the name "{reading.name}": '
+                f"{_size(transaction, reading.name):,}. "
                 "Replace them with --replace, or keep both by giving these a --name."
             )
-        for name in {reading.name, same or reading.name}:
-            votes.remove(transaction, name)
+        # The same battles are as random a sample as they were.
+        sampled = random_sample or any(old.random_sample and old.digest == digest for old in stored)
+        for old in (batch for batch in stored if batch.name in (reading.name, same)):
+            notes.append(f'Replaced: {count(_size(transaction, old.name), "vote")} of "{old.name}".')
+            if old.random_sample and not sampled:
+                notes.append(
+                    "Those were a random sample, and calibrated. If these are one too, import them again "
+                    "with --random-sample."
+                )
+            votes.remove(transaction, old.name)
         names[-1] = reading.name
         tied = [card.pin(vote) for vote in reading.votes]
         if unplaced := sum(map(card.is_ambiguous, reading.votes)):
@@ -71,11 +80,16 @@ def store(
                 f"{count(unplaced, 'vote')}. Those count in no language. Import the file again, with "
                 "--language and --replace."
             )
-        votes.add(transaction, votes.Batch(reading.name, digest, random_sample), tied)
+        votes.add(transaction, votes.Batch(reading.name, digest, sampled), tied)
         added += len(tied)
     return ImportedVotes(
         tuple(file for file in listing(transaction) if file.name in names), added, tuple(notes)
     )
+
+
+def _size(transaction: Transaction, name: str) -> int:
+    file = next(file for file in listing(transaction) if file.name == name)
+    return file.human_votes + file.judge_votes + file.failed
 
 
 def listing(transaction: Transaction) -> tuple[VoteFile, ...]:

@@ -1,5 +1,6 @@
 """A trained surrogate as JSON, in a project or in a file of its own."""
 
+from os import PathLike
 from pathlib import Path
 from typing import Literal, Self
 
@@ -7,7 +8,8 @@ from pydantic import Field, ValidationError, model_validator
 
 from ragjury.arena.forest import Saved, Tree
 from ragjury.arena.surrogate_results import LeftOut
-from ragjury.formats.files import read_text, write_text
+from ragjury.formats.files import read_text
+from ragjury.formats.outputs import Output
 from ragjury.records import InputError
 from ragjury.store import Database
 
@@ -79,14 +81,8 @@ def kept(database: Database) -> Surrogate | None:
     return _parse(text, str(database.path), "Train it again") if text else None
 
 
-def write(path: Path, surrogate: Surrogate) -> None:
-    """Only an earlier export is written over: the name may be that of the project's own file."""
-    try:
-        if path.exists():
-            read(path)
-    except (InputError, OSError):
-        raise InputError(f"{path} exists, and is not an exported surrogate. Choose another name.") from None
-    write_text(path, surrogate.model_dump_json() + "\n")
+def output(file: str | PathLike[str], overwrite: bool) -> Output:
+    return Output(file, "a surrogate", overwrite)
 
 
 def read(path: Path) -> Surrogate:

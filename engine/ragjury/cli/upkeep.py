@@ -1,5 +1,6 @@
 """`ragjury backup` and `ragjury doctor`."""
 
+import signal
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ import typer
 
 from ragjury.cli.console import console, plain, print_json, reported_errors, say
 from ragjury.cli.layout import table
-from ragjury.cli.options import AsJson, ProjectDir
+from ragjury.cli.options import AsJson, Overwrite, ProjectDir
 from ragjury.records.wording import count
 
 _MARKS = {"ok": ("ok", "green"), "absent": ("absent", "dim"), "broken": ("BROKEN", "bold red")}
@@ -20,13 +21,19 @@ def backup(
     with_media: Annotated[
         bool, typer.Option("--with-media", help="Also copy the media that lie outside the project.")
     ] = False,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Copy a project, even while it is in use. The copy opens as a project."""
     from ragjury.project import Project
 
-    with reported_errors(as_json):
-        result = Project(project).backup(destination, with_media=with_media)
+    # Being told to end then clears the unfinished copy, as Ctrl-C does.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with reported_errors(as_json):
+            result = Project(project).backup(destination, with_media=with_media, overwrite=overwrite)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
     if as_json:
         return print_json(asdict(result))
     say(f"Wrote {result.path}, {result.bytes / 1e6:,.1f} MB. Open it with --project.")

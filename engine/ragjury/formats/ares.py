@@ -7,7 +7,8 @@ from typing import Any
 from ragjury.formats.files import Entry
 from ragjury.formats.headers import Expected, fold
 from ragjury.formats.notes import quoted
-from ragjury.formats.tables import Table, read_table, unguard
+from ragjury.formats.spreadsheet import unguard
+from ragjury.formats.tables import Table, read_table
 from ragjury.records import CRITERIA, Answer, Criterion, InputError, Triple
 
 # Folded names. A synthetic file has the second of each.

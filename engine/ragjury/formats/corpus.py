@@ -13,7 +13,8 @@ from ragjury.formats.headers import Expected, fold
 from ragjury.formats.native import SourceRow
 from ragjury.formats.notes import quoted
 from ragjury.formats.sources import Library
-from ragjury.formats.tables import ENDINGS, Table, path_of, stream_table, unguard
+from ragjury.formats.spreadsheet import unguard
+from ragjury.formats.tables import ENDINGS, Table, path_of, stream_table
 from ragjury.media.files import kind_of
 from ragjury.records import InputError, Source
 

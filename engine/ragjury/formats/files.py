@@ -1,7 +1,5 @@
 """Text files, and the rows that come of any file, each of which knows its place."""
 
-import uuid
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,7 +13,8 @@ class Entry:
     """A row of a table, a line of JSON Lines, an item of an array or, with `key`, a member of an object.
 
     `line` counts in `unit`s. In a `tabular` row, an empty cell is no value and a list may be spelled as
-    text. `sheet` is set when a workbook's rows come from several sheets.
+    text. `sheet` is set when a workbook's rows come from several sheets. `within` is the path to the
+    rows' list in a JSON document.
     """
 
     path: Path
@@ -25,6 +24,7 @@ class Entry:
     unit: str = "line"
     tabular: bool = False
     sheet: str | None = None
+    within: str = ""
 
     @property
     def place(self) -> str:
@@ -47,15 +47,3 @@ def ending(path: Path) -> str:
 
 def stem(path: Path) -> str:
     return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
-
-
-def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
-    """Write the whole file or nothing, with its line ends as they are."""
-    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
-    try:
-        draft.write_bytes(text.encode(encoding, "replace"))
-        draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise InputError(f"{path}: cannot be written: {error.strerror}. Choose another place.") from None

@@ -1,24 +1,21 @@
-"""Rows from a table in any container, and CSV that is safe to open in a spreadsheet."""
+"""Rows from a table in any container."""
 
-import csv
-import io
-import json
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ragjury.formats.delimited import delimited_rows
-from ragjury.formats.files import Entry, ending, write_text
+from ragjury.formats.files import Entry, ending
 from ragjury.formats.frames import memory_rows, parquet_rows
 from ragjury.formats.headers import Expected
 from ragjury.formats.json_rows import is_json_lines, json_rows
 from ragjury.formats.limits import MOST_ROWS, TOO_MANY_ROWS
+from ragjury.formats.spreadsheet import as_exported
 from ragjury.formats.streams import Stream, opened
-from ragjury.formats.workbook import workbook_rows
 from ragjury.records import InputError
 
 # A file's path, a DataFrame, a list of dicts or a dict of columns.
@@ -43,7 +40,6 @@ _UNREAD = {
 _PARQUET = re.compile(rb"PAR1[\0-\x08\x10-\x1f]")
 _ZIP = b"PK\x03\x04"
 _HEAD_LINES = 2000
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
 
 def path_of(table: Table) -> Path | None:
@@ -93,7 +89,9 @@ def _rows(stream: Stream, expected: Expected, notes: list[str]) -> Iterable[Entr
     if _PARQUET.match(stream.head):
         return parquet_rows(stream)
     if stream.head.startswith(_ZIP):
-        return workbook_rows(stream, expected, notes)
+        from ragjury.formats.workbook import workbook_rows  # openpyxl is slow to import.
+
+        return as_exported(workbook_rows(stream, expected, notes))
     for magic, what in _UNREAD.items():
         if stream.head.startswith(magic):
             raise InputError(f"{stream.path}: this is {what}.")
@@ -104,34 +102,4 @@ def _rows(stream: Stream, expected: Expected, notes: list[str]) -> Iterable[Entr
         if not is_json_lines(head):
             stream.hold_whole()
         return json_rows(stream.path, head, lines, expected)
-    return delimited_rows(stream.path, head, lines, expected, notes)
-
-
-def write_csv(
-    path: Path,
-    columns: Sequence[str],
-    rows: Iterable[Mapping[str, Any] | Sequence[Any]],
-    delimiter: str = ",",
-) -> None:
-    """Write the whole table or nothing. A row is a mapping by column, or its cells in order.
-
-    Text that a spreadsheet would run as a formula gets a leading apostrophe, which `unguard` removes.
-    """
-    text = io.StringIO(newline="")
-    writer = csv.writer(text, delimiter=delimiter)
-    writer.writerow(map(_guard, columns))
-    for row in rows:
-        cells = [row.get(column) for column in columns] if isinstance(row, Mapping) else row
-        writer.writerow(map(_guard, cells))
-    write_text(path, text.getvalue(), "utf-8-sig")
-
-
-def _guard(cell: Any) -> Any:
-    if isinstance(cell, list | tuple | dict):
-        return json.dumps(cell, ensure_ascii=False)
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
-
-
-def unguard(cell: str) -> str:
-    """Remove the apostrophe that `write_csv` adds, and no other."""
-    return cell[1:] if cell.startswith("'") and cell[1:2].startswith(_FORMULA_STARTS) else cell
+    return as_exported(delimited_rows(stream.path, head, lines, expected, notes))

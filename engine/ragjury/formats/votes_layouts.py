@@ -12,7 +12,7 @@ from typing import Any
 from ragjury.formats.files import Entry
 from ragjury.formats.headers import fold
 from ragjury.formats.notes import quoted
-from ragjury.formats.tables import unguard
+from ragjury.formats.spreadsheet import unguard
 from ragjury.formats.topics import text_id
 from ragjury.formats.votes_outcomes import FAILED, FIRST, SECOND, TIE, Outcome, outcome, spelling
 from ragjury.formats.votes_texts import TEXT_COLUMNS, contents, unpacked

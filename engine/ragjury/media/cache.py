@@ -3,15 +3,15 @@
 import hashlib
 import json
 import os
-import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
 
+from ragjury import atomic
 from ragjury.records import Index, Segment, StoreError, digest
 
 CACHE_VARIABLE = "RAGJURY_CACHE"
@@ -30,19 +30,15 @@ def place(content: str, name: str) -> Path:
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     """Yield a draft to write to, which takes the name `path` only if the block ends well."""
-    draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch()
-    except OSError as error:
-        raise StoreError(
-            f"Cannot write to the cache in {root()}: {error.strerror}. Point {CACHE_VARIABLE} elsewhere."
-        ) from None
-    try:
+    with ExitStack() as stack:
+        try:
+            draft = stack.enter_context(atomic.replacing(path, durable=False))
+            draft.touch()
+        except OSError as error:
+            raise StoreError(
+                f"Cannot write to the cache in {root()}: {error.strerror}. Point {CACHE_VARIABLE} elsewhere."
+            ) from None
         yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def remember(path: Path, make: Callable[[], Any]) -> Any:

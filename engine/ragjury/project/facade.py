@@ -30,12 +30,13 @@ class Project(Intake, Running):
         with self._database.read() as transaction:
             return stored_sources.load(transaction, [digest]).get(digest)
 
-    def backup(self, folder: PathLike, *, with_media: bool = False) -> Backup:
+    def backup(self, folder: PathLike, *, with_media: bool = False, overwrite: bool = False) -> Backup:
         """Copy the project to a new or empty folder, which then opens as a project.
 
-        `with_media` also copies the recordings, images and PDFs that lie outside it.
+        `with_media` also copies the recordings, images and PDFs that lie outside it. `overwrite` replaces
+        an earlier backup, once the new one is whole.
         """
-        return back_up(self._database, Path(folder), with_media)
+        return back_up(self._database, Path(folder), with_media, overwrite)
 
     @property
     def labels(self) -> Labels:

@@ -1,10 +1,11 @@
-"""One row for each answer, as CSV or Parquet that is safe to open in a spreadsheet."""
+"""One row for each answer, as CSV or Parquet."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
 
+from ragjury.formats.spreadsheet import csv_bytes, guard
 from ragjury.reports.review import Review
 from ragjury.reports.slices import GROUP
 from ragjury.scoring.paging import ANSWERS, pages
@@ -14,14 +15,11 @@ from ragjury.store import answers
 Cell = str | int | float | None
 Table = dict[str, Sequence[Cell]]
 
-FIRST_COLUMNS = ("system", "query_id", "query", "answer", "reference", "status", "basis")
 # A spreadsheet spills a longer cell into rows of its own, where the rest could start a formula.
 LONGEST_CELL = 32_000
 CUT = " [cut]"
-# An apostrophe is guarded too, so that a reader can tell ours from the user's.
-_FORMULA = re.compile(r"[\t\r']|[\s\ufeff\u200b]*[-=+@＝＋－＠]")
 _NEGATIVE = re.compile(r"-[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(?P<fraction>\.[0-9]+(e-[0-9]{1,2})?)?")
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+(e-[0-9]{1,2})?)?")
 _ID = re.compile(r"(?i:(^|[^a-z]|q|doc|uu|pm)ids?|version|^group)$|[a-z]I[dD]$")
 
 
@@ -63,12 +61,8 @@ def answer_table(review: Review) -> Table:
 
 
 def as_csv(table: Table) -> bytes:
-    """UTF-8 with the mark that Excel needs. Only text is quoted, which tells ids from numbers."""
-    text = io.StringIO(newline="")
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    for row in (list(table), *zip(*table.values(), strict=True)):
-        writer.writerow(_fitted(guarded(cell)) if isinstance(cell, str) else cell for cell in row)
-    return text.getvalue().encode("utf-8-sig", "replace")
+    """Only text is quoted, which tells ids from numbers."""
+    return csv_bytes(list(table), zip(*table.values(), strict=True), _fitted, quoting=csv.QUOTE_NONNUMERIC)
 
 
 def as_parquet(table: Table, numeric: Iterable[str]) -> bytes:
@@ -79,19 +73,15 @@ def as_parquet(table: Table, numeric: Iterable[str]) -> bytes:
     floats, arrays = set(numeric), {}
     for name, cells in table.items():
         kind = pa.float64() if name in floats else None if any(c is not None for c in cells) else pa.string()
-        arrays[guarded(name)] = pa.array([guarded(c) if isinstance(c, str) else c for c in cells], kind)
+        arrays[name] = pa.array(cells, kind)
     sink = io.BytesIO()
     pq.write_table(pa.table(arrays), sink)
     return sink.getvalue()
 
 
-def guarded(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run. A negative number is not such text."""
-    text = text.replace("\0", "\ufffd")
-    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE.fullmatch(text) else text
-
-
 def _fitted(text: str) -> str:
+    """A negative number is no formula, and a column of numbers that stays text must still be readable."""
+    text = text if _NEGATIVE.fullmatch(text) else guard(text.replace("\0", "\ufffd"))
     units = text.encode("utf-16-le", "replace")  # Excel counts an emoji as two characters.
     if len(units) <= 2 * LONGEST_CELL:
         return text
@@ -109,9 +99,12 @@ def _summed(pairs: Iterable[tuple[str, str]], usual: str = "ok") -> str | None:
 
 
 def _typed(column: str, cells: Sequence[str | None]) -> Sequence[Cell]:
-    """A column of nothing but plain numbers becomes numbers, unless its name says that they are ids."""
-    found = [_NUMBER.fullmatch(cell) for cell in cells if cell is not None]
-    if _ID.search(column) or not all(found):
+    """A column becomes numbers if it is not named like ids, and each number is written as its text was."""
+    texts = set(cells) - {None}
+    if _ID.search(column) or not all(text and _NUMBER.fullmatch(text) for text in texts):
         return cells
-    kind = float if any(match and match["fraction"] for match in found) else int
-    return [None if cell is None else kind(cell) for cell in cells]
+    numbers = {text: float(text) if "." in text else int(text) for text in texts if text}
+    # As numbers, 3.10 would be 3.1, and 3 beside 3.0 would be one value.
+    if len(set(numbers.values())) < len(texts) or any(str(n) != text for text, n in numbers.items()):
+        return cells
+    return [None if cell is None else numbers[cell] for cell in cells]

@@ -5,7 +5,6 @@ whole corpus's. The result is what one index of everything would give, for any c
 """
 
 import hashlib
-import shutil
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,10 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ragjury import atomic
 from ragjury.evidence.words import stemmed, words
 from ragjury.records import Progress, Watcher
 from ragjury.retrieval.corpus import Corpus, Shard
-from ragjury.retrieval.disk import building, drafted
+from ragjury.retrieval.disk import building
 from ragjury.retrieval.keywords import import_bm25s
 from ragjury.retrieval.ranking import NO_HITS, Hits, best
 
@@ -92,8 +92,7 @@ def _index(shard: Shard, folder: Path) -> None:
     index = import_bm25s().BM25(k1=K1, b=B, method="lucene", csc_backend="scipy")
     vocabulary = {str(number): number for number in range(len(known))}
     index.index((numbered, vocabulary), create_empty_token=False, show_progress=False)
-    with drafted(folder) as draft:
-        shutil.rmtree(draft, ignore_errors=True)
+    with atomic.replacing(folder, durable=False) as draft:
         index.save(draft, show_progress=False)
         (draft / "vocab.index.json").unlink()
         np.save(draft / "terms.npy", np.array(known, np.uint64))

@@ -8,6 +8,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from ragjury import atomic
 from ragjury.records import Progress, StoreError, Watcher
 
 
@@ -22,6 +23,7 @@ def building(folder: Path, watch: Watcher) -> Iterator[None]:
                 lock.acquire(timeout=1)
             except Timeout:
                 watch(Progress("Waiting for another run that builds this index", 0, 0))
+        atomic.sweep(folder)
         yield
     except OSError as error:
         raise StoreError(
@@ -32,14 +34,6 @@ def building(folder: Path, watch: Watcher) -> Iterator[None]:
         lock.release()
 
 
-@contextmanager
-def drafted(path: Path) -> Iterator[Path]:
-    """Yield a name to write to, which becomes `path` if the block ends well. The folder must be held."""
-    draft = path.with_name(f"draft-{path.name}")
-    yield draft
-    draft.replace(path)
-
-
 def read_state(file: Path) -> Any:
     """None if the file is absent or damaged: what it described is then built again."""
     with suppress(OSError, ValueError):
@@ -48,5 +42,4 @@ def read_state(file: Path) -> Any:
 
 
 def write_state(file: Path, state: object) -> None:
-    with drafted(file) as draft:
-        draft.write_text(json.dumps(state), encoding="ascii")
+    atomic.write(file, json.dumps(state).encode(), durable=False)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ragjury.formats.files import write_text
-from ragjury.records import InputError, StoreError
+from ragjury import atomic
+from ragjury.records import StoreError
 
 FORMAT = 1
 
@@ -30,7 +30,7 @@ def load(file: Path) -> dict[str, Any]:
 
 def save(file: Path, content: Mapping[str, Any]) -> None:
     with writing_in(file.parent):
-        write_text(file, json.dumps(stamped(content)))
+        atomic.write(file, json.dumps(stamped(content)).encode())
 
 
 @contextmanager
@@ -38,9 +38,8 @@ def writing_in(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         yield
-    except (OSError, InputError) as error:
-        cause = getattr(error.__context__ if isinstance(error, InputError) else error, "strerror", error)
+    except OSError as error:
         raise StoreError(
-            f"Cannot write in {folder}: {cause}. What was stored is unchanged. "
+            f"Cannot write in {folder}: {error.strerror}. What was stored is unchanged. "
             "Free some space or check the folder, and try again."
         ) from None

@@ -48,6 +48,10 @@ def estimate_examples(workspace: Workspace, order: Order) -> Forecast:
         return workspace.project.training.synthesize_estimate(*paths, **options)
 
 
+def displaced_examples(workspace: Workspace) -> str:
+    return workspace.project.training.displaced_by_synthesis()
+
+
 def make_examples(workspace: Workspace, order: Order, shown: list[str]) -> None:
     writer, training = order.writer.strip(), workspace.project.training
     require_shown([writer], shown)
@@ -90,4 +94,11 @@ def _arguments(workspace: Workspace, order: Order) -> tuple[list[Path], dict[str
     }
 
 
-FUNCTIONS = (estimate_examples, make_examples, examples_to_review, mark_example, export_examples)
+FUNCTIONS = (
+    estimate_examples,
+    displaced_examples,
+    make_examples,
+    examples_to_review,
+    mark_example,
+    export_examples,
+)

@@ -32,6 +32,7 @@ class Wishes(BaseModel):
     learning_rate: float | None = None
     batch: int | None = None
     seed: int = 0
+    overwrite: bool = False
 
 
 def describe(workspace: Workspace) -> dict[str, Any]:
@@ -54,6 +55,10 @@ def train_judges(workspace: Workspace, wishes: Wishes) -> None:
     _start(
         workspace, partial(workspace.project.training.fit, triples, held_out=held_out, **wishes.model_dump())
     )
+
+
+def displaced_judges(workspace: Workspace, criteria: list[Criterion]) -> str:
+    return workspace.project.training.displaced_by_fit(criteria)
 
 
 def resume_training(workspace: Workspace) -> None:
@@ -112,4 +117,4 @@ def _curve(losses: Sequence[Loss]) -> dict[str, Any] | None:
     }
 
 
-FUNCTIONS = (train_judges, resume_training, model_card)
+FUNCTIONS = (train_judges, displaced_judges, resume_training, model_card)

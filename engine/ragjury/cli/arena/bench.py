@@ -8,7 +8,7 @@ import typer
 
 from ragjury.cli.console import console, plain, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import table
-from ragjury.cli.options import AsJson, ProjectDir
+from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir, output_file
 from ragjury.cli.spending import foretell_prompts, show_failures, shown_receipt, spending
 from ragjury.records import InputError
 
@@ -35,6 +35,7 @@ def generate(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Count the prompts and tokens, and send nothing.")
     ] = False,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Have a model reply to MIRAGE-Bench's prompts, as one more system."""
@@ -71,7 +72,7 @@ def generate(
 @app.command()
 def surrogate(
     project: ProjectDir,
-    train: Annotated[bool, typer.Option("--train", help="Train anew, even if there is a surrogate.")] = False,
+    train: Annotated[bool, typer.Option("--train", help="Train anew, in place of the last one.")] = False,
     features: Annotated[
         str | None, typer.Option(metavar="A,B", help="Train on these; by default, on all that are measured.")
     ] = None,
@@ -91,8 +92,14 @@ def surrogate(
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Train with this seed; by default, 0.")
     ] = None,
-    load: Annotated[Path | None, typer.Option(metavar="FILE", help="Use an exported surrogate.")] = None,
-    export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the surrogate as JSON.")] = None,
+    load: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Use an exported surrogate, in place of the project's."),
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", callback=output_file, help="Write the surrogate as JSON.")
+    ] = None,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Place systems by their features, with no new battles. The first run trains the forests."""
@@ -103,6 +110,8 @@ def surrogate(
     with reported_errors(as_json), progress_display() as progress:
         if load and train:
             raise InputError("--load takes a surrogate as it is. Leave out the flags for training.")
+        if export:
+            arena.check_surrogate_export(export, overwrite=overwrite)
         report = arena.load_surrogate(load) if load else None if train else arena.surrogate()
         report = report or arena.train_surrogate(
             features=features,
@@ -114,7 +123,7 @@ def surrogate(
             watcher=progress,
         )
         if export:
-            arena.export_surrogate(export)
+            arena.export_surrogate(export, overwrite=overwrite)
     if as_json:
         print_json(asdict(report))
     else:

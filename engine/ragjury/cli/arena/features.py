@@ -7,7 +7,7 @@ import typer
 
 from ragjury.cli.console import console, plain, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import table
-from ragjury.cli.options import AsJson, ProjectDir
+from ragjury.cli.options import AsJson, Overwrite, ProjectDir, output_file
 from ragjury.cli.spending import show_estimate, shown_receipt, spending
 from ragjury.records.wording import count
 
@@ -39,7 +39,10 @@ def features(
         int | None, typer.Option(metavar="N", help="At most so many in each language.")
     ] = None,
     by_language: Annotated[bool, typer.Option("--by-language", help="A table for each language.")] = False,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one row for each answer.")] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", callback=output_file, help="Write one row for each answer.")
+    ] = None,
+    overwrite: Overwrite = False,
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Count the LLM's ratings and tokens, and measure nothing.")
     ] = False,
@@ -61,6 +64,7 @@ def features(
                 nli=nli,
                 queries=queries,
                 csv=csv,
+                overwrite=overwrite,
                 watcher=progress,
                 receipt=receipt,
             )

@@ -8,7 +8,7 @@ import typer
 
 import ragjury
 from ragjury.cli.console import print_json, progress_display, reported_errors, say
-from ragjury.cli.options import AsJson, ProjectDir
+from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir, output_file
 from ragjury.cli.qa.render import show_report, show_scores
 from ragjury.records.wording import count
 
@@ -44,6 +44,7 @@ def score(
         bool, typer.Option("--replace", help="Replace the stored runs of these names.")
     ] = False,
     answers: Answers = True,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a model's replies to multiple-choice questions. No model is loaded."""
@@ -52,6 +53,8 @@ def score(
         if project:
             with progress_display() as progress:
                 qa = ragjury.Project(project).qa
+                for note in qa.preview_import(benchmark, predictions, replace=replace):
+                    say(note, "yellow", stderr=True)
                 qa.import_replies(benchmark, predictions, replace=replace, answers=answers, progress=progress)
             if parser != "strict":
                 scores = changed(
@@ -75,10 +78,15 @@ def report(project: ProjectDir, baseline: Baseline = None, as_json: AsJson = Fal
 
 
 @app.command()
-def export(file: Annotated[Path, typer.Argument(metavar="FILE")], project: ProjectDir) -> None:
+def export(
+    file: Annotated[Path, typer.Argument(metavar="FILE", callback=output_file)],
+    project: ProjectDir,
+    overwrite: Overwrite = False,
+) -> None:
     """Write every stored reply as JSON Lines, which qa score reads."""
     with reported_errors(False):
-        say(f"Wrote {count(ragjury.Project(project).qa.export(file), 'reply', 'replies')} to {file}.")
+        written = ragjury.Project(project).qa.export(file, overwrite=overwrite)
+    say(f"Wrote {count(written, 'reply', 'replies')} to {file}.")
 
 
 @app.command()

@@ -9,7 +9,7 @@ import typer
 
 from ragjury.cli.console import console, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import table
-from ragjury.cli.options import AsJson, ProjectDir, pairs
+from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir, output_file, pairs
 from ragjury.cli.spending import show_endpoints, shown_receipt, spending
 from ragjury.records.wording import count
 
@@ -49,6 +49,7 @@ def synthesize(
     column: Annotated[str | None, typer.Option(metavar="NAME", help="The column of passages.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides the sample and the negatives.")] = 0,
     estimate: Annotated[bool, typer.Option("--estimate", help="Say what it would take, and stop.")] = False,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Make labelled examples for ARES's three criteria out of your passages."""
@@ -61,7 +62,9 @@ def synthesize(
             forecast = training.synthesize_estimate(*files, **options, seed=seed, progress=progress)
             return print_json({"estimate": forecast.to_dict()}) if as_json else _foretell(forecast, False)
         receipt.announce = _foretell
-        made = training.synthesize(*files, **options, seed=seed, progress=progress, receipt=receipt)
+        made = training.synthesize(
+            *files, **options, seed=seed, progress=progress, receipt=receipt, announce=_warn
+        )
     if as_json:
         print_json(made.to_dict() | spending(receipt))
     else:
@@ -100,15 +103,19 @@ def review(
 
 @app.command()
 def export(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .tsv file for ARES's table, or .jsonl.")],
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", callback=output_file, help="A .tsv file for ARES's table, or .jsonl."),
+    ],
     project: ProjectDir,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Write the synthetic examples, as reviewed. Every row is marked model-labelled."""
     from ragjury.project import Project
 
     with reported_errors(as_json):
-        written = Project(project).training.export_examples(file)
+        written = Project(project).training.export_examples(file, overwrite=overwrite)
     if as_json:
         print_json({"file": str(file), "examples": written})
     else:
@@ -139,12 +146,18 @@ def _show_causes(title: str, causes: Mapping[str, int]) -> None:
         say(f"  {number:,}: {cause}", "dim")
 
 
+def _warn(note: str) -> None:
+    say(note, "yellow", stderr=True)
+
+
 def _foretell(forecast: "Forecast", stderr: bool = True) -> None:
     usage = forecast.usage
     cost = f"about {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
     about = count(forecast.checks, "passage")
     say(f"Estimate: {about} to write about; {cost if usage.requests else 'no tokens'}.", stderr=stderr)
     show_endpoints(forecast, stderr)
+    for note in forecast.notes:
+        _warn(note)
 
 
 def _ask(training: "Synthesis", items: "tuple[ReviewItem, ...]") -> None:

@@ -4,6 +4,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,7 +12,7 @@ import typer
 
 from ragjury.cli.console import console, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import table
-from ragjury.cli.options import AsJson, ProjectDir
+from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
@@ -45,10 +46,12 @@ def judges(
         int | None, typer.Option(metavar="N", help="Examples a step: 16, or 32 on a GPU.")
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="For the split and the order.")] = None,
+    overwrite: Overwrite = False,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the unfinished run.")] = False,
     status: Annotated[
         bool, typer.Option("--status", help="Show what is trained, and train nothing.")
     ] = False,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Fine-tune a classifier for each of ARES's criteria, to use as --judge."""
@@ -63,6 +66,7 @@ def judges(
         "learning_rate": learning_rate,
         "batch": batch,
         "seed": seed,
+        "overwrite": overwrite or None,
     }
     given = {name: value for name, value in options.items() if value is not None}
     training = Project(project).training
@@ -75,7 +79,8 @@ def judges(
             result = training.trained()
         else:
             with _interruptible() as cancel, progress_display() as progress:
-                train = training.resume_fit if resume else training.fit
+                warn = partial(say, style="yellow", stderr=True)
+                train = training.resume_fit if resume else partial(training.fit, announce=warn)
                 result = train(**given, on_loss=_LossLog().add, progress=progress, cancel=cancel)
     if as_json:
         print_json(result.to_dict())

@@ -110,12 +110,16 @@ class Bench(Part):
         kept = surrogate_file.kept(self._database)
         return _report(kept, *self._measures()) if kept else None
 
-    def export_surrogate(self, file: PathLike) -> None:
+    def export_surrogate(self, file: PathLike, *, overwrite: bool = False) -> None:
         """Write the project's surrogate as JSON. It holds the systems' names, but no query and no answer."""
         kept = surrogate_file.kept(self._database)
         if kept is None:
             raise InputError(f"{self._folder.path} has no surrogate. Train one with: ragjury arena surrogate")
-        surrogate_file.write(Path(file), kept)
+        surrogate_file.output(file, overwrite).write(kept.model_dump_json() + "\n")
+
+    def check_surrogate_export(self, file: PathLike, *, overwrite: bool = False) -> None:
+        """Raise now what `export_surrogate` would raise about the file, before a surrogate is trained."""
+        surrogate_file.output(file, overwrite)
 
     def load_surrogate(self, file: PathLike) -> SurrogateReport:
         """Put an exported surrogate in place of the project's, and place the project's systems by it."""

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from threading import Event
 
 from ragjury.arena.features import FEATURES, FeatureTable
@@ -14,6 +13,7 @@ from ragjury.arena.features.neural import DEFAULT_NLI, DEFAULT_RERANKER, Reranki
 from ragjury.arena.features.plain import formulas
 from ragjury.arena.features.rated import RUBRICS, Rating
 from ragjury.arena.features.survey import Survey
+from ragjury.formats.outputs import Output
 from ragjury.judges import Usage, load_chat
 from ragjury.models.addresses import holds_key
 from ragjury.project import folder
@@ -23,8 +23,7 @@ from ragjury.project.judges import lasting
 from ragjury.project.part import Part
 from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending
 from ragjury.records import Cancelled, InputError, ModelError, Progress, Watcher
-from ragjury.reports import export
-from ragjury.reports.table import Table
+from ragjury.reports.table import Table, as_csv
 
 _NO_LLM, _DEFAULT = "none", "default"
 _CLASSIFIERS = {"nli": (Support, DEFAULT_NLI), "reranker": (Reranking, DEFAULT_RERANKER)}
@@ -42,6 +41,7 @@ class Features(Part):
         nli: str | None = None,
         queries: int | None = None,
         csv: PathLike | None = None,
+        overwrite: bool = False,
         watcher: Watcher | None = None,
         cancel: Event | None = None,
         receipt: Receipt | None = None,
@@ -55,8 +55,7 @@ class Features(Part):
         """
         chosen, watch = select(names), folder.watcher(watcher, cancel)
         given = {"nli": _classifier_spec("nli", nli), "reranker": _classifier_spec("reranker", reranker)}
-        if csv is not None:
-            export.target(Path(csv), "csv", _FIRST_COLUMNS)
+        output = None if csv is None else Output(csv, "a table of features", overwrite)
         problems: list[str] = []
         ratings = self._ratings(llm, chosen, problems)
         survey = self._survey(chosen, queries, partial(_heedless, watch))
@@ -77,8 +76,8 @@ class Features(Part):
         if waiting and not self._llm_spec(llm):
             note = f"To measure {' and '.join(waiting)}, name an LLM with --llm, such as ollama:MODEL."
             table = replace(table, notes=(note,))
-        if csv is not None:
-            export.write_csv(_columns(table), Path(csv), _FIRST_COLUMNS)
+        if output:
+            output.write(as_csv(_columns(table)))
         return table
 
     def features_estimate(

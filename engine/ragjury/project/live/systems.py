@@ -11,7 +11,18 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ragjury.collection.definitions import Definition, Function, Pipeline, Service, checked, pack, unpack
+from ragjury import atomic
+from ragjury.collection.definitions import (
+    Definition,
+    Function,
+    Pipeline,
+    Service,
+    Setting,
+    checked,
+    displaced,
+    pack,
+    unpack,
+)
 from ragjury.judges import load_chat
 from ragjury.media import cache
 from ragjury.project.part import Part
@@ -48,8 +59,13 @@ class Systems(Part):
         )
 
     def define(self, system: str, definition: Service | Pipeline) -> None:
-        """Store what a system is, for later runs and for the Ask page. Its earlier runs stay."""
+        """Store what a system is, for later runs and the Ask page. Its runs stay; `displaced` goes."""
         self._remember(valid_name(system), self._sound(definition))
+
+    def displaced(self, system: str, definition: Definition) -> tuple[Setting, ...]:
+        """The saved settings that would go if this definition were stored."""
+        known = self._known(system.strip())
+        return displaced(known.definition, self._sound(definition)) if known and known.definition else ()
 
     def forget(self, system: str) -> None:
         """Drop a system's definition. Its runs stay."""
@@ -65,20 +81,22 @@ class Systems(Part):
         )
         folder = self._folder.path / "documents" / stamp[:8] / "documents"
         try:
-            draft = folder.with_name("draft")
-            for name, file in () if folder.exists() else zip(names, files, strict=True):
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, draft / name)
             if not folder.exists():
-                draft.rename(folder)
+                with atomic.replacing(folder) as draft:
+                    for name, file in zip(names, files, strict=True):
+                        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                        shutil.copyfile(file, draft / name)
         except OSError as error:
             raise StoreError(f"Cannot copy the documents to {folder}: {error.strerror}.") from None
         return str(folder)
 
+    def _known(self, system: str) -> LiveSystem | None:
+        return {one.name: one for one in (self.systems() if self._folder.exists() else ())}.get(system)
+
     def _definition(self, system: str, given: Given) -> Definition:
         if given is not None:
             return self._sound(given if isinstance(given, Definition) else Function(given))
-        known = {one.name: one for one in (self.systems() if self._folder.exists() else ())}.get(system)
+        known = self._known(system)
         if known is None or known.definition is None:
             raise InputError(f'Say what "{system}" is, with --url, --function, or --model and --documents.')
         if not known.named:

@@ -1,9 +1,8 @@
 """What the stored runs show, and taking them out of the project."""
 
 import json
-from pathlib import Path
 
-from ragjury.formats.files import write_text
+from ragjury.formats.outputs import Output
 from ragjury.project.annotating import PathLike
 from ragjury.project.part import Part
 from ragjury.qa import keeping
@@ -11,7 +10,6 @@ from ragjury.qa.browsing import Kind, QuestionPage, RunReply, question_page, run
 from ragjury.qa.report import ChoiceReport, choice_report
 from ragjury.records import InputError
 from ragjury.records.choices import Attempt
-from ragjury.reports.export import target
 from ragjury.store import attempts, questions
 
 
@@ -43,12 +41,9 @@ class Reading(Part):
         with self._database.read() as transaction:
             return run_reply(transaction, run, (set, id))
 
-    def export(self, file: PathLike) -> int:
-        """Write every run's replies as JSON Lines that `score_choices` reads. Return how many.
-
-        It replaces only an earlier export.
-        """
-        path, lines = target(Path(file), "csv", ("run",)), []
+    def export(self, file: PathLike, *, overwrite: bool = False) -> int:
+        """Write every run's replies as JSON Lines that `score_choices` reads. Return how many."""
+        output, lines = Output(file, "an export of replies", overwrite), []
         with self._database.read() as transaction:
             keys = [key for own in questions.answers(transaction).values() for key in own]
             for run in attempts.runs(transaction):
@@ -58,7 +53,7 @@ class Reading(Part):
                     row = {"run": run, "set": key[0], "id": key[1]} | _fields(own[key])
                     row["snippets"] = [shown[snippet].id for snippet in own[key].snippets]
                     lines.append(json.dumps(row, ensure_ascii=False) + "\n")
-        write_text(path, "".join(lines))
+        output.write("".join(lines))
         return len(lines)
 
     def remove(self, run: str) -> None:

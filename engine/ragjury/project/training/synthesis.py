@@ -1,8 +1,8 @@
 """Synthetic examples: making them from passages, reviewing a sample, and exporting them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from threading import Event
 
 from ragjury.collection.documents import heard
@@ -10,12 +10,13 @@ from ragjury.formats import Table
 from ragjury.formats.ares import read_triples
 from ragjury.formats.corpus import read_corpus
 from ragjury.formats.notes import quoted
+from ragjury.formats.outputs import Output
 from ragjury.formats.tables import path_of
 from ragjury.project import folder
 from ragjury.project.annotating import PathLike
 from ragjury.project.part import Part
 from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending
-from ragjury.records import Cancelled, InputError, Progress, Source, Watcher
+from ragjury.records import Cancelled, InputError, Progress, Source, StoreError, Watcher
 from ragjury.scoring.indexing import numbered
 from ragjury.store import answers
 from ragjury.training.examples import Example, ExampleSet
@@ -41,16 +42,20 @@ class Synthesis(Part):
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
         receipt: Receipt | None = None,
+        announce: Callable[[str], None] | None = None,
     ) -> SyntheticSet:
         """Make labelled examples from these tables, files and folders, or else from the project's sources.
 
         It samples so many `passages`, by default 500. `model` is a text-to-text model or an LLM, and is shown
         the rows of the few-shot table `examples`. The new set takes the place of the last one once it is
-        whole. After `cancel` or an error the last one stays, and the next run reuses what was written.
+        whole; `announce` is told so first. After `cancel` or an error the last one stays, and the next run
+        reuses what was written.
         """
         watch = folder.watcher(progress, cancel)
         try:
             run = self._synthesis(paths, passages, model, examples, column, seed, watch)
+            if announce and (displaced := self.displaced_by_synthesis()):
+                announce(displaced)
             with sending([run.writer], lambda: _forecast(run), receipt, cancel):
                 allow([run.writer])
                 run.write(watch)
@@ -71,7 +76,18 @@ class Synthesis(Part):
     ) -> Forecast:
         """The passages still to write about, as `checks`, and an LLM's tokens. It sends no request."""
         watch = folder.watcher(progress, None)
-        return _forecast(self._synthesis(paths, passages, model, examples, column, seed, watch))
+        run = self._synthesis(paths, passages, model, examples, column, seed, watch)
+        return replace(_forecast(run), notes=tuple(filter(None, [self.displaced_by_synthesis()])))
+
+    def displaced_by_synthesis(self) -> str:
+        """What a new set would replace, or "" if there is no set that can be read."""
+        with suppress(StoreError):
+            if made := self.synthetic():
+                return (
+                    f"Once the new set is whole, it replaces the {made.examples:,} stored examples. "
+                    "Any marks stay, and count for an example that comes again."
+                )
+        return ""
 
     def synthetic(self) -> SyntheticSet | None:
         """The stored set with its review so far, or None. It loads no model."""
@@ -102,10 +118,12 @@ class Synthesis(Part):
         self._synthetic_shelf.mark(marks)
         return review.tally(examples, self._synthetic_shelf.marks())
 
-    def export_examples(self, file: PathLike) -> int:
+    def export_examples(self, file: PathLike, *, overwrite: bool = False) -> int:
         """Write `examples()` to a .tsv file as ARES's synthetic table, or to .jsonl. Return how many."""
         examples = self.examples().examples
-        export.write(Path(file), examples, self._synthetic_shelf.marks())
+        export.write(
+            Output(file, "an export of examples", overwrite), examples, self._synthetic_shelf.marks()
+        )
         return len(examples)
 
     @property

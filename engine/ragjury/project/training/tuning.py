@@ -16,7 +16,7 @@ from ragjury.project.folder import watcher
 from ragjury.project.judges import enlist
 from ragjury.project.part import Part
 from ragjury.project.training.synthesis import Synthesis
-from ragjury.records import Cancelled, InputError, Progress, Triple, Watcher
+from ragjury.records import CRITERIA, Cancelled, InputError, Progress, Triple, Watcher
 from ragjury.training.tuning.card import CALIBRATION_WARNING
 from ragjury.training.tuning.files import Shelf
 from ragjury.training.tuning.plan import Plan, load_plan, make_plan, save_plan, stored_id
@@ -52,6 +52,8 @@ class Tuning(Part):
         learning_rate: float | None = None,
         batch: int | None = None,
         seed: int = 0,
+        overwrite: bool = False,
+        announce: Callable[[str], None] | None = None,
         on_loss: Callable[[Loss], None] | None = None,
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
@@ -61,8 +63,9 @@ class Tuning(Part):
         Training stops early by the loss on held-out documents, or on the table `held_out`, whose labels
         must then not also calibrate. Settings that are None suit the machine. `on_loss` gets every step.
 
-        The previous judges stay until all the new ones are done. After `cancel` or a kill, the result of
-        `trained` has an `unfinished` run: the same call goes on with it, and so does `resume_fit`.
+        The previous judges stay until all the new ones are done, and then move to `training/previous`;
+        `announce` is told so first. After `cancel` or a kill, the result of `trained` has an `unfinished`
+        run: the same call goes on with it, and so does `resume_fit`. Another call needs `overwrite`.
         """
         notes: list[str] = []
         chosen, wishes = read_criteria(criteria), Wishes(base, epochs, learning_rate, batch, seed)
@@ -75,11 +78,18 @@ class Tuning(Part):
             if shelf.publishing:
                 shelf.publish()
             if (stored := stored_id(shelf)) != plan.id:
+                if stored and shelf.has_progress() and not overwrite:
+                    raise InputError(
+                        "The project has an unfinished run with other examples or settings. Go on with it "
+                        "(--resume), or drop it and begin this one (--overwrite)."
+                    )
                 shelf.discard_run()
                 save_plan(plan, shelf)
                 notes += ["An unfinished run with other examples or settings was dropped."] if stored else []
             else:
                 notes.append("This went on from an unfinished run with the same examples and settings.")
+            if announce and (displaced := shelf.displaced(list(plan.tasks))):
+                announce(displaced)
             self._carry_out(plan, shelf, watcher(progress, cancel), on_loss, notes)
         return self._with(notes)
 
@@ -101,6 +111,10 @@ class Tuning(Part):
                 raise nothing
             self._carry_out(load_plan(shelf), shelf, watcher(progress, cancel), on_loss, notes)
         return self._with(notes)
+
+    def displaced_by_fit(self, criteria: str | Iterable[str] | None = None) -> str:
+        """What becomes of the trained judges if these criteria, by default all, are trained. It may be ""."""
+        return Shelf(self._folder.path).displaced(read_criteria(criteria) or CRITERIA)
 
     def trained(self) -> TrainedJudges:
         """The trained judges and any unfinished run, with their losses so far. It is cheap enough to poll."""

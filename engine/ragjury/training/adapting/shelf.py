@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from ragjury.formats.files import write_text
+from ragjury import atomic
 from ragjury.judges.adapted import FILE_NAME, MARK, AdaptedJudge, Recipe
 from ragjury.records import digest
 from ragjury.store.raters import located, portable
@@ -25,7 +25,7 @@ def save_judge(project: Path, judge: AdaptedJudge) -> None:
     if portable(project, base) != base:
         base = Path(os.path.relpath(Path(base).resolve(), folder.resolve())).as_posix()
     with storage.writing_in(folder):
-        write_text(folder / FILE_NAME, Recipe(base, judge.heads, judge.base.signature).to_json())
+        atomic.write(folder / FILE_NAME, Recipe(base, judge.heads, judge.base.signature).to_json().encode())
 
 
 def save_result(project: Path, result: Adaptation) -> None:

@@ -2,12 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from ragjury.formats.files import write_text
-from ragjury.formats.tables import write_csv
+from ragjury.formats.outputs import Output
+from ragjury.formats.spreadsheet import csv_bytes
 from ragjury.records import CRITERIA, InputError
-from ragjury.reports.export import target
 from ragjury.training.examples import Example
 from ragjury.training.synthesis.results import Mark
 
@@ -16,15 +14,14 @@ _COLUMNS = (
     *(f"{criterion.title()}_Label" for criterion in CRITERIA),
     *("making", "review", "document_name", "example_id"),
 )
+_ENDINGS = (".tsv", ".jsonl")
 _WORDS = {True: "Yes", False: "No", None: ""}
 
 
-def write(file: Path, examples: Sequence[Example], marks: Mapping[str, Mark]) -> None:
-    """It replaces only an earlier export."""
-    ending = file.suffix.lower()
-    if ending not in (".tsv", ".jsonl"):
-        raise InputError(f"{file}: end the name in .tsv for ARES's table, or in .jsonl.")
-    path = target(file, "csv", _COLUMNS[:1])
+def write(output: Output, examples: Sequence[Example], marks: Mapping[str, Mark]) -> None:
+    ending = output.ending(_ENDINGS)
+    if ending not in _ENDINGS:
+        raise InputError(f"{output.name}: end the name in .tsv for ARES's table, or in .jsonl.")
     numbers = {name: i for i, name in enumerate(dict.fromkeys(e.triple.document for e in examples))}
     rows = [
         (
@@ -36,7 +33,7 @@ def write(file: Path, examples: Sequence[Example], marks: Mapping[str, Mark]) ->
         for e in examples
     ]
     if ending == ".tsv":
-        write_csv(path, _COLUMNS, rows, delimiter="\t")
+        output.write(csv_bytes(_COLUMNS, rows, delimiter="\t"))
     else:
         lines = (json.dumps(dict(zip(_COLUMNS, row, strict=True)), ensure_ascii=False) for row in rows)
-        write_text(path, "".join(line + "\n" for line in lines))
+        output.write("".join(line + "\n" for line in lines))

@@ -1,7 +1,6 @@
 """Where trained judges and an unfinished run lie in a project, and how they are replaced whole."""
 
 import json
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError
 
+from ragjury import atomic
 from ragjury.records import CRITERIA, Criterion, RagjuryError, StoreError
 from ragjury.training import storage
 from ragjury.training.tuning.results import (
@@ -37,11 +37,15 @@ class Damaged(StoreError):
 
 
 class Shelf:
-    """`judges` has a folder for each criterion. `run` has the plan, the examples, and the work so far."""
+    """`judges` has a folder for each criterion, and `previous` the judge that each took the place of.
+
+    `run` has the plan, the examples, and the work so far.
+    """
 
     def __init__(self, project: Path) -> None:
         self._root = project / "training"
         self.judges = self._root / "judges"
+        self.previous = self._root / "previous"
         self.run = self._root / "run"
         self.plan = self.run / "plan.json"
         self.examples = self.run / "examples.json"
@@ -76,6 +80,19 @@ class Shelf:
         """A trained judge waits in `run` for the others."""
         return (self.run / criterion).is_dir() or self.publishing
 
+    def has_progress(self) -> bool:
+        return any(self.is_done(criterion) or self.checkpoint(criterion).exists() for criterion in CRITERIA)
+
+    def displaced(self, criteria: Sequence[Criterion]) -> str:
+        """What training these criteria would do to the judges that are there, if anything."""
+        if not (taken := [criterion for criterion in criteria if (self.judges / criterion).exists()]):
+            return ""
+        lost = [criterion for criterion in taken if (self.previous / criterion).exists()]
+        return (
+            f"Once the new judges are done, the present ones of {', '.join(taken)} move to the project's "
+            "folder training/previous."
+        ) + (f" Those of {', '.join(lost)} that are there now are then deleted." if lost else "")
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system frees the lock of a process that is killed."""
@@ -89,6 +106,7 @@ class Shelf:
                     "Judges are already being trained in this project. Wait, or stop that run."
                 ) from None
         try:
+            atomic.sweep(self.run)
             yield
         finally:
             lock.release()
@@ -101,14 +119,18 @@ class Shelf:
             for criterion in CRITERIA:
                 if (self.run / criterion).is_dir():
                     if (self.judges / criterion).exists():
-                        (self.judges / criterion).rename(self.run / f"{criterion}.old")
+                        self.previous.mkdir(exist_ok=True)
+                        if (self.previous / criterion).exists():
+                            (self.previous / criterion).rename(self.run / f"{criterion}.old")
+                        (self.judges / criterion).rename(self.previous / criterion)
                     (self.run / criterion).rename(self.judges / criterion)
         self.discard_run()
 
     def discard_run(self) -> None:
         with writing(self.run):
             self.plan.unlink(missing_ok=True)
-            _remove(self.run)
+            if self.run.exists():
+                shutil.rmtree(self.run)
 
     def _unfinished(self) -> UnfinishedRun:
         settings = {name: Settings(**own) for name, own in storage.load(self.plan)["settings"].items()}
@@ -168,19 +190,8 @@ def write_losses(file: Path, losses: Sequence[Loss], mode: str = "w") -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a place to write a file or a folder, which takes this name once it is whole and on the disk."""
-    draft = path.with_name(f"{path.name}.tmp")
-    try:
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            _remove(draft)
-            yield draft
-            for file in draft.iterdir() if draft.is_dir() else [draft]:
-                with file.open("rb+") as stream:
-                    os.fsync(stream.fileno())
-            draft.replace(path)
-    finally:
-        with suppress(OSError):
-            _remove(draft)
+    with writing(path), atomic.replacing(path) as draft:
+        yield draft
 
 
 @contextmanager
@@ -209,10 +220,3 @@ def writing(path: Path) -> Iterator[None]:
             f"Cannot write {path}: {reason}. Free some space, or check the folder's permissions, and train "
             "again: the run goes on from its last save. The previous judges are unchanged."
         ) from None
-
-
-def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)

@@ -3,8 +3,9 @@
 import { send } from "../data/upload.js";
 import { startButton } from "./blocks.js";
 import { h } from "./dom.js";
+import { encodingStep } from "./encodings.js";
 import { count, percent } from "./format.js";
-import { button, menu, named } from "./parts.js";
+import { button, confirm, menu, named } from "./parts.js";
 
 const MOST_NAMED = 2;
 const MANY = ["passages", "corpus", "documents"];
@@ -46,7 +47,9 @@ export const folded = (title, ...fields) => h("details", h("summary", title), h(
 export function form(view, fields, action, submit, { off = false, primary = true, where = "form", others = null } = {}) {
   const onsubmit = (event) => {
     event.preventDefault();
-    if (!(off || view.running || view.sending)) view.act(where, submit);
+    if (off || view.running || view.sending || view.submitting) return;
+    view.submitting = true;
+    view.act(where, submit).finally(() => (view.submitting = false));
   };
   // The browser cannot point at a wrong value that is folded away.
   const unfold = ({ target }) => target.form.querySelector("details:has(:invalid)")?.setAttribute("open", "");
@@ -56,7 +59,7 @@ export function form(view, fields, action, submit, { off = false, primary = true
 
 /** `otherwise` says what is used while there is no file. */
 export function fileField(view, label, purpose, otherwise) {
-  const { names, total } = view.files[purpose];
+  const { names, total, recoded } = view.files[purpose];
   const multiple = MANY.includes(purpose);
   const onchange = ({ target }) => {
     const files = [...target.files].map((file) => ({ name: file.name, file }));
@@ -76,6 +79,7 @@ export function fileField(view, label, purpose, otherwise) {
       total > 0 && button("Remove", remove, { class: "quiet", off: view.running, "aria-label": `Remove: ${label}` }),
       h("label.button.quiet", h("input.spoken", { type: "file", multiple, onchange, "aria-label": `Choose: ${label}` }), verb),
     ),
+    encodingStep(recoded, (name, encoding) => view.act("form", () => view.app.call("choose_page_encoding", { purpose, name, encoding }))),
   );
 }
 
@@ -84,6 +88,9 @@ export function addFiles(view, purpose, files) {
   const tell = (text) => Object.assign(view, { sending: text && { purpose, text } }).draw();
   return view.act("form", async () => {
     if (files.length > 1 && !MANY.includes(purpose)) throw new Error("This takes one file at a time.");
+    const taken = MANY.includes(purpose) ? await view.app.call("taken_names", { purpose, names: files.map(({ name }) => name) }) : [];
+    const which = taken.length > 1 ? `${taken.length} files` : named(taken[0]);
+    if (taken.length && !(await confirm(["Replace ", which, "?"], "A file of the same name was added before. To keep both, rename the new one.", "Replace"))) files = files.filter(({ name }) => !taken.includes(name));
     try {
       for (const { name, file } of files) {
         tell(["Adding ", named(name), " …"]);

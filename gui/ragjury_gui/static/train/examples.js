@@ -6,7 +6,7 @@ import { h } from "../kit/dom.js";
 import { downloadBase64 } from "../kit/files.js";
 import { count, duration, percent, whole } from "../kit/format.js";
 import { choice, field, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
-import { button, card, named, notice } from "../kit/parts.js";
+import { button, card, confirm, named, notice } from "../kit/parts.js";
 import { reviewDialog, tallyLine } from "./review.js";
 import { CRITERIA } from "./words.js";
 
@@ -82,7 +82,11 @@ function orderCard(view) {
   const writer = () => (typed.writer === OTHER ? typed.other : typed.writer);
   async function submit() {
     const order = { writer: writer(), column: typed.column, ...numbers(typed, "passages", "seed") };
-    if (LOCAL_WRITERS.some(([spec]) => spec === order.writer)) return app.call("make_examples", { order, shown: [] });
+    if (LOCAL_WRITERS.some(([spec]) => spec === order.writer)) {
+      const loss = await app.call("displaced_examples");
+      if (loss && !(await confirm("Make a new set?", loss, "Generate again"))) return;
+      return app.call("make_examples", { order, shown: [] });
+    }
     runDialog(view, {
       title: "Make examples",
       text: "The writer reads each passage that is drawn. What it writes is kept, so none is paid for twice.",

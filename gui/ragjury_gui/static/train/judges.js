@@ -5,7 +5,7 @@ import { headline, startButton, steps, table } from "../kit/blocks.js";
 import { h, render } from "../kit/dom.js";
 import { count, decimal, whole } from "../kit/format.js";
 import { edit, field, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
-import { MARKS, button, card, named, notice, openDialog } from "../kit/parts.js";
+import { MARKS, button, card, confirm, named, notice, openDialog } from "../kit/parts.js";
 import { lossChart } from "./chart.js";
 import { CRITERIA, fine } from "./words.js";
 import { download } from "/widget/element.js";
@@ -120,9 +120,11 @@ function wishesCard(view) {
   const { examples, judges, unfinished } = view.shown;
   const typed = view.forms.judges;
   const all = Object.keys(CRITERIA);
-  function submit() {
+  async function submit() {
     const criteria = typed.criteria.length < all.length ? typed.criteria : [];
-    return view.app.call("train_judges", { wishes: { criteria, base: typed.base, ...numbers(typed, "epochs", "learning_rate", "batch", "seed") } });
+    const losses = [unfinished && "The stopped run is dropped, unless these are its examples and settings.", await view.app.call("displaced_judges", { criteria })].filter(Boolean);
+    if (losses.length && !(await confirm("Train again?", losses.join(" "), "Train again"))) return;
+    return view.app.call("train_judges", { wishes: { criteria, overwrite: Boolean(unfinished), base: typed.base, ...numbers(typed, "epochs", "learning_rate", "batch", "seed") } });
   }
   const tick = (name) => {
     const onchange = ({ target }) => edit(view, { criteria: all.filter((each) => (each === name ? target.checked : typed.criteria.includes(each))) });
@@ -142,7 +144,6 @@ function wishesCard(view) {
       fileField(view, "Stop by these labels", "held_out", "Held-out documents"),
       hint("People's labels that stop training must not also calibrate the judge."),
     ),
-    unfinished && h("p.muted.small", "Other examples or settings drop the stopped run."),
   ];
   const fresh = !judges.length && !unfinished;
   const off = !typed.criteria.length || !(examples || view.files.triples.total);

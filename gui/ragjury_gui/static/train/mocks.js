@@ -81,7 +81,7 @@ function trialCard(view) {
   async function submit() {
     runDialog(view, {
       title: "Test on mock systems",
-      text: "The judge answers each labelled check once. Its verdicts are kept, so the test is quick to run again.",
+      text: `The judge answers each labelled check once. Its verdicts are kept, so the test is quick to run again.${last ? " The result takes the place of the last one." : ""}`,
       action: "Start the test",
       call: "run_test",
       estimate: "estimate_test",
