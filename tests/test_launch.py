@@ -3,6 +3,8 @@
 import ast
 import json
 import os
+import re
+import runpy
 import shutil
 import signal
 import socket
@@ -330,3 +332,12 @@ def test_pins_are_exact_and_leave_cuda_to_torch() -> None:
     for pin in real_pins():
         assert [clause.operator for clause in pin.specifier] == ["=="], pin
         assert not pin.name.startswith(("nvidia-", "cuda-", "triton")), f"add {pin.name} to no-emit-package"
+
+
+def test_the_pins_are_checked_for_the_platforms_that_the_docs_name() -> None:
+    assert ".ci/pins" in (REPOSITORY / ".ci" / "run").read_text()
+    check = runpy.run_path(str(REPOSITORY / ".ci" / "pins"))
+    docs = (REPOSITORY / "docs" / "install.md").read_text().partition("## Platforms")[2].partition("\n## ")[0]
+    assert f"Python {check['PYTHONS'][0]} to {check['PYTHONS'][-1]}" in docs
+    assert f"glibc {check['GLIBC']} or newer" in docs and f"macOS {check['MACOS']} or newer" in docs
+    assert len(re.findall(r"\|.*?(x86-64|Apple silicon)|, (ARM64) \|", docs)) == len(check["PLATFORMS"])
