@@ -245,7 +245,7 @@ def test_a_gpu_that_fails_is_left_unless_it_was_asked_for(tiny, monkeypatch, cap
     monkeypatch.setattr(library, "WhisperModel", load)
     monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
     monkeypatch.delenv("RAGJURY_DEVICE", raising=False)
-    Whisper(tiny)
+    assert "libcublas" in Whisper(tiny).gpu_fault
     assert devices == ["cuda", "cpu"]
     assert "runs on the CPU" in caplog.text
     monkeypatch.setenv("RAGJURY_DEVICE", "cuda")

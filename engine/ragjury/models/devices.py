@@ -1,9 +1,13 @@
 """Chooses where a model runs, and in what precision."""
 
+import logging
 import os
+from functools import cache
 from typing import Any
 
 from ragjury.records import ModelError
+
+logger = logging.getLogger(__name__)
 
 DEVICE_VARIABLE = "RAGJURY_DEVICE"
 PRECISION_VARIABLE = "RAGJURY_PRECISION"
@@ -18,14 +22,45 @@ def import_torch() -> Any:
 
 
 def choose_device() -> str:
-    """Return the device that `RAGJURY_DEVICE` names, or else CUDA, MPS or the CPU, in that order."""
+    """Return the device that `RAGJURY_DEVICE` names, or the first that works of CUDA, MPS and the CPU."""
+    present = present_devices()
+    wanted = os.environ.get(DEVICE_VARIABLE, "").strip().lower()
+    if not wanted:
+        return next(device for device in present if not _passed_over(device))
+    if wanted.partition(":")[0] not in present:
+        raise ModelError(f"{DEVICE_VARIABLE} is '{wanted}', but this machine has only: {', '.join(present)}.")
+    if fault := device_fault(wanted):
+        raise ModelError(f"{fault} Set {DEVICE_VARIABLE}=cpu to do without it.")
+    return wanted
+
+
+def present_devices() -> list[str]:
+    """Those that torch sees, the best first. It also sees a GPU that it has no kernels for."""
     torch = import_torch()
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
-    usable = [device for device, found in present.items() if found]
-    wanted = os.environ.get(DEVICE_VARIABLE, "").strip().lower()
-    if wanted and wanted.partition(":")[0] not in usable:
-        raise ModelError(f"{DEVICE_VARIABLE} is '{wanted}', but this machine has only: {', '.join(usable)}.")
-    return wanted or usable[0]
+    return [device for device, found in present.items() if found]
+
+
+@cache
+def device_fault(device: str) -> str | None:
+    """Why torch cannot compute on the device, found by trying. Reading the result waits for the GPU."""
+    if device == "cpu":
+        return None
+    torch = import_torch()
+    try:
+        ones = torch.ones(8, 8, device=device)
+        (ones @ ones).softmax(-1).sum().item()
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        return f"torch {torch.__version__} cannot compute on {device} ({cause})."
+    return None
+
+
+@cache
+def _passed_over(device: str) -> bool:
+    if fault := device_fault(device):
+        logger.warning("%s Models run on the CPU instead; docs/install.md says what a GPU needs.", fault)
+    return bool(fault)
 
 
 def choose_precision() -> str:

@@ -64,10 +64,14 @@ def import_faster_whisper() -> Any:
 
 
 class Whisper:
-    """The cores are split between `lanes` threads that call `hear` at once."""
+    """The cores are split between `lanes` threads that call `hear` at once.
+
+    `gpu_fault` says why it runs on the CPU though there is a GPU.
+    """
 
     def __init__(self, checkpoint: Checkpoint, lanes: int = 1) -> None:
         self._name = checkpoint.name
+        self.gpu_fault: str | None = None
         self._library = import_faster_whisper()
         self._model = self._load(runnable_folder(checkpoint), lanes)
 
@@ -158,6 +162,7 @@ class Whisper:
                         f"Cannot put {self._name} on {wanted} ({error}). "
                         f"Set {DEVICE_VARIABLE}=cpu to do without it."
                     ) from error
+                self.gpu_fault = str(error)
                 logger.warning("Whisper cannot use the GPU (%s), so it runs on the CPU.", error)
         lanes = min(lanes, _threads())
         try:

@@ -1,5 +1,6 @@
 """What this machine has for ragjury: its device, models, extras and folders. It uses no network."""
 
+import ctypes
 import importlib
 import os
 import platform
@@ -13,9 +14,17 @@ from typing import Literal
 
 from ragjury.judges import catalog
 from ragjury.media import cache
-from ragjury.models.devices import choose_device, choose_precision, import_torch
+from ragjury.models.devices import (
+    DEVICE_VARIABLE,
+    choose_device,
+    choose_precision,
+    device_fault,
+    import_torch,
+    present_devices,
+)
 from ragjury.models.hub import is_downloaded, quieten_libraries
 from ragjury.models.seq2seq import SMALLEST_DEFAULT
+from ragjury.models.whisper import Whisper
 from ragjury.models.whisper_files import find_whisper
 from ragjury.project.facade import Project
 from ragjury.records import RagjuryError
@@ -30,6 +39,8 @@ State = Literal["ok", "absent", "broken"]
 _LIBRARIES = {"duckdb": "duckdb", "av": "av", "faiss": "faiss-cpu", "ctranslate2": "ctranslate2"}
 _KEYS = re.compile(r"OPENAI_API_KEY|RAGJURY_API_KEY(_\w+)?")
 _LEAST_FREE = 10**9
+_CUBLAS = "cublas64_12.dll" if os.name == "nt" else "libcublas.so.12"
+_GPU_ADVICE = 'See "GPUs" in docs/install.md.'
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,50 @@ def _machine() -> Iterator[Diagnostic]:
         return
     about = f" ({gpu.name}, {gpu.total_memory / 1e9:.0f} GB)" if gpu else ""
     yield Diagnostic("machine", "device", "ok", f"{device}{about}, {precision}, torch {torch.__version__}")
+    wanted = os.environ.get(DEVICE_VARIABLE, "").strip()
+    if device == "cpu" and not wanted:
+        yield from _unused_gpu()
+    if not wanted or device.startswith("cuda"):
+        yield from _speech_gpu()
+
+
+def _unused_gpu() -> Iterator[Diagnostic]:
+    torch = import_torch()
+    if fault := device_fault(present_devices()[0]):
+        advice = f"Models run on the CPU; {DEVICE_VARIABLE}=cpu accepts that. {_GPU_ADVICE}"
+        yield Diagnostic("machine", "GPU", "broken", f"{fault} {advice}")
+    elif shutil.which("nvidia-smi"):
+        cuda = torch.version.cuda
+        cause = f"finds no GPU with a driver for CUDA {cuda}" if cuda else "is a build with no CUDA"
+        detail = f"NVIDIA's driver is installed, but torch {torch.__version__} {cause}. {_GPU_ADVICE}"
+        yield Diagnostic("machine", "GPU", "absent", detail)
+
+
+def _speech_gpu() -> Iterator[Diagnostic]:
+    """Whisper runs on CTranslate2, which needs other CUDA libraries than torch does."""
+    try:
+        if not importlib.import_module("ctranslate2").get_cuda_device_count():
+            return
+    except Exception:  # The library's own row says why.
+        return
+    model, fault = find_whisper(None, cache.content_of), None
+    tried = is_downloaded(model.name, model.revision)
+    try:
+        # As CTranslate2 does, look on Windows' PATH too.
+        ctypes.CDLL(_CUBLAS, winmode=0)
+        fault = Whisper(model).gpu_fault if tried else None
+    except OSError:
+        fault = f"CTranslate2 needs cuBLAS 12, and {_CUBLAS} is not found"
+    except RagjuryError as error:
+        fault = _cause(error)
+    if fault:
+        named = bool(os.environ.get(DEVICE_VARIABLE, "").strip())
+        outcome = f"With {DEVICE_VARIABLE} set, transcribing fails" if named else "Whisper runs on the CPU"
+        detail = f"{fault.rstrip('.')}. {outcome}. {_GPU_ADVICE}"
+        yield Diagnostic("machine", "GPU for speech", "broken" if named else "absent", detail)
+    else:
+        detail = "Whisper runs on it." if tried else "It is tried once Whisper is downloaded."
+        yield Diagnostic("machine", "GPU for speech", "ok" if tried else "absent", detail)
 
 
 def _libraries() -> Iterator[Diagnostic]:
