@@ -4,8 +4,12 @@ Starting DuckDB takes five times as long as opening a file. So each process star
 and attaches the file for as long as a connection lasts.
 """
 
+import ctypes
+import errno
+import locale
 import os
 import random
+import sys
 import tempfile
 import threading
 import time
@@ -71,14 +75,17 @@ def _attach(engine: duckdb.DuckDBPyConnection, path: Path, write: bool) -> None:
         try:
             engine.execute(f"ATTACH {literal(path)} AS project (TYPE duckdb, READ_ONLY {not write})")
             return
-        except duckdb.Error as error:
-            message = str(error)
-            if write and any(sign in message for sign in ("Read-only file system", "Permission denied")):
+        except (duckdb.Error, UnicodeDecodeError) as error:
+            message = _message(error)
+            locked = "Could not set lock" in message
+            denied = not locked and any(words in message for words in _refusals())
+            if write and denied:
                 raise StoreError(
                     f"{path.parent} cannot be written, so nothing was changed. Check its permissions, "
                     "or work in a copy made with: ragjury backup"
                 ) from None
-            if not any(sign in message for sign in ("set lock", "another process", "already open")):
+            # Windows locks a file by refusing to open it.
+            if not (locked or ("Cannot open file" in message and not denied and path.is_file())):
                 raise StoreError(f"{path} cannot be opened: {message}") from None
             if time.monotonic() > deadline:
                 raise StoreError(
@@ -86,3 +93,20 @@ def _attach(engine: duckdb.DuckDBPyConnection, path: Path, write: bool) -> None:
                     f"open, and try again. ({message})"
                 ) from None
         time.sleep(random.uniform(0.005, 0.05))
+
+
+def _message(error: Exception) -> str:
+    """DuckDB's own words, always English, and then the system's, in its language.
+
+    Windows gives those in its code page, and DuckDB's Python client fails to read them as UTF-8.
+    """
+    if isinstance(error, UnicodeDecodeError):
+        return error.object.decode(locale.getencoding(), "replace")
+    return str(error)
+
+
+def _refusals() -> list[str]:
+    """What this system says of a file that may not be opened, in its language."""
+    if sys.platform == "win32":
+        return [ctypes.FormatError(code) for code in (5, 19)]  # ERROR_ACCESS_DENIED, ERROR_WRITE_PROTECT
+    return [os.strerror(code) for code in (errno.EACCES, errno.EPERM, errno.EROFS)]
