@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,12 @@ from ragjury.models.devices import import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors, unloaded
 from ragjury.models.memory import Memory
+from ragjury.models.pooling import Pooling
 
 if TYPE_CHECKING:
     from ragjury.models.bert import Bert
 
 Vector = NDArray[np.float32]
-Pooling = Literal["mean", "first"]
 
 _REMEMBERED_TEXTS = 50_000
 _LONGEST_INPUT = 512

@@ -5,7 +5,6 @@ import json
 import logging
 import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -45,16 +44,26 @@ class Checkpoint:
             raise ModelError(f"Cannot read {file}: it should hold a JSON object.")
         return config
 
-    def optional_file(self, name: str) -> Path | None:
-        """Fetch a file that only some models have. The cache remembers those that do not exist."""
+    def optional_file(self, name: str, sure: bool = False) -> Path | None:
+        """Fetch a file that only some models have. The cache remembers those that do not exist.
+
+        With `sure`, it is an error if there is no telling whether it exists, as when offline.
+        """
         if self.path:
             return self.path / name if (self.path / name).is_file() else None
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub.errors import RemoteEntryNotFoundError
 
         found = try_to_load_from_cache(self.name, name, revision=self.revision)
         if found is None:
-            with suppress(Exception):
+            try:
                 found = hf_hub_download(self.name, name, revision=self.revision)
+            except Exception as error:
+                if sure and not isinstance(error, RemoteEntryNotFoundError):
+                    raise ModelError(
+                        f"Cannot fetch {name} of the model {self.name} ({type(error).__name__}). "
+                        "Connect to the network once, or name a folder that holds the whole model."
+                    ) from error
         return Path(found) if isinstance(found, str) else None
 
     def folder(self) -> Path:

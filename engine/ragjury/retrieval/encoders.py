@@ -1,9 +1,7 @@
 """Dense retrievers: which models embed queries and snippets, how they pool, and how vectors are compared."""
 
-import json
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -11,8 +9,9 @@ from typing import Literal
 import numpy as np
 
 from ragjury.models import Checkpoint, Embedder, find_checkpoint
-from ragjury.models.embedder import Pooling
+from ragjury.models.pooling import Head, Pooling, read_head
 from ragjury.records import InputError, digest
+from ragjury.records.hashing import digest_bytes
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval.vectors import Metric, Vectors
 
@@ -32,7 +31,6 @@ class Recipe:
     pooling: Pooling
     score: Literal["product", "distance", "cosine"]
     title: Literal["period", "separator", "pair"] = "period"
-    prefixes: tuple[str, str] = ("", "")
 
 
 RECIPES = {
@@ -52,8 +50,8 @@ class Encoder:
     """
 
     def __init__(self, kind: str, models: Sequence[str] = ()) -> None:
-        self._kind, self._given = kind, replace(RECIPES[kind], models=tuple(models) or RECIPES[kind].models)
-        if len(self._given.models) > 2:
+        self._kind, self._recipe = kind, replace(RECIPES[kind], models=tuple(models) or RECIPES[kind].models)
+        if len(self._recipe.models) > 2:
             raise InputError(f"{kind} takes one model, or two as {kind}:QUERY_MODEL,SNIPPET_MODEL.")
 
     @property
@@ -66,51 +64,51 @@ class Encoder:
         return "product" if self._recipe.score == "product" else "distance"
 
     def queries(self, texts: Sequence[str]) -> Vectors:
-        return self._embed(self._embedders[0], [self._recipe.prefixes[0] + text for text in texts])
+        return self._embed(0, [self._heads[0].prompts[0] + text for text in texts])
 
     def snippets(self, snippets: Sequence[Snippet]) -> Vectors:
-        embedder, recipe = self._embedders[-1], self._recipe
-        if recipe.title == "pair":
-            return self._embed(embedder, [(s.title, s.text) for s in snippets])
-        if recipe.title == "separator":
-            return self._embed(embedder, [s.title + embedder.tokenizer.sep_token + s.text for s in snippets])
-        return self._embed(embedder, [recipe.prefixes[1] + s.contents for s in snippets])
+        if self._recipe.title == "pair":
+            return self._embed(-1, [(s.title, s.text) for s in snippets])
+        if self._recipe.title == "separator":
+            separator = self._embedders[-1].tokenizer.sep_token
+            return self._embed(-1, [s.title + separator + s.text for s in snippets])
+        return self._embed(-1, [self._heads[-1].prompts[1] + s.contents for s in snippets])
 
-    def _embed(self, embedder: Embedder, inputs: Sequence[str | tuple[str, str]]) -> Vectors:
-        return np.stack(embedder.pool(inputs, self._recipe.pooling, unit=self._recipe.score == "cosine"))
+    def _embed(self, side: int, inputs: Sequence[str | tuple[str, str]]) -> Vectors:
+        head = self._heads[side]
+        vectors = np.stack(self._embedders[side].pool(inputs, head.pooling, unit=False))
+        for projection in head.projections:
+            vectors = projection(vectors)
+        if self._recipe.score == "cosine":
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+        return vectors
 
     @property
     def _method(self) -> list[object]:
-        recipe = self._recipe
-        return [recipe.pooling, recipe.score, recipe.title, recipe.prefixes]
+        """All that decides the vectors, so that an index made in another way is not found."""
+        asking, head = self._heads[0], self._heads[-1]
+        layers = (layer for own in self._heads for layer in own.projections)
+        return [
+            *(head.pooling, self._recipe.score, self._recipe.title, (asking.prompts[0], head.prompts[1])),
+            *([asking.pooling] if asking.pooling != head.pooling else []),
+            *((digest_bytes(p.weight.tobytes() + p.bias.tobytes()), p.activation) for p in layers),
+        ]
 
     @cached_property
     def _embedders(self) -> list[Embedder]:
-        return [Embedder(find_checkpoint(name)) for name in self._given.models]
+        return [Embedder(find_checkpoint(name)) for name in self._recipe.models]
 
     @cached_property
-    def _recipe(self) -> Recipe:
-        """Any other embedding model says how it pools, and which prefixes it was trained with."""
+    def _heads(self) -> list[Head]:
+        """Any other embedding model says how it pools, and which prompts it was trained with."""
         if self._kind != "dense":
-            return self._given
-        checkpoint = self._embedders[-1].checkpoint
-        if _E5.search(checkpoint.name):
-            return replace(self._given, prefixes=("query: ", "passage: "))
-        pooling = _settings(checkpoint, "1_Pooling/config.json")
-        prompts = _settings(checkpoint, "config_sentence_transformers.json").get("prompts") or {}
-        if pooling.get("pooling_mode_lasttoken") or pooling.get("pooling_mode_max_tokens"):
-            raise InputError(
-                f"{checkpoint.name} pools by neither the mean nor the first token. Name another."
-            )
-        return replace(
-            self._given,
-            pooling="first" if pooling.get("pooling_mode_cls_token") else "mean",
-            prefixes=(prompts.get("query", ""), prompts.get("document") or prompts.get("passage", "")),
-        )
+            return [Head(self._recipe.pooling)]
+        return [_head(embedder.checkpoint) for embedder in self._embedders]
 
 
-def _settings(checkpoint: Checkpoint, name: str) -> dict:
-    with suppress(OSError, ValueError):
-        if file := checkpoint.optional_file(name):
-            return dict(json.loads(file.read_bytes()))
-    return {}
+def _head(checkpoint: Checkpoint) -> Head:
+    """E5's files do not name its prompts. Its authors' own models all pool by the mean."""
+    if not _E5.search(checkpoint.name):
+        return read_head(checkpoint)
+    head = Head("mean") if checkpoint.name.startswith("intfloat/") else read_head(checkpoint)
+    return head if any(head.prompts) else replace(head, prompts=("query: ", "passage: "))
