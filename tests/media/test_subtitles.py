@@ -213,3 +213,27 @@ def test_two_embedded_streams_are_not_mixed(shared):
     index = embedded_subtitles(probe(shared("media/video/nasa_webb.mp4")))
     assert [segment.start for segment in index.segments] == [0.21, 4.26, 8.35, 12.47]
     assert index.segments[2].text == "at NASA’s Goddard Space Flight Center in Greenbelt, Maryland."
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The value is array[0] and [1, 2].",
+        "Use List<String> here, or List<U>, if u<v and v>w.",
+        "Keep the dose <5 mg and the pressure >90.",
+        "(It was not in 1890.)",
+        "Press [Enter] to read row[name], or colours[music].",
+        "[red, green] is the list",
+        "The agency (UNESCO) met",
+        "(a) Wrap it in <div> and </div>",
+        "Pass *args and *kwargs",
+        'Save C:\\new\\home.txt and end it with "\\n"',
+    ],
+)
+def test_brackets_and_signs_that_are_spoken_stay(said):
+    assert cues(f"1\n00:00:01,000 --> 00:00:02,000\n{said}\n") == [(1, 2, said)]
+
+
+def test_sounds_still_go_from_automatic_captions_and_between_sentences():
+    written = "[Music] so we [ __ ] went [Applause] home. [door slams] [Ana] Hello. (phone rings)"
+    assert cues(f"1\n00:00:01,000 --> 00:00:02,000\n{written}\n") == [(1, 2, "so we went home. Hello.")]

@@ -12,7 +12,7 @@ from ragjury.media.timeline import Timeline
 from ragjury.records import Index, Media, Segment
 from ragjury.records.sources import Wording
 
-SUBTITLES_METHOD = "subtitles-1"
+SUBTITLES_METHOD = "subtitles-2"
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]?\d)(?:[.,](\d{1,9}))?"
 _TIMING = re.compile(rf"{_TIME}\s*-{{1,3}}\s?>\s*{_TIME}(?:\s.*)?")
@@ -20,20 +20,25 @@ _MEANT_AS_TIMING = re.compile(r"-?\w{1,4}:\w\S{0,16}\s*-->")
 _ASIDE = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$")
 _UNSEEN = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\u202a\u202b\u202c"))
 
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
-_BREAK = re.compile(r"\\[Nn]|<br\s*/?>", re.IGNORECASE)
+_VOICE = re.compile(r"(?<!\w)<v(?:\.[^\s<>]*)?\s([^<>]*)>")
+# The first group is kept: the backslashes of a Windows path, or of a "\n" that is spoken of, break no line.
+_BREAK = re.compile(r"""(\b[A-Z]:\\\S*|(?<=[ "'])\\[nh](?=[ "']))|\\[Nnh]|(?i:<br\s*/?>)""")
+_TAGS = r"(?i:[bcipsuv]|lang|ruby|rt|font|span|em|strong)"
 _MARKUP = re.compile(
     r"<rt>[^<]*"  # the reading aid above a word
     r"|\{\\[^{}]*?p[1-9][^{}]*\}[mnlbspc\d\s.-]*"  # a drawing in SubStation's notation
-    r"|</?(?:[A-Za-z][\w.-]*|(?:(?:v|lang)[\s.]|\w+\s+[\w-]+\s*=)[^<>]*|[\d:]+\.\d+)>"
-    r"|\{\\[^{}]*\}|\{/?[biu]\}"
+    r"|(?<=\w)<(?P<type>[A-Z])>(?!.*</(?P=type)>)"  # kept, as in List<U>
+    rf"|</?(?:{_TAGS}(?:\.[\w.-]*)?|(?:lang\s|{_TAGS}\s+[\w-]+\s*=)[^<>]*|[\d:]+\.\d+)>"
+    r"|\{\\[^{}]*\}|\{/?[biu]\}",
+    re.DOTALL,
 )
-# Round brackets also hold spoken asides, so they mark a sound only in capitals or apart from a sentence.
-_SOUND = re.compile(
-    r"\[[^\[\]]*\]|【[^【】]*】|\([A-Z][A-Z\s,'-]{4,}\)|[♩-♬]"
-    r"|^[-– ]*(?:[(（][^()（）]*[)）]|\*[^*\n]+\*)|(?<=[.!?。]) ?[(（][^()（）]*[)）] *$",
-    re.MULTILINE,
+_BRACKETED = re.compile(r"\[[^\[\]]*\]|【[^【】]*】|[(（][^()（）]*[)）]|\*[^*\n]+\*")
+_DESCRIPTION = re.compile(r"(?=.*(?:[^\W\d]{3}|[^\x00-\x7f]))[\w\s,'’&/:-]+(?:\.\.\.)?", re.DOTALL)
+# Automatic captions put these in the middle of a sentence.
+_USUAL_SOUND = re.compile(
+    r"music|applause|laugh(?:s|ter|ing)|chuckles|sighs|coughs|inaudible|crosstalk|\s*_+\s*", re.IGNORECASE
 )
+_NOTES = re.compile("[♩-♬]")
 _TURN = re.compile(r"^(?:>>+|[-–](?!\d))\s*")
 _UNSPACED = r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _NEEDLESS_SPACE = re.compile(rf"(?<={_UNSPACED})\n(?={_UNSPACED})")
@@ -139,12 +144,29 @@ def _new_lines(shown: list[str], lines: list[str]) -> list[str]:
 def _spoken_lines(text: str) -> list[str]:
     if first := _VOICE.search(text):
         text = text[: first.start()] + _VOICE.sub(r" \1: ", text[first.end() :])
-    lines = (_TURN.sub("", " ".join(line.split())) for line in _SOUND.sub(" ", _plain(text)).split("\n"))
+    said = _BRACKETED.sub(lambda found: " " if _is_sound(found) else found[0], _plain(text))
+    lines = (_TURN.sub("", " ".join(line.split())) for line in _NOTES.sub(" ", said).split("\n"))
     return [line for line in lines if any(char.isalnum() for char in line)]
 
 
+def _is_sound(found: re.Match[str]) -> bool:
+    """Brackets also hold what is said: an aside, a list, an index. A sound is words apart from a sentence."""
+    inside = found[0][1:-1]
+    before = found.string[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
+    after = found.string[found.end() : found.end() + 200].partition("\n")[0]
+    if _USUAL_SOUND.fullmatch(inside.strip()):
+        return not (before[-1:].isascii() and before[-1:].isalnum())
+    if not _DESCRIPTION.fullmatch(inside):
+        return False
+    before, after = (_BRACKETED.sub("", side).strip() for side in (before, after))
+    opens = not before or before[-1] in ".!?。！？…>-–♩♪♫♬"
+    closes = not after or not (after[0].islower() or after[0] in ".,;?!=")
+    return (opens and closes) or (inside.isupper() and " " in inside and "," not in inside)
+
+
 def _plain(text: str) -> str:
-    bare = _MARKUP.sub("", _BREAK.sub("\n", text)).replace("\\h", " ")
+    lines = _BREAK.sub(lambda found: found[1] or (" " if found[0] == "\\h" else "\n"), text)
+    bare = _MARKUP.sub(lambda found: found[0] if found["type"] else "", lines)
     # Only with its semicolon: html.unescape alone turns "R&notes" into "R¬es".
     return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity.group()), bare).translate(_UNSEEN)
 
