@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ragjury.charsets import decode
+from ragjury.qa.questions import whole
 from ragjury.records import InputError
 from ragjury.records.choices import Key, Question
 from ragjury.records.wording import count
@@ -39,13 +41,16 @@ class Finder:
         self.strays: list[str] = []
 
     def find(self, set_name: str | None, id: str, place: str) -> Key | None:
-        """A spreadsheet may have dropped an id's leading zeros. An id with no set must be in only one."""
+        """A spreadsheet may have dropped an id's leading zeros, or added ".0".
+
+        An id with no set must be in only one.
+        """
         set_name = set_name and self.sets.get(set_name.casefold(), set_name)
         if (set_name, id) in self._keys:
             return set_name or "", id
         for key in () if self._by_id else sorted(self._keys):
-            self._by_id.setdefault(key[1].lstrip("0"), []).append(key)
-        found = [key for key in self._by_id.get(id.lstrip("0"), ()) if set_name in (None, key[0])]
+            self._by_id.setdefault(whole(key[1]).lstrip("0"), []).append(key)
+        found = [key for key in self._by_id.get(whole(id).lstrip("0"), ()) if set_name in (None, key[0])]
         found = [key for key in found if key[1] == id] or found
         if len(found) > 1:
             sets = " and ".join(f'"{name}"' for name, _ in found)
@@ -131,7 +136,7 @@ def _place(parts: Sequence[str], root: Path, finder: Finder) -> tuple[str | None
 
 def _reply(data: bytes, file: str) -> str:
     try:
-        reply = first_reply(json.loads(data))
+        reply = first_reply(json.loads(decode(data, file, [])))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{file}: not valid JSON ({error}). Mend the file, or delete it.") from None
     if reply is None:

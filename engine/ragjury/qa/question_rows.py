@@ -13,8 +13,9 @@ from typing import Any
 from ragjury.formats.files import Entry, stem
 from ragjury.formats.headers import fold
 from ragjury.formats.notes import quoted
-from ragjury.formats.tables import Table, path_of, read_table, unguard
-from ragjury.qa.questions import MEAN
+from ragjury.formats.spreadsheet import unguard
+from ragjury.formats.tables import Table, path_of, read_table
+from ragjury.qa.questions import MEAN, whole
 from ragjury.records.choices import Question
 from ragjury.records.snippets import document_name
 
@@ -25,6 +26,7 @@ _TEXTS = ("question", "query", "stem", "prompt")
 _OPTIONS = ("options", "choices")
 _ANSWERS = ("answeridx", "answerkey", "answer", "correctanswer", "correct", "cop", "label", "answerindex")
 _POSITIONS = ("answeridx", "answerindex", "cop", "label")
+_LETTERS = ("answeridx", "answerkey")
 _GOLD = ("pmid", "pmids", "gold", "golddocuments", "relevant")
 _OPTION_COLUMN = re.compile(r"(?:op|option|choice|answer|ending)?([a-z])|(?:op|option|choice|ending)(\d\d?)")
 _LETTER = re.compile(r"\(?([A-Za-z])[).]?")
@@ -33,6 +35,8 @@ _LETTERED = re.compile(r"\(?([A-Za-z])[).:]\s+(.*)", re.DOTALL)
 
 @dataclass(frozen=True)
 class _Row:
+    """An option that was left empty still has its place in `options`. The answer is from `column`."""
+
     entry: Entry
     set: str
     id: str
@@ -40,7 +44,7 @@ class _Row:
     options: dict[str, str]
     answer: str
     gold: tuple[str, ...]
-    is_position: bool
+    column: str
 
 
 def table_questions(table: Table, notes: list[str]) -> list[Question]:
@@ -75,41 +79,39 @@ def _row(entry: Entry, set_name: str, id: str) -> _Row:
     columns = f"The columns are {quoted(entry.value)}."
     if not (text := first_text(cells, _TEXTS)):
         raise entry.error(f'there is no "question". {columns}')
-    if len(options := _options(entry, cells)) < 2:
+    options = _options(entry, cells)
+    while options and not options[max(options)]:
+        del options[max(options)]
+    if sum(map(bool, options.values())) < 2:
         raise entry.error(
             f'a question needs two options or more: columns "A", "B", or a list "options". {columns}'
         )
     if not (answer := first_text(cells, _ANSWERS)):
         raise entry.error(f'there is no "answer", with the letter of the right option. {columns}')
+    answer = answer if answer in options.values() else whole(answer)
     if (set_name := first_text(cells, SETS) or set_name) == MEAN:
         raise entry.error(f'a set cannot be called "{MEAN}", which names the mean of all sets. Rename it.')
     gold = _listed(next((cells[name] for name in _GOLD if name in cells), []))
     names = gold if isinstance(gold, list) else re.split(r"[;,|]|(?<=\d) (?=\d+\b)", _text(gold))
-    documents = tuple(
-        filter(None, (document_name(re.sub(r"^\s*(\d+)\.0$", r"\1", _text(name))) for name in names))
-    )
+    documents = tuple(filter(None, (document_name(whole(_text(name))) for name in names)))
     given = _listed(next((cells[name] for name in _OPTIONS if name in cells), None))
     labels = given.get("label", list(given)) if isinstance(given, dict) else []
     # Options may have labels of their own, such as 1 to 4, and the answer is then one of those.
     if isinstance(labels, list) and answer.isdecimal() and answer in (own := list(map(_text, labels))):
         own = own if "label" in given else sorted(own, key=lambda label: label.zfill(3))
         answer = dict(zip(own, options, strict=False)).get(answer, answer)
-    is_position = answer.isdecimal() and next(name for name in _ANSWERS if name in cells) in _POSITIONS
-    return _Row(entry, set_name, first_text(cells, IDS) or id, text, options, answer, documents, is_position)
+    column = next(name for name in _ANSWERS if name in cells)
+    return _Row(entry, set_name, first_text(cells, IDS) or id, text, options, answer, documents, column)
 
 
 def _options(entry: Entry, cells: dict[str, Any]) -> dict[str, str]:
     given = _listed(next((cells[name] for name in _OPTIONS if name in cells), None))
     if given is None:
-        columns = {m[1] or m[2]: cells[key] for key in cells if (m := _OPTION_COLUMN.fullmatch(key))}
-        # A lone column "n" or "x" beside the options is none of them.
-        named = {fold(key) for key in entry.value}
-        letters = next((n for n, c in enumerate(ascii_uppercase.lower()) if c not in named), 26)
-        given = {k: v for k, v in columns.items() if k not in cells or k in ascii_uppercase.lower()[:letters]}
+        given = _option_columns(entry, cells)
     if isinstance(given, dict) and isinstance(given.get("text"), list):
         given = given["text"]
     if isinstance(given, dict) and all(_LETTER.fullmatch(str(key).strip()) for key in given):
-        lettered = {str(key).strip("(). ").upper(): _text(v) for key, v in given.items() if v is not None}
+        lettered = {str(key).strip("(). ").upper(): _text(v) for key, v in given.items()}
         return dict(sorted(lettered.items()))
     if isinstance(given, dict) and all(str(key).isdecimal() for key in given):
         given = [given[key] for key in sorted(given, key=int)]
@@ -122,19 +124,38 @@ def _options(entry: Entry, cells: dict[str, Any]) -> dict[str, str]:
     return dict(zip(ascii_uppercase, texts, strict=False))
 
 
+def _option_columns(entry: Entry, cells: dict[str, Any]) -> dict[str, Any]:
+    named = {fold(key) for key in entry.value}
+    letters = ascii_uppercase.lower()
+    # A lone column "n" or "x" beside the options is none of them.
+    bare = letters[: next((n for n, letter in enumerate(letters) if letter not in named), 26)]
+    found = (match for key in named if (match := _OPTION_COLUMN.fullmatch(key)))
+    given = {m[1] or str(int(m[2])): cells.get(m[0]) for m in found if len(m[0]) > 1 or m[0] in bare}
+    if given and all(map(str.isdecimal, given)):
+        return {str(n): given.get(str(n)) for n in range("0" not in given, max(map(int, given)) + 1)}
+    return given
+
+
 def _questions(rows: list[_Row]) -> list[Question]:
     seen: dict[tuple[str, str], _Row] = {}
     for row in rows:
         if (earlier := seen.setdefault((row.set, row.id), row)) is not row:
             place = f"{earlier.entry.unit} {earlier.entry.line}"
             raise row.entry.error(f'the id "{row.id}" is already that of {place}. Give each its own.')
-    answers = _answers(rows)
-    return [Question(r.set, r.id, r.text, r.options, a, r.gold) for r, a in zip(rows, answers, strict=True)]
+    questions = []
+    for row, answer in zip(rows, _answers(rows), strict=True):
+        options = {letter: text for letter, text in row.options.items() if text}
+        if answer not in options:
+            raise row.entry.error(
+                f'the answer "{row.answer}" is option {answer}, which is empty. Fill it in.'
+            )
+        questions.append(Question(row.set, row.id, row.text, options, answer, row.gold))
+    return questions
 
 
 def _answers(rows: list[_Row]) -> list[str]:
     """An answer is a letter or an option's text. Failing that, all of a file's answers are positions."""
-    named = [_named(row) for row in rows]
+    named = _named(rows)
     counts = all(row.answer.isdecimal() and int(row.answer) <= len(row.options) for row in rows)
     if all(named) and not counts:
         return named
@@ -161,13 +182,37 @@ def _answers(rows: list[_Row]) -> list[str]:
     return [list(row.options)[int(row.answer) - (not zero)] for row in rows]
 
 
-def _named(row: _Row) -> str:
-    if row.is_position:
+def _named(rows: list[_Row]) -> list[str]:
+    """Where "C" is one option's letter and another's text, the set's other answers show which is meant."""
+    readings = [(_by_letter(row), _by_text(row)) for row in rows]
+    habits: dict[str, set[bool]] = {row.set: set() for row in rows}
+    for row, (letter, text) in zip(rows, readings, strict=True):
+        # "A. C" is written to settle its own row, and shows no habit.
+        if bool(letter) != bool(text) and not row.answer.startswith(f"{text}. "):
+            habits[row.set].add(bool(letter))
+    named = []
+    for row, (letter, text) in zip(rows, readings, strict=True):
+        habit = {True} if row.column in _LETTERS else habits[row.set]
+        if letter and text and letter != text and len(habit) != 1:
+            raise row.entry.error(
+                f'the answer "{row.answer}" is the letter of option {letter}, and the text of option {text}. '
+                f'Write "{letter}. {row.options[letter][:80]}" or "{text}. {row.options[text]}", or call a '
+                'column of letters "answer_key".'
+            )
+        named.append(text or letter if habit == {False} else letter or text)
+    return named
+
+
+def _by_letter(row: _Row) -> str:
+    letter = _LETTER.fullmatch(row.answer)
+    return letter[1].upper() if letter and letter[1].upper() in row.options else ""
+
+
+def _by_text(row: _Row) -> str:
+    if row.answer.isdecimal() and row.column in _POSITIONS:
         return ""
-    if (letter := _LETTER.fullmatch(row.answer)) and letter[1].upper() in row.options:
-        return letter[1].upper()
     said = row.answer.casefold()
-    same = [
+    same = [key for key, text in row.options.items() if text == row.answer] or [
         key for key, text in row.options.items() if said in (text.casefold(), f"{key}. {text}".casefold())
     ]
     return same[0] if len(same) == 1 else ""
@@ -186,4 +231,6 @@ def _listed(cell: Any) -> Any:
 
 def _text(cell: Any) -> str:
     """A whole number stays whole, though pandas makes it a float beside a gap."""
+    if cell is None or cell != cell:
+        return ""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ragjury.charsets import decode
 from ragjury.records import InputError, digest
 from ragjury.records.choices import Question
 from ragjury.records.snippets import document_name
@@ -18,7 +20,7 @@ MEAN = "mean"
 
 def read_questions(benchmark: Any, notes: list[str]) -> list[Question]:
     """`benchmark` is a path, a DataFrame or a list of dicts."""
-    nested = _nested(Path(benchmark)) if isinstance(benchmark, str | os.PathLike) else None
+    nested = _nested(Path(benchmark), notes) if isinstance(benchmark, str | os.PathLike) else None
     if nested and (plain := _plain(nested)):
         return plain
     from ragjury.qa.question_rows import nested_questions, table_questions
@@ -46,7 +48,12 @@ def choose(
     return [question for question in questions if question.key in kept]
 
 
-def _nested(path: Path) -> dict[str, dict[str, Any]] | None:
+def whole(text: str) -> str:
+    """pandas writes 101 as 101.0 in a column that has a gap."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", text) if "." in text else text
+
+
+def _nested(path: Path, notes: list[str]) -> dict[str, dict[str, Any]] | None:
     """The file's content, if it goes from sets to ids to questions.
 
     Its faults are the table reader's to tell.
@@ -59,7 +66,7 @@ def _nested(path: Path) -> dict[str, dict[str, Any]] | None:
             import gzip
 
             data = gzip.decompress(data)
-        sets = json.loads(data)
+        sets = json.loads(decode(data, path, notes))
         if isinstance(sets, dict) and all(isinstance(rows, dict) for rows in sets.values()):
             rows = [row for own in sets.values() for row in own.values()]
             return sets if rows and all(isinstance(row, dict) for row in rows) else None
@@ -81,7 +88,7 @@ def _plain(sets: dict[str, dict[str, Any]]) -> list[Question] | None:
                 and len(options) > 1
                 and len(row) == (4 if isinstance(gold, list) else 3)
                 and "ABCDEFGHIJ".startswith("".join(options))
-                and all(isinstance(option, str) for option in options.values())
+                and all(isinstance(option, str) and option.strip() for option in options.values())
             )
             if not sound or not text.strip():
                 return None
