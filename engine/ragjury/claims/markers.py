@@ -1,9 +1,10 @@
 """Citation markers: telling them from other brackets, and finding the sources that they name."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ragjury.claims.file_names import ENDING, FileNames, with_page_fragments, without_page
 from ragjury.claims.times import TIMES, span_of
 
 SOURCE_LABEL = (
@@ -18,7 +19,7 @@ SOURCES_TITLE = re.compile(
     r"\s*(?:[:：](?P<rest>.*))?",
     re.IGNORECASE,
 )
-_FILE = r"(?P<file>[^\[\]()#,;\n]{1,200}\.(?:pdf|docx?|pptx?|xlsx?|html?|md|txt|csv|json))"
+_FILE = rf"(?P<file>[^\[\]()#,;\n]{{1,200}}{ENDING})"
 _BRACKETS = re.compile(
     r"\[\[(?P<double>[^\[\]\n]{1,300})\]\]"
     r"|\\?[\[【［〔](?P<single>[^\[\]【】［］〔〕\n]{1,300}?)\\?[\]】］〕]"
@@ -38,6 +39,9 @@ _INDEXED = re.compile(
     r"(?:(?<![\w'’.-])(?:[a-z]|arr|array|args|argv|lst|nums|df|obj|str|vec|buf|[a-z]+_\w+"
     r"|[a-z]+[A-Z][a-z]\w*)"
     r"|\w\(\)|[a-z]\.(?:shape|args|argv|iloc|loc|values|items))$"
+)
+INDEX_WORD = re.compile(
+    r"\b(?:ind(?:ex|ice)\w{0,2}|índice|subscript|offset|position) ?$|(?:索引|下标) ?$", re.I
 )
 _USED_AS_VALUE = re.compile(r"\s*(?:[-+*/]?=|\.[a-z_]+\()")
 _INTERVAL = re.compile(
@@ -66,7 +70,10 @@ class MarkerReader:
     more than positions do, and `base` knows where the markers start. With none, only ids count.
     """
 
-    def __init__(self, source_ids: Sequence[str] = (), base: int | None = 1) -> None:
+    def __init__(
+        self, source_ids: Sequence[str] = (), base: int | None = 1, files: Mapping[str, str] | None = None
+    ) -> None:
+        self._files = FileNames(source_ids, files)
         self._ordered = list(source_ids)
         self._base = base
         counting = any(self._ordered == [str(n + first) for n in range(len(source_ids))] for first in (0, 1))
@@ -87,6 +94,10 @@ class MarkerReader:
             before, after = text[max(0, start - 40) : start], text[end : end + 20]
             if start == end_of_code or _is_code(inside, before, after):
                 end_of_code = end
+                continue
+            # Where it names no source, "the index [0]" or "[0] is first" speaks of a list.
+            spoken_of = inside == "0" and (INDEX_WORD.search(before) or re.match(" [a-z]", after))
+            if spoken_of and not self._numbered(0):
                 continue
             link = LINK_TARGET.match(text, end) if match["single"] else None
             if not self.source(inside) and (timed := self._read_timed(inside)):
@@ -119,6 +130,8 @@ class MarkerReader:
         return tuple(dict.fromkeys(citations + (self._read(rest, True) if rest else []))), tuple(ranges)
 
     def _read(self, inside: str, closes_sentence: bool) -> list[str]:
+        if not inside.isdecimal() and (named := self._read_by_file(inside)):
+            return named
         if id := self.source(inside):
             return [id]
         parts = [part for part in _SEPARATOR.split(inside) if part and not _LOCATOR.fullmatch(part)]
@@ -136,10 +149,24 @@ class MarkerReader:
             return [c for part, cited in zip(parts, found, strict=True) for c in cited or [f"[{part}]"]]
         return []
 
+    def _read_by_file(self, inside: str) -> list[str]:
+        """Nothing, unless some part names a source's file."""
+        if (whole := self._files.find(inside)) or self.source(inside):
+            return whole
+        parts = [part for part in _SEPARATOR.split(with_page_fragments(inside)) if part]
+        found = [self._files.find(part) or self._files.find(_unlabelled(part)) for part in parts]
+        if not any(found):
+            return []
+        return [
+            citation
+            for part, own in zip(parts, found, strict=True)
+            if own or not _LOCATOR.fullmatch(part)
+            for citation in own or self._read_part(without_page(part)) or [f"[{part}]"]
+        ]
+
     def _read_file(self, file: re.Match[str]) -> str:
         """A page of a file cites the file, unless the page is a source itself."""
-        prefix = _PREFIX.match(file["file"])
-        names = (file[0], file["file"], file["file"][prefix.end() if prefix else 0 :])
+        names = (file[0], file["file"], _unlabelled(file["file"]))
         return next(filter(None, map(self.source, names)), f"[{file[0]}]")
 
     def _read_part(self, part: str) -> list[str]:
@@ -166,6 +193,11 @@ class MarkerReader:
         position = -1 if self._base is None else number - self._base
         by_position = self._ordered[position] if 0 <= position < len(self._ordered) else None
         return self._ids.get(str(number), by_position)
+
+
+def _unlabelled(name: str) -> str:
+    prefix = _PREFIX.match(name)
+    return name[prefix.end() :] if prefix else name
 
 
 def _is_code(inside: str, before: str, after: str) -> bool:

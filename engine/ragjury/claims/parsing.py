@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
@@ -37,8 +37,13 @@ class ParsedText:
     incomplete: bool = False
 
 
-def parse_text(text: str, source_ids: Sequence[str] = (), citation_base: int | None = 1) -> ParsedText:
-    """Split an answer into sentences, and resolve its markers to `source_ids`.
+def parse_text(
+    text: str,
+    source_ids: Sequence[str] = (),
+    citation_base: int | None = 1,
+    files: Mapping[str, str] | None = None,
+) -> ParsedText:
+    """Split an answer into sentences, and resolve its markers to `source_ids`, or to those of their `files`.
 
     Structure survives in the sentences' wording, so that they can be stored and decomposed later:
     a heading ends in a colon, a table row or a JSON field reads "header: cell; header: cell", and a
@@ -46,7 +51,7 @@ def parse_text(text: str, source_ids: Sequence[str] = (), citation_base: int | N
     Thinking and lists of sources are left out.
     Of the titles "##Reason:" and "##Answer:", the second stays as the heading "Answer:".
     """
-    reader = MarkerReader(source_ids, citation_base)
+    reader = MarkerReader(source_ids, citation_base, files)
     text, incomplete = blank_thinking(text)
     if (record := fields(text)) is not None:
         return ParsedText(tuple(said for field in record for said in _field(field, reader)), incomplete)
@@ -75,19 +80,6 @@ def parse_text(text: str, source_ids: Sequence[str] = (), citation_base: int | N
                 citations = _distinct([sentences[-1].citations, sentence.citations])
                 sentences[-1] = replace(sentences[-1], citations=citations, end=sentence.end)
     return ParsedText(tuple(_with_ranges(sentence, text, reader) for sentence in sentences), incomplete)
-
-
-def detect_citation_base(texts: Iterable[str]) -> int:
-    """Return 0 if any of a file's answers cites source 0, and otherwise 1."""
-    reader = MarkerReader(["first"], base=0)
-    for text in texts:
-        if any(
-            "first" in marker.citations
-            for marker in reader.markers(without_code(blank_thinking(text)[0]))
-            if "0" in text[marker.start : marker.end]
-        ):
-            return 0
-    return 1
 
 
 def _with_ranges(sentence: Sentence, text: str, reader: MarkerReader) -> Sentence:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ragjury.claims import parse_text
+from ragjury.claims.file_names import ENDING, FileNames
 from ragjury.claims.times import TIMES, split_time
 from ragjury.formats.ids import Spellings
 from ragjury.formats.native import AnswerRow, ClaimRow, NuggetRow, QueryRow, SentenceRow
@@ -14,6 +15,10 @@ from ragjury.formats.topics import Topic
 from ragjury.records import Answer, Claim, Nugget, Reference, Sentence, Source, Span
 
 _BRACKETS = re.compile(r"\[([^\[\]\n]{1,300})\]")
+_NAMED_PASSAGE = re.compile(
+    rf"^\[?((?:[^\s\[\]:]{{1,200}} ){{0,5}}[^\s\[\]:]{{1,200}}{ENDING}(?:#[\w=-]{{1,40}})?)\]?:\s",
+    re.I | re.M,
+)
 
 
 def names_in(row: QueryRow) -> Iterator[str]:
@@ -44,12 +49,13 @@ def assemble(
     A TREC `run` cites by id alone, and may cite from the collection what its references do not list.
     With no `base`, the system never saw its sources numbered.
     """
+    sources: list[Source] | None
     if row.sources is not None:
-        sources = _read_sources(row.sources, folder, library, base)
+        sources, files = _read_sources(row.sources, row.answer, folder, library, base)
     elif topic is not None and topic.row.sources is not None:
-        sources = _read_sources(topic.row.sources, topic.folder, library, base)
+        sources, files = _read_sources(topic.row.sources, row.answer, topic.folder, library, base)
     else:
-        sources = None
+        sources, files = None, {}
     off_topic: list[Source] = []
     if row.sources is None or run:
         known = Spellings(source.id for source in sources or [])
@@ -64,8 +70,8 @@ def assemble(
             sources = [library.resolve(SourceRow(id=name), name, folder) for name in others]
 
     numbered = row.sources is not None and not run
-    citations = _Citations([source.id for source in sources or []], base, numbered)
-    parsed = parse_text(row.answer, citations.ids, base)
+    citations = _Citations([source.id for source in sources or []], base, numbered, files)
+    parsed = parse_text(row.answer, citations.ids, base, files)
     sentences = parsed.sentences
     if row.sentences is not None:
         sentences = _supplied_sentences(row.sentences, row.answer, citations)
@@ -101,17 +107,20 @@ def _nugget(row: NuggetRow) -> Nugget:
 
 
 class _Citations:
-    """Turns supplied citations into source ids: by id in any spelling, else by position."""
+    """Turns supplied citations into source ids: by id in any spelling, by file, else by position."""
 
-    def __init__(self, ids: list[str], base: int | None, numbered: bool) -> None:
+    def __init__(self, ids: list[str], base: int | None, numbered: bool, files: dict[str, str]) -> None:
         self.ids = ids
         self.base = base
+        self.files = files
+        self._by_file = FileNames(ids, files)
         self._spellings = Spellings(ids)
         counted = enumerate(ids, base) if numbered and base is not None else ()
         self._positions = {str(number): id for number, id in counted}
 
     def resolve(self, names: Iterable[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self._read(name)[0] for name in names if name))
+        found = (self._by_file.find(name) or [self._read(name)[0]] for name in names if name)
+        return tuple(dict.fromkeys(id for ids in found for id in ids))
 
     def ranges(self, names: Iterable[str]) -> tuple[tuple[str, float, float], ...]:
         read = [self._read(name) for name in names]
@@ -123,18 +132,40 @@ class _Citations:
 
 
 def _read_sources(
-    rows: Sequence[SourceRow], folder: Path, library: Library, base: int | None
-) -> list[Source]:
-    """Read the sources in order. Passages that share an id are told apart as `id`, `id (2)` and so on."""
+    rows: Sequence[SourceRow], answer: str, folder: Path, library: Library, base: int | None
+) -> tuple[list[Source], dict[str, str]]:
+    """Read the sources in order, and tell their files.
+
+    Passages that share an id are told apart as `id`, `id (2)` and so on.
+    """
     sources: dict[str, Source] = {}
-    for number, row in enumerate(rows, 1 if base is None else base):
+    files = {}
+    for number, row in enumerate(
+        (part for given in rows for part in _passages(given, answer)), 1 if base is None else base
+    ):
         source = library.resolve(row, row.id or row.path or str(number), folder)
         id, repeat = source.id, 1
         while id in sources:
             repeat += 1
             id = f"{source.id} ({repeat})"
         sources[id] = replace(source, id=id)
-    return list(sources.values())
+        if file := row.cited_as or source.path:
+            files[id] = file
+    return list(sources.values()), files
+
+
+def _passages(row: SourceRow, answer: str) -> list[SourceRow]:
+    """A bare text such as `guide.pdf#page=3: It opened.` names its own source, and may hold several.
+
+    A name with no page may as well be part of the text, unless the answer has it too.
+    """
+    text = "" if row.id or row.path else (row.text or "").lstrip()
+    if ":" not in text[:250] or not _NAMED_PASSAGE.match(text):
+        return [row]
+    parts = _NAMED_PASSAGE.split(text)[1:]
+    if not any("#" in id or id in answer for id in parts[::2]):
+        return [row]
+    return [SourceRow(id=id, text=said.strip()) for id, said in zip(parts[::2], parts[1::2], strict=True)]
 
 
 def _supplied_citations(row: AnswerRow) -> list[str]:
@@ -154,7 +185,7 @@ def _supplied_sentences(rows: list[SentenceRow], text: str, citations: _Citation
         start = text.find(plain, cursor)
         first, last = (start, start + len(plain)) if start >= 0 else (None, None)
         cursor = last or cursor
-        parts = parse_text(plain, citations.ids, citations.base).sentences
+        parts = parse_text(plain, citations.ids, citations.base, citations.files).sentences
         marked = tuple(dict.fromkeys(id for part in parts for id in part.citations))
         if marked or "think>" in plain:
             plain = " ".join(part.text for part in parts)

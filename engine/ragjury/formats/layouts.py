@@ -21,7 +21,7 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "query": ("query", "question", "userinput", "input"),
     "query_id": ("queryid", "questionid", "topicid", "qid"),
     "system": ("system",),
-    "reference": ("reference", "groundtruth", "groundtruths", "gtanswer", "expectedoutput"),
+    "reference": ("reference", "groundtruth", "groundtruths", "gtanswer", "expectedoutput", "truth"),
     "sources": (
         *("sources", "retrievedcontexts", "retrievedcontext", "retrievalcontext", "contexts", "context"),
         *("passages", "documents", "docs", "document"),

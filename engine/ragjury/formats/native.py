@@ -9,13 +9,17 @@ from ragjury.formats.layouts import SOURCE_IDS, SOURCE_PATHS, SOURCE_TEXTS
 from ragjury.formats.validation import Id, OneOrMore, Row, Text, Weight, field_name
 from ragjury.media.files import kind_of
 
+_FILE_KEYS = ("sourcepage", *SOURCE_PATHS, "source", "sourcefile")
+_PAGE_KEYS = ("pagelabel", "page", "pagenumber")
+
 
 class SourceRow(Row):
-    """`transcript`, `start` and `end` apply to recordings alone."""
+    """`transcript`, `start` and `end` apply to recordings alone. `cited_as` is a passage's file."""
 
     id: Id | None = None
     text: Text | None = None
     path: str | None = None
+    cited_as: str | None = None
     transcript: Text | None = None
     start: Any = None
     end: Any = None
@@ -31,6 +35,7 @@ class SourceRow(Row):
         row["id"] = next((cells[name] for name in SOURCE_IDS if cells.get(name, "") != ""), None)
         row["text"] = text = next((cells[name] for name in SOURCE_TEXTS if name in cells), None)
         row["path"] = next((cells[name] for name in SOURCE_PATHS if name in cells), None)
+        row["cited_as"] = _file_of(cells)
         title = cells.get("title")
         titled = isinstance(title, str) and isinstance(text, str) and text.strip() and not row["path"]
         if titled and not str(text).lstrip().startswith(title := str(title).strip()):
@@ -54,6 +59,15 @@ class SourceRow(Row):
     @property
     def is_recording(self) -> bool:
         return kind_of(self.path or "") in ("audio", "video")
+
+
+def _file_of(cells: dict[str, Any]) -> str | None:
+    """As `guide.pdf#page=3`. LangChain and LlamaIndex keep the file and the page in `metadata`."""
+    if isinstance(about := cells.get("metadata"), dict):
+        cells = {fold(key): cell for key, cell in about.items()} | cells
+    file = next((cells[name] for name in _FILE_KEYS if isinstance(cells.get(name), str)), None)
+    page = file and next((cells[name] for name in _PAGE_KEYS if str(cells.get(name)).isdecimal()), None)
+    return file if not file or page is None or "#" in file else f"{file}#page={page}"
 
 
 class ClaimRow(Row):
