@@ -47,6 +47,11 @@ def guess(entries: Sequence[Entry], known: Mapping[str, str]) -> dict[str, str]:
         if named and field not in known:
             found[field] = named[0]
             free = [name for name in free if name != named[0]]
+    # An id tells queries apart: one that many share, such as `provider.id`, is of something else.
+    if "query_id" in found and (query := found.get("query") or known.get("query")) in cells:
+        ids, queries = (set(map(str, cells[name])) for name in (found["query_id"], query))
+        if len(ids) < len(queries):
+            del found["query_id"]
     if "answer" not in known:
         _by_content(cells, free, found, {*known, *found})
     return found

@@ -73,7 +73,9 @@ class Input:
         pair = (
             ("id", "text") if documents else ("query_id", "reference" if holds == "references" else "query")
         )
-        self.entries = read_table(table, notes, Expected(names, pair, bool(holds), every_sheet=True))
+        paths = tuple(filter(None, mapping.values()))
+        expected = Expected(names, pair, bool(holds), every_sheet=True, paths=paths)
+        self.entries = read_table(table, notes, expected)
         if path and self.entries[0].tabular:
             self.entries = without_summary(self.entries, notes)
         self.layout = layouts.as_told(self.entries, holds) if holds else self._detect()

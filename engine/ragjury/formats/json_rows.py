@@ -7,8 +7,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from ragjury.formats.deepeval import run_rows
 from ragjury.formats.files import Entry
 from ragjury.formats.headers import Expected, fold
+from ragjury.formats.json_paths import lists_of_objects, member, relative
 from ragjury.formats.limits import DEEPEST, LONGEST_CELL, TOO_DEEP, plain
 from ragjury.records import InputError
 
@@ -56,11 +58,11 @@ def _document_rows(path: Path, text: str, document: Any, start: int, expected: E
     if not isinstance(document, dict):
         return [Entry(path, start, document)]
     try:
-        rows = _unwrapped(document, expected)
+        within, rows = _wrapped_rows(document, expected)
     except ValueError as error:
         raise InputError(f"{path}, line {start}: {error}") from None
     if rows is not None:
-        return [Entry(path, number, row, unit="row") for number, row in enumerate(rows, 1)]
+        return [Entry(path, number, row, unit="row", within=within) for number, row in enumerate(rows, 1)]
     members = zip(document.items(), _member_lines(text, 2), strict=False)
     if all(isinstance(value, dict) for value in document.values()):
         return [Entry(path, line, value, key) for (key, value), line in members]
@@ -68,6 +70,35 @@ def _document_rows(path: Path, text: str, document: Any, start: int, expected: E
     if texts and expected.pair and expected.certain and not expected.among(document):
         return [Entry(path, line, dict(zip(expected.pair, pair, strict=True))) for pair, line in members]
     return [Entry(path, start, document)]
+
+
+def _wrapped_rows(document: dict[str, Any], expected: Expected) -> tuple[str, list[Any] | None]:
+    """The rows inside a document, and the path to their list if it is nested or the user has named it."""
+    whole_row = any(
+        fold(name) in _OF_ONE_ROW and not isinstance(v, dict | list) for name, v in document.items()
+    )
+    if expected.paths and not whole_row:
+        for path, items, _ in lists_of_objects(document):
+            others = [column for column in expected.paths if not relative(column, path)]
+            if len(others) < len(expected.paths) and all(member(document, c) is None for c in others):
+                return path, items
+    if (rows := run_rows(document)) is not None or (rows := _unwrapped(document, expected)) is not None:
+        return "", rows
+    # Members that are alike are rows themselves, keyed by their ids.
+    first, second = (*islice(document.values(), 2), None, None)[:2]
+    if whole_row or (isinstance(first, dict) and isinstance(second, dict) and first.keys() == second.keys()):
+        return "", None
+    found = []
+    for path, items, beside in lists_of_objects(document):
+        outer, name = expected.among(beside), path.rpartition(".")[2]
+        inner = len(expected.among(items[0])) + sum(member(items[0], c) is not None for c in expected.paths)
+        of_a_row = not outer.isdisjoint((*_OF_ONE_ROW, "prediction", "article", *map(fold, expected.paths)))
+        is_cell = expected.among([name]) and fold(name) not in _WRAPPERS
+        if "." in path and not (of_a_row or is_cell) and (not outer or inner > len(outer)):
+            found.append((inner, path, items))
+    most = max((inner for inner, _, _ in found), default=0)
+    best = [(path, items) for inner, path, items in found if inner == most]
+    return best[0] if len(best) == 1 else ("", None)
 
 
 def _unwrapped(document: dict[str, Any], expected: Expected) -> list[Any] | None:
@@ -124,10 +155,10 @@ def _member_lines(text: str, tokens: int) -> Iterator[int]:
 
 def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     value: dict[str, Any] = {}
-    for key, member in pairs:
+    for key, cell in pairs:
         if key in value:
             raise ValueError(f'the key "{key}" appears twice in one object. Keep one.')
-        value[key] = member
+        value[key] = cell
     return value
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, TypeVar
 
-from ragjury.formats import dialects, extras, layouts
+from ragjury.formats import deepeval, dialects, extras, layouts
 from ragjury.formats.cells import read_cell
 from ragjury.formats.files import Entry
 from ragjury.formats.guessing import cells_of, flags, guess
 from ragjury.formats.headers import fold
+from ragjury.formats.json_paths import member, relative
 from ragjury.formats.layouts import Layout
 from ragjury.formats.native import QueryRow
 from ragjury.formats.notes import quoted, sample
@@ -57,7 +59,7 @@ class Translator:
     def is_remark(self, entry: Entry) -> bool:
         """Is this a table's row of units or comments, with nothing in the columns that are read?"""
         asked = entry.tabular and self.columns.keys() & {"query", "query_id"}
-        cells = (_member(entry.value, column) for column in self.columns.values())
+        cells = (member(entry.value, column) for column in self.columns.values())
         return bool(asked) and not any(cell is not None and str(cell).strip() for cell in cells)
 
     def guessed(self) -> dict[str, str]:
@@ -91,10 +93,13 @@ class Translator:
         return rows
 
     def _find(self, column: str) -> str | None:
-        """A column as the file spells it. `a.b` is the member `b` of the object in `a`."""
+        """A column as the file spells it, or a path into one, from the row or from the top of the file."""
+        within = self.entries[0].within
+        column = (within and relative(column, within)) or column
         if fold(column) in self._present:
             return self._present[fold(column)] if column else None
-        return column if "." in column and any(_member(e.value, column) for e in self.entries) else None
+        nested = "." in column or "[" in column
+        return column if nested and any(member(e.value, column) is not None for e in self.entries) else None
 
     def _choose(self, unread: list[str]) -> dict[str, str]:
         columns = dict(self.mapped)
@@ -111,12 +116,13 @@ class Translator:
             columns["query_id"] = self._present["id"]
         if self.layout is layouts.DEEPEVAL and "query_id" not in (*columns, *unread):
             names = {str(entry.value.get("name") or "") for entry in self.entries} - {""}
+            names = {name for name in names if not deepeval.NUMBERED_NAME.search(name)}
             columns |= {"query_id": "name"} if len(names) == len(self.entries) else {}
         return columns
 
     def _is_rating(self, column: str) -> bool:
         """A column called just "relevant" holds ids only as lists: a yes or a 1 there rates the answer."""
-        cells = (_member(entry.value, column) for entry in self.entries)
+        cells = (member(entry.value, column) for entry in self.entries)
         listed = (isinstance(cell, list) or str(cell).startswith("[") or "|" in str(cell) for cell in cells)
         return fold(column) == "relevant" and not any(listed)
 
@@ -128,7 +134,7 @@ class Translator:
                 raise entry.error(f"the keys {quoted(keys)} mean the same. Keep one.")
         row: dict[str, Any] = {}
         for field, column in self.columns.items():
-            cell = spelled[column] if column in spelled else _member(spelled, column)
+            cell = spelled[column] if column in spelled else member(spelled, column)
             try:
                 cell = self._cell(field, column, cell, entry)
             except ValueError as error:
@@ -143,11 +149,7 @@ class Translator:
         if self.layout.answer_optional:
             row.setdefault("answer", "")
         if "answer" in self.columns and not {"answer", "answer_path"} & row.keys():
-            if not entry.tabular:
-                raise entry.error(
-                    f'"{self.columns["answer"]}" is missing or null. Add it, or rename the key that holds '
-                    f"it ({', '.join(spelled) or 'none'})."
-                )
+            self._refuse_misnamed_answer(entry, rest)
             row["answer"] = [] if self.layout.is_run else ""
             self._blank_answers += 1
         self._reshape(row, rest, entry, base)
@@ -156,6 +158,23 @@ class Translator:
         found.query = found.query.strip()
         found.extras = extras.flatten(rest, self._left_out)
         return found
+
+    @cached_property
+    def _beside_answers(self) -> set[str]:
+        column = self.columns["answer"]
+        answered = (entry.value for entry in self.entries if member(entry.value, column) is not None)
+        return {fold(name) for row in answered for name in row}
+
+    def _refuse_misnamed_answer(self, entry: Entry, rest: Mapping[str, Any]) -> None:
+        """A null or absent answer is an empty one, unless a key that answered rows lack stands for it."""
+        column = self.columns["answer"]
+        if entry.tabular or fold(column.partition(".")[0]) in map(fold, entry.value):
+            return
+        if strange := [name for name in rest if fold(name) not in self._beside_answers]:
+            raise entry.error(
+                f'"{column}" is missing. Add it, as null if the system gave none, or rename the key that '
+                f"holds it ({', '.join(strange)})."
+            )
 
     def _cell(self, field: str, column: str, cell: Any, entry: Entry) -> Any:
         if isinstance(cell, str) and entry.tabular:
@@ -166,7 +185,8 @@ class Translator:
         if isinstance(cell, str) and (field in _LISTS or (field == "answer" and self.layout.is_run)):
             bars = self.layout.bars == "always" or (self.layout.bars == "in tables" and entry.tabular)
             try:
-                cell, reading = read_cell(cell, bars and field != "history" and field in _LISTS)
+                bars = bars and field != "history" and field in _LISTS
+                cell, reading = read_cell(cell, bars, passages=field == "sources")
             except ValueError:
                 # ARES and Phoenix hold one passage, whatever it starts with.
                 if self.layout.bars != "never":
@@ -185,7 +205,7 @@ class Translator:
     def _object(self, cell: dict[str, Any], column: str, entry: Entry) -> Any:
         """A passage that is JSON itself stays a text."""
         names = set(map(fold, cell))
-        return cell if names & {"text", "path"} else _member(entry.value, column)
+        return cell if names & {"text", "path"} else member(entry.value, column)
 
     def _reshape(self, row: dict[str, Any], rest: dict[str, Any], entry: Entry, base: int | None) -> None:
         if self.layout.is_run:
@@ -255,16 +275,6 @@ def _texts(cell: str) -> list[str] | None:
         if isinstance(value, list) and all(isinstance(item, str) for item in value):
             return value
     return None
-
-
-def _member(row: Mapping[str, Any], column: str) -> Any:
-    """The cell of a column, or of a dotted path into one."""
-    cells = {fold(name): cell for name, cell in row.items()}
-    if fold(column) in cells:
-        return cells[fold(column)]
-    outer, _, inner = column.partition(".")
-    nested = extras.unpacked(outer, cells.get(fold(outer)))
-    return _member(nested, inner) if inner and isinstance(nested, dict) else None
 
 
 def _with_metadata(entry: Entry) -> Entry:
