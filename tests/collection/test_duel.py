@@ -68,6 +68,43 @@ def test_a_failure_is_no_loss_and_a_skip_no_vote(project, services, judge):
     assert project.live.typed_votes() == []
 
 
+def voted(project, judge):
+    duel = project.live.asker(judge).ask(QUESTION, "honest", "liar")
+    until(lambda: all(corner.answer for corner in duel.corners))
+    duel.vote("first" if "1800" in duel.corners[0].text else "second")
+    return duel
+
+
+def winners(project):
+    return {row.system: row.wins for row in project.arena.rank("human").ratings if row.wins}
+
+
+def test_votes_stay_with_a_run_that_is_removed(project, services, judge):
+    for _ in range(2):
+        project.live.run(QUESTIONS[:1], "honest")
+    voted(project, judge)
+    project.remove_system("honest@2")
+    assert winners(project) == {"honest@2": 1}
+    assert project.live.run(None, "honest").run.system == "honest@3"
+    assert winners(project) == {"honest@2": 1}
+
+
+def test_votes_on_other_settings_of_one_name_are_not_pooled(project, services, judge):
+    voted(project, judge)
+    project.live.define("honest", Service(services[0].url, headers={"X-Variant": "b"}))
+    voted(project, judge)
+    assert winners(project) == {"honest (earlier settings 1)": 1, "honest": 1}
+
+
+def test_a_vote_can_be_taken_back_but_not_cast_again(project, services, judge):
+    voted(project, judge)
+    duel = voted(project, judge)
+    duel.undo()
+    assert winners(project) == {"honest": 1}
+    with pytest.raises(InputError, match="has had its vote"):
+        duel.vote("tie")
+
+
 def test_a_typed_vote_never_calibrates_even_beside_complete_votes():
     judged, browsed = Vote("a", "b", 1.0, "q", human=False), Vote("a", "b", 1.0, "q", drawn=False)
     typed = Vote("a", "b", 0.0, "typed", drawn=False, typed=True)

@@ -92,7 +92,7 @@ def test_trouble_midway_loses_no_answer_and_is_named(project, service, trouble, 
     assert project.overview().systems == {"prod@1": 5}
 
     service.script, before = None, len(service.asked)
-    resumed = project.live.run(None, "prod")
+    resumed = project.live.run(None, "prod", new=False)
     assert (resumed.run.system, resumed.before, resumed.run.answered, resumed.run.failed) == (
         "prod@1",
         5,
@@ -105,11 +105,11 @@ def test_trouble_midway_loses_no_answer_and_is_named(project, service, trouble, 
 def test_a_changed_reply_is_not_guessed_at_again_until_the_paths_are_given(project, service):
     service.script = lambda question, usual: {"data": usual["data"]} if TOWNS[1] in question else None
     for target in (Service(service.url), None):
-        run = project.live.run(QUESTIONS[:2], "prod", target, concurrency=1).run
+        run = project.live.run(QUESTIONS[:2], "prod", target, new=False, concurrency=1).run
         assert run.answered == 1 and 'no list at "sources"' in run.failures[0].message
     service.script = lambda question, usual: renamed(usual)
     run = project.live.run(
-        None, "prod", Service(service.url, answer_path="result.text", sources_path="hits")
+        None, "prod", Service(service.url, answer_path="result.text", sources_path="hits"), new=False
     ).run
     assert (run.system, run.answered) == ("prod@1", 2)
 
@@ -154,12 +154,12 @@ def test_failed_questions_are_never_scored_and_too_many_stop_a_gate(project, ser
         with pytest.raises(InputError, match='"prod@3" got no answer'):
             project.review(request)
     service.script = None
-    assert project.live.run(None, "prod", new=True).run.system == "prod@3"
+    assert project.live.run(None, "prod", new=True).run.system == "prod@4"
     project.score(["info_f1"], judge=judge)
     (gate,) = project.review(Request(fail_if_worse=["info_f1"])).gates
     assert (gate.baseline, gate.passed) == ("prod@1", True)
     project.remove_system("prod@2")
-    assert [run.number for run in project.live.history().runs] == [1, 3]
+    assert [run.number for run in project.live.history().runs] == [1, 3, 4]
 
 
 def test_each_system_is_gated_against_its_last_run_on_the_same_questions(project, service, judge, load):
@@ -186,16 +186,59 @@ def test_each_system_is_gated_against_its_last_run_on_the_same_questions(project
             load({"answer": "So."}, system=name, replace=True)
 
 
-def test_a_run_with_gaps_is_not_continued_by_a_changed_system(project, service):
+def test_a_run_with_gaps_goes_on_only_when_told_to(command, service):
+    def run(flags=""):
+        asked = len(service.asked)
+        result = json.loads(command(f"run q.jsonl --project p --system prod --json {flags}").stdout)
+        return result["run"]["system"], len(service.asked) - asked
+
+    write_jsonl(Path("q.jsonl"), QUESTIONS[:8])
     service.script = lambda question, usual: error(400) if TOWNS[1] in question else None
-    plain, variant = Service(service.url), Service(service.url, headers={"X-Variant": "b"})
-    asked = ((plain, ""), (plain, ""), (variant, ""), (variant, "new index"))
-    assert [project.live.run(QUESTIONS[:2], "p", own, note=note).run.number for own, note in asked] == [
-        1,
-        1,
-        2,
-        3,
-    ]
+    assert run(f"--url {service.url}") == ("prod@1", 8)
+    assert run() == ("prod@2", 8)
+    service.script = None
+    assert run("--resume") == ("prod@2", 1)
+    assert run("--resume") == ("prod@3", 8)
+
+
+@pytest.mark.parametrize(
+    ("size", "headers", "note"), [(3, {}, ""), (2, {"X-Variant": "b"}, ""), (2, {}, "new index")]
+)
+def test_a_run_with_gaps_is_not_continued_by_a_changed_system(project, service, size, headers, note):
+    service.script = lambda question, usual: error(400) if TOWNS[1] in question else None
+    project.live.run(QUESTIONS[:2], "p", Service(service.url))
+    with pytest.raises(InputError, match="p@1 had other questions, settings"):
+        project.live.run(QUESTIONS[:size], "p", Service(service.url, headers=headers), new=False, note=note)
+    assert len(service.asked) == 2
+
+
+def test_a_run_in_which_everything_failed_stays_in_the_history(project, service):
+    service.script = lambda *_: error(400, "Down.")
+    project.live.run(QUESTIONS[:3], "prod", Service(service.url), note="bad deploy")
+    service.script = None
+    project.live.run(None, "prod")
+    runs = [(run.system, run.note, run.failed) for run in project.live.history().runs]
+    assert runs == [("prod@1", "bad deploy", 3), ("prod@2", "", 0)]
+
+
+def test_saved_settings_outlast_a_run_that_fails_or_leaves_them_out(project, service):
+    def run(target, **options):
+        notes = project.live.run(QUESTIONS[:1], "prod", target, retries=0, **options).notes
+        return project.live.systems()[0].definition, " ".join(notes)
+
+    saved = Service(service.url, '{"question": "{question}", "k": 8}', {"X-Tenant": "acme"})
+    project.live.define("prod", saved)
+    kept, said = run(Service(service.url))
+    assert kept == saved and "lack its template, header x-tenant" in said
+    assert run(lambda question: "So.")[0] == saved
+
+    other = Service(service.url, '{"question": "{question}", "k": 2}', saved.headers)
+    service.script = lambda *_: error(400)
+    assert run(other)[0] == saved
+    service.script = None
+    kept, said = run(other)
+    assert kept == other and saved.template in said
+    assert run(Service(service.url), replace=True)[0] == Service(service.url)
 
 
 def test_labels_on_unchanged_checks_carry_over(project, service, judge):
@@ -239,7 +282,7 @@ def test_a_killed_run_goes_on(project, service, tmp_path):
         ):
             time.sleep(0.1)
         process.kill()
-    result = project.live.run(questions, "prod")
+    result = project.live.run(questions, "prod", new=False)
     assert (result.before, result.run.answered, len(service.asked)) == (6, 10, 11)
 
 

@@ -5,16 +5,20 @@ from collections.abc import Iterator, Sequence
 from ragjury.evidence.language import language_of
 from ragjury.formats import text_id
 from ragjury.records import Vote
-from ragjury.records.runs import Run
 from ragjury.store import Transaction, runs, typed_votes
-from ragjury.store.typed_votes import Side
+from ragjury.store.runs import Version
+from ragjury.store.typed_votes import Side, TypedVote
 
 
 def typed(transaction: Transaction, between: Sequence[str] = ()) -> Iterator[Vote]:
     cast = typed_votes.load(transaction)
-    history = runs.listing(transaction) if cast else []
+    history = runs.versions(transaction) if cast else []
+    names = _names_without_runs(cast, history)
     for vote in cast:
-        first, second = (system_of(side, vote.created, history) for side in vote.sides)
+        first, second = (
+            names.get((side.family, side.signature)) or _run_of(side, vote.created, history)
+            for side in vote.sides
+        )
         if not between or {first, second} <= set(between):
             yield Vote(
                 first,
@@ -32,8 +36,19 @@ def typed(transaction: Transaction, between: Sequence[str] = ()) -> Iterator[Vot
             )
 
 
-def system_of(side: Side, when: str, history: Sequence[Run]) -> str:
-    """The last run of the same definition before the vote, or else the first after it, or the live system."""
+def _run_of(side: Side, when: str, history: Sequence[Version]) -> str:
+    """The last run of the same definition before the vote, or else the first after it."""
     own = [run for run in history if (run.family, run.signature) == (side.family, side.signature)]
-    before = [run for run in own if run.started <= when]
-    return before[-1].system if before else own[0].system if own else side.family
+    return next((run for run in reversed(own) if run.started <= when), own[0]).system
+
+
+def _names_without_runs(cast: Sequence[TypedVote], history: Sequence[Version]) -> dict[tuple[str, str], str]:
+    """Of a system's definitions that never had a run, the last has its name, and the others are numbered."""
+    ran = {(run.family, run.signature) for run in history}
+    voted = dict.fromkeys((side.family, side.signature) for vote in cast for side in vote.sides)
+    names = {}
+    for family in {family for family, _ in voted}:
+        own = [key for key in voted if key[0] == family and key not in ran]
+        for number, key in enumerate(own, 1):
+            names[key] = family if number == len(own) else f"{family} (earlier settings {number})"
+    return names

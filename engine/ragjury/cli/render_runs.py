@@ -58,7 +58,7 @@ def show_drafts(file: Path, drafted: Sequence["DraftQuestion"], as_json: bool) -
 
 def show_collected(result: "Collected", project: Path) -> None:
     run = result.run
-    resumed = f" It had {result.before:,} already; --new begins another run." if result.before else ""
+    resumed = f" It had {result.before:,} already." if result.before else ""
     say(f"{run.system} has answered {run.answered:,} of {count(run.questions, 'question')}.{resumed}", "bold")
     if run.answered:
         say(f"Median {run.median_seconds:.2f} s, 95% within {run.p95_seconds:.2f} s{_tokens(run)}.")
@@ -67,12 +67,15 @@ def show_collected(result: "Collected", project: Path) -> None:
     for note in result.notes:
         say(f"Note: {note}", "yellow")
     if run.answered < run.questions:
-        say("Questions without an answer are not scored. Run this again to ask only those.")
+        say("Questions without an answer are not scored. For an unchanged system, --resume asks them.")
     if run.answered:
         say(f"Next: ragjury score --project {shlex.quote(str(project))}", "dim")
 
 
 def show_history(history: "History") -> None:
+    if change := history.comparison:
+        say(f"{change.headline}.", "bold")
+        say(" ".join(filter(None, (change.losses, change.detail))))
     runs = table(
         "Run", "Started, UTC", "Answered", "Failed", "Median", "95% within", "Tokens", "Labels", "Note"
     )
@@ -96,7 +99,9 @@ def show_history(history: "History") -> None:
         )
     console().print(runs)
     cells = {
-        (s.metric, s.system): f"{s.value:.3f} ({span(s.low, s.high)}), {s.basis}" for s in history.scores
+        (s.metric, s.system): f"{s.value:.3f} ({span(s.low, s.high)}), {s.basis}"
+        + (f", at least: {s.lost:,} lost" if s.value != s.answered_value else "")
+        for s in history.scores
     }
     shown = [run.system for run in history.runs[-_LAST_RUNS:]]
     scores = table("Metric", *shown)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ragjury.cli.console import print_json, progress_display, reported_errors
-from ragjury.cli.options import AsJson, ProjectDir, Sources
+from ragjury.cli.options import AsJson, Encoding, ProjectDir, Sources
 from ragjury.cli.render_runs import show_collected, show_drafts, show_history, show_trial
 from ragjury.records import InputError
 
@@ -62,12 +62,17 @@ def run(
     ] = None,
     writer: Annotated[str | None, _text("SPEC", "The model that drafts them.")] = None,
     new: Annotated[
-        bool, typer.Option("--new", help="Begin a run even if the last one lacks answers.")
+        bool,
+        typer.Option("--new/--resume", help="Begin a run, or ask the same system what its last run lacks."),
+    ] = True,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Save these settings even if they leave out saved ones.")
     ] = False,
     note: Annotated[str, _text("TEXT", "What changed, for the history.")] = "",
     concurrency: Annotated[int | None, _text("N", "Questions at once; by default, 4 for a service.")] = None,
     timeout: Annotated[float, _text("SECONDS", "The longest wait for a service or a function.")] = 120,
     retries: Annotated[int, _text("N", "More tries after a failure that may pass.")] = 2,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Collect a live system's answers: from a service, a function, or a model over your documents."""
@@ -99,6 +104,7 @@ def run(
                     system,
                     target,
                     new=new,
+                    replace=replace,
                     note=note,
                     concurrency=concurrency,
                     retries=retries,

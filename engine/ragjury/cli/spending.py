@@ -49,6 +49,8 @@ def foretell_prompts(forecast: "Forecast", stderr: bool = True) -> None:
     usage = forecast.usage
     cost = f"about {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
     say(f"Estimate: prompts to send, {forecast.checks:,}; {cost}.", stderr=stderr)
+    for note in forecast.notes:
+        say(note, "yellow", stderr=stderr)
     show_endpoints(forecast, stderr)
 
 
@@ -70,7 +72,11 @@ def spending(receipt: "Receipt") -> dict[str, Any]:
     """The keys that a run with an LLM adds to its JSON."""
     if receipt.expected is None or receipt.used is None:
         return {}
-    return {"estimate": receipt.expected.to_dict(), "usage": asdict(receipt.used)}
+    return {
+        "estimate": receipt.expected.to_dict(),
+        "usage": asdict(receipt.used),
+        "excerpted": receipt.excerpted,
+    }
 
 
 def _tokens(usage: "Usage") -> str:

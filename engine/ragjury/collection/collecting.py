@@ -19,22 +19,22 @@ def now() -> str:
 def begin(
     transaction: Transaction, contender: Contender, queries: Sequence[Query], new: bool, note: str
 ) -> Run:
-    """Unless it is to be `new`, go on with the last run if that lacks answers and nothing has changed.
+    """Unless it is to be `new`, go on with the last run if that lacks answers.
 
-    Another `note` says that something has.
+    Only the user can know that the system is still the same, so going on is never the default.
     """
     name, definition = contender.name, contender.definition
     rows = [query.model_dump(exclude_defaults=True) for query in queries]
-    history = sorted(runs.listing(transaction, name), key=lambda run: run.number)
-    last = history[-1] if history else None
-    number = last.number + 1 if last else 1
-    changed = new or (last and note not in ("", last.note))
-    if last and not last.answered:
-        runs.remove(transaction, last.system)
-        number = last.number
-    elif last and not changed and last.lacking and _is_same(transaction, last, contender, rows):
+    last = max(runs.listing(transaction, name), key=lambda run: run.number, default=None)
+    if last and last.lacking and not new:
+        if note not in ("", last.note) or not _is_same(transaction, last, contender, rows):
+            raise InputError(
+                f"{last.system} had other questions, settings, documents or another note, so it cannot go "
+                "on with these. Give the same ones, or begin a new run."
+            )
         contender.target.paths.update(runs.paths(transaction, last.system) | contender.target.paths)
         return last
+    number = 1 + max((run.number for run in runs.versions(transaction) if run.family == name), default=0)
     for taken in (name, f"{name}@{number}"):
         if answers.query_ids(transaction, taken):
             raise InputError(
@@ -44,6 +44,7 @@ def begin(
         f"{name}@{number}", name, number, now(), definition.description, definition.signature, note, len(rows)
     )
     runs.add(transaction, run, rows)
+    runs.set_paths(transaction, run.system, contender.target.paths)
     return run
 
 

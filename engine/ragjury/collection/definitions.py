@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ragjury.collection.documents import CorpusSpec
 from ragjury.collection.requests import Blueprint
@@ -116,6 +116,36 @@ def checked(definition: Definition) -> Definition:
         definition = replace(definition, url=definition.url.strip(), headers=dict(definition.headers))
         definition.blueprint()
     return definition
+
+
+class Setting(NamedTuple):
+    """A saved setting that another definition changes, or has `dropped` with nothing in its place."""
+
+    name: str
+    value: str
+    dropped: bool
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.value}"
+
+
+def displaced(old: Definition, new: Definition) -> tuple[Setting, ...]:
+    """What would be lost of `old` if `new` took its place."""
+    before, after = _settings(old), _settings(new)
+    return tuple(
+        Setting(name, value, name not in after) for name, value in before.items() if after.get(name) != value
+    )
+
+
+def _settings(definition: Definition) -> dict[str, str]:
+    """Those that are not the default, by their names in words."""
+    own = {
+        name.replace("_", " "): str(value)
+        for name, value in vars(definition).items()
+        if name != "headers" and value != getattr(type(definition), name, None)
+    }
+    headers = definition.headers if isinstance(definition, Service) else {}
+    return own | {f"header {name.lower()}": value for name, value in headers.items()}
 
 
 def pack(definition: Service | Pipeline, project: Path) -> dict[str, Any]:

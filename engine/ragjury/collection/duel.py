@@ -92,6 +92,14 @@ class Duel:
                     typed_votes.add(transaction, vote)
             self.choice = choice
 
+    def undo(self) -> None:
+        """Take the vote back. No other takes its place, since the names have been seen."""
+        with self._voting:
+            if self.choice in _SHARES:
+                with self._database.write() as transaction:
+                    typed_votes.remove(transaction, self.id)
+                self.choice = "skip"
+
     def cancel(self) -> None:
         """A side that has stalled is left behind."""
         self._cancelled.set()

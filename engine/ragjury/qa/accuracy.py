@@ -23,7 +23,8 @@ class Accuracy:
 
     An `unparsed` reply is not right, unless the published parser's guess was `lucky`. Among those are the
     `refusals`, the `errors`, and the replies that name `several` options. A `missing` reply is left out of
-    `accuracy`, and not right in `of_all`; for so many of those, a request `failed`.
+    `accuracy`, and not right in `of_all`; for so many of those, a request `failed`, and so many were
+    `unasked`, as when a run in the project takes a sample.
     """
 
     run: str
@@ -43,6 +44,7 @@ class Accuracy:
     lucky: int
     missing: int
     failed: int
+    unasked: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,20 @@
 """All that a project's runs on multiple-choice questions show."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from statistics import fmean
 from typing import Any
 
 from ragjury.qa.accuracy import Accuracy, Gain, baselines, rights_of, score_marks
 from ragjury.qa.curves import Outcomes, Positions, Scaling, positions, scalings
+from ragjury.qa.keeping import IMPORTED
 from ragjury.qa.recall import Recall, recalls
 from ragjury.records.choices import Setup
 from ragjury.store import Transaction, attempts, questions
+
+_STRICT = (
+    "A reply that names no single option is not right here. MIRAGE's own scorer guesses at it, mostly A, so "
+    "its paper's figures for the same replies are higher. `ragjury qa score --parser published` gives those."
+)
 
 
 @dataclass(frozen=True)
@@ -46,13 +52,15 @@ class ChoiceReport:
 
 def choice_report(transaction: Transaction, baseline: str | None) -> ChoiceReport:
     answers, marks = questions.answers(transaction), attempts.marks(transaction)
+    held = attempts.runs(transaction)
+    imported = {name for name, (_, signature) in held.items() if signature == IMPORTED}
     runs = [
         Outcomes(
             setup,
             marks[name],
             {k: v for own in rights_of(answers, marks[name]).values() for k, v in own.items()},
         )
-        for name, (setup, _) in attempts.runs(transaction).items()
+        for name, (setup, _) in held.items()
         if marks[name]
     ]
     models = list(dict.fromkeys(run.setup.model for run in runs))
@@ -68,15 +76,17 @@ def choice_report(transaction: Transaction, baseline: str | None) -> ChoiceRepor
     )
     scores = score_marks(answers, {run.setup.name: run.marks for run in listed}, "strict", baseline)
     others = baselines([run.setup.name for run in listed], baseline)
+    # MIRAGE's folders give their runs names of a known form.
+    guessed = any(r.unparsed and r.run in imported and held[r.run][0].method != "other" for r in scores.runs)
     return ChoiceReport(
         sets={name: len(own) for name, own in answers.items()},
         setups=tuple(_facts(run, others.get(run.setup.name)) for run in listed),
-        runs=scores.runs,
+        runs=tuple(r if r.run in imported else replace(r, unasked=r.missing - r.failed) for r in scores.runs),
         differences=scores.differences,
         scaling=scalings(runs),
         positions=positions(runs, questions.with_gold(transaction)),
         recall=recalls(questions.finds(transaction)),
-        notes=scores.notes,
+        notes=(*scores.notes, _STRICT) if guessed else scores.notes,
     )
 
 

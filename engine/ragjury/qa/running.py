@@ -9,9 +9,11 @@ from ragjury.models.chat import Chat, Usage, prompt_tokens
 from ragjury.qa import prompts
 from ragjury.qa.answering import Answerer, Outcome
 from ragjury.qa.grid import Grid
+from ragjury.qa.successors import successor
 from ragjury.qa.supply import Supply
 from ragjury.records import Progress, Watcher, digest
 from ragjury.records.choices import Key, Mark, Question, Setup
+from ragjury.records.wording import count
 from ragjury.retrieval.context import evenly, leading
 from ragjury.store import Database, attempts
 
@@ -22,7 +24,7 @@ _REPLIES_PER_WORKER = 4
 @dataclass
 class GridSummary:
     """Of the `runs`' replies, so many were there `before`, were `made` now, or `failed`, by cause in
-    `failures`.
+    `failures`. Runs that began anew are `waiting` while their new replies cannot replace the stored ones.
     """
 
     runs: list[str] = field(default_factory=list)
@@ -31,7 +33,13 @@ class GridSummary:
     failed: int = 0
     failures: dict[str, int] = field(default_factory=dict)
     cancelled: bool = False
+    waiting: bool = False
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def message(self) -> str:
+        replies = count(self.before + self.made, "reply", "replies")
+        return f"{count(len(self.runs), 'run')} with {replies}, {self.made:,} of them new."
 
 
 class ModelRuns:
@@ -40,17 +48,21 @@ class ModelRuns:
     def __init__(self, chat: Chat, grid: Grid, corpora: Sequence[str], retrievers: Sequence[str]) -> None:
         self.chat, self._grid = chat, grid
         self.setups = grid.setups(chat.name.partition("@")[0], corpora, retrievers)
-        self._context = grid.context or chat.context
+        self._context = grid.context or chat.limit
         self.waiting: list[tuple[Question, list[Setup]]] = []
-        # Runs that begin anew take no stored reply from another run.
         self.anew = False
+
+    def begin_anew(self) -> None:
+        """The replies go to the runs' successors, and none is taken from another run."""
+        self.setups, self.anew = list(map(successor, self.setups)), True
 
     def signature(self, setup: Setup, supplies: Mapping[str, Supply]) -> str:
         """All that shapes a run's replies and is not in its name."""
         parts: list[object] = [self.chat.name, prompts.VERSION, self._grid.max_tokens]
         if setup.method != "cot":
             supply = supplies[setup.corpus]
-            parts += [self._context, supply.search.signature(supply.retrievers[setup.retriever])]
+            context = self._grid.context or self.chat.context
+            parts += [context, supply.search.signature(supply.retrievers[setup.retriever])]
         return digest(parts, [self._grid.rounds, self._grid.queries] if setup.method == "imedrag" else [])
 
     def plan(

@@ -29,15 +29,15 @@ def add_run(transaction: Transaction, setup: Setup, signature: str) -> None:
     )
 
 
-def clear_run(transaction: Transaction, name: str, signature: str | None) -> None:
-    """Drop a run's replies. It begins anew under a `signature`, and with none is gone."""
+def clear_run(transaction: Transaction, name: str, signature: str) -> None:
+    """Drop a run's replies, to make room for those of this signature."""
     transaction.rows("DELETE FROM attempts WHERE run = $name", name=name)
-    if signature is None:
-        transaction.rows("DELETE FROM choice_runs WHERE name = $name", name=name)
-    else:
-        transaction.rows(
-            "UPDATE choice_runs SET signature = $new WHERE name = $name", name=name, new=signature
-        )
+    transaction.rows("UPDATE choice_runs SET signature = $new WHERE name = $name", name=name, new=signature)
+
+
+def remove_run(transaction: Transaction, name: str) -> None:
+    transaction.rows("DELETE FROM attempts WHERE run = $name", name=name)
+    transaction.rows("DELETE FROM choice_runs WHERE name = $name", name=name)
 
 
 def save(

@@ -3,11 +3,24 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from ragjury.records.runs import Call, Run
 from ragjury.store.database import Transaction
 from ragjury.store.labels import CURRENT
+
+
+class Version(NamedTuple):
+    """As much of a run as outlasts its removal."""
+
+    system: str
+    family: str
+    number: int
+    started: str
+    signature: str
+
+
+_VERSION = ", ".join(Version._fields)
 
 
 def definitions(transaction: Transaction) -> dict[str, dict[str, Any]]:
@@ -36,6 +49,14 @@ def listing(transaction: Transaction, family: str | None = None) -> list[Run]:
     return [Run(*row) for row in rows]
 
 
+def versions(transaction: Transaction) -> list[Version]:
+    """Every run that there has been, oldest first."""
+    rows = transaction.rows(
+        f"SELECT {_VERSION} FROM runs UNION ALL SELECT {_VERSION} FROM removed_runs ORDER BY started, number"
+    )
+    return [Version(*row) for row in rows]
+
+
 def add(transaction: Transaction, run: Run, questions: Sequence[Mapping[str, Any]]) -> None:
     row = {key: value for key, value in asdict(run).items() if key not in ("answered", "failed")}
     transaction.insert(
@@ -44,6 +65,7 @@ def add(transaction: Transaction, run: Run, questions: Sequence[Mapping[str, Any
 
 
 def remove(transaction: Transaction, system: str) -> None:
+    transaction.rows(f"INSERT INTO removed_runs SELECT {_VERSION} FROM runs WHERE system = $s", s=system)
     for table in ("runs", "calls"):
         transaction.rows(f"DELETE FROM {table} WHERE system = $system", system=system)
 

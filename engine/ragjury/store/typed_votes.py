@@ -28,6 +28,10 @@ def add(transaction: Transaction, vote: TypedVote) -> None:
     transaction.insert("typed_votes", [vote._asdict() | {"sides": json.dumps(vote.sides)}], unique="id")
 
 
+def remove(transaction: Transaction, id: str) -> None:
+    transaction.rows("DELETE FROM typed_votes WHERE id = $id", id=id)
+
+
 def load(transaction: Transaction) -> list[TypedVote]:
     """Oldest first."""
     rows = transaction.rows(

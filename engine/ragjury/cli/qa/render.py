@@ -75,7 +75,9 @@ def _show_runs(rows: Sequence["Accuracy"], differences: Sequence["Gain"]) -> Non
                 "no replies" if row.accuracy is None else f"{100 * row.accuracy:.2f}",
                 "" if row.low is None or row.high is None else f"{100 * row.low:.1f} to {100 * row.high:.1f}",
                 *(f"{number:,}" for number in (row.unparsed, row.refusals, row.errors)),
-                f"{row.missing:,}" + (f" ({row.failed:,} failed)" if row.failed else ""),
+                f"{row.missing - row.unasked:,}"
+                + (f" (of {row.questions - row.unasked:,} asked)" if row.unasked else "")
+                + (f" ({row.failed:,} failed)" if row.failed else ""),
                 *((_change(gain.value, gain.low, gain.high), f"{gain.fixed}/{gain.broken}") if gain else ()),
                 style="bold" if row.set == _MEAN else "",
             )

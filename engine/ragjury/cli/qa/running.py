@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ragjury.cli.console import print_json, progress_display, reported_errors, say
-from ragjury.cli.options import AsJson, ProjectDir, Ray
+from ragjury.cli.options import AsJson, Encoding, ProjectDir, Ray
 from ragjury.cli.qa.render import show_notes, show_recall, show_report
 from ragjury.cli.qa.scoring import BENCHMARK_HELP, Answers
 from ragjury.cli.spending import foretell_prompts, show_failures, shown_receipt, spending
@@ -77,6 +77,7 @@ def run(
         bool, typer.Option("--estimate", help="Count the prompts and tokens, and send nothing.")
     ] = False,
     ray: Ray = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Have models answer the questions, alone and with retrieval. Run it again to go on."""
@@ -116,7 +117,7 @@ def run(
     else:
         show_report(report)
         _show_summary(summary)
-    if summary.failed and not summary.made:
+    if summary.waiting or (summary.failed and not summary.made):
         raise typer.Exit(1)
 
 
@@ -129,6 +130,7 @@ def retrieve(
     sets: Sets = None,
     limit: Limit = None,
     ray: Ray = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Build the indexes, and measure how often each retriever finds a gold document. It needs no LLM."""
@@ -151,8 +153,7 @@ def retrieve(
 
 
 def _show_summary(summary: "GridSummary") -> None:
-    replies = count(summary.before + summary.made, "reply", "replies")
-    say(f"{count(len(summary.runs), 'run')} with {replies}, {summary.made:,} of them new.")
+    say(summary.message)
     show_failures(summary.failures)
     show_notes(summary.notes)
 

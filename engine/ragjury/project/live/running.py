@@ -1,7 +1,7 @@
 """Trying a live system, collecting its answers, drafting questions for it, and its history."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import count as counting
@@ -11,22 +11,25 @@ from typing import Any
 
 from ragjury.collection import collecting, drafting
 from ragjury.collection.asking import MOST_IN_A_ROW, RETRIES, TIMEOUT, Asking
+from ragjury.collection.definitions import Setting
 from ragjury.collection.documents import CorpusSpec
 from ragjury.collection.drafting import DEFAULT_QUESTIONS, DraftQuestion
 from ragjury.collection.history import RunSummary, summaries
 from ragjury.collection.opening import Contender
 from ragjury.formats import Table
 from ragjury.formats.notes import describe_problems
+from ragjury.formats.outputs import Output
 from ragjury.formats.queries import Query, read_queries
-from ragjury.formats.tables import write_csv
+from ragjury.formats.spreadsheet import QUESTION_COLUMNS, csv_bytes
 from ragjury.metrics import ALL_METRICS
 from ragjury.project.folder import watcher
 from ragjury.project.live.systems import Given, Systems, valid_name
 from ragjury.project.receipts import allow
 from ragjury.records import Answer, Cancelled, InputError, Progress
-from ragjury.reports.summary import full_report
+from ragjury.reports.comparison import Comparison
+from ragjury.reports.history import RunScore, latest_change, run_scores
+from ragjury.reports.summary import scores_of
 from ragjury.reports.view import View
-from ragjury.scoring.results import Score
 from ragjury.store import answers, runs
 from ragjury.training.synthesis.pipeline import load_writer
 
@@ -61,11 +64,15 @@ class Collected:
 
 @dataclass(frozen=True)
 class History:
-    """A live system's runs, oldest first, and the scores of those that have been scored."""
+    """A live system's runs, oldest first, and the scores of those that have been scored.
+
+    `comparison` sets the newest against an earlier one.
+    """
 
     system: str
     runs: tuple[RunSummary, ...]
-    scores: tuple[Score, ...]
+    scores: tuple[RunScore, ...]
+    comparison: Comparison | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The history as `ragjury history --json` prints it."""
@@ -109,7 +116,8 @@ class Runs(Systems):
         system: str,
         target: Given = None,
         *,
-        new: bool = False,
+        new: bool = True,
+        replace: bool = False,
         note: str = "",
         concurrency: int | None = None,
         timeout: float = TIMEOUT,
@@ -119,7 +127,8 @@ class Runs(Systems):
     ) -> Collected:
         """Collect the system's answers as its next run. After `cancel` or an error, those so far are kept.
 
-        If the last run lacks answers to the same questions, this goes on with it, unless `new` is set.
+        With `new=False`, it asks only what the last run lacks, if that lacks any answer. A `target` takes the
+        place of saved settings once it has answered; if it leaves some of them out, only with `replace`.
         `cancel` raises `Cancelled` only while documents are being indexed, before there is a run.
         """
         _check_pace(timeout, concurrency, retries)
@@ -129,7 +138,8 @@ class Runs(Systems):
         notes += contender.target.prepare(watch)
         with self._folder.create()._database.write() as transaction:
             run = collecting.begin(transaction, contender, queries, new, note.strip())
-        self._remember(name, contender.definition)
+        if not (at_stake := self.displaced(name, contender.definition)):
+            self._remember(name, contender.definition)
         asking = Asking(contender.target, concurrency or contender.target.workers, timeout, retries)
         with suppress(Cancelled):
             collecting.collect(self._database, run, contender, queries, asking, watch)
@@ -143,6 +153,8 @@ class Runs(Systems):
             )
             ids = [heading.id for heading in answers.headings(transaction) if heading.system == run.system]
             notes += _remarks(list(answers.load(transaction, ids[:_CHECKED_ANSWERS]).values()))
+        if at_stake:
+            notes.append(self._resave(contender, at_stake, summary.answered > run.answered, replace))
         return Collected(summary, run.answered, asking.gave_up, tuple(notes))
 
     def draft_questions(
@@ -167,7 +179,7 @@ class Runs(Systems):
         drafted = drafting.draft(drafting.subjects(corpus, count), count, model, watch)
         folder = self._folder.create().path
         file = next(f for n in counting(1) if not (f := folder / f"questions-{n}.csv").exists())
-        write_csv(file, ("question", "reference", "origin"), map(asdict, drafted))
+        Output(file, "a draft of questions").write(csv_bytes(QUESTION_COLUMNS, map(asdict, drafted)))
         return file, tuple(drafted)
 
     def history(self, system: str | None = None) -> History:
@@ -181,17 +193,27 @@ class Runs(Systems):
             raise InputError(
                 f'"{name}" has no runs. These have: {known}.' if known else "The project has no runs yet."
             )
-        names = {run.system for run in found}
-        report = full_report(
-            View.read(self._database, None, 0.95), list(ALL_METRICS.values()), diagnosed=False
-        )
-        return History(
-            name, found, tuple(s for s in report.systems if s.system in names and s.value is not None)
-        )
+        view = View.read(self._database, None, 0.95)
+        report = scores_of(view, list(ALL_METRICS.values()))
+        scores = run_scores(view, report, {run.system for run in found})
+        return History(name, found, scores, latest_change(view, report, found[-1].system))
 
     def last_run(self) -> RunSummary | None:
         with self._database.read() as transaction:
             return next(iter(summaries(transaction, runs.listing(transaction)[-1:])), None)
+
+    def _resave(self, contender: Contender, at_stake: Sequence[Setting], works: bool, replace: bool) -> str:
+        """Save a run's settings over others if that is safe, and say what was done."""
+        saved = f'The saved settings of "{contender.name}"'
+        if not works:
+            return f"{saved} stay, since these got no answer."
+        if not replace and (dropped := [setting.name for setting in at_stake if setting.dropped]):
+            return (
+                f"{saved} stay, and a run that gives none uses them: these lack its {', '.join(dropped)}. "
+                "To save these in their place, add --replace."
+            )
+        self._remember(contender.name, contender.definition)
+        return f"{saved} have changed. It had {'; '.join(map(str, at_stake))}"
 
     def _queries(self, questions: Table, system: str, notes: list[str]) -> list[Query]:
         if questions is not None:

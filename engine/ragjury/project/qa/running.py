@@ -1,6 +1,6 @@
 """Taking in questions and replies, retrieving for them, and running a grid."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Event
@@ -11,7 +11,7 @@ from ragjury.judges import Usage, load_chat
 from ragjury.project.folder import watcher
 from ragjury.project.part import Part
 from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending
-from ragjury.qa import keeping
+from ragjury.qa import keeping, successors
 from ragjury.qa.grid import Grid
 from ragjury.qa.predictions import read_predictions
 from ragjury.qa.publishing import publish
@@ -20,7 +20,7 @@ from ragjury.qa.recall import Recall, recalls
 from ragjury.qa.running import GridSummary, ModelRuns
 from ragjury.qa.supply import Supply
 from ragjury.records import Cancelled, InputError, Progress, Watcher
-from ragjury.records.choices import Question
+from ragjury.records.choices import Question, Setup
 from ragjury.records.wording import count
 from ragjury.retrieval.search import Retriever
 from ragjury.store import attempts, questions
@@ -63,17 +63,28 @@ class Running(Part):
     ) -> tuple[str, ...]:
         """Store the questions and any runs, or raise `InputError` and store none. Return notes for the user.
 
-        With `answers`, each run also becomes a system, whose answers are its replies.
+        With `answers`, each run also becomes a system, whose answers are its replies. With `replace`, a run
+        takes the place of the stored one of its name, if it has a reply wherever that has one.
         """
         notes: list[str] = []
         asked = self._questions(benchmark, notes)
         runs = {} if predictions is None else read_predictions(predictions, asked, notes)
         with self._folder.create()._database.write() as transaction:
-            keeping.keep_questions(transaction, asked)
+            notes += keeping.keep_questions(transaction, asked)
             keeping.keep_replies(transaction, asked, runs, replace)
         with suppress(Cancelled):
             publish(self._database, list(runs) if answers else [], watcher(progress, cancel))
         return tuple(notes)
+
+    def preview_import(
+        self, benchmark: Table, predictions: Table, *, replace: bool = False
+    ) -> tuple[str, ...]:
+        """Notes on what `import_replies` would replace."""
+        if not self._folder.exists():
+            return ()
+        asked = self._questions(benchmark, [])
+        names = read_predictions(predictions, asked, []) if replace else ()
+        return self._at_stake(asked, names)
 
     def retrieve(
         self, benchmark: Table, grid: Grid, *, progress: Report | None = None, cancel: Event | None = None
@@ -115,18 +126,25 @@ class Running(Part):
         """Ask what the grid's runs have not answered yet.
 
         After `cancel` or an error, the replies so far are kept. A request that got no reply is counted, and
-        the next call asks it again. `replace` begins the runs anew. With `answers`, each run also becomes a
-        system, with its reasoning as answers and its snippets as sources.
+        the next call asks it again. `replace` begins the runs anew: their stored replies go once each
+        question that is asked again has a new one, and until then the same call goes on. With `answers`, each
+        run also becomes a system, with its reasoning as answers and its snippets as sources.
         """
         watch, summary = watcher(progress, cancel), GridSummary()
         asked = choose(self._questions(benchmark, summary.notes), grid.sets, grid.limit)
         models = _models(grid)
-        summary.runs = [setup.name for model in models for setup in model.setups]
+        setups, keys = [setup for model in models for setup in model.setups], {q.key for q in asked}
+        summary.runs, summary.waiting = [setup.name for setup in setups], replace
+        at_stake = self._at_stake(asked, summary.runs if replace else ())
         try:
             supplies = self._open(grid, asked, summary.notes, watch)
-            signatures = {s: model.signature(s, supplies) for model in models for s in model.setups}
+            signatures = _signatures(models, supplies)
             with self._database.write() as transaction:
-                keeping.claim(transaction, signatures, replace)
+                if replace:
+                    successors.require_replaceable(transaction, signatures, keys)
+                    for model in models:
+                        model.begin_anew()
+                keeping.claim(transaction, _signatures(models, supplies))
                 marks = attempts.marks(transaction)
             self._retrieve(supplies, grid.k, watch)
             summary.before = sum(model.plan(asked, marks, supplies) for model in models)
@@ -136,14 +154,22 @@ class Running(Part):
                     f"The gold snippet cannot be moved in {count(left_out, 'prompt')}: the question names "
                     "no gold document, the corpus lacks it, or too few other snippets match."
                 )
-            with sending(models, lambda: _forecast(models), receipt, cancel):
+            with sending(models, lambda: _forecast(models, at_stake), receipt, cancel):
                 allow(models)
                 for model in models:
-                    model.anew = replace
                     model.run(self._database, supplies, summary, total, watch)
-            publish(self._database, summary.runs if answers else [], watch)
+            if replace:
+                with self._database.write() as transaction:
+                    hindrances = successors.promote(transaction, signatures, keys)
+                summary.notes += hindrances
+                summary.waiting = bool(hindrances)
+            publish(self._database, summary.runs if answers and not summary.waiting else [], watch)
         except Cancelled:
             summary.cancelled = True
+        finally:
+            if summary.waiting and self._folder.exists():
+                with self._database.write() as transaction:
+                    successors.drop_empty(transaction, setups)
         return summary
 
     def estimate(self, benchmark: Table, grid: Grid, *, replace: bool = False) -> Forecast:
@@ -153,12 +179,22 @@ class Running(Part):
         """
         asked, models = choose(self._questions(benchmark, []), grid.sets, grid.limit), _models(grid)
         marks = {}
-        if self._folder.exists() and not replace:
+        if self._folder.exists():
             with self._database.read() as transaction:
                 marks = attempts.marks(transaction)
+        names = [setup.name for model in models for setup in model.setups] if replace else []
         for model in models:
+            if replace:
+                model.begin_anew()
             model.plan(asked, marks, {})
-        return _forecast(models)
+        return _forecast(models, self._at_stake(asked, names))
+
+    def _at_stake(self, asked: Sequence[Question], replaced: Collection[str]) -> tuple[str, ...]:
+        if not self._folder.exists():
+            return ()
+        with self._database.read() as transaction:
+            replies = successors.at_stake(transaction, replaced, {question.key for question in asked})
+            return (*keeping.corrections(transaction, asked), *replies)
 
     def _questions(self, benchmark: Table, notes: list[str]) -> list[Question]:
         if benchmark is not None:
@@ -172,7 +208,7 @@ class Running(Part):
         """Store the questions, and read each corpus."""
         specs, retrievers = _corpora(grid), _retrievers(grid)
         with self._folder.create()._database.write() as transaction:
-            keeping.keep_questions(transaction, asked)
+            notes += keeping.keep_questions(transaction, asked)
         searches = {name: spec.open(self._folder._hearing(None, None), watch) for name, spec in specs.items()}
         notes += dict.fromkeys(note for search in searches.values() for note in search.corpus.notes)
         return {name: Supply(search, retrievers, asked) for name, search in searches.items()}
@@ -199,6 +235,10 @@ def _models(grid: Grid) -> list[ModelRuns]:
     return models
 
 
+def _signatures(models: Sequence[ModelRuns], supplies: dict[str, Supply]) -> dict[Setup, str]:
+    return {setup: model.signature(setup, supplies) for model in models for setup in model.setups}
+
+
 def _corpora(grid: Grid) -> dict[str, CorpusSpec]:
     specs = list(dict.fromkeys(map(CorpusSpec.parse, grid.corpora if grid.retrieves else ())))
     _distinct([spec.name for spec in specs], "corpora", "Name each, as in --corpus NAME=PATH.")
@@ -216,5 +256,6 @@ def _distinct(names: list[str], what: str, advice: str) -> None:
         raise InputError(f'Two {what} are called "{twice[0]}". {advice}')
 
 
-def _forecast(models: Sequence[ModelRuns]) -> Forecast:
-    return Forecast(sum(map(len, models)), sum((m.estimate() for m in models), Usage()), destinations(models))
+def _forecast(models: Sequence[ModelRuns], notes: tuple[str, ...]) -> Forecast:
+    usage = sum((model.estimate() for model in models), Usage())
+    return Forecast(sum(map(len, models)), usage, destinations(models), notes=notes)
