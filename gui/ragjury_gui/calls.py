@@ -11,7 +11,7 @@ from pydantic import ValidationError, validate_call
 from ragjury import RagjuryError
 from ragjury_gui.gate import USER
 from ragjury_gui.wording import explain
-from ragjury_gui.workspace import Workspace
+from ragjury_gui.workspace import Busy, Workspace
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def expose(
         except Exception as error:
             if not isinstance(error, RagjuryError):
                 logger.exception("%s failed on %s", function.__name__, request.headers.get("referer"))
-            return {"error": explain(error)}
+            return {"error": explain(error)} | ({"busy": True} if isinstance(error, Busy) else {})
 
     call.__name__ = function.__name__
     return call

@@ -27,6 +27,10 @@ DEMO_MEDIA = "media.jsonl"
 T = TypeVar("T")
 
 
+class Busy(InputError):
+    """It holds only while the job runs, so the job's bar shows it, and no page keeps it."""
+
+
 class _Latest(Generic[T]):
     """Computes something once for each state of a project, so that sorting, paging and search are quick."""
 
@@ -169,7 +173,7 @@ class Workspace:
     def require_idle(self) -> None:
         if (job := self.own_job()) and job.active:
             work = job.status.errand or "Scoring"
-            raise InputError(f"{work} is running. Wait for it to finish, or cancel it first.")
+            raise Busy(f"{work} is running. Wait for it to finish, or cancel it first.")
 
     def close(self) -> bool:
         """Stop the job and delete the dropped files. Return whether the job stopped in time."""

@@ -77,5 +77,13 @@ def go_to(page, title):
     page.get_by_role("navigation", name="Pages").get_by_role("link", name=title).click()
 
 
+def drop_file(page, name, text):
+    """A file that is dragged onto the page."""
+    make = (
+        "([name, text]) => { const d = new DataTransfer(); d.items.add(new File([text], name)); return d; }"
+    )
+    page.dispatch_event("#main", "drop", {"dataTransfer": page.evaluate_handle(make, [name, text])})
+
+
 def add_files(page, *paths):
     page.locator("input[type=file]").set_input_files(paths)

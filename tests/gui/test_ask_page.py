@@ -13,6 +13,7 @@ from ragjury.models import whisper_files
 from ragjury.records import Index
 from tests.clips import write_clip, write_subtitles
 from tests.collection.rag import RagService
+from tests.fakes import write_jsonl
 from tests.gui.samples import HOSTILE, button
 from tests.media.drawn import printed, write_pdf
 from tests.servers import ChatServer, Response
@@ -85,6 +86,31 @@ def test_answers_stream_in_unnamed_and_the_marks_follow_the_vote(page, serve, pr
     dreamer.get_by_role("button", name="Trains fly").click()
     expect(page.locator(".evidence mark")).to_have_text("Trains roll.")
     assert [(row.system, row.wins) for row in project.arena.rank().ratings] == [("reader", 1), ("dreamer", 0)]
+
+
+def test_typing_casts_no_vote_and_a_vote_is_seen_in_the_arena_or_undone(page, serve, project, cleanup):
+    for name in ("one", "other"):
+        project.live.define(name, Service(cleanup.enter_context(RagService()).url))
+    judged = [{"model_a": "x", "model_b": "y", "winner": "model_a", "judge": "gpt-4"}] * 3
+    project.arena.import_votes(write_jsonl(project.path.parent / "judged.jsonl", judged), judge="gpt-4")
+    page.goto(f"{serve()}/ask")
+    ask(page, "When did the mill of Ashby open?")
+    expect(button(page, "Tie t")).to_be_enabled()
+    page.keyboard.type("the next one")
+    expect(page.get_by_label("Your question")).to_have_value("the next one")
+    page.keyboard.press("Escape")
+    page.keyboard.type("the best of both")
+    page.locator("h1").click()
+    page.keyboard.press("1")
+    expect(page.locator(".ballot")).to_contain_text("You chose")
+    assert [vote.share for vote in project.live.typed_votes()] == [1]
+
+    page.get_by_role("link", name="See the arena").click()
+    expect(page.locator(".headline")).to_contain_text("1 vote of people")
+    page.go_back()
+    button(page, "Undo").click()
+    expect(page.locator(".ballot")).to_contain_text("This question has no vote.")
+    assert project.live.typed_votes() == []
 
 
 @pytest.mark.model

@@ -68,7 +68,8 @@ def test_overrule_split_and_restore_by_keyboard(page, serve, project, load, judg
     page.keyboard.press("e")
     dialog = page.get_by_role("dialog")
     expect(dialog).to_contain_text("This claim has 3 labels.")
-    dialog.get_by_role("textbox").fill("Nothing is green\nשער ירוק")
+    dialog.get_by_role("textbox").clear()
+    page.keyboard.type("Nothing is green\nשער ירוק")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("split in 2. 3 labels were left without a check")).to_be_visible()
     expect(claims.nth(2)).to_contain_text("✓Nothing is green")
@@ -100,3 +101,17 @@ def test_the_warning_counts_a_reference_claims_labels_in_every_system(project, l
     assert inspect_labels.labels_on_claim(workspace, *claim) == 2
     assert inspect_labels.edit_claim(workspace, *claim, []) == 2
     assert workspace.job is None
+
+
+def test_words_typed_beside_the_search_box_overrule_nothing(page, serve, tower):
+    page.goto(f"{serve()}/inspect?system=careful&query=opening")
+    claim = page.locator(".claim").first
+    claim.click()
+    expect(claim).to_have_attribute("aria-pressed", "true")
+    page.keyboard.type("submarine tours")
+    page.locator("h1").click()
+    page.keyboard.press("u")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(button(region(page, "Evidence"), "Unsupported")).to_have_attribute("aria-pressed", "true")
+    with tower._database.read() as transaction:
+        assert transaction.rows("SELECT choice FROM labels") == [("unsupported",)]

@@ -1,11 +1,12 @@
+import json
 import re
 
 from playwright.sync_api import expect
 
 from tests.fakes import write_jsonl
-from tests.gui.samples import HOSTILE, button, region
+from tests.gui.samples import HOSTILE, button, drop_file, region
 from tests.qa.world import chunks, questions, reader
-from tests.servers import ChatServer
+from tests.servers import ChatServer, error
 
 
 def test_from_files_to_the_grid_its_plots_and_a_fixed_question(page, serve, tmp_path, cleanup):
@@ -43,6 +44,7 @@ def test_from_files_to_the_grid_its_plots_and_a_fixed_question(page, serve, tmp_
         ("Gold snippet, moved", 2),
     ):
         expect(region(page, title).get_by_role("img").locator("circle")).to_have_count(dots)
+    expect(page.locator(".series")).to_contain_text("scripted · documents · bm25")
     expect(region(page, "Gold snippet, moved")).to_contain_text("−66.7 from first to last")
     expect(region(page, "Does retrieval find a gold document?")).to_contain_text("100.0")
 
@@ -55,3 +57,35 @@ def test_from_files_to_the_grid_its_plots_and_a_fixed_question(page, serve, tmp_
     assert page.locator("#main img").count() == 0
     page.get_by_role("link", name="Open in Inspect").first.click()
     expect(region(page, "Evidence")).to_contain_text("The river Cull flows south.")
+
+
+def test_a_dropped_benchmark_is_run_at_the_corrected_address(page, serve, project, cleanup):
+    wrong = cleanup.enter_context(ChatServer(lambda call: error(401, "Bad key.")))
+    right = cleanup.enter_context(ChatServer(reader))
+    project.qa.import_replies(questions())
+    page.goto(f"{serve()}/qa")
+    page.get_by_label("Models").fill(wrong.spec)
+    drop_file(page, "quiz.jsonl", "\n".join(map(json.dumps, questions())))
+    button(page.get_by_role("dialog"), "Questions").click()
+    expect(page.locator(".field", has_text="quiz.jsonl")).to_contain_text("Questions")
+    page.get_by_label("RAG", exact=True).uncheck()
+    page.get_by_label("Questions per set").fill("2")
+    button(page, "Run the grid").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Sends text to")
+    expect(page.get_by_role("dialog")).not_to_contain_text("came with the project")
+    button(page, "Start").click()
+    expect(button(page, "Try again")).to_be_visible()
+
+    page.get_by_label("Models").fill(right.spec)
+    button(page, "Try again").click()
+    button(page, "Start").click()
+    expect(page.get_by_text("Done. 1 run with 2 replies")).to_be_visible()
+    page.get_by_text("More settings").click()
+    page.get_by_label("Begin these runs anew").check()
+    button(page, "Run the grid").click()
+    expect(page.get_by_role("dialog")).to_contain_text("This replaces 2 stored replies")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="See the results").click()
+    row = region(page, "Accuracy").get_by_role("row", name=re.compile("Chain of thought"))
+    expect(row).to_contain_text("Asked 2 of 6 questions")
+    expect(row.get_by_role("cell").nth(2)).to_have_text("0")

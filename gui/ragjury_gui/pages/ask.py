@@ -14,13 +14,15 @@ from ragjury_gui.workspace import Workspace
 
 
 def contenders(workspace: Workspace) -> dict[str, Any]:
-    """The systems that can be asked, those that must be saved here first, and the typed votes so far."""
+    """The systems that can be asked, those to be saved here first, and the votes on them as they are."""
     live = workspace.project.live
     systems = [one for one in live.systems() if one.definition]
+    present = {(one.name, one.definition.signature) for one in systems if one.definition}
+    votes = [vote for vote in live.typed_votes() if {side[:2] for side in vote.sides} <= present]
     return {
         "systems": sorted(one.name for one in systems if one.named),
         "strange": [one.name for one in systems if not one.named],
-        "votes": [(*(side.family for side in vote.sides), vote.share) for vote in live.typed_votes()],
+        "votes": [(*(side.family for side in vote.sides), vote.share) for vote in votes],
     }
 
 
@@ -44,6 +46,10 @@ def duel(workspace: Workspace) -> dict[str, Any] | None:
 
 def vote(workspace: Workspace, id: str, choice: Choice, voter: str = "") -> None:
     _current(workspace, id).vote(choice, voter.strip())
+
+
+def undo_vote(workspace: Workspace, id: str) -> None:
+    _current(workspace, id).undo()
 
 
 def stop(workspace: Workspace, id: str) -> None:
@@ -73,4 +79,4 @@ def _answer(answer: Answer) -> dict[str, Any]:
     return {"prose": prose(answer), "sources": list(map(source, answer.sources or ()))}
 
 
-PAGE = Page("ask", "Ask", (contenders, ask, duel, vote, stop, hear))
+PAGE = Page("ask", "Ask", (contenders, ask, duel, vote, undo_vote, stop, hear))

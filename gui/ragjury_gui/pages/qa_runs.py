@@ -1,5 +1,6 @@
 """Making runs on multiple-choice questions, and bringing in the replies of others."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -16,6 +17,7 @@ from ragjury_gui.pages.judges import require_shown
 from ragjury_gui.workspace import Workspace
 
 ERRANDS = _RUNNING, _RETRIEVING, _IMPORTING = "Running the grid", "Measuring retrieval", "Importing replies"
+_OUTCOME = "qa outcome"
 
 _VOICE = Voice(
     {
@@ -55,7 +57,13 @@ class Order(BaseModel):
 
 
 def describe(workspace: Workspace, report: ChoiceReport) -> dict[str, Any]:
-    return {"sets": report.sets, "llms": [spec for spec, _ in known_llms(workspace)]}
+    job = workspace.own_job()
+    done = job and job.status.state == "done" and job.status.errand in ERRANDS
+    return {
+        "sets": report.sets,
+        "llms": [spec for spec, _ in known_llms(workspace)],
+        "outcome": workspace.kept.get(_OUTCOME) if done else None,
+    }
 
 
 def estimate_grid(workspace: Workspace, order: Order, replace: bool = False) -> Forecast:
@@ -66,50 +74,75 @@ def estimate_grid(workspace: Workspace, order: Order, replace: bool = False) -> 
 def run_grid(workspace: Workspace, order: Order, shown: list[str], replace: bool = False) -> None:
     require_shown(order.models, shown)
     with _VOICE.plainly(workspace):
-        qa, benchmark, grid = workspace.project.qa, _benchmark(workspace), _grid(workspace, order)
-    again = False
+        _grid(workspace, order)
+    qa = workspace.project.qa
 
-    def work(progress: Report, cancel: Event, receipt: Receipt) -> None:
-        nonlocal again
-        # A job that is taken up again must not drop what it has made.
-        anew, again = replace and not again, True
-        summary = qa.run(benchmark, grid, replace=anew, progress=progress, cancel=cancel, receipt=receipt)
-        receipt.notes = tuple(_VOICE.plain(workspace, note) for note in summary.notes)
+    def work(progress: Report, cancel: Event, receipt: Receipt) -> tuple[str, Sequence[str]]:
+        nonlocal replace
+        benchmark, grid = _benchmark(workspace), _grid(workspace, order)
+        summary = qa.run(benchmark, grid, replace=replace, progress=progress, cancel=cancel, receipt=receipt)
+        # A job that is taken up again must not replace what it has made.
+        replace = summary.waiting
         if summary.failed:
             cause = next(iter(summary.failures))
             receipt.failure = _VOICE.plain(
                 workspace, f"{count(summary.failed, 'prompt')} got no reply. {cause}"
             )
+        return summary.message, summary.notes
 
-    _VOICE.start_errand(workspace, _RUNNING, work)
+    _start(workspace, _RUNNING, work)
 
 
 def measure_retrieval(workspace: Workspace, order: Order) -> None:
+    qa, order = workspace.project.qa, order.model_copy(update={"methods": ["rag"]})
     with _VOICE.plainly(workspace):
-        qa, benchmark = workspace.project.qa, _benchmark(workspace)
-        grid = _grid(workspace, order.model_copy(update={"methods": ["rag"]}))
+        _grid(workspace, order)
 
-    def work(progress: Report, cancel: Event, receipt: Receipt) -> None:
-        notes = qa.retrieve(benchmark, grid, progress=progress, cancel=cancel).notes
-        receipt.notes = tuple(_VOICE.plain(workspace, note) for note in notes)
+    def work(progress: Report, cancel: Event, _: Receipt) -> tuple[str, Sequence[str]]:
+        found = qa.retrieve(_benchmark(workspace), _grid(workspace, order), progress=progress, cancel=cancel)
+        return "Retrieval is measured.", found.notes
 
-    _VOICE.start_errand(workspace, _RETRIEVING, work)
+    _start(workspace, _RETRIEVING, work)
+
+
+def preview_replies(workspace: Workspace, replace: bool = False) -> tuple[str, ...]:
+    with _VOICE.plainly(workspace):
+        files = _benchmark(workspace), _replies(workspace)
+        return workspace.project.qa.preview_import(*files, replace=replace)
 
 
 def import_replies(workspace: Workspace, replace: bool = False) -> None:
-    qa, benchmark, replies = (
-        workspace.project.qa,
-        _benchmark(workspace),
-        workspace.page_trays["replies"].content(),
-    )
-    if replies is None:
-        raise InputError('Choose a file for "Replies".')
+    qa = workspace.project.qa
+    _replies(workspace)
 
-    def work(progress: Report, cancel: Event, receipt: Receipt) -> None:
-        notes = qa.import_replies(benchmark, replies, replace=replace, progress=progress, cancel=cancel)
+    def work(progress: Report, cancel: Event, _: Receipt) -> tuple[str, Sequence[str]]:
+        files = _benchmark(workspace), _replies(workspace)
+        notes = qa.import_replies(*files, replace=replace, progress=progress, cancel=cancel)
+        return "The replies are imported.", notes
+
+    _start(workspace, _IMPORTING, work, loads_a_model=False)
+
+
+def _start(
+    workspace: Workspace,
+    title: str,
+    work: Callable[[Report, Event, Receipt], tuple[str, Sequence[str]]],
+    loads_a_model: bool = True,
+) -> None:
+    """`work` reads the files that the form holds at that moment, and returns its outcome and its notes."""
+    kept = workspace.kept
+
+    def run(progress: Report, cancel: Event, receipt: Receipt) -> None:
+        kept[_OUTCOME], notes = work(progress, cancel, receipt)
         receipt.notes = tuple(_VOICE.plain(workspace, note) for note in notes)
 
-    _VOICE.start_errand(workspace, _IMPORTING, work, loads_a_model=False)
+    _VOICE.start_errand(workspace, title, run, loads_a_model)
+
+
+def _replies(workspace: Workspace) -> Path:
+    if (replies := workspace.page_trays["replies"].content()) is None:
+        raise InputError('Choose a file for "Replies".')
+    return replies
 
 
 def _benchmark(workspace: Workspace) -> Path | None:
@@ -122,4 +155,4 @@ def _grid(workspace: Workspace, order: Order) -> Grid:
     return Grid(corpora=corpora, **order.model_dump(exclude_none=True, exclude={"corpora"}))
 
 
-FUNCTIONS = (estimate_grid, run_grid, measure_retrieval, import_replies)
+FUNCTIONS = (estimate_grid, run_grid, measure_retrieval, preview_replies, import_replies)

@@ -4,6 +4,7 @@ A Python function cannot be named here: a page must not be a way to run code.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from threading import Event
 from typing import Any, Literal
@@ -15,9 +16,10 @@ from ragjury.project.live import LiveSystem, Pipeline, Service
 from ragjury.project.receipts import Receipt
 from ragjury_gui.pages.arena_judge import known_llms
 from ragjury_gui.pages.errands import Report, Voice
-from ragjury_gui.workspace import Workspace
+from ragjury_gui.pages.page_files import remove_page_files
+from ragjury_gui.workspace import Busy, Workspace
 
-ERRANDS = _COLLECTING, _DRAFTING = "Collecting answers", "Drafting questions"
+ERRANDS = _COLLECTING, _RESUMING, _DRAFTING = "Collecting answers", "Finishing the run", "Drafting questions"
 _DRAFTS = "drafted questions"
 _SHOWN_SOURCE = 400
 
@@ -71,7 +73,6 @@ class Questions(BaseModel):
 
 class Pace(BaseModel):
     note: str = ""
-    new: bool = False
     concurrency: int | None = None
     timeout: float | None = None
     retries: int | None = None
@@ -100,7 +101,18 @@ def save_system(workspace: Workspace, form: Form) -> str:
     with VOICE.plainly(workspace):
         definition = _definition(workspace, form, keep=True)
         workspace.project.live.define(form.name, definition)
-    return definition.documents if isinstance(definition, Pipeline) else ""
+    if not isinstance(definition, Pipeline):
+        return ""
+    # A job may be drafting from them. Otherwise they must not pass unseen into the next system.
+    with suppress(Busy):
+        remove_page_files(workspace, "documents")
+    return definition.documents
+
+
+def displaced_settings(workspace: Workspace, form: Form) -> list[str]:
+    with VOICE.plainly(workspace):
+        definition = _definition(workspace, form, keep=False)
+        return list(map(str, workspace.project.live.displaced(form.name, definition)))
 
 
 def forget_system(workspace: Workspace, name: str) -> None:
@@ -128,32 +140,43 @@ def try_system(workspace: Workspace, form: Form, questions: Questions, pace: Pac
 
 def collect(workspace: Workspace, form: Form, questions: Questions, pace: Pace) -> str:
     workspace.require_idle()
-    live, table, options = (
-        workspace.project.live,
-        _table(workspace, questions),
-        pace.model_dump(exclude_none=True),
-    )
+    _table(workspace, questions)
     documents = save_system(workspace, form)
-    begun: str | None = None
+    _start_run(workspace, form.name.strip(), questions, pace, None, form.kind == "pipeline")
+    return documents
+
+
+def resume_run(workspace: Workspace, run: str, pace: Pace) -> None:
+    """Ask the saved system what its last run lacks."""
+    _start_run(workspace, run.rpartition("@")[0], Questions(source="last"), pace, run, False)
+
+
+def _start_run(
+    workspace: Workspace, name: str, questions: Questions, pace: Pace, resumed: str | None, loads: bool
+) -> None:
+    """Resuming a cancelled job goes on with its run. Trying a failed one again does what was first asked."""
+    live, options, unfinished = workspace.project.live, pace.model_dump(exclude_none=True), resumed
 
     def work(progress: Report, cancel: Event, receipt: Receipt) -> None:
-        nonlocal begun
-        # A job that is taken up again goes on with its run.
-        own: dict[str, Any] = options | {"new": pace.new and not begun}
-        result = live.run(table, form.name, **own, progress=progress, cancel=cancel)
-        begun = result.run.system
+        nonlocal unfinished
+        last = live.last_run()
+        going_on = last is not None and last.system == unfinished
+        table = None if going_on else _table(workspace, questions)
+        result = live.run(table, name, **options, new=not going_on, progress=progress, cancel=cancel)
+        unfinished = result.run.system if cancel.is_set() else resumed
         receipt.notes = tuple(VOICE.plain(workspace, note) for note in result.notes)
         if result.run.failures and (result.gave_up or not result.run.answered):
             receipt.failure = VOICE.plain(workspace, result.run.failures[0].message)
 
-    VOICE.start_errand(workspace, _COLLECTING, work, loads_a_model=form.kind == "pipeline")
-    return documents
+    VOICE.start_errand(workspace, _RESUMING if resumed else _COLLECTING, work, loads_a_model=loads)
 
 
 def draft_questions(workspace: Workspace, documents: str, writer: str = "", count: int | None = None) -> None:
-    live, kept, source = workspace.project.live, workspace.kept, _documents(workspace, documents)
+    live, kept = workspace.project.live, workspace.kept
+    _documents(workspace, documents)
 
     def work(progress: Report, cancel: Event, _: Receipt) -> None:
+        source = _documents(workspace, documents)
         file, drafted = live.draft_questions(
             source, count, writer=writer.strip() or None, progress=progress, cancel=cancel
         )
@@ -195,4 +218,4 @@ def _table(workspace: Workspace, questions: Questions) -> Any:
     return table
 
 
-FUNCTIONS = (save_system, forget_system, try_system, collect, draft_questions)
+FUNCTIONS = (save_system, displaced_settings, forget_system, try_system, collect, resume_run, draft_questions)

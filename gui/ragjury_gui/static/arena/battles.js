@@ -11,7 +11,7 @@ export function battlesCard(view) {
   const turn = (text, to) => button(text, () => view.open(system, rival, to), { off: to < 1 || to > pages });
   return h(
     "section.card",
-    { "aria-label": "Battles", onkeydown: ({ key }) => key === "Escape" && view.close() },
+    { "aria-label": "Battles", onkeydown: ({ key }) => void (key === "Escape" && view.close()) },
     h(
       "header",
       h("h2", { id: "battles", tabindex: -1 }, named(system), " against ", named(rival)),

@@ -51,13 +51,16 @@ export default function ask(app) {
     return { one: first, other: view.systems.includes(other) && other !== first ? other : view.systems.find((name) => name !== first) };
   }
 
+  const focusBox = () => app.main.querySelector(".question input")?.focus();
+
+  /** The box keeps the focus, so whatever is typed next is a question and no vote. */
   function submit(event) {
     event.preventDefault();
-    act(async () => {
-      await app.call("ask", { question: view.typed, ...pair() });
-      view.typed = "";
-      app.main.focus();
-    });
+    const question = view.typed;
+    view.typed = "";
+    draw();
+    focusBox();
+    act(() => app.call("ask", { question, ...pair() }).catch((error) => ((view.typed ||= question), Promise.reject(error))));
   }
 
   const vote = (choice) => mayVote() && act(() => app.call("vote", { id: view.duel.id, choice }));
@@ -74,7 +77,7 @@ export default function ask(app) {
         view.typed = await app.call("hear", { sound });
       } finally {
         view.voice = null;
-        app.main.querySelector(".question input")?.focus();
+        focusBox();
       }
     });
   }
@@ -116,7 +119,7 @@ export default function ask(app) {
 
   function questionForm() {
     const { voice } = view;
-    const box = h("input.grow", { type: "text", dir: "auto", required: true, autocomplete: "off", "aria-label": "Your question", placeholder: voice?.hearing ? "Hearing the words …" : voice ? "Listening …" : "Ask both a question", value: view.typed, oninput: ({ target }) => (view.typed = target.value) });
+    const box = h("input.grow", { type: "text", dir: "auto", required: true, autocomplete: "off", "aria-label": "Your question", placeholder: voice?.hearing ? "Hearing the words …" : voice ? "Listening …" : "Ask both a question", value: view.typed, onkeydown: ({ key }) => void (key === "Escape" && app.main.focus()), oninput: ({ target }) => (view.typed = target.value) });
     const microphone = canRecord && button(voice?.stop ? "■ Stop" : "Speak", speak, { off: Boolean(voice && !voice.stop), class: voice?.stop && "danger" });
     return h("form.row.question", { onsubmit: submit }, box, microphone, h("button.button.primary", "Ask"));
   }
@@ -125,22 +128,23 @@ export default function ask(app) {
     const bar = (...content) => h(".row.ballot", { role: "group", "aria-label": "Your vote" }, content);
     const unmarked = problem && (choice || sides[0].name) && notice("error", `The claims could not be marked. ${problem}`);
     if (sides.some((side) => side.error)) return [bar(h("span.muted", "A vote takes both answers, so this question has none.")), unmarked];
-    if (choice) return [bar(h("strong", { role: "status" }, outcome(choice, sides)), choice !== "skip" && h("a", { href: "/arena" }, "See the arena")), unmarked];
+    const undo = button("Undo", () => act(() => app.call("undo_vote", { id })), { class: "quiet" });
+    if (choice) return [bar(h("strong", { role: "status" }, outcome(choice, sides)), choice !== "skip" && [undo, h("a", { href: linkTo("arena", { basis: "human" }) }, "See the arena")]), unmarked];
     const off = !mayVote();
     const last = off ? button("Stop", () => act(() => app.call("stop", { id })), { class: "quiet" }) : button("Show the marks, with no vote", () => vote("skip"), { class: "quiet" });
-    return bar(CHOICES.map(([name, text, key]) => button([text, " ", h("kbd", key)], () => vote(name), { off, "aria-keyshortcuts": key })), last);
+    return bar(CHOICES.map(([name, text, key]) => button([text, " ", h("kbd", key)], () => vote(name), { off, "aria-keyshortcuts": key })), last, h("span.muted.small", h("kbd", "Esc"), " leaves the box, to vote by key"));
   }
 
   onKeys({
     ...Object.fromEntries(CHOICES.map(([name, , key]) => [key, () => vote(name)])),
-    "/": () => app.main.querySelector(".question input")?.focus(),
+    "/": focusBox,
     Escape: () => view.opened && open(null),
-  });
+  }, CHOICES.map(([, , key]) => key));
   return refresh;
 }
 
 function outcome(choice, sides) {
-  if (choice === "skip") return "No vote was cast.";
+  if (choice === "skip") return "This question has no vote.";
   const winner = sides[["first", "second"].indexOf(choice)];
   return winner ? ["You chose ", named(winner.name), ". The vote is saved."] : `You said that ${choice === "tie" ? "it is a tie" : "both are bad"}. The vote is saved.`;
 }
@@ -158,5 +162,5 @@ function intro() {
 function tooFew({ systems, strange }) {
   const held = systems.length ? ["So far there is only ", named(systems[0]), ". "] : "";
   const foreign = strange.length > 0 && ` ${count(strange.length, "system")} came with this project, and can be asked once you have read and saved the settings.`;
-  return emptyPage("Asking takes two live systems", [held, "Each is a running service, or a model over your documents.", foreign], h("a.button.primary", { href: linkTo("run", { view: "collect" }) }, "Add a system"));
+  return emptyPage("Asking takes two live systems", [held, "Each is a running service, or a model over your documents.", foreign], h("a.button.primary", { href: linkTo("run", { view: "collect", system: "@new" }) }, "Add a system"));
 }

@@ -65,8 +65,9 @@ function judgeLine({ judges: [judge], decomposer }) {
 
 export function systemsCard(view) {
   async function remove({ system, answers }) {
+    const source = /@\d+$/.test(system) ? "A live run's answers are in no file, so they cannot be brought back." : "Your files are not touched, and the verdicts are reused if you import them again.";
     const text =
-      `This takes its ${count(answers, "answer")} out of the project. Your files are not touched, and the verdicts are reused if you import them again. ` +
+      `This takes its ${count(answers, "answer")} out of the project. ${source} ` +
       "People's labels on them are kept and still exported, but count for nothing until the same answers come back.";
     if (await confirm(["Remove ", named(system), "?"], text, "Remove")) {
       view.imported = null;

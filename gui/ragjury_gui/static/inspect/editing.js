@@ -32,7 +32,7 @@ export async function editClaim(call, query, { side, claim, ofReference }) {
   }
 
   const saveTyped = () => save(box.value.split("\n"));
-  box.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && saveTyped();
+  box.onkeydown = (event) => void (event.key === "Enter" && (event.ctrlKey || event.metaKey) && saveTyped());
   const { dialog, closed } = openDialog(
     ofReference ? "Edit the reference's claim" : "Edit the claim",
     h("p.muted", "To split it, put each claim on a line of its own. New claims go to the judge.", ofReference && " This changes it for every system."),

@@ -24,7 +24,7 @@ export default function inspect(app) {
   let editing = false;
   const loadPeoplesScores = loader(() => app.call("peoples_scores", { query: data.query.query_id }), keepPeoplesScores, () => data?.query.query_id);
   const players = playersIn(app.main);
-  const search = searchBox(app.call, (query) => go({ query }), () => draw());
+  const search = searchBox((name, asked) => app.call(name, { ...asked, system: data?.sides[0].system }), (query) => go({ query }), () => draw());
 
   function request() {
     const { query = "", system = "", versus = "", metric = "" } = readAddress();
@@ -36,9 +36,12 @@ export default function inspect(app) {
     draw();
   }
 
+  /** Systems can have the same question under different ids. */
+  const idIn = (system) => data.query_ids[system] ?? data.query.query_id;
+
   function go(changes) {
     message = null;
-    writeAddress({ claim: "", source: "", ...changes }, { push: true });
+    writeAddress({ claim: "", source: "", ...(changes.system && { query: idIn(changes.system) }), ...changes }, { push: true });
     return whileBusy(app.main, refresh());
   }
 
@@ -69,11 +72,11 @@ export default function inspect(app) {
     });
   }
 
-  async function correct(change) {
+  async function correct(system, change) {
     if (editing) return;
     editing = true;
     try {
-      const outcome = await change(app.call, data.query.query_id);
+      const outcome = await change(app.call, idIn(system));
       if (outcome) message = ["info", outcome.said];
       if (outcome?.dropped) writeAddress({ claim: "" });
     } catch (error) {
@@ -84,8 +87,8 @@ export default function inspect(app) {
     await refresh();
   }
 
-  const edit = () => chosenClaim()?.listed === false && correct((call, query) => editClaim(call, query, chosenClaim()));
-  const restore = (system, ofReference) => correct((call, query) => restoreClaims(call, query, system, ofReference));
+  const edit = () => chosenClaim()?.listed === false && correct(chosenClaim().side.system, (call, query) => editClaim(call, query, chosenClaim()));
+  const restore = (system, ofReference) => correct(system, (call, query) => restoreClaims(call, query, system, ofReference));
 
   function show({ value, error }) {
     if (error instanceof Unreachable) return;
@@ -115,7 +118,7 @@ export default function inspect(app) {
     const address = readAddress();
     const view = { ...data, address, about: app.metrics, chosen: chosenClaim(), go, choose, overrule, edit, restore, players, goTo, hear };
     const inView = ({ query_id, system, metric }) =>
-      query_id === data.query.query_id && data.sides.some((side) => side.system === system) && data.lens?.metrics.includes(metric);
+      query_id === idIn(system) && data.sides.some((side) => side.system === system) && data.lens?.metrics.includes(metric);
     view.peoplesScores = peoplesScores.filter(inView);
     render(
       app.main,
@@ -171,7 +174,7 @@ export default function inspect(app) {
     z: () => overrule(null),
     e: edit,
     Escape: () => choose({}),
-  });
+  }, ["s", "u", "b", "z"]);
   return refresh;
 }
 

@@ -110,8 +110,9 @@ export function useDialog(view, spec, extras = {}) {
   });
 }
 
-/** Show the estimate for `request`, again whenever `fields` edit it, and start the job on a yes. */
-export function runDialog(view, { title, text, action, call, estimate, request, extras, fields, work = checksAndTexts }) {
+/** Show the estimate for `request`, again whenever `fields` edit it, and start the job on a yes. An address may have just been `typed`,
+ * and the estimate's notes may be `warnings`. */
+export function runDialog(view, { title, text, action, call, estimate, request, extras, fields, work = checksAndTexts, typed = false, warnings = false }) {
   const state = { forecast: null, error: "", starting: false };
   const body = h("div");
   const { dialog } = openDialog(title, body);
@@ -145,7 +146,7 @@ export function runDialog(view, { title, text, action, call, estimate, request, 
         ".stack",
         h("p", text),
         h(".stack.choices", fields?.(edit, forecast)),
-        h(".stack", { role: "status" }, forecast ? expected(forecast, work(forecast)) : !error && h("p.muted", "Counting the checks. Nothing is sent yet …")),
+        h(".stack", { role: "status" }, forecast ? expected(forecast, work(forecast), typed, warnings) : !error && h("p.muted", "Counting the checks. Nothing is sent yet …")),
         error && notice("error", error),
         h(".row.end", button("Cancel", () => dialog.close()), button(action, start, { class: "primary", off: !forecast || starting })),
       ),
@@ -158,18 +159,19 @@ export function runDialog(view, { title, text, action, call, estimate, request, 
 
 const checksAndTexts = ({ checks, texts }) => `${count(checks, "check")} to judge${texts ? `, and ${count(texts, "text")} to split` : ""}`;
 
-function expected({ usage, endpoints, notes }, work) {
+function expected({ usage, endpoints, notes }, work, typed, warnings) {
   return [
-    h(".outcome", h("p", h("strong", work)), h("p", usage.requests ? `About ${tokens(usage)}.` : "No tokens."), notes.map((note) => h("p.muted.small", note))),
-    destinations(endpoints),
+    h(".outcome", h("p", h("strong", work)), h("p", usage.requests ? `About ${tokens(usage)}.` : "No tokens."), !warnings && notes.map((note) => h("p.muted.small", note))),
+    warnings && notes.map((note) => notice("warning", note)),
+    destinations(endpoints, typed),
   ];
 }
 
 const addresses = (endpoints) => endpoints.filter(Boolean).map((endpoint) => endpoint.address);
 
-function destinations(endpoints) {
+function destinations(endpoints, typed = false) {
   const strange = "This address came with the project, and you have not named it on this machine. Go on only if you trust it.";
-  const one = (endpoint) => (endpoint.named ? h("p.small", whereTo(endpoint)) : notice("warning", h("p", whereTo(endpoint)), h("p", strange)));
+  const one = (endpoint) => (endpoint.named || typed ? h("p.small", whereTo(endpoint)) : notice("warning", h("p", whereTo(endpoint)), h("p", strange)));
   const remote = endpoints.filter(Boolean);
   return h(".stack", remote.length ? remote.map(one) : h("p.small", whereTo(null)));
 }

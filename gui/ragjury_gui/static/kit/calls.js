@@ -5,8 +5,13 @@ export class Unreachable extends Error {
   offline = true;
 }
 
-/** Return `call(name, arguments)`, which resolves to the function's value or throws its message. */
-export function connect(server, currentProject) {
+/**
+ * Return `call(name, arguments)`, which resolves to the function's value or throws its message.
+ *
+ * That a job is in the way stops being true, so `onBusy` shows it, and the page gets an error with no text.
+ * A dialog covers the bar, and gets the text.
+ */
+export function connect(server, currentProject, onBusy) {
   return async (name, args = {}) => {
     const reply = await server[name]({ project: currentProject(), arguments: args }).catch(() => null);
     if (!reply) throw new Unreachable();
@@ -14,6 +19,10 @@ export function connect(server, currentProject) {
       // Another project was opened, in this tab or elsewhere. The address describes the old one.
       location.replace(location.pathname);
       return new Promise(() => {});
+    }
+    if (reply.busy && !document.querySelector("dialog[open]")) {
+      await onBusy(reply.error);
+      throw new Error("");
     }
     if ("error" in reply) throw new Error(reply.error);
     return reply.value;

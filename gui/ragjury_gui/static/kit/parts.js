@@ -8,9 +8,16 @@ const MOST_TITLES = 4;
 /** A user's name for something, safe inside a sentence whichever way it is written. */
 export const named = (text) => h("bdi.name", text);
 
+/** A sentence from the engine, with these names set apart wherever they stand as words. */
+export function withNames(sentence, names) {
+  const escaped = names.toSorted((a, b) => b.length - a.length).map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  if (!escaped.length) return sentence;
+  return sentence.split(new RegExp(`(?<=^| )(${escaped.join("|")})(?=$|[ ,.])`)).map((part, place) => (place % 2 ? h("bdi", part) : part));
+}
+
 /** `kind` is "info", "good", "warning" or "error". */
 export function notice(kind, ...content) {
-  return h(".notice", { class: kind, role: kind === "error" ? "alert" : null }, h("div", content));
+  return content.some(Boolean) && h(".notice", { class: kind, role: kind === "error" ? "alert" : null }, h("div", content));
 }
 
 export function card(title, aside, ...content) {
@@ -36,8 +43,10 @@ export function menu(label, pairs, value, onchange) {
 }
 
 /** A button that stays focusable while it is off, so that the keyboard keeps its place. */
+/** A primary button starts something, and takes a double click as one. */
 export function button(text, onclick, { off = false, ...options } = {}) {
-  return h("button.button", { type: "button", "aria-disabled": off, onclick: off ? null : onclick, ...options }, text);
+  const click = (event) => (event.detail > 1 && options.class === "primary" ? event.preventDefault() : onclick?.(event));
+  return h("button.button", { type: "button", "aria-disabled": off, onclick: off ? null : click, ...options }, text);
 }
 
 export function basisTag(basis, { short = false } = {}) {
@@ -105,6 +114,12 @@ export function openDialog(title, ...content) {
     };
   });
   return { dialog, closed };
+}
+
+/** Offer `[value, text]` pairs. Resolves to the chosen value, or to "" for none. */
+export function pick(title, hint, pairs) {
+  const choices = [["", "Cancel"], ...pairs].map(([value, text]) => h("button.button", { value, class: !value && "quiet" }, text));
+  return openDialog(title, h("p", hint), h("form.row.end", { method: "dialog" }, choices)).closed;
 }
 
 /** Ask before something that cannot be undone. Resolves to whether the user agreed. */

@@ -9,11 +9,11 @@ const LOADING = "Loading the judge's model. It is downloaded once, so the first 
 
 export const isActive = (job) => job?.state === "running" || job?.state === "cancelling";
 
-export function jobBar(job, { start, cancel, dismiss }) {
+export function jobBar(job, { start, retry, cancel, dismiss }, refusal) {
   const work = job?.errand || "Scoring";
   if (job?.state === "failed") {
     const message = h("span.grow", { role: "alert" }, h("strong", `${work} stopped. `), job.error);
-    return h(".bar.error", message, button("Try again", start), button("Dismiss", dismiss, { class: "quiet" }));
+    return h(".bar.error", message, button("Try again", retry), button("Dismiss", dismiss, { class: "quiet" }));
   }
   if (job?.state === "cancelled") {
     const message = [h("strong", `${work} was cancelled. `), job.errand ? "What was done so far is saved." : "Every verdict so far is saved."];
@@ -25,7 +25,7 @@ export function jobBar(job, { start, cancel, dismiss }) {
   const progress = { role: "progressbar", "aria-label": work, "aria-valuenow": share && Math.round(100 * share) };
   return h(
     ".bar",
-    h("span.grow", h("strong", stopping ? "Stopping" : `${work} ${job.part}`.trim(), ". "), describe(job)),
+    h("span.grow", h("strong", stopping ? "Stopping" : `${work} ${job.part}`.trim(), ". "), describe(job), refusal && h("p", { role: "alert" }, refusal)),
     h("span.progress", progress, share ? meter(share) : meter(0.3, "waiting")),
     button(job.errand ? "Cancel" : "Cancel scoring", cancel, { off: stopping }),
   );

@@ -12,9 +12,10 @@ import { isActive } from "./progress.js";
 const POLL_MS = 1000;
 
 /**
- * A view has a `title` and a way to `draw` it. Files that are dropped on it have the purpose `drop`. It is loaded
- * again while it is `changing`. `load` gets the address, and gives the view's `name`
- * with all that it shows. Returns the function that refreshes the page.
+ * A view has a `title` and a way to `draw` it. Files that are dropped on it have the purpose `drop`, or else go to
+ * that function. It is loaded again while it is `changing`. `errands` holds, by their titles, the functions that
+ * start them from its form. `load` gets the address, and gives the view's `name` with all that it shows.
+ * Returns the function that refreshes the page.
  */
 export function pageOfViews(app, views, forms, load) {
   // `outcomes` holds what the last action has to say, by its place on the page.
@@ -43,7 +44,7 @@ export function pageOfViews(app, views, forms, load) {
 
   function said(where) {
     const [kind, text] = view.outcomes[where] ?? [];
-    return kind && notice(kind, h("span", { role: kind === "good" ? "status" : null }, text));
+    return text && notice(kind, h("span", { role: kind === "good" ? "status" : null }, text));
   }
 
   function show({ value, error }) {
@@ -69,6 +70,17 @@ export function pageOfViews(app, views, forms, load) {
   }
 
   app.main.classList.add("with-views");
-  acceptDrops(app.main, (files) => views[view.name]?.drop && addFiles(view, views[view.name].drop, files));
+  acceptDrops(app.main, (files) => {
+    const { drop } = views[view.name] ?? {};
+    if (drop) drop instanceof Function ? drop(view, files) : addFiles(view, drop, files);
+  });
+  // A form that has been used may hold a correction. An untouched one may be blank, so the server's copy is better.
+  let used = false;
+  for (const type of ["input", "drop"]) app.main.addEventListener(type, () => (used = true));
+  app.retry = (errand) => {
+    const name = used && Object.keys(views).find((each) => views[each].errands?.[errand]);
+    if (name) go({ view: name }).then(() => views[name].errands[errand](view));
+    return Boolean(name);
+  };
   return refresh;
 }

@@ -6,7 +6,7 @@ import { chart, estimate, legend, line, s, stroke, ticks } from "../kit/chart.js
 import { h } from "../kit/dom.js";
 import { count, decimal, percent, whole } from "../kit/format.js";
 import { folded } from "../kit/forms.js";
-import { card, menu } from "../kit/parts.js";
+import { card, menu, named } from "../kit/parts.js";
 import { changeTag, fullTitle, points, spanOf, tenths } from "./words.js";
 
 const SIZE = [370, 210];
@@ -19,7 +19,7 @@ export function curveCards(view, set) {
   const family = families.find((each) => each === readAddress().series) ?? families[0];
   const pick = (rows) => own(rows).filter((row) => familyOf(row) === family).toSorted((one, other) => one.setup.k - other.setup.k).at(-1);
   return [
-    families.length > 1 && h(".row.series", menu("Plots of", families.map((each) => [each, each]), family, (series) => view.go({ series }))),
+    family && h(".row.series", families.length > 1 ? menu("Plots of", families.map((each) => [each, each]), family, (series) => view.go({ series })) : h("p", h("span.muted", "Plots of "), named(family))),
     h(".curves", scalingCard(pick(scaling)), retrievedCard(pick(positions.filter((row) => !row.moved))), movedCard(pick(positions.filter((row) => row.moved)))),
   ];
 }

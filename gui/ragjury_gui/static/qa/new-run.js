@@ -4,8 +4,8 @@ import { runDialog } from "../judges/dialogs.js";
 import { headline, noteList, startButton, steps } from "../kit/blocks.js";
 import { h } from "../kit/dom.js";
 import { count } from "../kit/format.js";
-import { field, fileField, folded, form, hint, numberField, numbers, tick, ticks } from "../kit/forms.js";
-import { card } from "../kit/parts.js";
+import { addFiles, field, fileField, folded, form, hint, numberField, numbers, tick, ticks } from "../kit/forms.js";
+import { card, confirm, named, notice, pick } from "../kit/parts.js";
 
 export const NEW_RUN = {
   ...{ models: "", corpora: "", retrievers: "", k: "", sets: "", limit: "", context: "", max_tokens: "", rounds: "", queries: "", tag: "" },
@@ -15,7 +15,9 @@ export const NEW_RUN = {
 export function newRunView(view) {
   const title = view.working ? "The work is running" : "Does retrieval help your model choose the right answer?";
   const text = view.working ? ["You can leave this page meanwhile. ", view.link("runs", "See the runs so far"), "."] : "Run multiple-choice questions with and without retrieval. Every combination of model, corpus, retriever and k is a run.";
-  return [headline(title, text), noteList(view.notes), h(".layout", gridCard(view), h(".stack", repliesCard(view), howCard()))];
+  const { outcome } = view.shown;
+  const done = outcome && h(".done", notice("good", h("span", { role: "status" }, `Done. ${outcome} `, view.link("runs", "See the results"))));
+  return [headline(title, text), done, noteList(view.notes), h(".layout", gridCard(view), h(".stack", repliesCard(view), howCard()))];
 }
 
 // A retriever such as medcpt:A,B holds a comma, so these are parted by semicolons, or by a comma and a space.
@@ -39,20 +41,43 @@ function questionsField(view) {
   return fileField(view, "Questions", "benchmark", held ? `The project's ${count(held, "question")}` : "None yet");
 }
 
+async function runGrid(view) {
+  const order = orderOf(view.forms.new);
+  runDialog(view, {
+    title: "Run the grid",
+    text: "The corpus is indexed once. Replies are saved as they come, and a second run asks only what is lacking.",
+    action: "Start",
+    call: "run_grid",
+    estimate: "estimate_grid",
+    request: { order, replace: view.forms.new.anew },
+    work: ({ checks }) => `${count(checks, "reply", "replies")} to get`,
+    warnings: true,
+    // The field suggests the project's own models.
+    typed: !order.models.some((spec) => view.shown.llms.includes(spec)),
+  });
+}
+
+const measure = async (view) => void (await view.app.call("measure_retrieval", { order: orderOf(view.forms.new) }));
+
+async function importReplies(view) {
+  const { replace } = view.forms.new;
+  const atStake = await view.app.call("preview_replies", { replace });
+  if (!atStake.length || (await confirm("Replace what is stored?", atStake.join(" "), "Replace it"))) await view.app.call("import_replies", { replace });
+}
+
+export const ERRANDS = {
+  "Running the grid": (view) => view.act("form", () => runGrid(view)),
+  "Measuring retrieval": (view) => view.act("form", () => measure(view)),
+  "Importing replies": (view) => view.act("replies", () => importReplies(view)),
+};
+
+export async function drop(view, files) {
+  const choices = [["benchmark", "Questions"], ["replies", "Replies"], ["corpus", "A document"]];
+  const purpose = files.length > 1 ? "corpus" : await pick(["What is ", named(files[0].name), "?"], "It goes to that field of the form.", choices);
+  if (purpose) addFiles(view, purpose, files);
+}
+
 function gridCard(view) {
-  const typed = view.forms.new;
-  async function submit() {
-    runDialog(view, {
-      title: "Run the grid",
-      text: "The corpus is indexed once. Replies are saved as they come, and a second run asks only what is lacking.",
-      action: "Start",
-      call: "run_grid",
-      estimate: "estimate_grid",
-      request: { order: orderOf(typed), replace: typed.anew },
-      work: ({ checks }) => `${count(checks, "reply", "replies")} to get`,
-    });
-  }
-  const measure = () => view.act("form", async () => void (await view.app.call("measure_retrieval", { order: orderOf(typed) })));
   const fields = [
     questionsField(view),
     hint("MIRAGE's benchmark.json, or a table with question, A, B, … and answer."),
@@ -76,13 +101,12 @@ function gridCard(view) {
       ticks("Stored replies", tick(view, "Begin these runs anew", "anew")),
     ),
   ];
-  return card("Run a grid", startButton(view, "Only measure retrieval", measure, { class: "quiet" }), form(view, fields, "Run the grid", submit));
+  return card("Run a grid", startButton(view, "Only measure retrieval", () => view.act("form", () => measure(view)), { class: "quiet" }), form(view, fields, "Run the grid", () => runGrid(view)));
 }
 
 function repliesCard(view) {
-  const submit = async () => void (await view.app.call("import_replies", { replace: view.forms.new.replace }));
   const fields = [fileField(view, "Replies", "replies", "None yet"), hint("JSON Lines with id and reply, or a .zip or .tar.gz of MIRAGE's folders. They are matched with the questions on the left."), ticks("Stored runs", tick(view, "Replace runs of the same name", "replace"))];
-  return card("Or bring replies", null, form(view, fields, "Import the replies", submit, { primary: false, where: "replies", off: !view.files.replies.total }));
+  return card("Or bring replies", null, form(view, fields, "Import the replies", () => importReplies(view), { primary: false, where: "replies", off: !view.files.replies.total }));
 }
 
 function howCard() {

@@ -70,16 +70,16 @@ function gridCard(view) {
   function line({ run, setup, retrieved, fitted, asked_again }) {
     const all = find(runs, run, columns.at(-1));
     const parts = `Refusals: ${whole(all.refusals)}. Errors: ${whole(all.errors)}. Several options: ${whole(all.several)}.`;
-    const facts = [retrieved > 0 && `${fitted.toFixed(1)} snippets fitted`, asked_again > 0 && `${whole(asked_again)} asked again`].filter(Boolean);
+    const facts = [all.unasked > 0 && `Asked ${whole(all.questions - all.unasked)} of ${count(all.questions, "question")}`, retrieved > 0 && `${fitted.toFixed(1)} snippets fitted`, asked_again > 0 && `${whole(asked_again)} asked again`].filter(Boolean);
     async function remove() {
-      if (await confirm("Remove this run?", "Its replies are deleted, and so are its answers in the other pages.", "Remove it")) view.act("grid", () => view.app.call("remove_run", { run }));
+      if (await confirm("Remove this run?", ["The replies of ", named(run), " are deleted, and so are its answers in the other pages."], "Remove it")) view.act("grid", () => view.app.call("remove_run", { run }));
     }
     return h(
       "tr",
       h("th", { scope: "row", title: run }, named(runTitle(setup)), h("p.muted.small", facts.join(" · "))),
       columns.map((set) => cell(run, set)),
       h("td.figure", all.unparsed ? h("a.count", { ...browse(run, columns.at(-1), "unparsed"), title: parts }, whole(all.unparsed)) : "0", all.unparsed > 0 && h(".muted.small", `${whole(all.refusals)} refused, ${count(all.errors, "error")}`)),
-      h("td.figure", whole(all.missing), all.failed > 0 && h(".small", h("a.count", browse(run, columns.at(-1), "failed"), `${whole(all.failed)} failed`))),
+      h("td.figure", whole(all.missing - all.unasked), all.failed > 0 && h(".small", h("a.count", browse(run, columns.at(-1), "failed"), `${whole(all.failed)} failed`))),
       h("td.figure", button("✕", remove, { class: "quiet", off: view.running, title: "Remove this run", "aria-label": `Remove ${run}` })),
     );
   }

@@ -1,11 +1,12 @@
 // Says what a live system is and what to ask it, tries it on one question, and starts a run.
 
+import { readAddress, writeAddress } from "../kit/address.js";
 import { headline, noteList, startButton, steps } from "../kit/blocks.js";
 import { h } from "../kit/dom.js";
 import { count, whole } from "../kit/format.js";
-import { area, choice, edit, field, fileField, folded, form, hint, numberField, numbers, tick, ticks } from "../kit/forms.js";
-import { button, card, confirm, menu, named, notice } from "../kit/parts.js";
-import { draftsCard, questionFields, questionsOf } from "./questions.js";
+import { addFiles, area, choice, edit, field, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
+import { button, card, confirm, menu, named, notice, pick } from "../kit/parts.js";
+import { draftsCard, questionFields, questionsOf, sourceOf } from "./questions.js";
 import { latency, scoreButton, tokensOf } from "./words.js";
 
 const BLANK = {
@@ -14,52 +15,92 @@ const BLANK = {
 };
 const TEXTS = ["name", "kind", "url", "template", "headers", "answer_path", "sources_path", "sources", "model", "documents", "retriever"];
 
-export const newForm = () => ({ ...BLANK, source: "", typed: "", count: "", writer: "", note: "", new: false, concurrency: "", timeout: "", retries: "" });
+export const newForm = () => ({ ...BLANK, source: "", typed: "", count: "", writer: "", note: "", concurrency: "", timeout: "", retries: "" });
 
 export function collectView(view) {
   const { last } = view.shown;
+  follow(view);
   const title = view.working ? "The work is running" : "What does your system answer?";
   const text = view.working ? "Answers are saved as they come. You can leave this page meanwhile." : "Put a list of questions to a running service, or to a model over your documents. Each run joins the system's history.";
   const aside = [view.trial && trialCard(view.trial), draftsCard(view), last && lastCard(view, last), !last && !view.trial && howCard()];
   return [headline(title, text), h(".layout", formCard(view), h(".stack", aside))];
 }
 
-function choose(view, name) {
-  const { definition, kind } = view.shown.systems.find((each) => each.name === name) ?? {};
+/** The form opens on the system that the address names, or else on the one that ran last. */
+function follow(view) {
+  const { system } = readAddress();
+  if (view.followed === undefined) choose(view, system ?? view.shown.systems.find(({ runs }) => runs)?.name);
+  else if (system && system !== view.followed) choose(view, system);
+}
+
+function choose(view, wanted) {
+  const { name = "", definition, kind } = view.shown.systems.find((each) => each.name === wanted && each.definition) ?? {};
   const own = Object.entries(definition ?? {}).map(([key, value]) => [key, key === "headers" ? Object.entries(value).map((pair) => pair.join(": ")).join("\n") : String(value ?? "")]);
-  view.trial = null;
-  edit(view, { ...BLANK, ...Object.fromEntries(own), saved: name, name, kind: kind || "service" });
+  Object.assign(view, { trial: null, outcomes: {} });
+  Object.assign(view.forms.collect, BLANK, Object.fromEntries(own), { name, kind: kind || "service" });
+  select(view, name);
+}
+
+function select(view, name) {
+  view.forms.collect.saved = view.followed = name;
+  writeAddress({ system: name });
+}
+
+const definitionOf = (typed) => ({ ...Object.fromEntries(TEXTS.map((name) => [name, typed[name]])), ...numbers(typed, "citation_base", "k", "max_tokens") });
+const paceOf = (typed) => numbers(typed, "concurrency", "timeout", "retries");
+
+function requestOf(view) {
+  const typed = view.forms.collect;
+  return { form: definitionOf(typed), questions: questionsOf(view), pace: { note: typed.note, ...paceOf(typed) } };
+}
+
+/** Make a call that saves the form, asking first if that replaces settings which the form never showed. */
+async function store(view, call, request) {
+  const typed = view.forms.collect;
+  const name = typed.name.trim();
+  const lost = name === typed.saved ? [] : await view.app.call("displaced_settings", { form: request.form });
+  const text = ["These saved settings will go. To keep both, give this system another name.", lost.map((line) => h("code.setting", line))];
+  if (lost.length && !(await confirm(["Replace the saved system ", named(name), "?"], text, "Replace it"))) return false;
+  const documents = await view.app.call(call, request);
+  select(view, name);
+  // Added files have been copied into the project, and their folder there stands for them from now on.
+  if (documents) typed.documents = documents;
+  return true;
+}
+
+export const start = async (view) => void (await store(view, "collect", requestOf(view)));
+
+/** A dropped file goes where the form shows it. */
+export async function drop(view, files) {
+  const typed = view.forms.collect;
+  const takesDocuments = typed.kind === "pipeline" || sourceOf(view) === "drafted";
+  const choices = [["questions", "Questions"], ["documents", "A document"]];
+  const purpose = !takesDocuments ? "questions" : files.length > 1 ? "documents" : await pick(["What is ", named(files[0].name), "?"], "It goes to that field of the form.", choices);
+  if (purpose === "questions") edit(view, { source: "file" });
+  if (purpose) addFiles(view, purpose, files);
 }
 
 function formCard(view) {
   const typed = view.forms.collect;
   const systems = view.shown.systems.filter((each) => each.definition);
-  const definition = () => ({ ...Object.fromEntries(TEXTS.map((name) => [name, typed[name]])), ...numbers(typed, "citation_base", "k", "max_tokens") });
-  const request = () => ({ form: definition(), questions: questionsOf(view), pace: { note: typed.note, new: typed.new, ...numbers(typed, "concurrency", "timeout", "retries") } });
-
-  // Added files have been copied into the project, and their folder there stands for them from now on.
-  async function saved(documents) {
-    Object.assign(typed, { saved: typed.name.trim() }, documents && { documents });
-    if (documents && view.files.documents.total && !view.running) await view.app.call("remove_page_files", { purpose: "documents" }).catch(() => {});
-  }
-  const start = async () => saved(await view.app.call("collect", request()));
-  const save = () => view.act("form", async () => (await saved(await view.app.call("save_system", { form: definition() })), "Saved. It can be chosen on the Ask page."));
+  const save = () => view.act("form", async () => (await store(view, "save_system", { form: definitionOf(typed) })) && "Saved. It can be chosen on the Ask page.");
   const tryOne = () =>
     view.act("form", async () => {
       Object.assign(view, { trial: { waiting: true } }).draw();
-      view.trial = await Promise.resolve().then(() => view.app.call("try_system", request())).finally(() => (view.trial = null));
+      view.trial = await Promise.resolve().then(() => view.app.call("try_system", requestOf(view))).finally(() => (view.trial = null));
       view.app.main.scrollTo({ top: 0 });
     });
   async function forget() {
     if (!(await confirm("Forget this system?", "Its settings are deleted. Its runs and votes stay.", "Forget it"))) return;
     await view.act("form", () => view.app.call("forget_system", { name: typed.saved }));
-    if (!view.outcomes.form) choose(view, "");
+    if (!view.outcomes.form) choose(view, ""), view.draw();
   }
 
   const strange = systems.some((each) => each.name === typed.saved && !each.named);
   const fields = [
     strange && notice("warning", "This system came with the project. Read where it sends text and secrets before you try, save or run it."),
     field(view, "Name", "name", { placeholder: "Such as production", required: true }),
+    typed.saved && hint("Starting or saving stores your changes under this name. Another name keeps both."),
     choice(view, "It is", "kind", [["service", "A service behind HTTP"], ["pipeline", "A model over my documents"]]),
     h(".stack", { key: typed.kind }, typed.kind === "service" ? serviceFields(view) : pipelineFields(view)),
     h("hr"),
@@ -69,12 +110,11 @@ function formCard(view) {
       "More settings",
       h(".stack", { key: typed.kind }, typed.kind === "service" ? moreOfService(view) : numberField(view, "Tokens in an answer", "max_tokens", 1, "512")),
       numberField(view, "Questions at once", "concurrency", 1, typed.kind === "service" ? "4" : "As the model allows"),
-      ticks("If the last run has gaps", tick(view, "Begin a new run, and leave them", "new")),
     ),
   ];
   const others = [startButton(view, "Try one question", tryOne, { off: Boolean(view.trial?.waiting) }), startButton(view, "Save only", save), typed.saved && button("Forget", forget, { class: "quiet" })];
-  const picker = systems.length > 0 && menu("System", [["", "A new one"], ...systems.map(({ name }) => [name, name])], typed.saved, (name) => choose(view, name));
-  return card("The system", picker, form(view, fields, "Start the run", start, { others }));
+  const picker = systems.length > 0 && menu("System", [["", "A new one"], ...systems.map(({ name }) => [name, name])], typed.saved, (name) => (choose(view, name), view.draw()));
+  return card("The system", picker, form(view, fields, "Start the run", () => start(view), { others }));
 }
 
 function serviceFields(view) {
@@ -130,6 +170,7 @@ function trialCard(trial) {
 
 function lastCard(view, { system, questions, answered, unasked, failures, median_seconds }) {
   const lacking = questions - answered;
+  const resume = () => view.act("resume", () => view.app.call("resume_run", { run: system, pace: paceOf(view.forms.collect) }));
   return card(
     "The last run",
     view.link("history", "History"),
@@ -138,8 +179,9 @@ function lastCard(view, { system, questions, answered, unasked, failures, median
       h("p", { role: "status" }, h("strong", named(system), ` has answered ${whole(answered)} of ${count(questions, "question")}.`), median_seconds != null && ` The median took ${latency(median_seconds)}.`),
       failures.map((message) => notice("warning", message)),
       !view.working && noteList(view.notes),
-      lacking > 0 && !view.working && h("p.muted.small", unasked > 0 && `${whole(unasked)} were not asked. `, "A question without an answer is not scored. Start the run again to ask only those."),
-      answered > 0 && h(".row", scoreButton(view)),
+      lacking > 0 && !view.working && h("p.muted.small", unasked > 0 && `${whole(unasked)} were not asked. `, "A question without an answer is not scored. Go on with this run only if the system has not changed; otherwise start a new one."),
+      h(".row", answered > 0 && scoreButton(view), lacking > 0 && startButton(view, `Go on: ask the other ${whole(lacking)}`, resume)),
+      view.said("resume"),
     ),
   );
 }

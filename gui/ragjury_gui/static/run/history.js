@@ -5,7 +5,7 @@ import { headline, table } from "../kit/blocks.js";
 import { chart, estimate, line, s, ticks } from "../kit/chart.js";
 import { h } from "../kit/dom.js";
 import { BASES, count, decimal, range, signed, whole } from "../kit/format.js";
-import { MARKS, basisTag, button, card, confirm, emptyPage, menu, named, notice } from "../kit/parts.js";
+import { MARKS, basisTag, button, card, confirm, emptyPage, menu, named, notice, withNames } from "../kit/parts.js";
 import { latency, scoreButton, tokensOf } from "./words.js";
 
 const MOST_TICKS = 12;
@@ -17,12 +17,14 @@ export function historyView(view) {
   const about = view.app.metrics;
   const metrics = [...new Set(scores.map((score) => score.metric))].filter((name) => !about[name].pooled || name === metric);
   const unscored = runs.some((run) => run.answered > 0 && !scores.some((score) => score.system === run.system && !score.pending));
+  const said = [view.shown.comparison?.losses, ...(view.shown.comparison?.notes ?? [])].filter(Boolean);
   const menus = [
     systems.length > 1 && menu("System", systems.map((name) => [name, name]), system, (name) => view.go({ system: name, before: "", after: "" })),
     metric && menu("Metric", metrics.map((name) => [name, about[name].short, about[name].family]), metric, (name) => view.go({ metric: name })),
   ];
   return [
     headline(...answer(view), menus),
+    said.length > 0 && notice("warning", said.map((line) => h("p", line))),
     unscored && !view.running && notice("info", h(".row", h("span.grow", "Some answers are not scored yet."), scoreButton(view, { class: "primary" }))),
     metric && h(".columns", trendCard(view), latencyCard(view)),
     changeCard(view),
@@ -31,21 +33,19 @@ export function historyView(view) {
   ];
 }
 
-function answer({ shown: { system, runs, metric, comparison }, app }) {
+function answer({ shown: { system, runs, metric, comparison } }) {
   if (!metric) return [[named(system), ` has ${count(runs.length, "run")}, and no scores yet`], "Once they are scored, this shows each metric over time."];
-  const { title } = app.metrics[metric];
-  if (!comparison?.difference) return [[named(system), " has nothing to compare yet"], "Change the system and run it again on the same questions, to see what gets better and what gets worse."];
-  const { difference, baseline, system: after, worse, better, same, unpaired } = comparison;
-  const verdict = difference.real ? (difference.value > 0 ? " is better than " : " is worse than ") : " is not clearly different from ";
-  const left = unpaired > 0 ? ` ${count(unpaired, "has", "have")} a score in only one of the runs.` : "";
-  return [[named(after), verdict, named(baseline), ` on ${title}`], `The paired difference is ${signed(difference.value)} (${range(difference, signed)}). ${count(worse, "query", "queries")} got worse, ${whole(better)} got better and ${whole(same)} stayed the same.${left}`];
+  if (!comparison) return [[named(system), " has nothing to compare yet"], "Change the system and run it again on the same questions, to see what gets better and what gets worse."];
+  return [comparison.headline, comparison.detail].map((sentence) => withNames(sentence, [comparison.system, comparison.baseline]));
 }
 
 /** The scored runs, each with its place among all of them. */
 const dotsOf = ({ runs, scores }, metric) => runs.flatMap((run, place) => scores.filter((score) => score.system === run.system && score.metric === metric).map((score) => ({ ...score, run, place })));
 
 const upright = (dots) => ({ ticks: ticks(Math.min(...dots.map((dot) => dot.low ?? dot.value)), Math.max(...dots.map((dot) => dot.high ?? dot.value)), 4, 0.05), write: decimal });
-const tell = (dot) => `${dot.system}: ${decimal(dot.value)}${dot.low == null ? "" : ` (${range(dot)})`}. ${BASES[dot.basis][0]}. ${dot.run.note}`;
+const isLowered = (dot) => dot.value < dot.answered_value;
+const atLeast = (dot) => `${isLowered(dot) ? "≥ " : ""}${decimal(dot.value)}`;
+const tell = (dot) => `${dot.system}: ${atLeast(dot)}${dot.low == null ? "" : ` (${range(dot)})`}. ${BASES[dot.basis][0]}. ${dot.run.note}`;
 const mark = (dot, at, y) => s(`g.${dot.basis === "judge" ? "judged" : "labelled"}`, {}, estimate(at, y(dot.value), y(dot.low ?? dot.value), y(dot.high ?? dot.value), s("title", {}, tell(dot))));
 
 function trend(shown, metric, title, size) {
@@ -60,7 +60,8 @@ function trendCard({ shown, app }) {
   const { title, calibratable } = app.metrics[shown.metric];
   const bases = [...new Set(dotsOf(shown, shown.metric).map((dot) => (calibratable ? dot.basis : "computed")))];
   const mixed = bases.length > 1 ? " A hollow dot is the judge's alone." : "";
-  return card(`${title} over time`, h("span", bases.map((basis) => basisTag(basis))), trend(shown, shown.metric, title, [560, 200]), h("p.footnote", `Bars are 95% intervals. They can overlap though a paired difference is real.${mixed}`));
+  const lowered = dotsOf(shown, shown.metric).some(isLowered) ? " A run that has no score for some questions is plotted at the least that its score can be." : "";
+  return card(`${title} over time`, h("span", bases.map((basis) => basisTag(basis))), trend(shown, shown.metric, title, [560, 200]), h("p.footnote", `Bars are 95% intervals. They can overlap though a paired difference is real.${mixed}${lowered}`));
 }
 
 function latencyCard({ shown, app }) {
@@ -87,16 +88,17 @@ function changeCard(view) {
   const { baseline, system } = comparison;
   const pairs = comparable.map((name) => [name, name]);
   const menus = [menu("From", pairs, baseline, (before) => view.go({ before, after: before === system ? baseline : system })), menu("to", pairs, system, (after) => view.go({ after, before: after === baseline ? system : baseline }))];
-  const query = ({ query_id, query: text, before, after }) =>
-    h("li", h("a.clip.grow", { href: linkTo("inspect", { query: query_id, system: baseline, versus: system, metric }), title: text, dir: "auto" }, text || query_id), h("span.number.muted", `${decimal(before)} → ${decimal(after)}`));
+  const query = ({ query_id, baseline_query_id, query: text, before, after }) =>
+    h("li", h("a.clip.grow", { href: linkTo("inspect", { query: baseline_query_id, system: baseline, versus: system, metric }), title: text, dir: "auto" }, text || query_id), h("span.number.muted", `${decimal(before)} → ${decimal(after)}`));
   function side(tone, word, total, rows) {
     const moved = comparison.differences.filter((row) => row.real && row.value > 0 === (tone === "good") && !view.app.metrics[row.metric].pooled);
     const tags = moved.slice(0, MOST_TAGS).map((row) => h("span.tag", { class: tone, title: range(row, signed) }, `${MARKS[tone]} ${view.app.metrics[row.metric].title} ${signed(row.value)}`));
-    return h(".stack", h("h3", `${count(total, "query", "queries")} got ${word}`), rows.length > 0 && h("ul.moved", rows.map(query)), tags.length > 0 ? h(".tags", tags, moved.length > MOST_TAGS && h("span.muted.small", `and ${count(moved.length - MOST_TAGS, "more metric")}`)) : h("p.muted.small", `No metric is clearly ${word}.`));
+    return h(".stack", h("h3", `${count(total, "query", "queries")}${comparison.lost ? " with a score" : ""} got ${word}`), rows.length > 0 && h("ul.moved", rows.map(query)), tags.length > 0 ? h(".tags", tags, moved.length > MOST_TAGS && h("span.muted.small", `and ${count(moved.length - MOST_TAGS, "more metric")}`)) : h("p.muted.small", `No metric is clearly ${word}.`));
   }
   return card(
     "What changed",
     h(".row", menus),
+    comparison.lost > 0 && h(".stack.lost", h("h3", `${count(comparison.lost, "query was", "queries were")} lost`), h("ul.moved", comparison.lost_queries.map((row) => h("li", h("span.clip.grow", { dir: "auto" }, row.query || row.query_id), h("span.muted", row.title))))),
     h(".columns", side("bad", "worse", comparison.worse, comparison.worse_queries), side("good", "better", comparison.better, comparison.better_queries)),
     h("p.footnote", h("a", { href: linkTo("results", { baseline, system, metric }) }, "Every query, with the claims that were lost and gained")),
   );
@@ -109,11 +111,11 @@ function runsCard(view) {
   function row(run) {
     const dot = dots.find(({ system }) => system === run.system);
     async function remove() {
-      if (await confirm("Remove this run?", "Its answers and timings are deleted. People's labels stay.", "Remove it")) view.act("runs", () => view.app.call("remove_run", { run: run.system }));
+      if (await confirm("Remove this run?", "Its answers and timings are deleted. People's labels stay, and votes from the Ask page stay under its name.", "Remove it")) view.act("runs", () => view.app.call("remove_run", { run: run.system }));
     }
     return [
       [named(run.system), h("p.muted.small", new Date(run.started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }), " · ", named(run.note || run.description))],
-      or(dot, () => [decimal(dot.value), dot.low != null && h("span.muted.small", ` (${range(dot)})`)]),
+      or(dot, () => [atLeast(dot), dot.low != null && h("span.muted.small", ` (${range(dot)})`)]),
       `${whole(run.answered)} of ${whole(run.questions)}`,
       whole(run.failed),
       or(run.median_seconds, latency),
@@ -126,7 +128,7 @@ function runsCard(view) {
   const newest = runs.toReversed();
   return card(
     "Runs",
-    view.link("collect", "Run it again"),
+    h("a", linkWithin({ view: "collect", system: view.shown.system }, view.go), "Run it again"),
     view.said("runs"),
     table(["Run", metric ? view.app.metrics[metric].title : "Score", "Answered", "Failed", "Median", "95% within", "Tokens", "Labels", h("span.spoken", "Remove")], newest.map(row)),
     newest.filter((run) => run.failures.length).map((run) => h("details.failures", h("summary", "What failed in ", named(run.system)), h("ul.lines", run.failures.map((message) => h("li", message))))),

@@ -1,11 +1,12 @@
-// Run. Its address holds: view; and for the history, system, metric, before and after.
+// Run. Its address holds: view and system; and for the history, metric, before and after.
 
 import { pageOfViews } from "../kit/views.js";
-import { collectView, newForm } from "./collect.js";
+import { collectView, drop, newForm, start } from "./collect.js";
 import { historyView } from "./history.js";
+import { draft } from "./questions.js";
 
 const VIEWS = {
-  collect: { title: "Collect answers", draw: collectView, drop: "documents" },
+  collect: { title: "Collect answers", draw: collectView, drop, errands: { "Collecting answers": (view) => view.act("form", () => start(view)), "Drafting questions": draft } },
   history: { title: "History", draw: historyView },
 };
 

@@ -4,9 +4,9 @@ import { startButton } from "../kit/blocks.js";
 import { h } from "../kit/dom.js";
 import { count } from "../kit/format.js";
 import { area, choice, field, fileField, hint, numberField, numbers } from "../kit/forms.js";
-import { button, card, named } from "../kit/parts.js";
+import { button, card, confirm, named } from "../kit/parts.js";
 
-const sourceOf = ({ forms, shown }) => forms.collect.source || (shown.drafts ? "drafted" : shown.last ? "last" : "file");
+export const sourceOf = ({ forms, shown }) => forms.collect.source || (shown.drafts ? "drafted" : shown.last ? "last" : "file");
 
 /** The drafts as the user has edited them. New ones from the server take their place. */
 function drafts(view) {
@@ -22,11 +22,17 @@ export function questionsOf(view) {
   return { source: "rows", rows: rows.filter(({ question }) => question.trim()) };
 }
 
+export async function draft(view) {
+  const typed = view.forms.collect;
+  const edited = JSON.stringify(drafts(view)) !== JSON.stringify(view.shown.drafts?.rows ?? []);
+  if (edited && !(await confirm("Draft again?", "The new drafts take the place of those that you have edited here.", "Draft again"))) return;
+  await view.act("form", async () => void (await view.app.call("draft_questions", { documents: typed.documents, writer: typed.writer, ...numbers(typed, "count") })));
+}
+
 export function questionFields(view) {
   const typed = view.forms.collect;
   const source = sourceOf(view);
   const offered = [["file", "From a file"], ["typed", "Typed here"], view.shown.last && ["last", "As in the last run"], ["drafted", "Drafted from the documents"]].filter(Boolean);
-  const draft = () => view.act("form", async () => void (await view.app.call("draft_questions", { documents: typed.documents, writer: typed.writer, ...numbers(typed, "count") })));
   const fields = {
     file: () => [fileField(view, "File", "questions", "None yet"), hint("One question on each line of a .txt file, or a table with question and, for more metrics, reference.")],
     typed: () => area(view, "One on each line", "typed", { rows: 3, dir: "auto" }),
@@ -35,7 +41,7 @@ export function questionFields(view) {
       typed.kind === "service" && [fileField(view, "Documents", "documents", "Texts, PDFs, audio and video"), field(view, "Or a folder", "documents", { placeholder: "A path on this machine" })],
       numberField(view, "How many", "count", 1, "30"),
       field(view, "Drafted by", "writer", { placeholder: "FLAN-T5 on this machine; or an LLM" }),
-      h(".field", h("span"), h("div", startButton(view, drafts(view).length ? "Draft again" : "Draft questions", draft))),
+      h(".field", h("span"), h("div", startButton(view, drafts(view).length ? "Draft again" : "Draft questions", () => draft(view)))),
     ],
   };
   return [choice(view, "Questions", "source", offered, source), h(".stack", { key: source }, fields[source]())];

@@ -41,7 +41,7 @@ export async function reviewDialog(view) {
 
   const back = () => draw({ place: Math.max(0, state.place - 1) });
   const keys = { z: back, ...Object.fromEntries(CHOICES.map(([key, name]) => [key, () => mark(name)])) };
-  dialog.onkeydown = (event) => !(event.ctrlKey || event.metaKey || event.altKey || event.repeat) && keys[event.key.toLowerCase()]?.();
+  dialog.onkeydown = (event) => void (!(event.ctrlKey || event.metaKey || event.altKey || event.repeat) && keys[event.key.toLowerCase()]?.());
 
   function draw(changes) {
     const { place, marks, tally, error } = Object.assign(state, changes);
