@@ -18,8 +18,7 @@ import numpy as np
 from ragjury import Project
 from ragjury.metrics import METRICS
 from ragjury.records import Check, Verdict
-from ragjury.reports.gates import why_worse
-from ragjury.scoring.report import difference_row
+from ragjury.reports.contrast import fall_of
 from ragjury.stats import difference_interval
 
 CLAIMS, RUNS = 5, 2000
@@ -36,9 +35,8 @@ def gates() -> None:
             after = np.where(touched < 0.3, anew < ease - fall / 0.3, before < ease)
             clusters, real, failed = [str(query) for query in range(queries)], 0, 0
             for changes in after.mean(axis=2) - (before < ease).mean(axis=2):
-                gap = difference_row("new", "old", "", "judge", difference_interval(changes), queries)
-                real += gap.high < 0
-                failed += why_worse(gap, changes.tolist(), clusters, 0.95, None) is not None
+                real += difference_interval(changes).high < 0
+                failed += fall_of(changes.tolist(), clusters, 0.95) is not None
             print(f"{queries:7}  {fall:9.2f}  {real / RUNS:14.1%}  {failed / RUNS:.1%}")
 
 

@@ -2,9 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom, permutation_test
 
-from ragjury.reports.gates import why_worse
-from ragjury.scoring.report import difference_row
-from ragjury.stats import difference_interval
+from ragjury.reports.contrast import fall_of
 from ragjury.stats.paired import chance_of_fall
 from tests.fakes import OverlapJudge
 from tests.reports.conftest import gate
@@ -15,10 +13,9 @@ def outcomes(result):
     return [(row["system"], row["metric"], row["outcome"]) for row in result.data["gates"]]
 
 
-def worse(changes, clusters=None, allowed=None):
+def worse(changes, clusters=None):
     clusters = clusters or [str(number) for number in range(len(changes))]
-    gap = difference_row("new", "old", "", "judge", difference_interval(changes, clusters), len(changes))
-    return why_worse(gap, changes, clusters, 0.95, allowed) is not None
+    return fall_of(changes, clusters, 0.95) is not None
 
 
 def test_fail_under_names_the_system_and_its_lowest_queries(run):
@@ -90,12 +87,15 @@ def test_a_gate_that_cannot_tell_does_not_pass(run, project, load):
     load(gate(2, "red", system="growing"))
     result = run("--baseline base --fail-under info_p=0 --fail-if-worse info_p --json", project)
     said = {(row["gate"], row["system"]): row["message"] for row in result.data["gates"] if not row["passed"]}
-    doubts = {"failing": "6 failed", "refusing": "only 1 of", "bare": "a reference", "growing": "1 answer of"}
-    expected = {(kind, name): why for name, why in doubts.items() for kind in ("fail_under", "fail_if_worse")}
-    expected |= {
-        ("fail_if_worse", "elsewhere"): "in common",
-        ("fail_if_worse", "cut"): "2 of the baseline's 3",
+    doubts = {
+        "failing": "3 with some checks without a verdict",
+        "refusing": "2 with a refusal",
+        "bare": "nothing to check it against",
+        "growing": "1 not scored yet",
+        "elsewhere": "3 with no answer",
+        "cut": "2 with no answer",
     }
+    expected = {(kind, name): why for name, why in doubts.items() for kind in ("fail_under", "fail_if_worse")}
     assert result.exit_code == 1 and said.keys() == expected.keys()
     assert all(said[key].startswith("Cannot tell") and why in said[key] for key, why in expected.items())
     assert "needs --baseline" in run("--fail-if-worse info_p", project).stderr

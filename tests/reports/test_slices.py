@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.replay import Replay
 from ragjury.annotation.population import Population
+from ragjury.records.queries import Pairs
 from ragjury.reports.slices import Columns, sliced_ledger
 from ragjury.store.answers import Heading
 from ragjury.store.plans import TermRow
@@ -23,7 +24,8 @@ def test_a_querys_value_is_lent_only_where_the_systems_agree_on_it():
             heading(3, "c", "q"),
             heading(4, "a", "r", topic=" ", turn="turn 10"),
             heading(5, "a", "s", turn="turn 2"),
-        ]
+        ],
+        Pairs(),
     )
     assert columns.chosen({"topic": "x", "group": "g"}) == {1, 2, 3}
     assert columns.chosen({"speed": "fast"}) == {2} and columns.chosen({"topic": ""}) == {4, 5}

@@ -68,6 +68,7 @@ def _choose(headings: list[Heading], paired: Pairs, limit: int) -> tuple[list[li
             break
         if len(chosen[language]) < limit:
             chosen[language].append(sorted(heading.id for heading in own))
+            languages |= {heading.id: language for heading in own}
     return [ids for own in chosen.values() for ids in own], languages
 
 

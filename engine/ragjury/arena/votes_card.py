@@ -6,7 +6,8 @@ from functools import cached_property
 
 from ragjury.evidence.language import language_of
 from ragjury.records import Vote, digest
-from ragjury.store import Transaction, answers, battles
+from ragjury.records.queries import query_key
+from ragjury.store import Transaction, answers, battles, pairs
 from ragjury.store.battles import Pairing
 
 
@@ -88,14 +89,15 @@ class Card:
             return vote.query_id
         ids = () if self.is_ambiguous(vote) else (f"{vote.query_id} ({vote.language})", vote.query_id)
         by_id = next((id for id in ids if id in self._queries), "")
-        by_text = self._by_text.get(_squeezed(vote.query), "")
-        same = by_id and _squeezed(self._queries[by_id][0]) == _squeezed(vote.query)
+        by_text = self._by_text.get(query_key(vote.query), "")
+        same = by_id and query_key(self._queries[by_id][0]) == query_key(vote.query)
         return by_id if same else by_text or by_id
 
     def _fits(self, vote: Vote, battle: Pairing, turn: int) -> bool:
         """An id alone proves little: whatever else the vote tells of its battle must agree."""
         query = self._queries[battle.query_id][0]
-        pair = (vote.query, query) if vote.query and query else (vote.language, battle.language)
+        asked = query_key(vote.query), query_key(query)
+        pair = asked if all(asked) else (vote.language, battle.language)
         known = [pair] if all(pair) else []
         known += zip(vote.texts[::turn], self._sides(battle), strict=True) if vote.texts else ()
         return all(_squeezed(one) == _squeezed(other) for one, other in known)
@@ -106,7 +108,8 @@ class Card:
 
     @cached_property
     def _extras(self) -> dict[tuple[str, str], tuple[tuple[str, str], ...]]:
-        return {(row.query_id, row.system): row.extras for row in answers.headings(self._transaction)}
+        paired = pairs.load(self._transaction)
+        return {(paired.of(row), row.system): row.extras for row in answers.headings(self._transaction)}
 
     def _sides(self, battle: Pairing) -> tuple[str, str]:
         return self._texts[battle.query_id, battle.first], self._texts[battle.query_id, battle.second]
@@ -117,7 +120,7 @@ class Card:
 
     @cached_property
     def _by_text(self) -> dict[str, str]:
-        return {_squeezed(query): id for id, (query, _) in self._queries.items() if query.strip()}
+        return {query_key(query): id for id, (query, _) in self._queries.items() if query.strip()}
 
     @cached_property
     def _by_systems(self) -> dict[tuple[str, frozenset[str]], Pairing]:

@@ -25,8 +25,11 @@ _MOST_SLICED_METRICS, _MOST_ANNOTATORS = 3, 5
 
 
 def show_review(review: Review) -> None:
-    """What was asked for comes last, where the prompt is."""
-    show_report(review.report, differences=review.baseline is None)
+    """What was asked for comes last, where the prompt is. Lost queries also come first."""
+    for comparison in review.comparisons[:_MOST_COMPARED]:
+        if comparison.losses:
+            say(f"{comparison.headline}.\n{comparison.losses}\n", "bold red")
+    show_report(review.report, differences=not review.comparisons)
     if review.slices.column:
         _show_slices(review)
     if review.request.agreement:
@@ -34,7 +37,7 @@ def show_review(review: Review) -> None:
     for comparison in review.comparisons[:_MOST_COMPARED]:
         _show_comparison(comparison, review)
     for comparison in review.comparisons[_MOST_COMPARED:]:
-        say(phrases.verdict(comparison))
+        say(f"{comparison.headline}.")
     if review.gates:
         say("")
 
@@ -55,8 +58,12 @@ def _show_comparison(comparison: Comparison, review: Review) -> None:
             figures = signed(row.value), f"{signed(row.low)} to {signed(row.high)}", str(row.queries)
             grid.add_row(row.metric, row.basis, *figures, word if row.real else "")
         console().print(grid)
-    say(phrases.verdict(comparison), "bold")
-    say(phrases.movement(comparison, confidence))
+    say(f"{comparison.headline}.", "bold")
+    if comparison.losses:
+        say(comparison.losses, "red")
+    say(comparison.detail)
+    for note in comparison.notes:
+        say(note, "yellow")
     _show_queries("Got worse", comparison.worse_queries[:_MOST_WORSE], comparison.worse)
     _show_queries("Got better", comparison.better_queries[:_MOST_BETTER], comparison.better)
 
@@ -68,6 +75,7 @@ def _show_queries(title: str, rows: Sequence[ChangedQuery], total: int) -> None:
         say(f"  {row.before:.2f} -> {row.after:.2f}  {named_query(row.query_id, row.query)}")
         for claim in row.claims[:_MOST_CLAIMS]:
             sign, colour = ("-", "red") if claim.worse else ("+", "green")
+            colour = "yellow" if claim.overruled else colour
             say(f"    {sign} {claim.title}: {shortened(claim.text, 140)}", colour)
         if len(row.claims) > _MOST_CLAIMS:
             say(f"    and {len(row.claims) - _MOST_CLAIMS} more", "dim")

@@ -21,8 +21,11 @@ def show_report(report: Report, differences: bool = True) -> None:
     if report.systems:
         if isinstance(report, FullReport) and report.where:
             say(f"Only the answers where {described(report.where)}.", "yellow")
-        if differences:
-            say(phrases.headline(report) + "\n", "bold")
+        if differences and isinstance(report, FullReport) and (standing := report.standing):
+            say(f"{standing.headline}.", "bold")
+            for line in standing.losses[:_MOST_LINES]:
+                say(line, "red")
+            say(f"{standing.detail}\n")
         shown = phrases.worth_showing(report)
         scores = [score for score in report.systems if score.metric in shown]
         _show_judged([score for score in scores if score.basis == "judge"], report.confidence)

@@ -15,14 +15,17 @@ from ragjury.records import Cancelled, InputError, Progress, Rule, Watcher
 from ragjury.scoring.coverage import Coverage, coverage
 from ragjury.scoring.indexing import hearing
 from ragjury.scoring.splitting import RULES
-from ragjury.store import FILE_NAME, Database, answers, plans, raters
+from ragjury.store import FILE_NAME, Database, answers, pairs, plans, raters
 
 
 @dataclass(frozen=True)
 class Query:
+    """A question, and the `systems` that have it under this id. Under another id it has the same `pair`."""
+
     query_id: str
     query: str
     systems: tuple[str, ...]
+    pair: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,19 +69,20 @@ class Folder:
     def overview(self) -> Overview:
         """What the project holds, and which metrics that allows."""
         with self._database.read() as transaction:
-            headings = answers.headings(transaction)
+            headings, paired = answers.headings(transaction), pairs.load(transaction)
             judge = raters.spec_in_use(transaction) or DEFAULT_JUDGE
             decomposer = transaction.setting("decomposer_spec") or RULES
             transcribe = hearing(transaction).transcribe
             faithfulness = plans.faithfulness_rule(transaction) or "any"
-        texts: dict[str, str] = {}
-        systems: dict[str, list[str]] = {}
+        texts: dict[tuple[str, str], str] = {}
+        systems: dict[tuple[str, str], list[str]] = {}
         for heading in headings:
-            texts[heading.query_id] = texts.get(heading.query_id) or heading.query
-            systems.setdefault(heading.query_id, []).append(heading.system)
+            key = heading.query_id, paired.of(heading)
+            texts[key] = texts.get(key) or heading.query
+            systems.setdefault(key, []).append(heading.system)
         return Overview(
             systems=dict(Counter(heading.system for heading in headings)),
-            queries=tuple(Query(id, text, tuple(systems[id])) for id, text in texts.items()),
+            queries=tuple(Query(key[0], text, tuple(systems[key]), key[1]) for key, text in texts.items()),
             coverage=coverage(headings, METRICS.values()),
             judge=judge,
             transcribe=transcribe,

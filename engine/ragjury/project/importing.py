@@ -11,7 +11,7 @@ from ragjury.formats.notes import quoted
 from ragjury.metrics import METRICS
 from ragjury.project import merging, query_ids, references
 from ragjury.project.changes import Changes, losses, note_change, work_at_stake
-from ragjury.project.query_ids import Asked
+from ragjury.project.unpaired import unpaired_notes
 from ragjury.records import Answer, InputError
 from ragjury.records.wording import count
 from ragjury.scoring import succession
@@ -118,7 +118,9 @@ def plan_import(
             *shared.notes,
             *work_at_stake(transaction, changes, old),
             *reading.notes,
-            *_mismatched_queries(shared.incoming, [own for own in stored if own.system not in systems]),
+            *unpaired_notes(
+                transaction, () if reading.supplement else shared.incoming, {*seats, *changes.remove}, rename
+            ),
         ),
         labels=sum(len(row.labels) for row in reading.rated),
         corrected=shared.corrected,
@@ -201,16 +203,3 @@ def _refuse_names_of_runs(transaction: Transaction | None, systems: Collection[s
                 f'"{taken}" names the runs of a live system. '
                 "Import these answers under another name with --system NAME."
             )
-
-
-def _mismatched_queries(incoming: list[Answer], others: list[Asked]) -> list[str]:
-    if not others and len({answer.system for answer in incoming}) < 2:
-        return []
-    keys = {own.query_id: own.key for own in others if own.key}
-    for answer, own in zip(incoming, query_ids.queries_of(incoming), strict=True):
-        if own.key and keys.setdefault(own.query_id, own.key) != own.key:
-            return [
-                f'The query id "{answer.query_id}" has different texts in different systems. '
-                "Those answers are not compared with each other."
-            ]
-    return []

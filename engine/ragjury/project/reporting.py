@@ -9,7 +9,9 @@ from ragjury.project.folder import Folder
 from ragjury.records import InputError
 from ragjury.reports import phrases
 from ragjury.reports.agreement import MetricAgreement, Tau, metric_agreement
-from ragjury.reports.comparison import ChangedClaim, ChangedQuery, Comparison, compare
+from ragjury.reports.changes import ChangedClaim
+from ragjury.reports.comparison import ChangedQuery, Comparison, compare
+from ragjury.reports.contrast import Contrast, against, lead_metric, shown_metric
 from ragjury.reports.diagnosis import (
     DiagnosedClaim,
     DiagnosedClaims,
@@ -18,14 +20,16 @@ from ragjury.reports.diagnosis import (
     diagnose,
     diagnosed_claims,
 )
-from ragjury.reports.export import Format, format_of, write
+from ragjury.reports.export import Format, format_of, outputs, write
 from ragjury.reports.gates import Gate
+from ragjury.reports.losses import Loss, Marks
 from ragjury.reports.review import Request, Review, Slices
 from ragjury.reports.slices import MOST_SLICES, Columns, described
-from ragjury.reports.summary import FullReport, full_report
+from ragjury.reports.standing import Standing, standing_on
+from ragjury.reports.summary import FullReport, full_report, scores_of
 from ragjury.reports.texts import named_query, shortened, signed
 from ragjury.reports.view import View
-from ragjury.store import answers
+from ragjury.store import answers, pairs
 
 __all__ = [
     "ChangedClaim",
@@ -37,17 +41,22 @@ __all__ = [
     "Format",
     "FullReport",
     "Gate",
+    "Loss",
     "MetricAgreement",
     "Reporting",
     "Request",
     "Review",
     "Share",
     "Slices",
+    "Standing",
     "Tau",
+    "against",
     "described",
     "named_query",
+    "outputs",
     "phrases",
     "shortened",
+    "shown_metric",
     "signed",
     "write",
 ]
@@ -64,10 +73,18 @@ class Reporting(Folder):
         chosen = select(metrics, ALL_METRICS)
         return full_report(View.read(self._database, where, confidence), chosen)
 
+    def standing(
+        self, metric: str, *, where: Where = None, confidence: float = 0.95, plain: bool = False
+    ) -> Standing:
+        """Who leads on a metric. An F1 gives way to its calibrated pooled form, unless `plain`."""
+        view, chosen = View.read(self._database, where, confidence), select([metric], ALL_METRICS)
+        report, name = scores_of(view, chosen), chosen[0].name
+        return standing_on(view, report, name if plain else shown_metric(report, name))
+
     def slices(self) -> dict[str, list[str]]:
         """The values of `group` and of the files' extra columns, for those that have at most 100."""
         with self._database.read() as transaction:
-            columns = Columns(answers.headings(transaction))
+            columns = Columns(answers.headings(transaction), pairs.load(transaction))
         found = {name: columns.values(name) for name in columns.cells}
         return {name: values for name, values in found.items() if len(values) <= MOST_SLICES}
 
@@ -80,19 +97,23 @@ class Reporting(Folder):
         where: Where = None,
         limit: int = 20,
         confidence: float = 0.95,
+        plain: bool = False,
     ) -> tuple[Comparison, ...]:
         """Set `system`, or else each other system, against the baseline.
 
-        Each lists the `limit` queries that fell most on `metric`, and those that rose most.
+        Each lists the `limit` queries that fell most on `metric`, and those that rose most. An F1 gives
+        way to its calibrated pooled form, unless `plain`.
         """
         name = select([metric], ALL_METRICS)[0].name if metric else None
         if system == baseline:
             raise InputError(f'"{system}" is the baseline. Name another system to compare with it.')
         view = View.read(self._database, where, confidence, (baseline, system) if system else ())
         view.scope.require([baseline])
-        report = full_report(view, list(ALL_METRICS.values()), diagnosed=False)
+        report = scores_of(view, list(ALL_METRICS.values()))
+        name = name if plain or not name else shown_metric(report, name)
+        marks = Marks(view, ALL_METRICS[name or lead_metric(report) or next(iter(ALL_METRICS))])
         others = [system] if system else [other for other in view.scope.systems if other != baseline]
-        return tuple(compare(view, report, baseline, other, name, max(limit, 0)) for other in others)
+        return tuple(compare(Contrast(marks, report, other, baseline), max(limit, 0)) for other in others)
 
     def diagnosis(self, *, where: Where = None) -> Diagnosis:
         """Whether each system's missed and wrong claims are the retriever's fault or the generator's."""
@@ -120,10 +141,19 @@ class Reporting(Folder):
         by: str | None = None,
         baseline: str | None = None,
         confidence: float = 0.95,
+        overwrite: bool = False,
+        system: str | None = None,
+        lead: str | None = None,
+        plain: bool = False,
     ) -> None:
-        """Write a report (.html) or a table of the answers (.csv, .parquet), by the file's ending."""
-        path = Path(file)
-        write(self.review(Request(metrics, confidence, where, by, baseline)), {format_of(path): path})
+        """Write a report (.html) or a table of the answers (.csv, .parquet), by the file's ending.
+
+        It keeps to `system` and the baseline if a system is named, and leads with the metric `lead`.
+        """
+        files = outputs({format_of(Path(file)): Path(file)}, overwrite)
+        systems = [system] if system else []
+        request = Request(metrics, confidence, where, by, baseline, systems, lead=lead, plain=plain)
+        write(self.review(request), files)
 
     def review(self, request: Request) -> Review:
         """What `ragjury report` shows."""

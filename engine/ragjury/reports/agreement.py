@@ -123,5 +123,5 @@ def _table(view: View, values: Mapping[int, float]) -> Floats:
     table = np.full((len(rows), len(view.sheet.systems)), np.nan)
     for place, headings in enumerate(view.sheet.systems.values()):
         for heading in headings:
-            table[rows[heading.query_id], place] = values.get(heading.id, np.nan)
+            table[rows[view.sheet.pairs.of(heading)], place] = values.get(heading.id, np.nan)
     return table

@@ -1,26 +1,26 @@
 """Conditions on scores that a CI job can fail by. A gate that cannot tell does not pass."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from ragjury.annotation.report import human_column
 from ragjury.metrics import ALL_METRICS, METRICS, select
 from ragjury.records import InputError
 from ragjury.records.wording import count
-from ragjury.reports.comparison import Pairing, against, column_of
-from ragjury.reports.lineage import MOST_LACKING
-from ragjury.reports.phrases import lacking, level
-from ragjury.reports.texts import named_query, signed
-from ragjury.reports.view import View
+from ragjury.reports.comparison import compare
+from ragjury.reports.contrast import Contrast, score_of
+from ragjury.reports.lineage import TOLERANCE
+from ragjury.reports.losses import Marks
+from ragjury.reports.texts import named_query, naming, signed
 from ragjury.scoring.coverage import coverage
-from ragjury.scoring.results import Difference, Report, Score
-from ragjury.stats.paired import TIE, chance_of_fall
+from ragjury.scoring.results import Basis, Report
+from ragjury.stats.paired import TIE
 
 Kind = Literal["fail_under", "fail_if_worse"]
 Outcome = Literal["passed", "under", "worse", "cannot_tell"]
 
-_NAMED, _LISTED = 3, 20
+_LISTED = 20
+_ALLOWED = f"A gate allows for the loss of {TOLERANCE:.0%} at most."
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,8 @@ class Condition:
 class Gate:
     """`value` is the system's score or, against a `baseline`, its paired difference.
 
-    `queries` holds the ids of up to 20 that suffered most, if it did not pass.
+    `queries` holds the ids of up to 20 that were lost or suffered most, if it did not pass. The value is
+    that of `scored_metric`, which for an F1 is its pooled form once labels have corrected that.
     """
 
     gate: Kind
@@ -68,165 +69,118 @@ class Gate:
     outcome: Outcome
     message: str
     queries: tuple[str, ...] = ()
+    scored_metric: str = ""
+    basis: Basis | None = None
+    lost: int = 0
 
 
-def fail_under(view: View, report: Report, condition: Condition, system: str) -> Gate:
-    metric, least = condition.metric, condition.limit or 0.0
-    score = _score(report, system, metric)
-    value = score.value if score else None
+def fail_under(marks: Marks, report: Report, condition: Condition, system: str, baseline: str | None) -> Gate:
+    """The system must answer the baseline's queries or, with no baseline, those of every other system."""
+    metric, least, view = marks.metric.name, condition.limit or 0.0, marks.view
+    score = score_of(report, system, metric)
+    value, basis = (score.value, score.basis) if score else (None, None)
+    theirs = marks.together([baseline] if baseline else view.sheet.systems)
+    shortfall, floor = marks.record(score, system, theirs, of_baseline=baseline not in (None, system))
+    lost = [loss.query_id for loss in shortfall.losses]
 
     def gate(outcome: Outcome, message: str, queries: Iterable[str] = ()) -> Gate:
-        passed = outcome == "passed"
-        return Gate(
-            "fail_under", metric, system, None, least, value, passed, outcome, message, tuple(queries)
-        )
+        passed, message = outcome == "passed", f"{message} {shortfall.sentence}".strip()
+        if shortfall.excessive:
+            message += f" {_ALLOWED}"
+        first = lost if shortfall.excessive else ()
+        listed = () if passed else tuple(dict.fromkeys([*first, *queries, *lost]))[:_LISTED]
+        figures = (least, value, passed, outcome, message, listed, metric, basis, len(lost))
+        return Gate("fail_under", condition.metric, system, None, *figures)
 
-    if (doubt := _doubt(view, score, system, metric)) or score is None or value is None:
-        return gate("cannot_tell", f"Cannot tell whether {system} reaches {least:g} on {metric}: {doubt}")
+    unsure = f"Cannot tell whether {system} reaches {least:g} on {metric}"
+    if score is None or value is None:
+        return gate("cannot_tell", f"{unsure}: {_why_no_value(marks, system)}")
     # Three decimals could show a miss as the limit itself.
     shown = f"{value:.6f}" if value < least - TIE and round(value, 3) >= least else f"{value:.3f}"
-    said = f"{system} scores {shown} on {metric} ({score.basis}, {count(score.answers, 'answer')})"
-    if value >= least - TIE:
-        return gate("passed", f"{said}, which reaches {least:g}.{_left_out([score])}")
-    study = view.ledger.study(system, ALL_METRICS[metric])
-    if study and score.basis == "human":
-        column = human_column(view.sheet, system, ALL_METRICS[metric], study)
+    said = f"scores {shown} on {metric} ({basis}, {count(score.answers, 'answer')})"
+    own = marks.of(system).values()
+    if value < least - TIE:
+        low = sorted(
+            (m for m in own if m.value is not None and m.value < least - TIE), key=lambda m: m.value or 0
+        )
+        named = (f"{named_query(m.heading.query_id, m.heading.query)} at {m.value:.2f}" for m in low)
+        lowest = f" Lowest: {naming(named, len(low))}." if low else ""
+        return gate("under", f"{system} {said}, under {least:g}.{lowest}", (m.heading.query_id for m in low))
+    if shortfall.excessive:
+        return gate("cannot_tell", f"{unsure}: it {said}, but not on all its queries.")
+    if floor >= least - TIE:
+        return gate("passed", f"{system} {said}, which reaches {least:g}.")
+    if marks.leniency(system):
+        why = "people's labels, which no longer calibrate it, suggest as little as"
+        return gate("cannot_tell", f"{unsure}: it {said}, but {why} {floor:.3f}. Label a sample again.")
+    bare = [mark.loss() for mark in own if mark.reason]
+    named = (f"{named_query(loss.query_id, loss.query)}, {loss.title}" for loss in bare)
+    listed = f" Not scored in full: {naming(named, len(bare))}." if bare else ""
+    message = (
+        f"{unsure}: it {said}, but over all {shortfall.queries:,} queries it may be as low as {floor:.3f}."
+    )
+    return gate("cannot_tell", message + listed, (loss.query_id for loss in bare))
+
+
+def fail_if_worse(contrast: Contrast, condition: Condition) -> Gate:
+    system, baseline, allowed = contrast.system, contrast.baseline, condition.limit
+    found, metric = compare(contrast, _LISTED), contrast.marks.metric.name
+    pair = f"{baseline} on {metric}"
+    outcome: Outcome = "passed"
+    fell = contrast.fall is not None if allowed is None else contrast.least < -allowed - TIE
+    if found.standing in ("unfinished", "unpaired"):
+        outcome, verdict = "cannot_tell", f"Cannot tell whether {system} is worse than {pair}."
+        if not contrast.before and not contrast.unfinished:
+            verdict = f"{verdict[:-1]}: {_why_no_value(contrast.marks, baseline)}"
+    elif fell and found.standing != "lost":
+        beyond = "" if allowed is None else f", by more than {allowed:g}"
+        beyond += f" ({signed(contrast.least)} with its losses)" if beyond and found.lost else ""
+        outcome, verdict = "worse", f"{system} is worse than {pair}{beyond}."
+    elif fell or contrast.shortfall.excessive or contrast.doubt:
+        outcome, verdict = "cannot_tell", f"Cannot tell whether {system} is worse than {pair}."
+    elif contrast.least >= -TIE:
+        verdict = f"{system} is no worse than {pair}."
     else:
-        column = column_of(view, system, ALL_METRICS[metric])
-    values = {id: own for id, cell in column.cells.items() if (own := cell.outcome.value) is not None}
-    low = sorted((id for id in values if values[id] < least - TIE), key=values.__getitem__)
-    named = [f"{named_query(id, column.cells[id].heading.query)} at {values[id]:.2f}" for id in low[:_NAMED]]
-    return gate("under", f"{said}, under {least:g}.{_naming('Lowest', named, len(low))}", low[:_LISTED])
-
-
-def fail_if_worse(view: View, report: Report, condition: Condition, system: str, baseline: str) -> Gate:
-    metric, allowed = condition.metric, condition.limit
-    turned = against(report.differences, baseline)
-    gap = next((row for row in turned if (row.system, row.metric) == (system, metric)), None)
-
-    def gate(outcome: Outcome, message: str, queries: Iterable[str] = ()) -> Gate:
-        value, passed = gap.value if gap else None, outcome == "passed"
-        return Gate(
-            "fail_if_worse",
-            metric,
-            system,
-            baseline,
-            allowed,
-            value,
-            passed,
-            outcome,
-            message,
-            tuple(queries),
+        verdict = (
+            f"{system} is {'not clearly worse than' if allowed is None else f'within {allowed:g} of'} {pair}."
         )
-
-    scores = {name: _score(report, name, metric) for name in (system, baseline)}
-    doubt = next(filter(None, (_doubt(view, score, name, metric) for name, score in scores.items())), "")
-    doubt = doubt or view.scope.lineage.mismatch(system, baseline)
-    unsure = f"Cannot tell whether {system} is worse than {baseline} on {metric}"
-    if doubt or gap is None:
-        doubt = doubt or "they have no query with a value in common. Check that their query ids match."
-        return gate("cannot_tell", f"{unsure}: {doubt}")
-    pairing = Pairing(view, ALL_METRICS[metric], system, baseline)
-    clusters = [view.sheet.clusters[row.query_id] for row in pairing.queries]
-    changes = [row.after - row.before for row in pairing.queries]
-    why = why_worse(gap, changes, clusters, view.confidence, allowed)
-    figures = (
-        f"{signed(gap.value)} ({gap.basis}, {level(view.confidence)} interval {signed(gap.low)} to "
-        f"{signed(gap.high)}) over {count(gap.queries, 'shared query', 'shared queries')}"
-    )
-    if pairing.queries:
-        figures += f", of which {len(pairing.worse):,} fell and {len(pairing.better):,} rose"
-    if why is None and pairing.gone > len(pairing.queries) > 0:
-        total = pairing.gone + len(pairing.queries)
-        return gate(
-            "cannot_tell",
-            f"{unsure}: it has no value for {pairing.gone:,} of the baseline's {total:,} queries.",
-        )
-    if why is None and (doubt := view.scope.lineage.mismatch(system, baseline, pairing.emptied)):
-        return gate("cannot_tell", f"{unsure}: {doubt}")
-    if why is None:
-        verdict = "is not clearly worse than" if gap.value < -TIE else "is no worse than"
-        verdict = verdict if allowed is None or gap.value >= -TIE else f"is within {allowed:g} of"
-        gone = f" It has no value for {pairing.gone:,} of the baseline's queries." if pairing.gone else ""
-        left_out = _left_out(score for score in scores.values() if score)
-        return gate("passed", f"{system} {verdict} {baseline} on {metric}: {figures}.{gone}{left_out}")
-    worst = pairing.worse[:_LISTED]
-    named = [
-        f"{named_query(q.query_id, q.query)} from {q.before:.2f} to {q.after:.2f}" for q in worst[:_NAMED]
+    worst = [] if outcome == "passed" else found.worse_queries
+    named = (f"{named_query(q.query_id, q.query)} from {q.before:.2f} to {q.after:.2f}" for q in worst)
+    sentences = [
+        verdict,
+        found.losses,
+        _ALLOWED if contrast.shortfall.excessive else "",
+        found.detail,
+        f"Fell most: {naming(named, found.worse)}." if worst else "",
+        *found.notes,
     ]
-    message = f"{system} is worse than {baseline} on {metric}: {figures}. {why}"
-    return gate(
-        "worse", message + _naming("Fell most", named, len(pairing.worse)), (q.query_id for q in worst)
+    suffered = [] if outcome == "passed" else [row.query_id for row in found.lost_queries]
+    return Gate(
+        "fail_if_worse",
+        condition.metric,
+        system,
+        baseline,
+        allowed,
+        found.difference.value if found.difference else None,
+        outcome == "passed",
+        outcome,
+        " ".join(filter(None, sentences)),
+        tuple(dict.fromkeys([*suffered, *(row.query_id for row in worst)]))[:_LISTED],
+        metric,
+        found.difference.basis if found.difference else None,
+        found.lost,
     )
 
 
-def why_worse(
-    gap: Difference,
-    changes: Sequence[float],
-    clusters: Sequence[str],
-    confidence: float,
-    allowed: float | None,
-) -> str | None:
-    """Why a difference counts as a fall, or None. `changes` holds each query's, and `clusters` its group.
-
-    The interval allows for large swings on queries not yet seen, so on 20 queries it misses a fall of 0.1
-    in every one. The test of signs sees that.
-    """
-    if allowed is not None:
-        return f"That is a fall of more than {allowed:g}." if gap.value < -allowed - TIE else None
-    if gap.value >= -TIE:
-        return None
-    if gap.high < 0:
-        return "The whole interval lies below 0."
-    tail = (1 - confidence) / 2
-    if changes and (chance := chance_of_fall(changes, clusters)) <= tail:
-        share = "under 0.1%" if chance < 0.001 else f"{chance:.1%}"
-        return f"Chance alone gives so one-sided a fall {share} of the time."
-    fell = sum(change < -TIE for change in changes)
-    if 0.5 ** len(set(clusters)) > tail and 2 * fell > len(changes) and max(changes) <= TIE:
-        return "There are too few independent queries for a test, but most fell and none rose."
-    return None
-
-
-def _score(report: Report, system: str, metric: str) -> Score | None:
-    return next((row for row in report.systems if (row.system, row.metric) == (system, metric)), None)
-
-
-def _doubt(view: View, score: Score | None, system: str, metric: str) -> str:
-    """Why the score cannot be relied on, as the end of a sentence; empty if it can."""
-    headings = view.sheet.systems.get(system)
-    if not headings:
+def _why_no_value(marks: Marks, system: str) -> str:
+    """The end of a sentence."""
+    if not (headings := marks.view.sheet.systems.get(system)):
         return f"{system} has no answer in this slice."
-    if doubt := view.scope.lineage.doubt(system):
-        return doubt
-    # Citing is a habit of the whole system, so what a slice allows can only be less than what was scored.
-    (allowed,) = coverage(headings, [ALL_METRICS[metric]])
-    scored = len(column_of(view, system, ALL_METRICS[metric]).cells)
-    if metric not in METRICS and score is None:
+    if marks.metric.name not in METRICS:
         return f"people have not labelled enough of the answers of {system}."
-    if not scored and not allowed.answers:
+    (allowed,) = coverage(headings, [marks.metric])
+    if not allowed.answers:
         return f"{system} has no value, which would need {allowed.needs}."
-    if score is None or scored < allowed.answers:
-        missing = count(allowed.answers - scored, "answer")
-        return f"{missing} of {system} still to score on it. Run `ragjury score` first."
-    checks = score.scored + score.failed
-    if score.pending:
-        return f"scoring of {system} is unfinished, with {count(score.pending, 'check')} to go. Score again."
-    if score.failed > MOST_LACKING * checks:
-        return f"of the {count(checks, 'check')} of {system}, too many have no verdict: {lacking(score)}."
-    if score.value is None or 2 * score.answers < scored:
-        return (
-            f"only {score.answers:,} of the {count(scored, 'answer')} of {system} have a value. An answer "
-            "that makes no claims has none."
-        )
-    return ""
-
-
-def _left_out(scores: Iterable[Score]) -> str:
-    checks = sum(score.failed for score in scores)
-    return f" That leaves out {count(checks, 'check')} with no verdict." if checks else ""
-
-
-def _naming(title: str, named: Sequence[str], total: int) -> str:
-    more = f"; and {total - len(named):,} more" if total > len(named) else ""
-    return f" {title}: {'; '.join(named)}{more}." if named else ""
+    if any(mark.reason == "pending" for mark in marks.of(system).values()):
+        return f"scoring of {system} is not finished. Run `ragjury score` first."
+    return f"no answer of {system} has a value."

@@ -13,7 +13,6 @@ from ragjury.metrics import ALL_METRICS
 from ragjury.records.wording import count
 from ragjury.reports import phrases
 from ragjury.reports.agreement import Tau
-from ragjury.reports.comparison import lead_metric
 from ragjury.reports.diagnosis import Share
 from ragjury.reports.review import Review
 from ragjury.reports.slices import described
@@ -52,7 +51,7 @@ class _Contents:
     def __init__(self, review: Review) -> None:
         self._review, self._report = review, review.report
         self._left_out: list[str] = []
-        self._lead = next((row.metric for row in review.comparisons), None) or lead_metric(self._report)
+        self._lead = self._report.standing.metric if self._report.standing else None
         ranked = [score.system for score in phrases.ranking(self._report, self._lead)]
         named = [name for name in (review.baseline, *ranked) if name in review.view.sheet.systems]
         everyone = list(dict.fromkeys([*named, *review.view.sheet.systems]))

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 
 from ragjury.metrics import ALL_METRICS
-from ragjury.records.wording import count
-from ragjury.reports.comparison import Comparison, against, lead_metric
+from ragjury.reports.contrast import against, lead_metric
 from ragjury.reports.slices import listing
-from ragjury.reports.texts import signed
 from ragjury.scoring.coverage import Coverage
 from ragjury.scoring.results import Difference, Report, Score
 
@@ -14,6 +12,10 @@ BASES = {
     "judge": "by the judge, not calibrated by people",
     "calibrated": "calibrated by people's labels",
     "human": "by people's labels",
+}
+FALLS = {
+    "consistent": "Chance alone seldom moves so many queries one way.",
+    "few": "There are too few independent queries for a test, but most fell and none rose.",
 }
 # Beyond this many metrics, a report shows a pooled F1 only where labels have corrected it.
 _FEW_METRICS = 6
@@ -29,62 +31,15 @@ def ranking(report: Report, metric: str | None) -> list[Score]:
     return sorted(own, key=lambda score: -(score.value or 0))
 
 
-def headline(report: Report, metric: str | None = None) -> str:
-    """Which system is best on a metric, by default the report's first, and how firm that is."""
-    ranked = ranking(report, metric or lead_metric(report))
-    if not ranked:
-        return "No score has a value." if report.systems else "There are no scores yet."
-    best, *rivals = ranked
-    title = ALL_METRICS[best.metric].title
-    if not rivals:
-        basis = f", {BASES[best.basis]}" if ALL_METRICS[best.metric].calibratable else ""
-        return f"{best.system} scores {best.value:.3f} on {title}{basis}."
-    leads = f"{best.system} leads on {title} with {best.value:.3f}"
-    if any(score.pending for score in ranked) or any(row.unscored for row in report.counts):
-        return f"So far {leads}, but scoring is not finished."
-    if len({score.basis == "judge" for score in ranked}) > 1:
-        return f"{leads}, but only some of these scores are calibrated, so they cannot be compared."
-    if rivals[0].value == best.value:
-        return f"{best.system} and {rivals[0].system} tie on {title} at {best.value:.3f}."
-    gaps = {row.system: row for row in against(report.differences, best.system) if row.metric == best.metric}
-    for rival in rivals:
-        if rival.system not in gaps:
-            return f"{leads}, but has no paired difference from {rival.system}."
-        if not (gaps[rival.system].real and gaps[rival.system].value < 0):
-            return f"{leads}, but its lead over {rival.system} could be chance."
-    return (
-        f"{leads}, and its lead over {rivals[0].system if len(rivals) == 1 else 'each other system'} is real."
-    )
+def title_of(metric: str) -> str:
+    """As it reads in a sentence."""
+    title = ALL_METRICS[metric].title
+    return f"pooled {title.removesuffix(', pooled')}" if ALL_METRICS[metric].pooled else title
 
 
-def verdict(comparison: Comparison) -> str:
-    """Whether the change helped."""
-    gap, title = comparison.difference, ALL_METRICS[comparison.metric].title
-    system, baseline = comparison.system, comparison.baseline
-    if gap is None:
-        return f"{system} and {baseline} have no query with a value on {title} in common."
-    size = f"{abs(gap.value):.3f}"
-    if gap.real:
-        return f"{system} is {'better' if gap.value > 0 else 'worse'} than {baseline} on {title}, by {size}."
-    if size == "0.000":
-        return f"{system} scores the same as {baseline} on {title}."
-    way = "higher" if gap.value > 0 else "lower"
-    return f"{system} scores {size} {way} than {baseline} on {title}, which may not hold on new queries."
-
-
-def movement(comparison: Comparison, confidence: float) -> str:
-    """What stands behind the verdict."""
-    if (gap := comparison.difference) is None:
-        return "Check that both are scored, and that their query ids match."
-    shared = count(comparison.worse + comparison.better + comparison.same, "shared query", "shared queries")
-    said = (
-        f"The {level(confidence)} interval of the change is {signed(gap.low)} to {signed(gap.high)}, "
-        f"{BASES[gap.basis]}. Of {shared}, {comparison.worse:,} got worse, {comparison.better:,} got better "
-        f"and {comparison.same:,} stayed the same{'' if gap.basis == comparison.basis else ', by the judge'}."
-    )
-    if comparison.unpaired:
-        said += f" Left out, with a value on one side only: {comparison.unpaired:,}."
-    return said
+def rests_on(row: Score | Difference) -> str:
+    """The end of a sentence about a figure. ROUGE and its like rest on no one's verdicts."""
+    return f", {BASES[row.basis]}" if ALL_METRICS[row.metric].calibratable else ""
 
 
 def worth_showing(report: Report) -> set[str]:

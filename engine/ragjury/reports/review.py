@@ -8,9 +8,11 @@ from typing import Any
 from ragjury.metrics import ALL_METRICS, select
 from ragjury.records import InputError
 from ragjury.reports.agreement import MetricAgreement, metric_agreement
-from ragjury.reports.comparison import Comparison, against, compare
+from ragjury.reports.comparison import Comparison, compare
+from ragjury.reports.contrast import Contrast, against, shown_metric
 from ragjury.reports.gates import Condition, Gate, fail_if_worse, fail_under
 from ragjury.reports.lineage import Lineage
+from ragjury.reports.losses import Marks
 from ragjury.reports.slices import MOST_SLICES, listing
 from ragjury.reports.summary import FullReport, full_report
 from ragjury.reports.view import Scope, View
@@ -21,7 +23,10 @@ QUERIES_LISTED = 20
 
 @dataclass(frozen=True)
 class Request:
-    """The flags of `ragjury report`. The gates are written as on the command line."""
+    """The flags of `ragjury report`. The gates are written as on the command line.
+
+    The report leads with the metric `lead`. An F1 gives way to its calibrated pooled form, unless `plain`.
+    """
 
     metrics: str | Iterable[str] | None = None
     confidence: float = 0.95
@@ -32,6 +37,8 @@ class Request:
     fail_under: Sequence[str] = ()
     fail_if_worse: Sequence[str] = ()
     agreement: bool = False
+    lead: str | None = None
+    plain: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,13 @@ class Review:
         ]
         self._conditions = list(dict.fromkeys(conditions))
         names = [metric.name for metric in select(request.metrics, ALL_METRICS)]
-        self.metrics = select([*names, *(condition.metric for condition in conditions)], ALL_METRICS)
+        gated = [condition.metric for condition in conditions]
+        chosen = [select([request.lead], ALL_METRICS)[0].name] if request.lead else []
+        self.metrics = select([*names, *gated, *chosen], ALL_METRICS)
+        # The heading is about what was asked: the chosen metric, or else a gate's, with a fall first.
+        self._lead = next(iter([*chosen, *gated[len(request.fail_under) :], *gated]), None)
+        self._marks: dict[str, Marks] = {}
+        self._contrasts: dict[tuple[str, str], Contrast] = {}
         self.baseline = request.baseline
         if self.baseline is None and request.fail_if_worse:
             self.baseline = next(iter(changes.values())) if changes else _first_of_two(database)
@@ -70,7 +83,7 @@ class Review:
             for name in self._systems
             if self.baseline is not None and name != self.baseline
         }
-        if self.baseline is not None and not self._pairs:
+        if self.baseline is not None and not self._pairs and not _gates_itself(request):
             raise InputError(
                 f'"{self.baseline}" is the baseline, and there is no other system to compare with it. '
                 "Import one, or name one with --system."
@@ -81,29 +94,33 @@ class Review:
 
     @cached_property
     def report(self) -> FullReport:
-        return self._turned(full_report(self.view, self.metrics))
+        return self._turned(full_report(self.view, self.metrics, lead=self._lead, plain=self.request.plain))
 
     @cached_property
     def comparisons(self) -> tuple[Comparison, ...]:
-        """On the first metric that must not get worse, or else on the report's first."""
-        metric = next((row.metric for row in self._conditions if row.gate == "fail_if_worse"), None)
-        return tuple(
-            compare(self.view, self.report, baseline, system, metric, QUERIES_LISTED)
-            for system, baseline in self._pairs.items()
-        )
+        """On the metric that the report leads with."""
+        standing = self.report.standing
+        metric = (standing and standing.metric) or self.metrics[0].name
+        return tuple(compare(self._contrast(metric, system), QUERIES_LISTED) for system in self._pairs)
 
     @cached_property
     def gates(self) -> tuple[Gate, ...]:
-        spared = None if self.request.systems else self.request.baseline
-        found = []
+        request, found = self.request, []
+        spared = None if request.systems else request.baseline
+        # The systems that are not shown still say which queries there are.
+        hidden = request.fail_under and request.systems and self.baseline is None
+        whole = View.read(self.view.database, request.where, request.confidence) if hidden else None
         for condition in self._conditions:
-            if condition.gate == "fail_under":
-                gated = [system for system in self._systems if system != spared]
-                found += [fail_under(self.view, self.report, condition, system) for system in gated]
-            else:
-                found += [
-                    fail_if_worse(self.view, self.report, condition, *pair) for pair in self._pairs.items()
-                ]
+            metric = shown_metric(self.report, condition.metric)
+            if condition.gate == "fail_if_worse":
+                found += [fail_if_worse(self._contrast(metric, name), condition) for name in self._pairs]
+                continue
+            marks = Marks(whole, ALL_METRICS[metric]) if whole else self._marks_on(metric)
+            found += [
+                fail_under(marks, self.report, condition, name, self._pairs.get(name, request.baseline))
+                for name in self._systems
+                if name != spared
+            ]
         return tuple(found)
 
     @cached_property
@@ -120,7 +137,7 @@ class Review:
         if self.request.agreement:
             result["agreement"] = asdict(self.agreement)
         if self.slices.column:
-            keys = ("systems", "differences", "counts", "diagnosis", "notes")
+            keys = ("systems", "differences", "counts", "diagnosis", "notes", "standing")
             parts = {
                 value: replace(part, answers=()).to_dict() for value, part in self.slices.reports.items()
             }
@@ -129,6 +146,17 @@ class Review:
                 for value, part in parts.items()
             ]
         return result
+
+    def _marks_on(self, metric: str) -> Marks:
+        if metric not in self._marks:
+            self._marks[metric] = Marks(self.view, ALL_METRICS[metric])
+        return self._marks[metric]
+
+    def _contrast(self, metric: str, system: str) -> Contrast:
+        if (metric, system) not in self._contrasts:
+            found = Contrast(self._marks_on(metric), self.report, system, self._pairs[system])
+            self._contrasts[metric, system] = found
+        return self._contrasts[metric, system]
 
     def _sliced(self, written: str) -> Slices:
         columns = self.view.scope.columns
@@ -156,12 +184,17 @@ def _with_runs(database: Database, request: Request) -> tuple[Request, dict[str,
     """A live system's name means its newest run. A gate with no baseline sets each against its run before."""
     with database.read() as transaction:
         lineage = Lineage(transaction)
-    baseline = request.baseline and lineage.resolved(request.baseline)
-    systems = [lineage.resolved(name) for name in request.systems]
-    changes = lineage.changes(systems) if baseline is None and request.fail_if_worse else {}
+        baseline = request.baseline and lineage.resolved(request.baseline)
+        systems = [lineage.resolved(name) for name in request.systems]
+        changes = lineage.changes(transaction, systems) if baseline is None and request.fail_if_worse else {}
     if changes and (alone := [name for name in systems if name not in changes]):
         raise InputError(f'"{alone[0]}" has no earlier run to compare with. Name one with --baseline.')
     return replace(request, baseline=baseline, systems=systems), changes
+
+
+def _gates_itself(request: Request) -> bool:
+    """A system that is its own baseline is held to its own queries alone."""
+    return bool(request.fail_under and request.systems and not request.fail_if_worse)
 
 
 def _first_of_two(database: Database) -> str:

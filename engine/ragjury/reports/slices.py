@@ -11,6 +11,7 @@ from ragjury.annotation.ledger import Ledger
 from ragjury.annotation.population import Population
 from ragjury.annotation.survey import MIN_LABELS, Survey
 from ragjury.records import InputError
+from ragjury.records.queries import Pairs
 from ragjury.store.answers import Heading
 
 GROUP = "group"
@@ -24,7 +25,7 @@ class Columns:
     An answer with no value of its own takes its query's, if the systems that give one agree on it.
     """
 
-    def __init__(self, headings: Sequence[Heading]) -> None:
+    def __init__(self, headings: Sequence[Heading], pairs: Pairs) -> None:
         self._ids = [heading.id for heading in headings]
         self.cells: dict[str, dict[int, str]] = {}
         of_query: dict[str, dict[str, set[str]]] = {}
@@ -32,9 +33,9 @@ class Columns:
             for column, written in ((GROUP, heading.group or ""), *heading.extras):
                 if value := written.strip():
                     self.cells.setdefault(column, {})[heading.id] = value
-                    of_query.setdefault(heading.query_id, {}).setdefault(column, set()).add(value)
+                    of_query.setdefault(pairs.of(heading), {}).setdefault(column, set()).add(value)
         for heading in headings:
-            for column, values in of_query.get(heading.query_id, {}).items():
+            for column, values in of_query.get(pairs.of(heading), {}).items():
                 if len(values) == 1:
                     self.cells[column].setdefault(heading.id, *values)
 

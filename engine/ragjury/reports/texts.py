@@ -1,6 +1,7 @@
 """The words of claims that the store knows only by their place, and figures put into words."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from ragjury.metrics import Account
 from ragjury.scoring.accounts import NO_ACCOUNT, prediction_key, reference_key
@@ -24,6 +25,12 @@ def shortened(text: str, length: int) -> str:
 
 def named_query(id: str, query: str) -> str:
     return f'{id} ("{shortened(query, 60)}")' if query.strip() and query != id else id
+
+
+def naming(names: Iterable[str], total: int) -> str:
+    """The first three of so many."""
+    named = list(islice(names, 3))
+    return "; ".join(named) + (f"; and {total - len(named):,} more" if total > len(named) else "")
 
 
 def signed(value: float) -> str:

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from ragjury.annotation.ledger import Ledger
 from ragjury.records import InputError
-from ragjury.reports.lineage import Lineage
+from ragjury.reports.lineage import Gap, Lineage
 from ragjury.reports.slices import GROUP, Columns, described, listing, sliced_ledger
 from ragjury.scoring.report import Sheet
-from ragjury.store import Database, Transaction, answers
+from ragjury.store import Database, Transaction, answers, pairs
 from ragjury.store.narrowing import narrowed
 
 
@@ -20,26 +20,27 @@ class Scope:
         self, transaction: Transaction, where: Mapping[str, str] | None, systems: Collection[str] = ()
     ) -> None:
         self.headings = answers.headings(transaction)
+        self.pairs = pairs.load(transaction)
         self.judge = transaction.setting("judge") or ""
         self.systems = list(dict.fromkeys(heading.system for heading in self.headings))
-        self.lineage = Lineage(transaction, self.headings)
+        self.lineage = Lineage(transaction)
         self.require(systems)
         self.where = self.columns.spelt(where) if where else {}
         self.ids: set[int] | None = self.columns.chosen(self.where) if where else None
         if systems:
             own = {heading.id for heading in self.headings if heading.system in systems}
             self.ids = own if self.ids is None else own & self.ids
-        if self.ids is not None and not self.ids:
+        if self.where and not self.ids:
             whose = f" of {listing(systems)}" if systems else ""
             raise InputError(f"There is no answer{whose} where {described(self.where)}.")
 
     @cached_property
     def columns(self) -> Columns:
-        return Columns(self.headings)
+        return Columns(self.headings, self.pairs)
 
     def require(self, systems: Iterable[str]) -> None:
         for name in systems:
-            if name not in self.systems:
+            if name not in self.systems and name not in self.lineage.runs:
                 known = listing(self.systems) or "none"
                 raise InputError(f'There is no system "{name}". The project has: {known}.')
 
@@ -74,6 +75,16 @@ class View:
             scope = Scope(transaction, where, systems)
             return cls._of(database, transaction, scope, scope.ids, Ledger(transaction), confidence)
 
+    def gaps(self, system: str) -> list[Gap]:
+        """A run's questions with no answer, less those that other systems' answers put outside the slice."""
+        gaps = self.scope.lineage.gaps.get(system, [])
+        if not gaps or self.ids is None:
+            return gaps
+        shown = self.sheet.systems
+        outside = {h.query for h in self.scope.headings if h.system in shown and h.id not in self.ids}
+        outside -= {heading.query for heading in self.sheet.headings}
+        return [gap for gap in gaps if gap.query not in outside]
+
     def split(self, column: str) -> dict[str, "View"]:
         """A view for each value of a column, and under "" one of the answers with none."""
         cells = self.scope.columns.cells[column]
@@ -98,11 +109,11 @@ class View:
         confidence: float,
     ) -> "View":
         with narrowed(transaction, ids):
-            sheet = Sheet(transaction)
+            sheet = Sheet(transaction, scope.pairs)
         ledger, notes = labelled, list[str]()
         if ids is not None:
             ledger, notes = sliced_ledger(labelled, ids)
             # The system whose file gave the groups may be outside the slice.
             groups = scope.columns.cells.get(GROUP, {})
-            sheet.clusters |= {h.query_id: groups[h.id] for h in sheet.headings if h.id in groups}
+            sheet.clusters |= {scope.pairs.of(h): groups[h.id] for h in sheet.headings if h.id in groups}
         return cls(database, scope, ids, sheet, ledger, labelled, tuple(notes), confidence)

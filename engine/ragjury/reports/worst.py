@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ragjury.annotation.opinions import NO_OPINION, Opinion, value_of
 from ragjury.metrics import F1, Metric
 from ragjury.records import Segment
-from ragjury.reports.comparison import explaining, held
+from ragjury.reports.changes import explaining, held, last_word
 from ragjury.reports.texts import shortened
 from ragjury.reports.view import View
 from ragjury.scoring.inspection import Finding, InspectedClaim, Inspection, inspect
@@ -20,7 +20,7 @@ _WAYS = {"speech": "speech", "ocr": "on screen", "frame": "picture"}
 
 @dataclass(frozen=True)
 class MarkedClaim:
-    """`quotes` holds (where, words). `people` is their mean label, if they gave any."""
+    """`quotes` holds (where, words). `people` is their overrule or mean label, if they gave any."""
 
     text: str
     mark: str
@@ -84,7 +84,7 @@ def _listing(metric: Metric, rows: Sequence[tuple[str, Finding]], opinions: Mapp
             _MARKS[finding.supported],
             shortened(finding.detail, _LONGEST_QUOTE),
             tuple(_quote(finding, segment) for segment in finding.segments[:_MOST_QUOTES]),
-            opinions.get(finding.check_id or "", NO_OPINION).value,
+            last_word(opinions.get(finding.check_id or "", NO_OPINION)),
         )
         for text, finding in shown
     )

@@ -38,7 +38,7 @@ def cell(metric: Metric | F1, heading: Heading, tallies: Tallies) -> Cell | None
 
 @dataclass(frozen=True)
 class Column:
-    """`cells` is keyed by query id, and `clusters` names each query's cluster."""
+    """`cells` and `clusters` are keyed by the names that pair queries across systems."""
 
     system: str
     metric: str

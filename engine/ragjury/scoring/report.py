@@ -1,17 +1,19 @@
 """Folds stored verdicts into a report. It loads no model."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from itertools import combinations
 
 from ragjury.metrics import ALL_METRICS, F1, Metric, parts_of
 from ragjury.metrics.ragas import FAITHFULNESS
+from ragjury.records.queries import Pairs
 from ragjury.scoring.column import Column, Tallies, cell
 from ragjury.scoring.coverage import coverage
 from ragjury.scoring.media_sheet import READ_SOURCES, MediaSheet
 from ragjury.scoring.results import AnswerScore, Basis, Difference, Report, Score, SystemCounts
 from ragjury.stats import Interval
-from ragjury.store import Transaction, answers, plans
+from ragjury.store import Transaction, answers, pairs, plans
 from ragjury.store.answers import Heading
 
 # What a signature calls the maker of a metric's terms.
@@ -21,9 +23,11 @@ _MADE = {"text": "method", "nuggets": "nuggets"}
 class Sheet:
     """The answers and the counts of the judge's verdicts, as they were at one moment."""
 
-    def __init__(self, transaction: Transaction) -> None:
+    def __init__(self, transaction: Transaction, paired: Pairs | None = None) -> None:
         self.judge = transaction.setting("judge")
         self.headings = answers.headings(transaction)
+        self.pairs = pairs.load(transaction) if paired is None else paired
+        self.contents = pairs.contents(transaction)
         counted = plans.tallies(transaction, self.judge or "")
         self.tallies: Tallies = {(plan.answer, plan.metric): (plan, tally) for plan, tally in counted}
         self.systems: dict[str, list[Heading]] = {}
@@ -31,8 +35,9 @@ class Sheet:
         self.clusters: dict[str, str] = {}
         for heading in self.headings:
             self.systems.setdefault(heading.system, []).append(heading)
-            if heading.group or heading.query_id not in self.clusters:
-                self.clusters[heading.query_id] = heading.group or heading.query_id
+            query = self.pairs.of(heading)
+            if heading.group or query not in self.clusters:
+                self.clusters[query] = heading.group or query
         self.media = MediaSheet(transaction, self.judge or "")
         self._together = plans.faithfulness_rule(transaction) == "together"
         self._stamp = f"ragjury:{version('ragjury')}"
@@ -40,24 +45,48 @@ class Sheet:
     def column(self, system: str, metric: Metric | F1, tallies: Tallies | None = None) -> Column:
         """A system's outcomes by the judge's verdicts, or by other `tallies`."""
         counts = self.tallies if tallies is None else tallies
-        cells = {h.query_id: found for h in self.systems[system] if (found := cell(metric, h, counts))}
+        own = self.systems.get(system, ())
+        cells = {self.pairs.of(h): found for h in own if (found := cell(metric, h, counts))}
         return Column(system, metric.name, cells, self.clusters, metric.pooled)
+
+    def other_references(self, column: Column, baseline: Column) -> list[str]:
+        """The queries on which two systems were checked against different references."""
+        needs = {need for part in ALL_METRICS[column.metric].parts for need in part.needs}
+        if needs.isdisjoint(("reference", "nuggets")):
+            return []
+        known, theirs = self.contents, baseline.cells
+        return [
+            query
+            for query, own in column.cells.items()
+            if query in theirs
+            and known[own.heading.id].reference != known[theirs[query].heading.id].reference
+        ]
+
+    def aligned(self, column: Column, baseline: Column) -> Column:
+        """An answer that is the baseline's own has not changed, whatever reference it came with."""
+        same = {
+            query: replace(baseline.cells[query], heading=own)
+            for query in self.other_references(column, baseline)
+            if self.contents[(own := column.cells[query].heading).id].said
+            == self.contents[baseline.cells[query].heading.id].said
+        }
+        return replace(column, cells={**column.cells, **same}) if same else column
 
     def score(self, column: Column, basis: Basis, confidence: float, seed: str = "none") -> Score:
         interval = column.interval(confidence)
-        pairs = [pair for found in column.cells.values() for pair in found.tallies]
-        makers = "+".join(sorted({plan.decomposer for plan, _ in pairs}))
+        counted = [pair for found in column.cells.values() for pair in found.tallies]
+        makers = "+".join(sorted({plan.decomposer for plan, _ in counted}))
         over = ALL_METRICS[column.metric].parts[0].over
         judge = "" if over == "text" else f"|judge:{self.judge or 'none'}"
         signature = f"{self._stamp}{judge}|{_MADE.get(over, 'claims')}:{makers}"
         if column.metric == FAITHFULNESS.name and self._together:
             signature += "|sources:together"
-        if attributors := {plan.attribution for plan, _ in pairs if plan.attribution}:
+        if attributors := {plan.attribution for plan, _ in counted if plan.attribution}:
             # An answer with nothing to attribute names no judge.
             if any(name.startswith("derived by") for name in attributors):
                 attributors.discard("derived")
             signature += f"|attribution:{'+'.join(sorted(attributors))}"
-        if self.media.makers and any(plan.metric in READ_SOURCES or plan.attribution for plan, _ in pairs):
+        if self.media.makers and any(plan.metric in READ_SOURCES or plan.attribution for plan, _ in counted):
             signature += f"|media:{self.media.makers}"
         return Score(
             system=column.system,
@@ -68,10 +97,10 @@ class Sheet:
             high=interval.high if interval else None,
             label_low=None,
             label_high=None,
-            scored=sum(tally.scored for _, tally in pairs),
-            failed=sum(tally.lacking - tally.skipped for _, tally in pairs),
-            missing_source=sum(tally.missing_source for _, tally in pairs),
-            pending=sum(tally.pending for _, tally in pairs),
+            scored=sum(tally.scored for _, tally in counted),
+            failed=sum(tally.lacking - tally.skipped for _, tally in counted),
+            missing_source=sum(tally.missing_source for _, tally in counted),
+            pending=sum(tally.pending for _, tally in counted),
             answers=len(column.valued()),
             signature=f"{signature}|seed:{seed}",
             judge_value=interval.value if interval and basis == "judge" else None,
@@ -103,7 +132,7 @@ def build_report(sheet: Sheet, metrics: Sequence[Metric | F1], confidence: float
             scores.append(sheet.score(column, "judge", confidence))
             rows += answer_scores(column, "judge")
         for baseline, column in combinations(columns, 2):
-            if paired := column.minus(baseline, confidence):
+            if paired := sheet.aligned(column, baseline).minus(baseline, confidence):
                 differences.append(
                     difference_row(column.system, baseline.system, metric.name, "judge", *paired)
                 )
@@ -125,8 +154,10 @@ def build_report(sheet: Sheet, metrics: Sequence[Metric | F1], confidence: float
 
 def answer_scores(column: Column, basis: Basis) -> list[AnswerScore]:
     return [
-        AnswerScore(column.system, query, column.metric, basis, found.outcome.value, found.outcome.status)
-        for query, found in column.cells.items()
+        AnswerScore(
+            column.system, own.heading.query_id, column.metric, basis, own.outcome.value, own.outcome.status
+        )
+        for own in column.cells.values()
         if not column.pooled
     ]
 

@@ -1,14 +1,15 @@
 """Statistics that compare systems within each query."""
 
+from functools import lru_cache
+
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import ndtr
+from numpy.typing import ArrayLike, NDArray
 
 from ragjury.stats.sampling import Floats
 
 # Two values closer than this differ only by rounding.
 TIE = 1e-9
-_MOST_ENUMERATED = 20
+_SET_BITS, _MOST_BLOCKS = 14, 512
 
 
 def kendall_by_row(one: Floats, other: Floats) -> Floats:
@@ -26,12 +27,21 @@ def kendall_by_row(one: Floats, other: Floats) -> Floats:
 
 
 def chance_of_fall(changes: ArrayLike, clusters: ArrayLike) -> float:
-    """How often the changes would add up to this little, were each cluster as likely to go the other way."""
-    sums = np.bincount(np.unique(np.asarray(clusters), return_inverse=True)[1], np.asarray(changes))
-    moved = sums[np.abs(sums) > TIE]
-    if len(moved) > _MOST_ENUMERATED:
-        return float(ndtr(moved.sum() / np.linalg.norm(moved)))
-    totals = np.zeros(1)
-    for change in moved:
-        totals = np.concatenate([totals - change, totals + change])
-    return float(np.mean(totals <= moved.sum() + TIE))
+    """How often the changes would add up to this little, were each cluster as likely to go the other way.
+
+    That is the share of the sets of clusters whose changes add up to 0 or more. The sets depend on the
+    number of clusters alone, so lowering a change never raises the chance.
+    """
+    places: dict[object, int] = {}
+    blocks = [places.setdefault(one, len(places)) % _MOST_BLOCKS for one in np.asarray(clusters).tolist()]
+    sums = np.bincount(blocks, np.asarray(changes))
+    moved = np.abs(sums) > TIE
+    return float(np.mean(sums[moved] @ np.unpackbits(_sets(len(sums))[moved], axis=1) >= -TIE))
+
+
+@lru_cache(maxsize=4)
+def _sets(members: int) -> NDArray[np.uint8]:
+    """A row of bits for each member and a column for each set: all sets of a few, or a fixed sample."""
+    if members <= _SET_BITS:
+        return np.packbits(np.arange(2**_SET_BITS) >> np.arange(members)[:, None] & 1, axis=1)
+    return np.random.default_rng(0).integers(256, size=(members, 2**_SET_BITS // 8), dtype=np.uint8)

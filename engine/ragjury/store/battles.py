@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ragjury.records import Battle
-from ragjury.store import answers, checks
+from ragjury.store import answers, checks, pairs
 from ragjury.store.database import Transaction
 
 
@@ -20,9 +20,9 @@ class Pairing(NamedTuple):
 
 
 def add(
-    transaction: Transaction, new: Sequence[tuple[Battle, int, int]], languages: Mapping[str, str]
+    transaction: Transaction, new: Sequence[tuple[Battle, int, int]], languages: Mapping[int, str]
 ) -> None:
-    """Store battles, each with the ids of its first and second answer. `languages` is by query id."""
+    """Store battles, each with the ids of its first and second answer. `languages` is by answer."""
     checks.save(transaction, [battle.check for battle, _, _ in new])
     rows = (
         {
@@ -30,7 +30,7 @@ def add(
             "first": first,
             "second": second,
             "identical": battle.identical,
-            "language": languages[battle.first.query_id],
+            "language": languages[first],
         }
         for battle, first, second in new
     )
@@ -43,16 +43,22 @@ def met(transaction: Transaction) -> set[tuple[int, int]]:
 
 
 def pairings(transaction: Transaction, between: Sequence[str] = ()) -> list[Pairing]:
-    """All the battles, or those `between` some systems."""
+    """All the battles, or those `between` some systems. Answers to different questions fight none."""
+    paired = pairs.load(transaction)
     rows = transaction.rows(
-        """SELECT check_id, one.query_id, one.system, other.system, identical, language FROM battles
+        """SELECT first, one.query_id, second, other.query_id,
+               check_id, one.system, other.system, identical, language FROM battles
            JOIN answers AS one ON one.id = first JOIN answers AS other ON other.id = second
            WHERE $all OR list_has_all($systems::JSON::VARCHAR[], [one.system, other.system])
            ORDER BY one.query_id, first, second""",
         all=not between,
         systems=list(between),
     )
-    return [Pairing(*row) for row in rows]
+    return [
+        Pairing(check_id, query, *rest)
+        for first, own, second, theirs, check_id, *rest in rows
+        if (query := paired.get(first, own)) == paired.get(second, theirs)
+    ]
 
 
 def load(transaction: Transaction, check_ids: Iterable[str]) -> dict[str, Battle]:
@@ -69,19 +75,22 @@ def load(transaction: Transaction, check_ids: Iterable[str]) -> dict[str, Battle
 def texts(transaction: Transaction, systems: Sequence[str] = ()) -> dict[tuple[str, str], str]:
     """The texts of these systems' answers, or of all, by query id and system."""
     rows = transaction.rows(
-        """SELECT query_id, system, body->>'text' FROM answers
+        """SELECT id, query_id, system, body->>'text' FROM answers
            WHERE $all OR system IN (SELECT unnest($systems::JSON::VARCHAR[]))""",
         all=not systems,
         systems=list(systems),
     )
-    return {(query_id, system): text for query_id, system, text in rows}
+    paired = pairs.load(transaction)
+    return {(paired.get(id, query_id), system): text for id, query_id, system, text in rows}
 
 
 def queries(transaction: Transaction) -> dict[str, tuple[str, str]]:
     """The text and the group of each query, by id."""
     rows = transaction.rows(
-        """SELECT query_id, max(query), coalesce(min(cluster), '') FROM answers
-           GROUP BY query_id ORDER BY query_id"""
+        """SELECT coalesce(pair[2], query_id) AS name, max(query), coalesce(min(cluster), '') FROM answers
+           LEFT JOIN (SELECT unnest($pairs::JSON::VARCHAR[][]) AS pair) ON id = pair[1]::BIGINT
+           GROUP BY name ORDER BY name""",
+        pairs=[(str(id), name) for id, name in pairs.load(transaction).items()],
     )
     return {query_id: (query, group) for query_id, query, group in rows}
 

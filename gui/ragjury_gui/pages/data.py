@@ -30,7 +30,7 @@ def contents(workspace: Workspace) -> dict[str, Any]:
             if other not in (folder, home.demo)
         ],
         "systems": workspace.report().counts,
-        "queries": len(overview.queries),
+        "queries": len({query.pair for query in overview.queries}),
         "coverage": describe_coverage(overview.coverage),
         "scored": workspace.is_scored(),
         "transcribe": overview.transcribe,

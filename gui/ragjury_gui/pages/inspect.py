@@ -1,7 +1,7 @@
 """Inspect: why did this answer score as it did?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ragjury import InputError
@@ -43,14 +43,18 @@ def inspection(
             raise InputError(f'This project has no system "{name}". Its systems are {known}.')
     if metric:
         family(metric)
-    ids = [each.query_id for each in overview.queries]
     query = query or _first_query(workspace, overview.queries, system, versus, metric)
-    if query not in ids:
+    having = [each for each in overview.queries if each.query_id == query]
+    if not having:
         raise InputError(f'This project has no query with the id "{query}".')
-    place = ids.index(query)
-    current = overview.queries[place]
-    names = [name for name in dict.fromkeys([system or current.systems[0], versus]) if name]
-    found = {name: workspace.project.inspect(name, query) for name in names if name in current.systems}
+    asked = next((each for each in having if system in each.systems), having[0])
+    names = [name for name in dict.fromkeys([system or asked.systems[0], versus]) if name]
+    listed = _as_seen_by(names[0], overview.queries)
+    ids = [each.query_id for each in listed]
+    place = next((place for place, each in enumerate(listed) if each.pair == asked.pair), 0)
+    own = {name: each for each in overview.queries if each.pair == asked.pair for name in each.systems}
+    current = replace(own.get(names[0], asked), systems=tuple(own))
+    found = {name: workspace.project.inspect(name, own[name].query_id) for name in names if name in own}
     contents = _Contents()
     answers = {name: _answer(each, opinions_on(workspace, each), contents) for name, each in found.items()}
     scored = {score.metric for each in found.values() for score in each.scores}
@@ -58,6 +62,7 @@ def inspection(
     kind = KINDS[METRICS[lens["metrics"][0]].parts[0].kind if lens else "support"]
     return {
         "query": current,
+        "query_ids": {name: each.query_id for name, each in own.items()},
         "place": place + 1,
         "queries": len(ids),
         "previous": ids[place - 1] if place else None,
@@ -75,12 +80,24 @@ def inspection(
     }
 
 
-def search(workspace: Workspace, text: str) -> list[Query]:
+def search(workspace: Workspace, text: str, system: str = "") -> list[Query]:
     """The first queries that hold every word, in their text or their id."""
     words = text.casefold().split()
-    queries = workspace.overview().queries
+    queries = _as_seen_by(system, workspace.overview().queries)
     matches = [q for q in queries if all(word in f"{q.query_id} {q.query}".casefold() for word in words)]
     return matches[:_MOST_MATCHES]
+
+
+def _as_seen_by(system: str, queries: Sequence[Query]) -> list[Query]:
+    """Each question once, under an id that leads to it beside this system's name."""
+    own = {each.pair: each for each in queries if system in each.systems}
+    taken = {each.query_id for each in own.values()}
+    listed: dict[str, Query] = {}
+    for each in queries:
+        if each.pair not in listed and (each.pair in own or each.query_id not in taken):
+            listed[each.pair] = own.get(each.pair, each)
+            taken.add(listed[each.pair].query_id)
+    return list(listed.values())
 
 
 def _first_query(
@@ -94,8 +111,10 @@ def _first_query(
             {s.query_id: s.value for s in scores if s.system == side and s.value is not None}
             for side in (system, versus)
         )
-        if shared := [id for id in own if id in other]:
-            return max(shared, key=lambda id: own[id] - other[id])
+        ids = {each.pair: each.query_id for each in queries if versus in each.systems}
+        partner = {each.query_id: ids.get(each.pair, "") for each in queries if system in each.systems}
+        if shared := [id for id in own if partner.get(id) in other]:
+            return max(shared, key=lambda id: own[id] - other[partner[id]])
     return next(query.query_id for query in queries if not system or system in query.systems)
 
 

@@ -43,7 +43,10 @@ def ratings(found: Inspection, opinions: Opinions) -> dict[str, Any] | None:
 
 def peoples_scores(workspace: Workspace, query: str) -> list[AnswerScore]:
     """Asked for apart from the claims, which should not wait for the whole report."""
-    return [s for s in workspace.report().answers if s.query_id == query and s.basis == "human"]
+    queries = workspace.overview().queries
+    paired = {each.pair for each in queries if each.query_id == query}
+    ids = {each.query_id for each in queries if each.pair in paired}
+    return [s for s in workspace.report().answers if s.query_id in ids and s.basis == "human"]
 
 
 def overrule(workspace: Workspace, check_id: str, choice: str | None) -> None:

@@ -1,13 +1,14 @@
 """Results: which system is best, and is that real?"""
 
-from dataclasses import replace
-from typing import Any, Literal
+from dataclasses import asdict
+from typing import Any
 
 from ragjury import InputError
 from ragjury.project import METRICS, AnswerScore, Difference, Report, Score
+from ragjury.project.reporting import against, shown_metric
 from ragjury_gui.pages import judges, results_reports
 from ragjury_gui.pages.coverage import describe_coverage
-from ragjury_gui.pages.families import calibratable, family, per_answer
+from ragjury_gui.pages.families import family, per_answer
 from ragjury_gui.pages.page import Page
 from ragjury_gui.pages.results_slices import Where, breakdown, columns_of, report_on
 from ragjury_gui.wording import reword
@@ -16,33 +17,35 @@ from ragjury_gui.workspace import Workspace
 ANSWERS_PER_PAGE = 15
 _MOST_CONFLICTS = 30
 
-Standing = Literal["none", "waiting", "unfinished", "alone", "mixed", "tie", "unpaired", "unsettled", "real"]
-
 
 def summary(
     workspace: Workspace, metric: str = "", plain: bool = False, where: Where = None
 ) -> dict[str, Any]:
     """An F1 gives way to its pooled form once labels have corrected that, unless `plain` insists."""
     report = report_on(workspace, where)
-    pooled = _pooled_first(report)
+    pooled = {name: form for name in METRICS if (form := shown_metric(report, name)) != name}
     scored = list(dict.fromkeys(score.metric for score in report.systems))
     scored = list(dict.fromkeys(each for name in scored for each in (pooled.get(name, name), name)))
     if metric:
         family(metric)
-    metric = metric or next(iter(scored), "")
+    lead = report.standing
+    metric = metric or (lead and lead.metric) or ""
     metric = metric if plain else pooled.get(metric, metric)
     ranking = sorted((s for s in report.systems if s.metric == metric), key=_best_first)
     differences = _in_order(report, metric, [score.system for score in ranking])
-    standing, rival = _standing(ranking, differences)
+    if metric and not (lead and lead.metric == metric):
+        key = ("standing", metric, *(where or {}).items())
+        lead = workspace.once(key, lambda project: project.standing(metric, where=where, plain=True))
+    said = asdict(lead) if lead else {}
     return {
+        **said,
+        "detail": reword(said.get("detail", "")),
         "metric": metric,
         "metrics": scored,
         "pooled": pooled,
         "people_only": [name for name in scored if name not in METRICS],
         "ranking": ranking,
         "differences": differences,
-        "standing": standing,
-        "rival": rival,
         "scores": report.systems,
         "counts": report.counts,
         "modalities": _modalities(report, metric),
@@ -78,9 +81,9 @@ def answers(
     for score in report_on(workspace, where).answers:
         if score.metric in columns and system in ("", score.system):
             cells.setdefault((score.system, score.query_id), {})[score.metric] = score
-    texts = {query.query_id: query.query for query in overview.queries}
+    texts = {(name, query.query_id): query.query for query in overview.queries for name in query.systems}
     rows: list[dict[str, Any]] = [
-        {"system": name, "query_id": id, "query": texts.get(id) or id, "scores": scores}
+        {"system": name, "query_id": id, "query": texts.get((name, id)) or id, "scores": scores}
         for (name, id), scores in cells.items()
         if shown in scores
     ]
@@ -110,7 +113,11 @@ def conflicts(workspace: Workspace, system: str, where: Where = None) -> list[di
     total = sum(counts.conflicts for counts in report.counts if counts.system == system)
     answered = {score.query_id for score in report.answers if score.system == system}
     rows: list[dict[str, Any]] = []
-    for query in (query for query in workspace.overview().queries if query.query_id in answered):
+    for query in (
+        query
+        for query in workspace.overview().queries
+        if query.query_id in answered and system in query.systems
+    ):
         if len(rows) >= min(total, _MOST_CONFLICTS):
             break
         for number, each in enumerate(workspace.project.inspect(system, query.query_id).claims, 1):
@@ -128,13 +135,6 @@ def _modalities(report: Report, metric: str) -> dict[str, Any]:
     return {"metric": shown, "rows": [row for row in report.modalities if row.metric == shown]}
 
 
-def _pooled_first(report: Report) -> dict[str, str]:
-    """For each F1 that is still the judge's where its pooled form is calibrated, the name of that form."""
-    calibrated = {score.metric for score in report.systems if score.basis == "calibrated"}
-    forms = {name: calibratable(name) for name in METRICS}
-    return {name: form for name, form in forms.items() if form != name and form in calibrated}
-
-
 def _best_first(score: Score) -> tuple[bool, float]:
     return score.value is None, -(score.value or 0)
 
@@ -143,43 +143,11 @@ def _in_order(report: Report, metric: str, ranked: list[str]) -> list[Difference
     """The differences down the ranking, each with the higher-ranked system first."""
     rank = {system: place for place, system in enumerate(ranked)}
     rows = [
-        row if rank[row.system] < rank[row.baseline] else _turned(row)
+        row if rank[row.system] < rank[row.baseline] else against([row], row.system)[0]
         for row in report.differences
         if row.metric == metric
     ]
     return sorted(rows, key=lambda row: (rank[row.system], rank[row.baseline]))
-
-
-def _turned(row: Difference) -> Difference:
-    return replace(
-        row, system=row.baseline, baseline=row.system, value=-row.value, low=-row.high, high=-row.low
-    )
-
-
-def _standing(ranking: list[Score], differences: list[Difference]) -> tuple[Standing, str | None]:
-    """How firm the lead is, and the rival that shows it. A real lead is real over every other system."""
-    valued = [score for score in ranking if score.value is not None]
-    if any(score.pending for score in ranking):
-        return "unfinished" if len(valued) == len(ranking) > 1 else "waiting", None
-    if not valued:
-        return "none", None
-    leader, *rivals = valued
-    if not rivals:
-        return "alone", None
-    if len({score.basis == "judge" for score in valued}) > 1:
-        return "mixed", None
-    if rivals[0].value == leader.value:
-        return "tie", rivals[0].system
-    gaps = {
-        row.baseline: row
-        for row in differences
-        if row.system == leader.system and (row.basis == "judge") == (leader.basis == "judge")
-    }
-    for rival in rivals:
-        gap = gaps.get(rival.system)
-        if gap is None or not (gap.real and gap.value > 0):
-            return "unsettled" if gap else "unpaired", rival.system
-    return "real", rivals[0].system
 
 
 PAGE = Page(

@@ -26,7 +26,9 @@ def comparison(
     if not others:
         raise InputError("A comparison takes two systems. Add the other one's answers on Data.")
     system = system if system and system != baseline else others[-1]
-    return workspace.project.compare(baseline, system, metric or None, where=where, limit=limit)[0]
+    return workspace.project.compare(baseline, system, metric or None, where=where, limit=limit, plain=True)[
+        0
+    ]
 
 
 def diagnosed_claims(
@@ -41,11 +43,21 @@ def export(
     where: Where = None,
     by: str = "",
     baseline: str = "",
+    system: str = "",
+    metric: str = "",
 ) -> str:
     """The file's bytes, in base 64."""
     with TemporaryDirectory() as folder:
         path = Path(folder, f"report.{ending}")
-        workspace.project.export(path, where=where, by=by or None, baseline=baseline or None)
+        workspace.project.export(
+            path,
+            where=where,
+            by=by or None,
+            baseline=baseline or None,
+            system=system or None,
+            lead=metric or None,
+            plain=True,
+        )
         return base64.b64encode(path.read_bytes()).decode()
 
 

@@ -45,20 +45,24 @@ def remove_run(workspace: Workspace, run: str) -> None:
 
 
 def _history(workspace: Workspace, system: str, metric: str, before: str, after: str) -> dict[str, Any]:
-    """Unless told otherwise, the last two runs that have a score are compared."""
+    """Unless told otherwise, the newest run meets the baseline that a gate would give it."""
     history: History = workspace.once(("history", system), lambda project: project.live.history(system))
-    metrics = list(dict.fromkeys(score.metric for score in history.scores))
-    metric = metric if metric in metrics else next(iter(metrics), "")
-    scored = [score.system for score in history.scores if score.metric == metric]
-    names = [run.system for run in history.runs if run.system in scored]
+    metrics, latest = list(dict.fromkeys(score.metric for score in history.scores)), history.comparison
+    metric = metric if metric in metrics else latest.metric if latest else next(iter(metrics), "")
+    names = [run.system for run in history.runs] if metric else []
     after = after if after in names else next(reversed(names), "")
-    others = [name for name in names if name != after]
-    earlier = names[: names.index(after)] if names else []
-    before = before if before in others else next(reversed(earlier or others), "")
-    comparison = workspace.once(
-        ("change", before, after, metric),
-        lambda project: project.compare(before, after, metric, limit=_LISTED_QUERIES)[0] if before else None,
-    )
+    others = [run.system for run in history.runs if run.system != after and run.answered and metric]
+    earlier = [name for name in names[: names.index(after)] if name in others] if names else []
+    usual = latest.baseline if latest and latest.system == after else next(reversed(earlier or others), "")
+    before = before if before in others else usual
+    comparison = latest
+    if not latest or (latest.baseline, latest.system, latest.metric) != (before, after, metric):
+        comparison = workspace.once(
+            ("change", before, after, metric),
+            lambda project: (
+                project.compare(before, after, metric, limit=_LISTED_QUERIES)[0] if before else None
+            ),
+        )
     return {
         "system": system,
         "runs": [run_systems.worded(workspace, asdict(replace(run, calls=()))) for run in history.runs],

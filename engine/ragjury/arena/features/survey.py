@@ -9,7 +9,8 @@ from ragjury.arena.features.specimen import Specimen
 from ragjury.arena.features.table import FeatureCount, FeatureRow, FeatureTable, Gap
 from ragjury.arena.pairing import in_order
 from ragjury.records import InputError, Progress, Watcher
-from ragjury.store import Database, answers, features
+from ragjury.records.queries import Pairs
+from ragjury.store import Database, answers, features, pairs
 from ragjury.store.answers import Heading
 
 _PAGE = 1000
@@ -39,8 +40,8 @@ class Survey:
         self.names = names
         self.entries: list[Entry] = []
         with database.read() as transaction:
-            headings = answers.headings(transaction)
-        languages = _choose(headings, queries)
+            headings, paired = answers.headings(transaction), pairs.load(transaction)
+        languages = _choose(headings, paired, queries)
         rules = {name: FEATURES[name].key for name in names}
         for number, (id, specimen) in enumerate(self.specimens(languages)):
             if number % _PAGE == 0:
@@ -90,11 +91,11 @@ class Survey:
         return FeatureCount(gaps[None], gaps["failed"], gaps["not_applicable"], gaps["unmeasured"], commonest)
 
 
-def _choose(headings: Sequence[Heading], queries: int | None) -> dict[int, str]:
+def _choose(headings: Sequence[Heading], paired: Pairs, queries: int | None) -> dict[int, str]:
     """The language of each chosen answer, by its id. It is the one that the query's battles have."""
     taken: Counter[str] = Counter()
     chosen: dict[int, str] = {}
-    for language, own in in_order(headings):
+    for language, own in in_order(headings, paired):
         taken[language] += 1
         if queries is None or taken[language] <= queries:
             chosen |= {heading.id: language for heading in own}

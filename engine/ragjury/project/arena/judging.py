@@ -17,7 +17,7 @@ from ragjury.store import battles
 
 _NO_BATTLES = (
     "A battle takes two systems that answered the same query, and this project has none. Import another "
-    "system's answers; they pair by query_id, or else by the query's text."
+    "system's answers; they pair by their questions."
 )
 
 

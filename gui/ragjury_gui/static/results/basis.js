@@ -9,9 +9,6 @@ export function basisOf({ basis, metric }, view) {
   return basis === "calibrated" && view.people_only.includes(metric) ? "sample" : basis;
 }
 
-/** The end of a sentence about a difference. */
-export const restsOn = (row, view) => ({ judge: ", by the judge alone", computed: "" })[basisOf(row, view)] ?? ", going by people's labels";
-
 export const basesOf = (rows, view) => [...new Set(rows.map((row) => basisOf(row, view)))];
 
 /** The basis in a word, for the cells of a table that mixes them. */

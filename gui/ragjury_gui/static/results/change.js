@@ -3,10 +3,10 @@
 import { linkTo, linkWithin } from "../kit/address.js";
 import { h } from "../kit/dom.js";
 import { count, decimal, percent, range, signed, whole } from "../kit/format.js";
-import { MARKS, basisTag, button, card, menu, named } from "../kit/parts.js";
+import { MARKS, basisTag, button, card, menu, notice, withNames } from "../kit/parts.js";
 import { differenceScale, intervalPlot } from "../kit/plot.js";
-import { basesOf, basisOf, basisWord, restsOn } from "./basis.js";
-import { metricMenu, titleInSentence } from "./headline.js";
+import { basesOf, basisOf, basisWord } from "./basis.js";
+import { metricMenu } from "./headline.js";
 import { leadingMetrics } from "./overview.js";
 import { onlyWhere } from "./toolbar.js";
 
@@ -15,12 +15,12 @@ const FIRST_CLAIMS = 4;
 const BRIEFLY = { fixed: "Fixed or gone", dropped: "No longer said", added: "Newly said" };
 
 export function changeView(view) {
-  const { baseline, system, difference } = view.comparison;
-  const [sentence, support] = wording(view);
+  const { baseline, system, difference, headline, detail, notes } = view.comparison;
+  const said = (sentence) => withNames(sentence, [baseline, system]);
   const systems = view.systems.map((name) => [name, name]);
   const pair = (changes) => view.go({ baseline, system, limit: "", ...changes });
   return [
-    h(".headline", h("div", h("h1", sentence), h("p.muted", onlyWhere(view), support))),
+    h(".headline", h("div", h("h1", said(headline)), h("p.muted", onlyWhere(view), said(detail)))),
     h(
       ".row",
       menu("Baseline", systems, baseline, (name) => pair({ baseline: name, system: name === system ? baseline : system })),
@@ -29,36 +29,37 @@ export function changeView(view) {
       h("span.grow"),
       difference && basisTag(basisOf(difference, view)),
     ),
-    h(".change", h(".stack", worseCard(view), betterCard(view)), everyMetricCard(view)),
+    notes.length > 0 && notice("warning", notes.map((note) => h("p", said(note)))),
+    h(".change", h(".stack", lostCard(view), worseCard(view), betterCard(view)), everyMetricCard(view)),
   ];
 }
 
-const isFinal = ({ metric }, view) => !view.scores.some((score) => score.metric === metric && score.pending);
+const isFinal = ({ metric }, view) => view.comparison.standing !== "unfinished" && !view.scores.some((score) => score.metric === metric && score.pending);
 
-function wording(view) {
-  const { baseline, system, difference, worse, better, same, unpaired } = view.comparison;
-  const title = titleInSentence(view);
-  const [before, after] = [named(baseline), named(system)];
-  const moved = `${count(worse, "query", "queries")} got worse, ${whole(better)} got better and ${whole(same)} stayed the same.`;
-  const left = unpaired > 0 && ` ${count(unpaired, "query has", "queries have")} a score on one side only.`;
-  if (!difference) return [[after, " and ", before, ` cannot be compared on ${title}`], ["They share too few scored queries.", left]];
-  const gap = `The paired difference is ${signed(difference.value)} (${percent(view.confidence)} interval ${range(difference, signed)})${restsOn(difference, view)}. `;
-  const support = [gap, moved, left];
-  const direction = difference.value > 0 ? "better" : "worse";
-  if (!isFinal(difference, view)) return [`It is too early to say: ${title} is still being scored`, support];
-  if (difference.real) return [[difference.value > 0 ? "Yes: " : "No: ", after, ` is ${direction} than `, before, ` on ${title}, and the difference is real`], support];
-  if (Math.abs(difference.value) < 0.005) return [["No difference shows: ", after, " is level with ", before, ` on ${title}`], support];
-  return [["Too close to call: ", after, ` scores ${difference.value > 0 ? "higher" : "lower"} than `, before, ` on ${title}, but that could be chance`], support];
+function lostCard(view) {
+  const { lost, lost_queries, baseline, system, metric } = view.comparison;
+  const row = ({ query_id, query, title, baseline_query_id }) =>
+    h(
+      "li",
+      h(
+        ".moved",
+        h("h3.clip.grow", { title: query, dir: "auto" }, query || query_id),
+        h("span.tag.bad", `${MARKS.bad} ${title}`),
+        baseline_query_id && h("a.small.number", { href: linkTo("inspect", { query: baseline_query_id, system: baseline, versus: system, metric }) }, "Side by side"),
+      ),
+    );
+  return lost > 0 && card("Lost queries", h("span.muted.small", whole(lost)), listing(lost_queries.map(row), lost, view));
 }
 
 function worseCard(view) {
-  const { worse, worse_queries, basis } = view.comparison;
+  const { worse, better, same, worse_queries, basis, standing, lost } = view.comparison;
   const borrowed = (!view.about[view.metric].calibratable || view.people_only.includes(view.metric)) && " This metric has no claims of its own, so these are InfoF1's.";
   const judges = basis === "judge" && view.comparison.difference?.basis === "calibrated";
+  if (!worse && (standing === "unfinished" || better + same === 0)) return null;
   return card(
     "Queries that got worse",
     worse > 0 && h("span.muted.small", `${whole(worse)}, the largest fall first`, judges && ", by the judge"),
-    worse ? queries(worse_queries, worse, view) : h("p.muted", "No query got worse."),
+    worse ? queries(worse_queries, worse, view) : h("p.muted", lost ? "Of the queries that still have a score, none got worse." : "No query got worse."),
     worse_queries.some((row) => row.claims.length) && h("p.footnote", "Lost: the baseline had it, and the new answer does not. Fixed or gone: it was unsupported before. A claim opens with its evidence.", borrowed),
   );
 }
@@ -68,20 +69,23 @@ function betterCard(view) {
   return better > 0 && h("details.card.better", h("summary", `${count(better, "query", "queries")} got better`), queries(better_queries, better, view));
 }
 
-function queries(rows, total, view) {
+const queries = (rows, total, view) => listing(rows.map((row) => query(row, view)), total, view);
+
+function listing(rows, total, view) {
   const more = () => view.go({ limit: 2 * rows.length });
   return [
-    h("ul.queries", rows.map((row) => query(row, view))),
+    h("ul.queries", rows),
     rows.length < total && h(".row.pager", h("span.muted.grow", `These are the first ${whole(rows.length)} of ${whole(total)}.`), button("Show more", more)),
   ];
 }
 
-function query({ query_id, query, before, after, claims }, view) {
+function query({ query_id, baseline_query_id, query, before, after, claims }, view) {
   const { baseline, system, metric } = view.comparison;
-  const sides = { query: query_id, system: baseline, versus: system };
-  const claim = ({ text, change, title, worse, metric }) => {
+  const sides = { query: baseline_query_id, system: baseline, versus: system };
+  const claim = ({ text, change, title, worse, metric, overruled }) => {
     const tone = worse ? "bad" : "good";
-    return h("li", h("span.tag", { class: tone, title }, `${MARKS[tone]} ${BRIEFLY[change] ?? title}`), h("a", { href: linkTo("inspect", { ...sides, metric, says: text }), dir: "auto" }, text));
+    const tag = overruled ? h("span.tag", { title }, overruled.replace(/^./, (first) => first.toUpperCase())) : h("span.tag", { class: tone, title }, `${MARKS[tone]} ${BRIEFLY[change] ?? title}`);
+    return h("li", tag, h("a", { href: linkTo("inspect", { ...sides, metric, says: text }), dir: "auto" }, text));
   };
   const rest = claims.slice(FIRST_CLAIMS);
   return h(

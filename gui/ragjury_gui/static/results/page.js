@@ -10,7 +10,7 @@ import { isActive } from "../kit/progress.js";
 import { answersCard } from "./answers.js";
 import { FIRST_QUERIES, changeView } from "./change.js";
 import { diagnosisCard } from "./diagnosis.js";
-import { aboutLabels, headline } from "./headline.js";
+import { aboutLabels, headline, losses } from "./headline.js";
 import { modalitiesCard } from "./modalities.js";
 import { countsCard, metricsCard, notesCard } from "./overview.js";
 import { differencesCard, labelledCard, systemsCard } from "./ranking.js";
@@ -79,6 +79,7 @@ function rankingView(view) {
   const labelled = view.ranking.some((score) => score.basis !== "judge");
   return [
     headline(view),
+    losses(view),
     aboutLabels(view),
     labelled ? labelledCard(view) : view.ranking.length > 0 && h(".columns", systemsCard(view), differencesCard(view)),
     labelled && differencesCard(view),

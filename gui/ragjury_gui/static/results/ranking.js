@@ -94,12 +94,13 @@ export function differencesCard(view) {
     "Which differences are real?",
     focus && h("span.muted.small", "Pairs with ", named(focus), ". Choose a system to see its own."),
     h("table.ranking", { class: labelled && "labelled" }, h("thead", h("tr", head)), h("tbody", rows.map((row) => differenceRow(row, scale, labelled, view)))),
-    h("p.footnote", "Paired by query. A difference is real when its interval leaves out 0.", widened),
+    h("p.footnote", "Paired by query. A difference is real when its interval leaves out 0.", view.consistent.length > 0 && " Consistent: its size on new queries is uncertain, but too many queries moved one way for chance.", widened),
   );
 }
 
 function differenceRow(row, scale, labelled, view) {
-  const final = !view.ranking.some((score) => score.pending);
+  const final = !["waiting", "unfinished"].includes(view.standing);
+  const consistent = row.system === view.leader && view.consistent.includes(row.baseline);
   const real = final && row.real;
   const href = linkTo("inspect", { system: row.system, versus: row.baseline, metric: row.metric });
   const pair = [h("span.clip", named(row.system)), h("span.clip.muted.small", "vs ", named(row.baseline))];
@@ -110,6 +111,6 @@ function differenceRow(row, scale, labelled, view) {
     h("td", intervalPlot(row, scale, real ? "" : "faint")),
     h("td.figure", h("strong", signed(row.value))),
     h("td.figure.muted", range(row, signed), row.any_time && h(".lacking", "widened")),
-    h("td.figure", h("span.tag", { class: real && "real" }, real ? "Real" : final ? "Could be chance" : "Not final")),
+    h("td.figure", h("span.tag", { class: real && "real" }, real ? "Real" : consistent ? "Consistent" : final ? "Could be chance" : "Not final")),
   );
 }

@@ -50,21 +50,22 @@ export const onlyWhere = ({ where }) => Object.entries(where).map(([column, valu
 
 function offerFiles(view) {
   const status = h("div", { role: "status" });
-  const { baseline = "", by = "" } = view.address;
+  const { by = "" } = view.address;
+  const { baseline = "", system = "" } = view.comparison ?? {};
   async function fetchFile(ending) {
     render(status, h("p.muted", "Writing it …"));
     try {
-      const data = await view.call("export", { ending, where: view.where, baseline, by });
+      const data = await view.call("export", { ending, where: view.where, baseline, system, by, metric: view.metric });
       downloadBase64(`${view.project}-results.${ending}`, data);
       dialog.close();
     } catch (error) {
       render(status, notice("error", error.message));
     }
   }
-  const more = baseline ? ["The report compares with ", named(baseline), "."] : by && ["The report is broken down by ", named(by), "."];
+  const more = baseline ? ["The report compares ", named(system), " with ", named(baseline), "."] : by && ["The report is broken down by ", named(by), "."];
   const { dialog } = openDialog(
     "Download the results",
-    h("p.muted", onlyWhere(view), more || "Every metric and every system."),
+    h("p.muted", onlyWhere(view), more || "Every metric and every system.", ` It leads with ${view.about[view.metric].title}.`),
     h(".files", FILES.map(([ending, title, text]) => [button(title, () => fetchFile(ending)), h("span.muted", text)])),
     status,
     h("form.row.end", { method: "dialog" }, h("button.button", "Close")),

@@ -1,0 +1,53 @@
+"""The scores that History plots. A run is never raised by the questions that it lost."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
+
+from ragjury.metrics import ALL_METRICS
+from ragjury.reports.comparison import Comparison, compare
+from ragjury.reports.contrast import Contrast, lead_metric, shown_metric
+from ragjury.reports.losses import Marks
+from ragjury.reports.view import View
+from ragjury.scoring.results import Report, Score
+from ragjury.stats.paired import TIE
+
+_LISTED = 5
+
+
+@dataclass(frozen=True, slots=True)
+class RunScore(Score):
+    """Where a run has no value for `lost` of its questions, `value` is the least that its score can be.
+
+    `answered_value` is the score of its answers alone, as in a report.
+    """
+
+    lost: int = 0
+    answered_value: float | None = None
+
+
+def latest_change(view: View, report: Report, system: str) -> Comparison | None:
+    """A run against the baseline that a gate would give it."""
+    with view.database.read() as transaction:
+        baseline = view.scope.lineage.baseline_of(transaction, system)
+    theirs = tuple(score for score in report.systems if score.system == baseline)
+    if baseline is None or (metric := lead_metric(replace(report, systems=theirs))) is None:
+        return None
+    marks = Marks(view, ALL_METRICS[shown_metric(report, metric)])
+    return compare(Contrast(marks, report, system, baseline), _LISTED)
+
+
+def run_scores(view: View, report: Report, systems: Collection[str]) -> tuple[RunScore, ...]:
+    found, marks = [], None
+    for score in report.systems:
+        if score.system not in systems or score.value is None:
+            continue
+        if marks is None or marks.metric.name != score.metric:
+            marks = Marks(view, ALL_METRICS[score.metric])
+        shortfall, floor = marks.record(score, score.system, {})
+        lost = shortfall.queries - sum(mark.reason is None for mark in marks.of(score.system).values())
+        members = {member.name: getattr(score, member.name) for member in fields(score)}
+        own = RunScore(**members, lost=lost, answered_value=score.value)
+        if floor < score.value - TIE:
+            own = replace(own, value=floor, low=(score.low or 0.0) * floor / score.value)
+        found.append(own)
+    return tuple(found)
