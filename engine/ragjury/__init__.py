@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ragjury.charsets import text_encoding
 from ragjury.records import InputError, ModelError, RagjuryError, StoreError
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ __all__ = [
     "rank_votes",
     "score_choices",
     "segments",
+    "text_encoding",
     "verify",
 ]
 

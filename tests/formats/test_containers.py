@@ -175,7 +175,6 @@ def test_references_topics_sources_claims_and_scores_come_in_any_container(tmp_p
         ("a.json", b'{"question": ["a", "b"], "answer": ["c"]}', '"question" has 2, "answer" has 1'),
         ("a.json", b'{"answer": "a", "x": %s}' % (b"[" * 101 + b"]" * 101), "limit of 100 levels"),
         ("a.csv", b"query,answer\na,\nb,\n", 'the column "answer" is empty in every row'),
-        ("a.csv", "query,answer\nГде?,Москва\n".encode("cp1251"), "line 2: this is not UTF-8"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(tmp_path, name, data, message):

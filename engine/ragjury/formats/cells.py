@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ragjury.formats.limits import TOO_DEEP, plain
@@ -27,6 +28,8 @@ _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", r
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", **{same: same for same in "\\'\"/"}}
 _WORDS = {"True": "true", "true": "true", "False": "false", "false": "false"}
 _MARKDOWN_TABLE = re.compile(r"^\s*\|.*\|\s*$|-{3}:? ?\||\| ?:?-{3}", re.MULTILINE)
+# In a passage, a bar is text where it is doubled, in brackets or code, or spaced out as in a page's title.
+_BAR = re.compile(r"\|\|+|\([^()]{1,60}\)|\[[^\[\]]{1,60}\]|`[^`]{1,200}`|(?<![.\s])[^\S\n]+\|(?=\s)|(\|)")
 _EXCEL_CELL = 32_767
 
 
@@ -37,8 +40,11 @@ class Cell(NamedTuple):
     reading: str | None = None
 
 
-def read_cell(text: str, bars: bool = False) -> Cell:
-    """Read JSON, what Python and NumPy print or, with `bars`, `a|b`. A broken list raises `ValueError`."""
+def read_cell(text: str, bars: bool = False, passages: bool = False) -> Cell:
+    """Read JSON, what Python and NumPy print or, with `bars`, `a|b`. A broken list raises `ValueError`.
+
+    `passages` says that the items are running text, which may have bars of its own.
+    """
     if _OPENING.match(text) or _NUMBERS.fullmatch(text):
         try:
             if cell := _literal(text):
@@ -50,7 +56,12 @@ def read_cell(text: str, bars: bool = False) -> Cell:
         if _SURELY_A_LIST.match(text):
             raise ValueError(f"starts like a list, but {_fault(text)}")
     if bars and "|" in text and not _MARKDOWN_TABLE.search(text):
-        return Cell([part.strip() for part in text.split("|")], 'lists joined by "|"')
+        parts = text.split("|")
+        if passages and any(len(part.split(maxsplit=1)) > 1 for part in parts):
+            cuts = [-1, *(match.start() for match in _BAR.finditer(text) if match[1]), len(text)]
+            parts = [text[start + 1 : end] for start, end in pairwise(cuts)]
+        if len(parts) > 1:
+            return Cell([part.strip() for part in parts], 'lists joined by "|"')
     return Cell(text)
 
 

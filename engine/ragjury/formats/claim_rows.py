@@ -58,7 +58,7 @@ def _from_cells(entry: Entry, readings: dict[str, None]) -> dict[str, Any]:
         row["label"] = label.strip().removesuffix(".0") or None
     if isinstance(evidence := row.get("evidence"), str):
         try:
-            cell, reading = read_cell(evidence, bars=entry.path != IN_MEMORY)
+            cell, reading = read_cell(evidence, bars=entry.path != IN_MEMORY, passages=True)
         except ValueError as error:
             raise entry.error(f'"evidence" {error}') from None
         if reading and isinstance(cell, list) and all(isinstance(item, str | dict) for item in cell):

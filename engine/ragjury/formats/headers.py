@@ -26,16 +26,23 @@ class Expected:
 
     `names` are folded. `pair` names the columns of a file of ids and texts that has no header; unless
     that is `certain`, its ids must look like ids. With `every_sheet`, sheets that are alike are all read.
+    `paths` are the columns that the user mapped, which may say where in a JSON document the rows are.
+    `shown` names the columns that are read as Excel shows them; by default, all but ids and labels.
     """
 
     names: frozenset[str] = frozenset()
     pair: tuple[str, str] | None = None
     certain: bool = False
     every_sheet: bool = False
+    paths: tuple[str, ...] = ()
+    shown: frozenset[str] | None = None
 
     @classmethod
-    def of(cls, names: Collection[str]) -> "Expected":
-        return cls(frozenset(map(fold, names)))
+    def of(cls, names: Collection[str], shown: Collection[str] | None = None) -> "Expected":
+        return cls(frozenset(map(fold, names)), shown=None if shown is None else frozenset(map(fold, shown)))
+
+    def is_shown(self, name: str) -> bool:
+        return not fold(name).endswith(("id", "label")) if self.shown is None else fold(name) in self.shown
 
     def among(self, cells: Iterable[str]) -> frozenset[str]:
         return self.names.intersection(fold(cell) for cell in cells if len(cell) <= _LONGEST_NAME)
@@ -74,10 +81,8 @@ def find_header(head: Sequence[Record], expected: Expected) -> Header:
     return Header(found[position], fits, width, position)
 
 
-def name_cells(
-    records: Iterator[Record], position: int, origin: Entry, notes: list[str], ragged: bool = False
-) -> Iterator[Entry]:
-    """Yield the records under the header as entries like `origin`. A sheet's rows are `ragged`."""
+def name_cells(records: Iterator[Record], position: int, origin: Entry, notes: list[str]) -> Iterator[Entry]:
+    """Yield the records under the header as entries like `origin`."""
     header = next((record for at, record in enumerate(records) if at == position), None)
     if header is None:
         raise origin.error("the file is empty. It needs a header and rows.")
@@ -94,7 +99,7 @@ def name_cells(
         if len(names) > 1 and cells[1:] == header.cells[1:] and fold(cells[0]) == fold(header.cells[0]):
             notes.append(f"{origin.path.name}: {origin.unit} {line} repeats the header, and was skipped.")
             continue
-        if not ragged and (len(cells) < len(names) or any(cell.strip() for cell in cells[len(names) :])):
+        if len(cells) < len(names) or any(cell.strip() for cell in cells[len(names) :]):
             advice = (
                 "Give every column a cell, even an empty one."
                 if len(cells) < len(names)
@@ -104,8 +109,7 @@ def name_cells(
                 f"the header on line {header.line} has {len(names)} columns, "
                 f"but this row has {len(cells)}. {advice}"
             )
-        for index, cell in enumerate(cells + [""] * (len(names) - len(cells))):
-            name = names[index] if index < len(names) else ""
+        for index, (name, cell) in enumerate(zip(names, cells, strict=False)):
             if name or cell.strip():
                 entry.value.setdefault(name or f"column {index + 1}", cell)
         empty = False

@@ -41,7 +41,8 @@ class _Reference(Row):
 
 
 def read_prediction(entry: Entry) -> AnswerRow:
-    found = validate(_Prediction, entry)
+    unanswered = entry.value.get("prediction", "") is None
+    found = validate(_Prediction, entry, entry.value | {"prediction": ""} if unanswered else None)
     sentences = None
     if found.sentences is not None:
         sentences = [

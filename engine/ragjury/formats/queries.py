@@ -1,8 +1,10 @@
 """The questions to put to a live system: a table with any references, or text with one on each line."""
 
+import csv
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from pydantic import Field
@@ -11,7 +13,7 @@ from ragjury.formats import layouts
 from ragjury.formats.files import Entry, ending, read_text
 from ragjury.formats.headers import Expected, fold
 from ragjury.formats.native import QueryRow, TurnRow
-from ragjury.formats.notes import quoted
+from ragjury.formats.notes import quoted, sample
 from ragjury.formats.tables import Table, path_of, read_table
 from ragjury.formats.topics import text_id
 from ragjury.formats.translation import Translator
@@ -19,8 +21,9 @@ from ragjury.formats.validation import Id
 from ragjury.records import InputError
 
 _FIELDS = ("query_id", "query", "reference", "reference_claims", "nuggets", "relevant", "history", "group")
-_HEADING = re.compile(r"#+ |\s*questions?:?\s*$", re.IGNORECASE)
-_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,4}[.)])\s+")
+_TITLE = re.compile(r"(questions?|query|queries):?", re.IGNORECASE)
+_HEADING = re.compile(r"#+(?:\s+([^?？؟]*))?")
+_MARKER = re.compile(r"(?:[-*•]|(\d{1,4})[.)])\s+")
 
 
 class Query(QueryRow):
@@ -44,10 +47,11 @@ def read_queries(table: Table, notes: list[str]) -> list[Query]:
     if isinstance(table, list) and table and all(isinstance(text, str) for text in table):
         return _identified(_of_lines(Path("the questions"), table))
     if path and ending(path) in (".txt", ".text", ".md"):
-        lines = read_text(path, notes).splitlines()
-        if not _is_header(next(filter(str.strip, lines), "")):
-            bare = ["" if _HEADING.match(line) else _BULLET.sub("", line) for line in lines]
-            return _identified(_of_lines(path, bare))
+        read: list[str] = []
+        lines = [line.strip() for line in re.split(r"\r\n?|\n", read_text(path, read))]
+        if not _is_table(lines):
+            notes += read
+            return _identified(_of_lines(path, _without_markers(_without_headings(path, lines, notes))))
     entries = read_table(table, notes, Expected(layouts.KNOWN, ("query_id", "query"), certain=True))
     fields = {name: columns for name, columns in layouts.FIELDS.items() if name in _FIELDS}
     fields["query_id"] = (*fields["query_id"], "id")
@@ -72,9 +76,41 @@ def read_queries(table: Table, notes: list[str]) -> list[Query]:
     return _identified(located)
 
 
-def _is_header(line: str) -> bool:
-    names = [fold(cell) for cell in re.split(r"[\t,;]", line)]
-    return len(names) > 1 and not set(names).isdisjoint(layouts.FIELDS["query"])
+def _is_table(lines: list[str]) -> bool:
+    """Its first line names the question's column beside a known one, or over a row of as many cells."""
+    top = [line[:10_000] for line in islice(filter(None, lines), 2)]
+    for delimiter in "\t,;" if top and not top[0].endswith(("?", ".")) else "":
+        header, *under = csv.reader(top, delimiter=delimiter)
+        names = set(map(fold, header))
+        alike = len(names & layouts.KNOWN) > 1 or all(len(row) == len(header) for row in under)
+        if len(header) > 1 and alike and not names.isdisjoint(layouts.FIELDS["query"]):
+            return True
+    return False
+
+
+def _without_headings(path: Path, lines: list[str], notes: list[str]) -> list[str]:
+    """A heading asks nothing. Outside Markdown, "# of moons" starts with the word "number"."""
+    first = next(filter(None, lines), "")
+    headings = dict.fromkeys(
+        line
+        for line in lines
+        if (heading := _HEADING.fullmatch(line))
+        and (ending(path) == ".md" or not (heading[1] or "")[:1].islower())
+    )
+    if headings:
+        notes.append(f"{path.name}: left out {sample(headings, 'heading')}.")
+    return ["" if line in headings or (line == first and _TITLE.fullmatch(line)) else line for line in lines]
+
+
+def _without_markers(lines: list[str]) -> list[str]:
+    """Bullets and numbers go only where they make a list: on most lines, and the numbers counting."""
+    markers = [_MARKER.match(line) for line in lines]
+    numbers = {int(marker[1]) for marker in markers if marker and marker[1]}
+    counting = {n for n in numbers if n <= len(lines) or {n - 1, n + 1} & numbers}
+    ends = [m.end() if m and (not m[1] or int(m[1]) in counting) else 0 for m in markers]
+    if 2 * sum(map(bool, ends)) <= sum(map(bool, lines)):
+        return lines
+    return [line[end:] for line, end in zip(lines, ends, strict=True)]
 
 
 def _of_lines(path: Path, lines: list[str]) -> list[tuple[Entry, Query]]:

@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ragjury.formats.files import Entry
+from ragjury.formats.headers import Expected
 from ragjury.formats.notes import quoted
-from ragjury.formats.tables import path_of, read_table, unguard
+from ragjury.formats.spreadsheet import unguard
+from ragjury.formats.tables import path_of, read_table
 from ragjury.formats.validation import field_name
 from ragjury.records import InputError
 
@@ -84,7 +86,7 @@ class Column:
 def read_columns(table: Any, names: Sequence[str], notes: list[str]) -> list[Column]:
     """Take the named columns, in any case, from a file's path, a list of dicts or a DataFrame."""
     path = path_of(table)
-    entries = read_table(table, notes, expect=names)
+    entries = read_table(table, notes, Expected.of(names, shown=()))
     entries = without_summary(entries, notes) if path else entries
     rows, lines = [entry.value for entry in entries], [entry.line for entry in entries]
     present = list(dict.fromkeys(key for row in rows for key in row))
@@ -109,7 +111,7 @@ def without_summary(entries: list[Entry], notes: list[str]) -> list[Entry]:
     """Drop a spreadsheet's closing rows of totals: a word such as "Average", and then only numbers."""
     while len(entries) > 1:
         *body, last = entries
-        words = [(key, str(cell)) for key, cell in last.value.items() if math.isinf(_read(str(cell)).value)]
+        words = [(key, str(cell)) for key, cell in last.value.items() if _is_word(str(cell))]
         if len(words) != 1 or not _SUMMARY.fullmatch(words[0][1].strip()):
             break
         key, word = words[0]
@@ -120,6 +122,10 @@ def without_summary(entries: list[Entry], notes: list[str]) -> list[Entry]:
         )
         entries = body
     return entries
+
+
+def _is_word(cell: str) -> bool:
+    return math.isinf(_read(cell).value) and any(map(str.isalpha, cell))
 
 
 @lru_cache(maxsize=4096)

@@ -1,24 +1,19 @@
 """A file's content, gunzipped if need be, as bytes or as lines of text."""
 
-import codecs
 import gzip
 import io
-import json
 import os
-import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from ragjury import charsets
 from ragjury.formats.limits import LONGEST_CELL, MOST_BYTES, size_fault
 from ragjury.records import InputError
 
 _PIECE = 8 * 2**20
-_UTF8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
-# Western text has accents here and there; a run of high bytes is some other code page.
-_HIGH_RUN = re.compile(rb"[\x80-\xff]{4}")
 
 
 class Stream(io.RawIOBase):
@@ -70,24 +65,39 @@ class Stream(io.RawIOBase):
         return io.BytesIO(self.readall())
 
     def text(self, notes: list[str]) -> str:
-        data = self.readall()
-        return data.decode(self._encoding(data, notes, final=True))
+        return charsets.decode(self.readall(), self.path, notes)
 
     def lines(self, notes: list[str]) -> Iterator[str]:
         """Yield the lines with their ends as they are."""
-        encoding = self._encoding(self.head, notes, final=len(self.head) < _PIECE)
         count = 0
         # Only a file past the limit could hold a line that is.
         longest = 4 * LONGEST_CELL if self.size > MOST_BYTES else -1
-        text = io.TextIOWrapper(io.BufferedReader(self, 2**16), encoding, newline="")
+        # The first accent may come at any depth, and until then there is no encoding to tell.
+        piece, unended = self._ahead.read(), bytearray()
+        while charsets.is_ascii(piece) and (following := self._take(_PIECE)):
+            ended, end, rest = piece.rpartition(b"\n")
+            if end:
+                for line in io.TextIOWrapper(io.BytesIO(unended + ended + end), "ascii", newline=""):
+                    count += 1
+                    yield line
+                unended.clear()
+            unended += rest
+            if 0 < longest <= len(unended):
+                self.hold_whole()
+            piece = following
+        piece = b"".join([unended, piece, self._take(2**16)])
+        self._ahead = io.BytesIO(piece)
+        decoding = charsets.detect(piece)
+        notes += decoding.notes(self.path)
+        text = io.TextIOWrapper(io.BufferedReader(self, 2**16), decoding.encoding, newline="")
         try:
             while line := text.readline(longest):
                 count += 1
                 if len(line) == longest:
                     self.hold_whole()
                 yield line
-        except UnicodeError:
-            raise self._not_text(f"soon after line {count}") from None
+        except UnicodeDecodeError as error:
+            raise decoding.refusal(self.path, count + error.object.count(b"\n", 0, error.start) + 1) from None
 
     def _take(self, count: int) -> bytes:
         try:
@@ -99,23 +109,14 @@ class Stream(io.RawIOBase):
         self.admit(self._taken)
         return data
 
-    def _encoding(self, data: bytes, notes: list[str], final: bool) -> str:
-        """UTF-8, UTF-16 or UTF-32; Windows-1252 too, with a note, when nothing else is likely."""
-        encoding = json.detect_encoding(data)
-        try:
-            codecs.getincrementaldecoder(encoding)().decode(data, final)
-        except UnicodeDecodeError as error:
-            if encoding == "utf-8" and not (_UTF8_SEQUENCE.search(data) or _HIGH_RUN.search(data)):
-                text = codecs.decode(data, "cp1252", "replace")
-                if "\ufffd" not in text and "\0" not in text:
-                    notes.append(f"{self.path.name} is not UTF-8, and was read as Windows-1252.")
-                    return "cp1252"
-            line = data.count(b"\n", 0, error.start) + 1
-            raise self._not_text(f"line {line}") from None
-        return encoding
 
-    def _not_text(self, place: str) -> InputError:
-        return InputError(f"{self.path}, {place}: this is not UTF-8 text. Save the file as UTF-8.")
+def decoding_of(path: Path) -> charsets.Decoding:
+    """The encoding in which a reader would take this file."""
+    with opened(path, streamed=True) as stream:
+        piece = stream.read(_PIECE) or b""
+        while piece and charsets.is_ascii(piece):
+            piece = stream.read(_PIECE) or b""
+        return charsets.detect(piece + (stream.read(2**16) or b""))
 
 
 @contextmanager

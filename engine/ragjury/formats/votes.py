@@ -31,7 +31,7 @@ def read_votes(table: Table, judge: str | bool | None = None, language: str | No
     """
     path = path_of(table) or Path("table")
     notes: list[str] = []
-    rows: Iterator[Row] = map(Row, stream_table(table, notes, Expected.of(COLUMNS)))
+    rows: Iterator[Row] = map(Row, stream_table(table, notes, Expected.of(COLUMNS, shown=())))
     head = next(rows)
     rows = chain([head], rows)
     skipped: Counter[str] = Counter()
