@@ -112,7 +112,7 @@ def test_scoring_survives_page_changes_and_can_be_cancelled_and_resumed(page, se
     expect(bar).to_contain_text("Scoring was cancelled")
     assert len(held.asked) == 96
     button(page, "Resume").click()
-    expect(page.locator("h1")).to_have_text("doors scores 0.60 on InfoF1")
+    expect(page.locator("h1")).to_have_text("doors scores 0.600 on InfoF1")
     expect(bar).to_have_count(0)
     assert len({check.id for check in held.asked}) == len(held.asked)
 
@@ -152,3 +152,17 @@ def test_a_judge_that_cannot_be_loaded_is_explained_on_the_page(page, serve, loa
     page.get_by_label("Model", exact=True).fill(str(tmp_path))
     button(page, "Add").click()
     expect(region(page, "Add a judge").get_by_role("alert")).to_contain_text("is not a Hugging Face model")
+
+
+def test_a_files_encoding_is_shown_with_its_text_and_can_be_changed(page, serve, project, tmp_path):
+    path = tmp_path / "mac.csv"
+    path.write_bytes("query_id,question,answer\nq,Wo ist das Café?,Es ist in Zürich.\n".encode("mac-roman"))
+    page.goto(serve() + "/data")
+    add_files(page, path)
+    encodings = page.get_by_role("group", name="Encodings")
+    expect(encodings).to_contain_text("Wo ist das CafŽ?")
+    encodings.get_by_label("Encoding", exact=True).select_option(label="Western (Mac Roman)")
+    expect(encodings).to_contain_text("Wo ist das Café?")
+    button(page, "Import").click()
+    expect(page.locator("h1")).to_have_text("1 system answering 1 query")
+    assert project.overview().queries[0].query == "Wo ist das Café?"

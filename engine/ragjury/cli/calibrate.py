@@ -8,7 +8,7 @@ import typer
 
 from ragjury.cli import layout
 from ragjury.cli.console import console, plain, print_json, reported_errors, say
-from ragjury.cli.options import AsJson
+from ragjury.cli.options import AsJson, Encoding
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def calibrate(
     scale: Annotated[
         str | None, typer.Option(metavar="LOW,HIGH", help="The labels' possible range; by default, detected.")
     ] = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Correct a judge's scores in any table with a few human labels."""

@@ -12,6 +12,7 @@ from ragjury.cli.options import (
     FILES_HELP,
     AsJson,
     CitationBase,
+    Encoding,
     Map,
     ProjectDir,
     References,
@@ -51,6 +52,7 @@ def judge_(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Count the battles and tokens, and send nothing.")
     ] = False,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Import any files, and have a judge vote on the battles that it has not voted on."""
@@ -77,6 +79,8 @@ def judge_(
             return show_estimate(forecast, as_json)
         with shown_receipt() as receipt, progress_display() as progress:
             result = opened.arena.judge(judge, queries=queries, watcher=progress, receipt=receipt)
+    for note in receipt.notes:
+        say(note, "yellow", stderr=True)
     if as_json:
         print_json(result.to_dict() | spending(receipt))
     else:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ragjury.cli.console import print_json, reported_errors, say
-from ragjury.cli.options import AsJson, ProjectDir
+from ragjury.cli.options import AsJson, Encoding, ProjectDir
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ def rank(
         str | None, typer.Option(metavar="NAME", help="Count only this one of the judges.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The bootstrap's seed.")] = 0,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Rank systems by the votes in files, in a project, or both."""
@@ -85,6 +86,7 @@ def import_(
         typer.Option("--name", metavar="NAME", help="Store them under this; by default, the file's."),
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace the votes of that name.")] = False,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Store votes in a project, tied to its battles where the query and the systems match."""

@@ -7,7 +7,7 @@ import typer
 
 from ragjury.cli.console import console, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import span, table
-from ragjury.cli.options import AsJson, JudgeSpec
+from ragjury.cli.options import AsJson, Encoding, JudgeSpec
 from ragjury.cli.spending import shown_receipt, spending
 from ragjury.records import InputError
 from ragjury.records.wording import count
@@ -43,6 +43,7 @@ def mock_systems(
         int | None,
         typer.Option(metavar="N", help="Give each system N rows of its own, not the same positives."),
     ] = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Test a judge on nine mock systems with true rates from 70% to 90%."""
