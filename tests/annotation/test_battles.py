@@ -167,7 +167,7 @@ def test_an_export_gives_another_project_the_same_votes_and_chances(contest, tmp
 def test_votes_have_agreement_and_disputes_and_leave_the_scores_alone(contest, load, judge, tmp_path):
     load(*gate_rows(10))
     contest.score("info_p", judge=judge)
-    contest.labels.start_session("info_p", labels=12)
+    contest.labels.start_session("info_p", "sys", labels=12)
     annotate(contest)
     before = contest.report()
     contest.labels.start_session("arena", list(GRADES), overlap=1)

@@ -14,6 +14,13 @@ from tests.fakes import write_jsonl
 CLAIMS = [claim for row in gate_rows(30) for claim in row["claims"]]
 
 
+@pytest.fixture
+def scored(load, project, judge):
+    load(*gate_rows(30))
+    project.score("info_p", judge=judge)
+    return project
+
+
 def label_file(path, label=None, claims=CLAIMS[:4]):
     return write_jsonl(path, [{"claim": claim, "label": label or truth(claim)} for claim in claims])
 
@@ -76,18 +83,18 @@ def test_labels_whose_draw_the_project_lacks_are_said_to_count_for_nothing(score
 
 def test_taking_an_import_back_restores_the_labels_and_the_sample_that_it_replaced(scored, tmp_path):
     desk, sampled = scored.labels, CLAIMS[::7]
-    unlabelled = scored.report()
+    unlabelled = scored.report("info_p")
     first = desk.import_files(label_file(tmp_path / "a.jsonl", None, sampled), random_sample=True)
-    calibrated, wrong = scored.report(), label_file(tmp_path / "a.jsonl", "no", sampled)
-    assert len(desk.import_files(wrong, dry_run=True).losses) == 2 and scored.report() == calibrated
+    calibrated, wrong = scored.report("info_p"), label_file(tmp_path / "a.jsonl", "no", sampled)
+    assert len(desk.import_files(wrong, dry_run=True).losses) == 2 and scored.report("info_p") == calibrated
     desk.import_files(wrong)
     assert score_of(scored).basis == "judge"
     assert "brings back 18 earlier labels" in desk.undo_import(dry_run=True).message
     assert [record.labels for record in desk.imports()] == [18, 18]
     desk.undo_import()
-    assert scored.report() == calibrated
+    assert scored.report("info_p") == calibrated
     assert "The sample of sys for info_p goes" in desk.undo_import(first.id).message
-    assert (scored.report(), people(scored), desk.imports()) == (unlabelled, {}, [])
+    assert (scored.report("info_p"), people(scored), desk.imports()) == (unlabelled, {}, [])
     with scored._database.read() as transaction:
         assert transaction.rows("SELECT count(*) FROM labels") == [(36,)]
 

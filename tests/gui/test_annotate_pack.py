@@ -109,7 +109,7 @@ def test_an_import_says_what_it_replaces_and_can_be_taken_back(tower, serve, pag
     (tmp_path / "late.csv").write_text(f"check_id,annotator,label\n{check},ann,no\n")
     page.goto(f"{serve()}/annotate")
     button(page, "Import labels").click()
-    page.get_by_label("Files").set_input_files(tmp_path / "late.csv")
+    page.locator("input[type=file]").set_input_files(tmp_path / "late.csv")
     page.get_by_role("dialog").get_by_role("button", name="Import").click()
     question = page.get_by_role("dialog", name="Replace what is here?")
     expect(question).to_contain_text("that these replace: 1")

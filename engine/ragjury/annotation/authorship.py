@@ -26,7 +26,8 @@ def keep_first_names(
     for item in evented:
         twins = [label for label in stored.get(item.row.check_id, ()) if _same_event(item, label)]
         known.setdefault(_author(item), []).extend((item, label) for label in twins)
-    names, events = {}, {}
+    names = {}
+    events: dict[str, str] = {}
     for author, pairs in known.items():
         wanted = (annotator or author[1] or UNNAMED).casefold()
         unchanged = all(

@@ -32,7 +32,7 @@ def undo_import(database: Database, id: int | None, dry_run: bool) -> ImportUndo
         if dry_run:
             transaction.discard()
     removed, restored = len(held - left), len(left - held)
-    whose = f" of {', '.join(record.annotators)}" if record.annotators else ""
+    whose = f" by {', '.join(record.annotators)}" if record.annotators else ""
     files = ", ".join(Path(file).name for file in record.files)
     sentences = [f"Taking back import {record.id} ({files}) removes {count(removed, 'label')}{whose}."]
     if restored:

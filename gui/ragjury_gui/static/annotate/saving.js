@@ -14,7 +14,7 @@ export function savedTag({ pending, rejected, error }) {
 /** In place of the page, once another tab has signed in as someone else. The owner's name is null. */
 export function otherSignIn(before, now, { pending }) {
   const [earlier, later] = [before, now].map((name) => name ?? "the owner");
-  const kept = `${count(pending.length, "label")} not saved yet: this browser keeps them, and sends them when ${earlier} signs in here again.`;
+  const kept = `${count(pending.length, "label")} not saved yet. This browser keeps what is unsaved, and sends it when ${earlier} signs in here again.`;
   const text = `Another tab has signed in as ${later}, so this page has stopped labelling as ${earlier}. ${pending.length ? kept : "Every label so far is saved."}`;
   const ways = [h("a.button.primary", { href: "/login" }, "Sign in again"), h("a.button", { href: "/annotate" }, `Go on as ${later}`)];
   return emptyPage("Someone else has signed in", text, ways);
