@@ -51,7 +51,7 @@ def test_the_import_bar_never_lies_over_a_warning(page, serve, tmp_path):
 def test_an_edit_first_names_the_system_with_the_same_answer(page, serve, load, project, judge):
     load(GATE, name="first")
     load(GATE, name="twin")
-    project.score(judge=judge)
+    project.score("info_p_collection", judge=judge)
     page.goto(serve() + "/inspect?query=gate&system=first")
     page.locator(".sentence .claim").first.click()
     page.keyboard.press("e")

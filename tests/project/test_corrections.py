@@ -5,6 +5,7 @@ import wave
 from contextlib import suppress
 from threading import Event
 
+import duckdb
 import pytest
 from typer.testing import CliRunner
 
@@ -56,9 +57,9 @@ def ragjury(*arguments):
 @pytest.fixture
 def edited(load, project, judge):
     load(GATE, DOOR)
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
     project.labels.edit_claim("sys", "gate", "prediction", "The gate is red.", ["The gate is crimson."])
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
 
 
 @pytest.mark.parametrize("rows", [[FIXED], [DOOR]])
@@ -79,7 +80,7 @@ def test_an_edit_and_its_overrule_outlast_a_correction_of_another_sentence(edite
     check = project.inspect("sys", "gate").claims[0].findings["info_p"].check_id
     project.labels.overrule(check, "supported")
     summary = load(FIXED, DOOR, replace=True)
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
     assert claims(project) == ["The gate is crimson.", "The wall is tall."]
     assert project.inspect("sys", "gate").claims[0].findings["info_p"].check_id == check
     assert any("edits" in note and "stay" in note for note in summary.notes)
@@ -87,17 +88,26 @@ def test_an_edit_and_its_overrule_outlast_a_correction_of_another_sentence(edite
     assert claims(project) == ["The gate is red.", "The wall is tall."]
 
 
+def test_an_edit_whose_first_claims_were_dropped_long_ago_outlasts_a_correction(edited, load, project, judge):
+    """Formats 1 and 2 kept only the edited claims when a project was split anew."""
+    with duckdb.connect(project.path / "project.duckdb") as store:
+        store.execute("DELETE FROM derivations WHERE maker <> 'edited'")
+    load(FIXED, update=True)
+    project.score("info_f1", judge=judge)
+    assert claims(project) == ["The gate is crimson.", "The wall is tall."]
+
+
 def test_an_edit_outlasts_unscored_corrections_a_removal_and_a_way_back(edited, load, project, judge):
     load(FIXED, update=True)
     load(GATE | {"answer": "The moat is dry. The gate is red [1]."}, update=True)
     project.remove_system("sys")
     load(GATE | {"answer": "The moat is wet. The gate is red [1]."})
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
     assert claims(project) == ["The moat is wet.", "The gate is crimson."]
     assert project.inspect("sys", "gate").claims[1].claim.citations == ("1",)
     project.labels.edit_claim("sys", "gate", "prediction", "The gate is crimson.", [])
     load(GATE, update=True)
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
     assert claims(project) == ["The wall is tal."]
 
 
@@ -107,18 +117,18 @@ def test_an_edit_goes_with_its_sentence_and_the_preview_says_so(edited, load, pr
         'go with 1 sentence ("The gate is red.")' in n for n in load(blue, update=True, dry_run=True).notes
     )
     load(blue, update=True)
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
     assert claims(project) == ["The gate is blue.", "The wall is tal."]
 
 
 def test_an_edit_of_a_pronoun_is_not_kept_for_another_subject(load, project, judge):
     load(GATE | {"answer": "The gate is red. It opened in 1889."})
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
     project.labels.edit_claim(
         "sys", "gate", "prediction", claims(project)[1], ["The gate opened in 1889 AD."]
     )
     load(GATE | {"answer": "The tower is red. It opened in 1889."}, update=True)
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
     assert claims(project) == ["The tower is red.", "The tower opened in 1889."]
 
 
@@ -128,10 +138,10 @@ def test_an_edit_of_a_reference_outlasts_its_correction(load, project, judge, su
         return GATE | {"reference": " ".join(texts)} | ({"reference_claims": list(texts)} if supplied else {})
 
     load(row("The gate is red.", "The wall is low."))
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
     project.labels.edit_claim("sys", "gate", "reference", "The gate is red.", ["The gate is red.", "It is."])
     load(row("The gate is red.", "The wall is tall."), name="other")
-    project.score(judge=judge)
+    project.score("info_f1", judge=judge)
     assert claims(project, side="reference_claims") == ["The gate is red.", "It is.", "The wall is tall."]
 
 
@@ -139,7 +149,7 @@ def test_splitting_anew_keeps_only_the_edited_sentence(edited, project, judge, m
     monkeypatch.setattr(
         accounts, "decompose", lambda own, *_: tuple(Claim(f"New {i}", (i,)) for i in range(len(own)))
     )
-    project.score(judge=judge, rederive=True)
+    project.score("info_f1", judge=judge, rederive=True)
     assert claims(project) == ["The gate is crimson.", "New 1"]
 
 
@@ -164,7 +174,9 @@ def test_splitting_anew_says_first_which_labels_it_costs(edited, project, judge,
     for found in project.inspect("sys", "gate").claims:
         project.labels.overrule(found.findings["info_p"].check_id, "supported")
     monkeypatch.setattr(accounts, "decompose", lambda *_: (Claim("New.", (0,)),))
-    assert "Claims with 1 label change" in " ".join(project.estimate(judge=judge, rederive=True).notes)
+    assert "Claims with 1 label change" in " ".join(
+        project.estimate("info_f1", judge=judge, rederive=True).notes
+    )
 
 
 def test_unchanged_sentences_keep_the_claims_of_earlier_rules(load, project, judge, monkeypatch):
@@ -172,10 +184,10 @@ def test_unchanged_sentences_keep_the_claims_of_earlier_rules(load, project, jud
     with monkeypatch.context() as earlier:
         made = (Claim("Red is the gate.", (0,)), Claim("Tal is the wall.", (1,)))
         earlier.setattr(accounts.Draft, "by_rules", lambda draft: draft.account(made, "rules-1"))
-        project.score(judge=judge)
+        project.score("info_f1", judge=judge)
     for wall in ("tall", "high"):
         load(GATE | {"answer": f"The gate is red. The wall is {wall}."}, replace=True)
-        project.score(judge=judge)
+        project.score("info_f1", judge=judge)
         assert claims(project) == ["Red is the gate.", f"The wall is {wall}."]
 
 
@@ -272,6 +284,18 @@ def test_references_alone_join_every_system_and_keep_the_other_scores(load, proj
     assert (code, references(project)) == (0, ["Red.", "Red."])
     assert 'no answer to 1 query ("Who?")' in said
     assert project.report("faithfulness").systems == before
+
+
+def test_references_that_come_later_give_what_they_would_have_given_at_once(project, tmp_path):
+    texts = [{"id": name, "text": f"The {name} is red."} for name in ("gate", "door", "moat")]
+    answer = {"query_id": "q", "system": "sys", "answer": "It is red [gate]. So is this [moat]."}
+    told = {"query_id": "q", "query": "Which?", "sources": [{"id": "gate"}, {"id": "door"}]}
+    told["reference_claims"] = [{"text": "The gate is red.", "sources": ["gate"]}]
+    at_once = Project(tmp_path / "at once")
+    at_once.import_files([answer], references=[told], sources=texts)
+    project.import_files([answer], sources=texts)
+    project.import_files(references=[told], sources=texts)
+    assert project.inspect("sys", "q").answer == at_once.inspect("sys", "q").answer
 
 
 def test_a_second_system_uses_the_references_of_the_project(load, project):

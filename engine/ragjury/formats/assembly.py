@@ -93,6 +93,7 @@ def assemble(
         off_topic=tuple(source.id for source in off_topic),
         nuggets=tuple(dict.fromkeys(_nugget(nugget) for nugget in nuggets if nugget.text.strip())),
         extras=tuple(sorted(((topic.row.extras if topic else {}) | row.extras).items())),
+        cited_only=bool(sources) and row.sources is None and (topic is None or topic.row.sources is None),
         relevant=None if relevant is None else citations.resolve(relevant),
     )
 

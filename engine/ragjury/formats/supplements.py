@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ragjury.claims import parse_text
 from ragjury.formats.assembly import assemble
+from ragjury.formats.ids import Spellings
 from ragjury.formats.native import AnswerRow, QueryRow, SourceRow
 from ragjury.formats.notes import describe_problems, has_own_id, sample
 from ragjury.formats.sources import Library
@@ -75,9 +76,13 @@ def _supplemented(answer: Answer, topic: Topic | None, library: Library, renew: 
     if answer.sources is None:
         found = assemble(row_of(answer), topic, folder, library, 1, answer.system, False)
         if found.sources is not None:
-            answer = replace(with_sources(answer, found.sources), off_topic=found.off_topic)
+            answer = replace(
+                with_sources(answer, found.sources), off_topic=found.off_topic, cited_only=found.cited_only
+            )
     else:
         answer = replace(answer, sources=tuple(_filled(s, library, renew) for s in answer.sources))
+        if topic and topic.row.sources is not None and answer.cited_only:
+            answer = _in_collection(answer, topic, library)
     if topic is None:
         return answer
     # The sources are named as blank texts, so that the reference's citations resolve and no file is read.
@@ -92,6 +97,20 @@ def _supplemented(answer: Answer, topic: Topic | None, library: Library, renew: 
         relevant=answer.relevant if told.relevant is None else told.relevant,
         extras=tuple(sorted((dict(told.extras) | dict(answer.extras)).items())),
     )
+
+
+def _in_collection(answer: Answer, topic: Topic, library: Library) -> Answer:
+    """The topic's sources become the answer's. What it cites outside them is off topic, or dangling."""
+    row = AnswerRow.model_construct(answer="", extras={}, history=[])
+    listed = assemble(row, topic, library.folder, library, 1, answer.system, False).sources or ()
+    cited = {source.id: source for source in answer.sources or ()}
+    names, sources = Spellings(cited), []
+    for source in listed:
+        own = cited.pop(names.match(source.id) or "", source)
+        sources.append(replace(source, id=own.id) if own.problem else own)
+    outside = [source for source in cited.values() if not source.problem]
+    off_topic = tuple(source.id for source in outside)
+    return replace(answer, sources=(*sources, *outside), off_topic=off_topic, cited_only=False)
 
 
 def with_sources(answer: Answer, sources: Iterable[Source], base: int = 1) -> Answer:

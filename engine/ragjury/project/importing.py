@@ -129,6 +129,8 @@ def plan_import(
 
 
 def _next(old: Answer, new: Answer, mode: Mode, base: int | None) -> Answer:
+    if old == new:
+        return old
     if mode == "add":
         return merging.merged(old, new)
     return merging.updated(old, new, base) if mode == "update" else merging.replaced(old, new)

@@ -26,7 +26,7 @@ def merged(old: Answer, new: Answer) -> Answer:
     Its extra columns take their newest values.
     """
     where = f'for the query "{query_name(old)}"'
-    if old.query and new.query and query_key(old.query) == query_key(new.query):
+    if old.query and old.query != new.query and query_key(old.query) == query_key(new.query):
         new = replace(new, query=old.query)
     if old.text != new.text or (old.query and new.query and old.query != new.query):
         raise taken(new.system, f"a different answer {where}")
@@ -40,7 +40,7 @@ def merged(old: Answer, new: Answer) -> Answer:
 
 def updated(old: Answer, new: Answer, base: int | None) -> Answer:
     """What the new row says holds, and what it leaves out stays."""
-    if not _same_question(old, new, ignoring_history=not new.history):
+    if old.text != new.text and not _same_question(old, replace(new, history=new.history or old.history)):
         return new
     if new.sources is None and old.sources is not None:
         if new.text == old.text and new.claims is None:
@@ -80,11 +80,10 @@ def with_known_content(old: Answer, new: Answer) -> Answer:
     return replace(new, sources=tuple(map(known, new.sources))) if new.sources and held else new
 
 
-def _same_question(old: Answer, new: Answer, ignoring_history: bool = False) -> bool:
-    if not (old.query and new.query):
+def _same_question(old: Answer, new: Answer) -> bool:
+    if not (old.query and new.query) or (old.query, old.history) == (new.query, new.history):
         return True
-    history = old.history if ignoring_history else new.history
-    return old.text == new.text or query_key(old.query, old.history) == query_key(new.query, history)
+    return query_key(old.query, old.history) == query_key(new.query, new.history)
 
 
 def _completed(one: Answer, other: Answer, newer: Answer) -> Answer:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from ragjury.formats import text_id
@@ -24,20 +24,21 @@ class Asked(NamedTuple):
 
 
 def stored_queries(transaction: Transaction, headings: Sequence[answers.Heading]) -> list[Asked]:
-    held, key_of = answers.questions(transaction), cache(query_key)
+    held = answers.questions(transaction)
     return [
-        Asked(h.id, h.system, h.query_id, key_of(h.query, held[h.id][0]), h.text_id, held[h.id][1])
-        for h in headings
+        Asked(h.id, h.system, h.query_id, *_names(h.query, held[h.id][0]), held[h.id][1]) for h in headings
     ]
 
 
 def queries_of(incoming: Iterable[Answer]) -> list[Asked]:
-    key_of, id_of = cache(query_key), cache(text_id)
-    return [
-        Asked(0, a.system, a.query_id, key, id_of(a.query, a.history) if key else None, a.reference)
-        for a in incoming
-        for key in [key_of(a.query, a.history)]
-    ]
+    return [Asked(0, a.system, a.query_id, *_names(a.query, a.history), a.reference) for a in incoming]
+
+
+@lru_cache(maxsize=2**17)
+def _names(query: str, history: tuple[tuple[str, str], ...]) -> tuple[str, str | None]:
+    """A query's key and text id. Only the user's turns enter the key: each system's replies are its own."""
+    key = query_key(query, (turn for turn in history if turn[0] != "assistant"))
+    return key, text_id(query, history) if key else None
 
 
 def pair(
@@ -52,8 +53,8 @@ def pair(
         return list(incoming), {}
     asked = queries_of(incoming)
     by_text = {own.text_id: own.query_id for own in reversed(stored) if own.text_id}
-    by_key = {own.key: own.query_id for own in reversed(asked_once(stored))}
     mine = {(own.system, own.key): own.query_id for own in asked_once(stored)}
+    by_key = {key: id for (_, key), id in reversed(mine.items())}
     unnamed = {own.query_id for own in stored if own.query_id == own.text_id}
     keys = {(own.system, own.query_id): own.key for own in stored}
     taken = {own.query_id for own in stored}

@@ -39,7 +39,7 @@ def share(
     """
     shared = Shared(list(incoming))
     alone = not stored and len({answer.system for answer in incoming}) < 2
-    if alone or not any(own.reference for own in (*incoming, *stored)):
+    if alone or not (any(a.reference for a in incoming) or any(own.reference for own in stored)):
         return shared
     everyone, size, seated = [*queries_of(incoming), *stored], len(incoming), set(seats)
     takers: list[tuple[int, int]] = []

@@ -1,6 +1,6 @@
 """What a RAG system said, and what it should have said."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ragjury.records.sources import Source, Span
 
@@ -70,6 +70,7 @@ class Answer:
     video has that `recording`, and its transcript as `text`. `extras` holds (column, value) for the
     file's other columns. `relevant` names the sources known to bear on the query, if the file says so.
     With `retrieval_only`, the file gives what was retrieved, and not what the system then said.
+    With `cited_only`, no file lists the sources, and they are known from the citations alone.
     """
 
     system: str
@@ -89,6 +90,7 @@ class Answer:
     extras: tuple[tuple[str, str], ...] = ()
     relevant: tuple[str, ...] | None = None
     retrieval_only: bool = False
+    cited_only: bool = field(default=False, compare=False)
 
     @property
     def material(self) -> tuple[Source, ...]:

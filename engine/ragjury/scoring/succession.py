@@ -30,7 +30,7 @@ def plan(transaction: Transaction, leaving: Sequence[Answer], arriving: Sequence
     """An answer succeeds the one that its system gave to the same query, even if that left long ago."""
     found = Succession()
     held = _held(transaction, drafts(leaving)) if leaving else {}
-    by_seat = {seat: own for seat, key, _ in _seats(leaving if held else ()) if (own := held.get(key))}
+    by_seat = {seat: held[key] for seat, key, _ in _seats(leaving if held else ()) if key in held}
     earlier = edits.load(transaction, (seat for seat, _, _ in _seats(arriving)))
     returning = {seat: key for seat, key, _ in _seats(arriving if earlier else ()) if seat in earlier}
     back = derivations.load(transaction, returning.values()) if returning else {}

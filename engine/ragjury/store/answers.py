@@ -186,7 +186,7 @@ def _pack(answer: Answer) -> dict[str, object]:
         "off_topic": answer.off_topic,
         "relevant": answer.relevant,
         "nuggets": [(nugget.question, nugget.answers) for nugget in answer.nuggets],
-    } | ({"retrieval_only": True} if answer.retrieval_only else {})
+    } | {flag: True for flag in ("retrieval_only", "cited_only") if getattr(answer, flag)}
     return {
         "system": answer.system,
         "query_id": answer.query_id,
@@ -223,6 +223,7 @@ def _unpack(row: tuple[Any, ...], body: dict[str, Any], content: dict[str, Sourc
         extras=_pairs(extras),
         relevant=None if body["relevant"] is None else tuple(body["relevant"]),
         retrieval_only=body.get("retrieval_only", False),
+        cited_only=body.get("cited_only", False),
     )
 
 
