@@ -39,8 +39,8 @@ _CANDIDATES = (
     *(name for name in TITLES if name not in _ONLY_IF_CHOSEN),
     *("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
-_BLOCK = 256
-_BLOCKS_SEEN = 32
+_BLOCK = 1024
+_BLOCKS_SEEN = 8
 _EXCERPT = re.compile(r"[^\r\n]{0,30}[^\0-\x7f][^\r\n]{0,60}")
 
 _chosen: ContextVar[str | None] = ContextVar("encoding", default=None)
@@ -64,9 +64,9 @@ class Decoding:
         return [f'{Path(path).name} was read as {self.title}: "{self.excerpt}".{advice}']
 
     def refusal(self, path: Path | str, line: int) -> InputError:
+        choice = "" if self.encoding.startswith("utf") else ", or name its encoding with --encoding"
         return InputError(
-            f"{path}, line {line}: this is not {self.title} text. "
-            "Save the file as UTF-8, or name its encoding with --encoding."
+            f"{path}, line {line}: this is not {self.title} text. Save the file as UTF-8{choice}."
         )
 
 
