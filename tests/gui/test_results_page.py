@@ -4,7 +4,9 @@ import sys
 
 import pytest
 from playwright.sync_api import expect
+from typer.testing import CliRunner
 
+from ragjury.cli import app
 from ragjury_gui.pages import results
 from tests.fakes import OverlapJudge, write_jsonl
 from tests.gui.samples import TOWER, button, go_to, numbered, region
@@ -47,6 +49,35 @@ def test_no_lead_is_called_real_before_scoring_has_finished(load, open_workspace
     summary = results.summary(workspace)
     assert summary["differences"][0].real
     assert summary["standing"] == "unfinished"
+
+
+def test_the_page_and_the_terminal_agree_once_more_answers_have_come(load, project, judge, open_workspace):
+    rows = [*numbered("a", 30, right=30), *numbered("b", 30, right=0)]
+    load(*rows[:20], *rows[30:50])
+    project.score("info_f1", judge=judge)
+    load(*rows)
+    summary = results.summary(open_workspace())
+    assert summary["standing"] == "unfinished" == project.compare("b")[0].standing
+    assert (
+        CliRunner()
+        .invoke(app, ["report", "--project", str(project.path)])
+        .stdout.startswith(summary["headline"])
+    )
+
+
+def test_the_download_is_about_the_metric_and_the_system_on_the_page(page, serve, load, project, judge):
+    sources = {"sources": ["Door 0 is red. Door 1 is red. Door 2 is red."]}
+    load(
+        *(row | sources for name, right in (("a", 3), ("b", 1), ("c", 2)) for row in numbered(name, 3, right))
+    )
+    project.score("info_f1,faithfulness", judge=judge)
+    page.goto(serve() + "/results?baseline=a&system=b&metric=faithfulness")
+    button(page, "Download").click()
+    with page.expect_download() as download:
+        button(page, "HTML report").click()
+    heading = re.search("<h1>(.*)</h1>", download.value.path().read_text(encoding="utf-8"))[1]
+    assert heading == "b scores lower than a on Faithfulness"
+    expect(page.locator("h1")).to_have_text(heading)
 
 
 def test_answers_sort_page_and_filter_and_the_address_follows(page, serve, load, project, judge):

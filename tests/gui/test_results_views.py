@@ -51,7 +51,7 @@ def test_from_the_diagnosis_and_a_comparison_to_the_claims(page, serve, topics):
 
     page.goto(url + "/results?baseline=careful&system=sloppy")
     expect(page.locator("h1")).to_contain_text("sloppy scores lower than careful on InfoF1")
-    expect(page.locator(".headline")).to_contain_text(re.compile(r"is −0\.75 .* 2 queries got worse, 0 got"))
+    expect(page.locator(".headline")).to_contain_text(re.compile(r"is -0\.750 .* 2 got worse, 0 got"))
     worse = region(page, "Queries that got worse")
     expect(worse.locator("h3")).to_have_text(["How big is the lift?", "When did the tower open?"])
     page.get_by_label("Baseline").select_option("sloppy")

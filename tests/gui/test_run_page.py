@@ -39,14 +39,14 @@ def test_a_service_is_tried_run_broken_and_compared(page, serve, project, judge,
     expect(region(page, "The last run")).to_contain_text("It returned an error on 1 question")
     project.score(["info_f1", "faithfulness"], judge=judge)
     tab(page, "History")
-    expect(page.locator("h1")).to_have_text("prod@2 is worse than prod@1 on InfoF1")
+    expect(page.locator("h1")).to_contain_text("prod@2 is worse than prod@1 on InfoF1, and lost")
     for title in ("InfoF1 over time", "Quality against latency"):
         expect(region(page, title).locator("circle")).to_have_count(2)
-    expect(region(page, "What changed")).to_contain_text("8 queries got worse")
+    expect(region(page, "What changed")).to_contain_text("8 queries with a score got worse")
     expect(region(page, "Runs")).to_contain_text(HOSTILE)
     assert page.locator("#main img").count() == 0
     page.get_by_label("From").select_option("prod@2")
-    expect(page.locator("h1")).to_have_text("prod@1 is better than prod@2 on InfoF1")
+    expect(page.locator("h1")).to_contain_text("prod@1 is better than prod@2 on InfoF1")
 
 
 def test_drafted_questions_are_reviewed_and_put_to_a_pipeline(page, serve, project, tmp_path, cleanup):

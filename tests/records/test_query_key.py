@@ -1,6 +1,6 @@
 import pytest
 
-from ragjury.records.queries import query_key
+from ragjury.records.queries import Asked, pair_queries, query_key
 
 
 @pytest.mark.parametrize(
@@ -49,3 +49,35 @@ def test_earlier_turns_are_part_of_the_question():
         "how old is it", [("user", "tell me of the tower")]
     )
     assert query_key("  ", tower) == ""
+
+
+TOWER, BRIDGE = (("user", "The tower."),), (("user", "The bridge."),)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "partners"),
+    [
+        ([("1", "A?"), ("2", "B?")], [("1", "b"), ("2", "C?")], ["2", None]),
+        ([("1", "Sum up."), ("2", "Sum up.")], [("2", "Sum up."), ("1", "sum up")], ["2", "1"]),
+        (
+            [("1", "Sum up."), ("2", "Sum up.")],
+            [("x", "sum up"), ("y", "sum up"), ("z", "sum up")],
+            [*"12", None],
+        ),
+        ([("1", "A?"), ("2", "")], [("2", ""), ("1", ""), ("3", "")], ["2", "1", None]),
+        ([("1", "Age?", TOWER), ("2", "Age?", BRIDGE)], [("1", "Age?", BRIDGE)], ["2"]),
+        ([("1", "Age?", TOWER), ("2", "Age?", BRIDGE)], [("2", "Age?"), ("3", "Age?")], ["2", None]),
+        (
+            [("1", "Age?", (*TOWER, ("assistant", "Tall.")))],
+            [("9", "Age?", (*TOWER, ("assistant", "Iron.")))],
+            ["1"],
+        ),
+    ],
+    ids=["shifted", "twice", "in order", "no question", "other turns", "turns left out", "own replies"],
+)
+def test_which_answers_are_to_the_same_query(one, other, partners):
+    listed = [(name, *row) for name, own in (("one", one), ("other", other)) for row in own]
+    rows = [Asked(id, *row) for id, row in enumerate(listed)]
+    pairs = pair_queries(rows)
+    ids = {pairs.of(row): row.query_id for row in rows if row.system == "one"}
+    assert [ids.get(pairs.of(row)) for row in rows if row.system == "other"] == partners

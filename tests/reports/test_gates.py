@@ -90,14 +90,15 @@ def test_a_gate_that_cannot_tell_does_not_pass(run, project, load):
     doubts = {
         "failing": "3 with some checks without a verdict",
         "refusing": "2 with a refusal",
-        "bare": "nothing to check it against",
+        "bare": "2 with no answer",
         "growing": "1 not scored yet",
         "elsewhere": "3 with no answer",
         "cut": "2 with no answer",
     }
     expected = {(kind, name): why for name, why in doubts.items() for kind in ("fail_under", "fail_if_worse")}
     assert result.exit_code == 1 and said.keys() == expected.keys()
-    assert all(said[key].startswith("Cannot tell") and why in said[key] for key, why in expected.items())
+    for key, why in expected.items():
+        assert said[key].startswith("Cannot tell") and why in said[key]
     assert "needs --baseline" in run("--fail-if-worse info_p", project).stderr
     assert "not labelled" in run("--system base --fail-under quality=0", project).stdout
 
@@ -144,3 +145,18 @@ def test_the_chance_is_that_of_a_permutation_test():
     changes = np.random.default_rng(0).normal(-0.1, 0.2, 10)
     exact = permutation_test((changes,), np.sum, permutation_type="samples", alternative="less")
     assert chance_of_fall(changes, range(10)) == pytest.approx(exact.pvalue)
+
+
+@pytest.mark.parametrize("queries", [4, 12, 30, 700])
+def test_lowering_a_change_never_hides_a_fall(queries):
+    rng, falls = np.random.default_rng(queries), 0
+    for _ in range(10):
+        changes = rng.choice([-0.1, 0, 0.02], queries, p=[0.3, 0.5, 0.2]) * (
+            rng.random(queries) < 25 / queries
+        )
+        before = False
+        for query in rng.choice(queries, 4):
+            now = worse(changes.tolist())
+            assert now >= before
+            before, falls, changes[query] = now, falls + now, -1
+    assert 0 < falls < 40

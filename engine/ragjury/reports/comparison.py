@@ -59,13 +59,13 @@ class Comparison:
     notes: tuple[str, ...]
 
 
-def compare(contrast: Contrast, limit: int) -> Comparison:
+def compare(contrast: Contrast, limit: int, with_claims: bool = True) -> Comparison:
     pairs, shortfall, marks = contrast.pairs, contrast.shortfall, contrast.marks
     worse = sorted((pair for pair in pairs if _change(pair) < -TIE), key=_change)
     better = sorted((pair for pair in pairs if _change(pair) > TIE), key=lambda pair: -_change(pair))
     same = len(pairs) - len(worse) - len(better)
     ids = [mark.heading.id for pair in (*worse[:limit], *better[:limit]) for mark in pair]
-    said = Statements(marks.view, marks.metric, ids, contrast.basis == "human")
+    said = Statements(marks.view, marks.metric, ids if with_claims else [], contrast.basis == "human")
 
     def explained(old: Mark, new: Mark) -> ChangedQuery:
         before, after, own = old.value or 0.0, new.value or 0.0, new.heading
