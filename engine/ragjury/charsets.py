@@ -39,8 +39,9 @@ _CANDIDATES = (
     *(name for name in TITLES if name not in _ONLY_IF_CHOSEN),
     *("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
-_BLOCK = 1024
-_BLOCKS_SEEN = 8
+# Smaller blocks give one Western accent too little context. Larger ones drown a foreign row in English.
+_BLOCK = 96
+_BLOCKS_SEEN = 85
 _EXCERPT = re.compile(r"[^\r\n]{0,30}[^\0-\x7f][^\r\n]{0,60}")
 
 _chosen: ContextVar[str | None] = ContextVar("encoding", default=None)
