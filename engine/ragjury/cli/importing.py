@@ -96,7 +96,7 @@ def import_first(
     """For a command that takes files before its own work. `flags` are others of `import_files`."""
     from ragjury.cli.render import show_import
 
-    if files or any(flags.get(name) for name in ("references", "sources", "topics")):
+    if files or (project.exists() and any(flags.get(name) for name in ("references", "sources", "topics"))):
         with progress_display() as progress:
             summary = project.import_files(
                 *(files or ()),

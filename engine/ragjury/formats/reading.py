@@ -73,7 +73,7 @@ def read_answers(
     if all(given.layout.holds != "answers" for given in inputs):
         stored = held_answers() if inputs or loose or sources is not None else ()
         if not stored or any(given.is_bench for given in inputs):
-            raise _no_answers(inputs[0] if inputs else None)
+            raise _no_answers(inputs[0] if tables else None)
     bench = read_bench(inputs, held, notes)
     known = _topics(inputs, bench, notes)
     rows = {
@@ -121,7 +121,7 @@ def read_answers(
     notes += [*_gaps(answers, inputs, known), *describe_problems(answers)]
     rated = rated_answers(located, notes)
     if library.reused:
-        notes.append(f"The project's own copy is used of {sample(library.reused, 'file')} that did not come.")
+        notes.append(f"Not among the files, so taken from the project: {sample(library.reused, 'source')}.")
     return Reading(tuple(answers), summaries, tuple(dict.fromkeys(notes)), frozenset(unnamed), rated)
 
 
