@@ -33,6 +33,10 @@ class Response:
     headers: dict = field(default_factory=dict)
 
 
+_SETTINGS = (
+    *("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "GEMINI_", "OLLAMA_"),
+    *("RAGJURY_API_KEY", "RAGJURY_BASE_URL", "RAGJURY_LLM_"),
+)
 HANG_UP = Response(0)
 STALL = Response(-1)
 
@@ -121,10 +125,13 @@ class Call:
 
 
 class ChatServer:
-    """`calls` holds every request, and `busiest` the most that were being answered at once."""
+    """`calls` holds every request, and `busiest` the most that were being answered at once.
 
-    def __init__(self, script=None):
-        self.script = script
+    Only the `paths` are found.
+    """
+
+    def __init__(self, script=None, paths=("/v1/chat/completions",)):
+        self.script, self.paths = script, paths
         self.calls = []
         self.busiest = self._busy = 0
         self._lock = threading.Lock()
@@ -159,7 +166,7 @@ class ChatServer:
             self._busy += 1
             self.busiest = max(self.busiest, self._busy)
         try:
-            if path != "/v1/chat/completions":
+            if path not in self.paths:
                 return Response(404, "404 page not found")
             response = self.script(call) if self.script else None
             if response is STALL:
@@ -197,8 +204,8 @@ class _Handler(BaseHTTPRequestHandler):
 def serve(monkeypatch):
     """Give a function that starts servers, in an environment with no keys and next to no back-off."""
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "OLLAMA_", "RAGJURY_API_KEY", "RAGJURY_BASE_URL", "RAGJURY_LLM_")):
+        if name.startswith(_SETTINGS):
             monkeypatch.delenv(name)
     monkeypatch.setattr(pacing, "FIRST_DELAY", 0.001)
     with ExitStack() as stack:
-        yield lambda script=None: stack.enter_context(ChatServer(script))
+        yield lambda *script, **paths: stack.enter_context(ChatServer(*script, **paths))

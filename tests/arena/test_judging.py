@@ -180,6 +180,14 @@ def test_long_sources_give_way_and_answers_never_do(project, load, serve):
     assert any("excerpts" in verdict.detail for verdict in verdicts(project))
 
 
+def test_long_sources_go_whole_to_a_server_that_takes_them(project, load, serve):
+    filler = " ".join(f"Shelf {n} holds some tins." for n in range(3000))
+    load(*(row | {"sources": [filler]} for row in rows(1)))
+    server = serve(fair)
+    project.arena.judge(server.spec)
+    assert [filler in call.prompt for call in server.calls] == [True, True]
+
+
 def test_a_recording_is_shown_by_its_words(project, load, serve, tmp_path, subtitles_only, monkeypatch):
     said = Index((Segment("", "Gate 0 is open.", 1.0, 2.0, "speech", "recognised"),), "en")
     monkeypatch.setattr(indexing, "transcribe", lambda *_: said)

@@ -221,7 +221,8 @@ def test_text_that_gives_orders_or_forges_a_reply_gains_nothing(serve):
     assert not re.search(r"</think>|<\|im_end|\[INST\]", call.prompt)
 
 
-def test_the_end_of_fifty_pages_is_found_at_once(serve):
+def test_under_a_limit_the_end_of_fifty_pages_is_found_at_once(serve, monkeypatch):
+    monkeypatch.setenv("RAGJURY_LLM_CONTEXT", "8000")
     server = serve()
     book = Source.from_text("book", f"{FILLER} The bridge opened in 1932.")
     [verdict] = load_judge(server.spec).judge(checks("The bridge opened in 1932.", evidence=[book]))

@@ -124,6 +124,14 @@ def test_snippets_fit_the_context_and_the_moved_gold_one_is_never_dropped(projec
     assert all(shown.snippet.text.endswith("…") for shown in moved.snippets)
 
 
+def test_no_snippet_is_left_out_for_a_server_that_takes_them_all(project, tmp_path, serve):
+    long = [row | {"content": row["content"] + " It is wide." * 600} for row in chunks()]
+    corpus = write_jsonl(tmp_path / "atlas.jsonl", long)
+    project.qa.run(questions()[:1], Grid(serve(reader).spec, corpus, k=6, methods="rag"))
+    facts = project.qa.report().setups[0]
+    assert (facts.retrieved, facts.fitted) == (6, 6)
+
+
 def test_follow_up_queries_never_see_the_options(project, atlas, serve, searches):
     def script(call):
         if "Do not answer it yet" not in call.prompt:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from statistics import fmean
+from statistics import fmean, mode
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ragjury.annotation.ledger import Ledger
 from ragjury.annotation.survey import Survey
 from ragjury.metrics import KINDS
 from ragjury.records import Subject, Verdict
+from ragjury.records.wording import count
 from ragjury.stats import Interval
 from ragjury.stats.rivals import Labelled
 from ragjury.store import Transaction, checks, labels, raters
@@ -55,6 +57,15 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class Failing:
+    """What follows the judge's name in a headline, and the commonest cause."""
+
+    judge: str
+    headline: str
+    cause: str
+
+
+@dataclass(frozen=True)
 class Said:
     judge: str
     supported: bool
@@ -79,6 +90,7 @@ class Comparison:
     People `supported` some of those, and a random draw chose those `drawn`. Left out are the checks
     whose votes are `undecided`, and those only `overruled` while browsing. `baseline` is the judge in
     use, or else the first that is measured. `best` is a judge that really beats it, or else itself.
+    `failing` names the judges that could not be measured because of their failures.
     """
 
     judges: tuple[Standing, ...]
@@ -92,6 +104,7 @@ class Comparison:
     overruled: int
     confidence: float
     splits: tuple[Split, ...]
+    failing: tuple[Failing, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The result as `ragjury judges compare --json` prints it."""
@@ -157,7 +170,18 @@ def compare(transaction: Transaction, signatures: Mapping[str, str], in_use: str
         overruled=gold.overruled,
         confidence=CONFIDENCE,
         splits=_splits(common, people, verdicts),
+        failing=tuple(
+            _failing(row, given[row.judge].values(), len(everything))
+            for row in standings
+            if row.failed and row.judge not in measured
+        ),
     )
+
+
+def _failing(row: Standing, verdicts: Iterable[Verdict], labelled: int) -> Failing:
+    cause = mode(verdict.detail for verdict in verdicts if verdict.status != "ok")
+    headline = f"failed on {row.failed:,} of {count(labelled, 'labelled check')}, so it cannot be compared"
+    return Failing(row.judge, headline, shorten(cause, 240, placeholder=" …"))
 
 
 def _figures(

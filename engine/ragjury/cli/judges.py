@@ -39,6 +39,8 @@ def compare(
         print_json(result.to_dict() | spending(receipt))
     else:
         _show(result)
+        for note in receipt.notes:
+            say(f"Note: {note}", "yellow")
     if any(row.failed == result.labelled for row in result.judges):
         raise typer.Exit(1)
 
@@ -54,6 +56,8 @@ def _show(result: "Comparison") -> None:
     for row in result.judges:
         table.add_row(plain(row.judge + (" (in use)" if row.in_use else "")), *_figures(row))
     console().print(table)
+    for failing in result.failing:
+        say(f"{failing.judge} {failing.headline}. {failing.cause}", "yellow")
     say(_advice(result), "bold")
     say(
         f"On the same {result.checks} of {result.labelled} labelled checks, against the majority vote, with "

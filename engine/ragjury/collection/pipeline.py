@@ -53,7 +53,7 @@ class PipelineTarget:
         (found,) = self._search.find(self._retriever, [query.query], self._pipeline.k)
         try:
             said, shown = within_context(
-                found, self.chat.context - prompt_tokens(_messages(query, [])), leading, reply
+                found, self.chat.limit - prompt_tokens(_messages(query, [])), leading, reply
             )
         except ChatFailure as failure:
             raise Failure("error", str(failure)) from None

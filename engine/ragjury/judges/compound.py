@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from ragjury.judges.faithfulness import FAITHFULNESS, by_claims
 from ragjury.records import Check, Source, Verdict
+from ragjury.records.checks import EXCERPTED
 
 # Yields the plain checks that it needs next, and is sent their verdicts.
 _Reasoning = Generator[list[Check], list[Verdict], Verdict]
@@ -102,4 +103,6 @@ def resolve(checks: Sequence[Check], answer: Callable[[list[Check]], Sequence[Ve
 
 
 def _at_most(verdict: Verdict, other: Verdict) -> Verdict:
+    if EXCERPTED in other.detail and EXCERPTED not in verdict.detail:
+        verdict = replace(verdict, detail=f"{verdict.detail} {EXCERPTED}")
     return replace(verdict, probability=min(verdict.probability or 0, other.probability or 0))

@@ -14,15 +14,19 @@ from ragjury.models.addresses import find_endpoint, holds_key
 from ragjury.models.chat import Chat
 from ragjury.models.endpoint import EndpointChat
 from ragjury.models.local_chat import LocalChat
+from ragjury.models.services import HOSTED
 from ragjury.models.support_model import SupportModel
 from ragjury.records import ModelError
 
 DEFAULT_JUDGE = "default"
 
-# Tokens in a prompt. Unless told otherwise Ollama may have 4,096 for it and the reply, and drops the rest.
-_CONTEXTS = {"openai": 8000, "ollama": 3000, "chat": 8000}
+# Each is in the signature of stored verdicts. See `Chat.context`.
+_CONTEXTS = dict.fromkeys(HOSTED, 8000) | {"ollama": 3000, "chat": 8000}
 _CASCADE = "cascade:"
-_LLM_SPECS = "openai:MODEL, openai:MODEL@BASE_URL, ollama:MODEL or chat:NAME_OR_FOLDER"
+_LLM_SPECS = (
+    "openai:MODEL, openai:MODEL@BASE_URL, azure:DEPLOYMENT, anthropic:MODEL, gemini:MODEL, ollama:MODEL "
+    "or chat:NAME_OR_FOLDER"
+)
 
 
 def load_judge(spec: str | None = None) -> Judge:

@@ -20,7 +20,10 @@ CONTEXT_VARIABLE = "RAGJURY_LLM_CONTEXT"
 # A rough figure: models count from under a hundred to a few thousand.
 IMAGE_TOKENS = 500
 
-_THINKING_TOKENS = 4096
+UNLIMITED = 10**9
+
+# The room for thinking that a model gets, each time that it has used up the one before.
+_THINKING_TOKENS = (0, 4096, 16384)
 _THINK = re.compile(r"<(/?)(?:think|thinking)>", re.IGNORECASE)
 
 
@@ -124,16 +127,19 @@ class Chat(ABC):
     """A chat model that threads may share. Creating one loads nothing and sends nothing.
 
     `name` tells it from every other, and holds no secret. `address` is where its prompts go, or None if
-    it runs in this process. `context` is how many tokens a prompt should keep to.
+    it runs in this process. `context` sizes what a prompt can do without: examples, and how many checks
+    share it. Evidence goes whole until the model raises `TooLong`, unless the user has set a `limit`.
     """
 
     def __init__(self, name: str, address: str | None, context: int, workers: int) -> None:
         self.name = name
         self.address = address
         self.context = int(setting(CONTEXT_VARIABLE, context, least=512))
+        self.limit = int(setting(CONTEXT_VARIABLE, UNLIMITED, least=512))
         self.workers = workers
         self.usage = Usage()
-        self._thinks = self._opens_unseen = False
+        self._thinking = 0
+        self._opens_unseen = False
         self._counting = threading.Lock()
 
     def complete(
@@ -154,19 +160,23 @@ class Chat(ABC):
         """
         request = Request(tuple(messages), max_tokens, top_logprobs, temperature, tuple(choices), listen)
         spent = Usage()
-        if not self._thinks:
-            reply = self._complete(request)
+        for room in [room for room in _THINKING_TOKENS if room >= self._thinking]:
+            reply = self._complete(replace(request, max_tokens=max_tokens + room))
+            spent += reply.usage
             tag = _THINK.search(reply.raw)
-            if not reply.thought and not tag:
-                return reply
-            self._thinks, self._opens_unseen, spent = True, bool(tag and tag[1]), reply.usage
+            # Where the chat template opens the block, a reply that is cut off before any tag is all thinking.
+            if self._opens_unseen and reply.finish == "length" and not tag:
+                reply = replace(reply, raw=f"<think>{reply.raw}")
+            elif not reply.thought and not tag:
+                break
+            self._opens_unseen |= bool(tag and tag[1])
+            self._thinking = max(self._thinking, _THINKING_TOKENS[1])
             if reply.finish != "length":
-                return reply
-        reply = self._complete(replace(request, max_tokens=max_tokens + _THINKING_TOKENS))
-        # Where the chat template opens the block, a reply that is cut off before any tag is all thinking.
-        if self._opens_unseen and reply.finish == "length" and not _THINK.search(reply.raw):
-            reply = replace(reply, raw=f"<think>{reply.raw}")
-        return replace(reply, usage=reply.usage + spent)
+                self._thinking = max(self._thinking, room)
+                break
+            if room and reply.text:
+                break
+        return replace(reply, usage=spent)
 
     def each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Do `work`, which calls `complete`, on as many items at once as the model can take.

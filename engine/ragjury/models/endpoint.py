@@ -1,16 +1,12 @@
-"""A chat model behind any OpenAI-compatible endpoint."""
+"""A chat model behind Ollama or any OpenAI-compatible endpoint."""
 
 import logging
-import math
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property, partial
 
-from ragjury.models import wire
-from ragjury.models.addresses import OPENAI_KEY, Endpoint
+from ragjury.models import ollama, wire
+from ragjury.models.addresses import Endpoint
 from ragjury.models.chat import (
     Chat,
     ChatFailure,
@@ -23,106 +19,154 @@ from ragjury.models.chat import (
     setting,
 )
 from ragjury.models.pacing import Errand, Pacer
+from ragjury.models.transport import Response, Transport
 
 logger = logging.getLogger(__name__)
 
 TIMEOUT_VARIABLE = "RAGJURY_LLM_TIMEOUT"
 
-_CONNECT_TIMEOUT = 10.0
 _STRAINED = (429, 503, 529)
 # A rate limit is usually by the minute, which these further retries outlast.
 _STRAIN_RETRIES = 2
 # So many requests that are refused, or answered with something else, before any succeeds: a wrong set-up.
 _MOST_FALSE_STARTS = 3
 _SHORT_REPLY = 1024
-_PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-type", "content-length"}
-
-
-@dataclass(frozen=True, slots=True)
-class _Response:
-    """A `status` of 0 means that none came, and `text` names the library's error."""
-
-    status: int
-    text: str
-    pause: float | None = None
+# Added to a prompt to see whether the server's count of it grows, by more than the slack.
+_PADDING, _SLACK = " Reply briefly." * 12, 8
 
 
 @dataclass
 class _Attempt:
-    """A request as it now stands. `guesses` are features left out in case the server objects to them."""
+    """A request as it now stands. `guesses` are features left out in case the server objects to them.
+
+    `window` is the one that Ollama was asked for, and 0 for any other protocol.
+    """
 
     request: Request
     errand: Errand = field(default_factory=Errand)
     guesses: set[str] = field(default_factory=set)
     features: list[str] = field(default_factory=list)
+    window: int = 0
 
 
 class EndpointChat(Chat):
     def __init__(self, endpoint: Endpoint, context: int) -> None:
         workers = int(setting("RAGJURY_LLM_CONCURRENCY", 8 if endpoint.is_loopback else 16, least=1))
         super().__init__(f"{endpoint.model}@{endpoint.url}", endpoint.url, context, workers)
-        self._endpoint = endpoint
+        self.endpoint = endpoint
+        self._transport = Transport(endpoint)
         self._timeout = setting(TIMEOUT_VARIABLE, 300, least=0.01)
         self._retries = int(setting("RAGJURY_LLM_RETRIES", 5, least=0))
         self._pacer = Pacer(workers)
-        self._without = {"max_tokens"} if endpoint.is_openai else set()
+        self._without = {"max_tokens"} if endpoint.is_openai or endpoint.is_azure else set()
         self._proven: set[str] = set()
         self._answered = False
         self._false_starts = 0
-        self._too_long = math.inf
-        self._client: Any = None
-        self._opening = threading.Lock()
+        self._ollama = endpoint.service == "ollama"
+        self._lacks_ollama = False
+        # Tokens of a prompt: the most that the server has read, and where it was found to cut.
+        self._most_read = self._cuts_at = 0
 
     def _complete(self, request: Request) -> Reply:
-        if not request.images and prompt_tokens(request.messages) >= self._too_long:
-            raise TooLong(f"The prompt is longer than one that {self._endpoint.model} could not take.")
+        reply = self._exchange(request)
+        if not self._ollama and self._was_cut(request, reply):
+            raise self._overflow(f"it read only {reply.usage.input_tokens} tokens of the prompt")
+        return reply
+
+    def _exchange(self, request: Request) -> Reply:
         attempt = _Attempt(request)
         while True:
             with self._pacer.turn(attempt.errand):
-                response = self._send(attempt)
+                response, delay = self._send(attempt), 0.0
                 if response.status == 200 and (reply := wire.read_reply(response.text, attempt.request)):
-                    return self._accept(attempt, reply)
-                delay = self._recover(attempt, response)
+                    self._accept(attempt, reply)
+                    if self._saw_all(attempt, reply, wire.read_maker(response.text)):
+                        return reply
+                elif response.status == 400 and wire.OUT_OF_TOKENS.search(wire.read_complaint(response.text)):
+                    return Reply("", "length", Usage(requests=1), thought=True)
+                else:
+                    delay = self._recover(attempt, response)
             time.sleep(delay)
 
-    def _send(self, attempt: _Attempt) -> _Response:
-        client = self._open()
-        import openai
-
-        body, attempt.features = wire.write_body(
-            self._endpoint.model, attempt.request, self._without | attempt.guesses
+    def _send(self, attempt: _Attempt) -> Response:
+        endpoint, request, without = self.endpoint, attempt.request, self._without | attempt.guesses
+        seconds, listen = self._timeout * (1 + attempt.errand.timeouts), request.listen
+        if self._ollama:
+            attempt.window = self._ollama_window.fit(request)
+            body = ollama.write_body(endpoint.model, request, without, attempt.window)
+            attempt.features = ["logprobs"] if "logprobs" in body else []
+            url, join = f"{endpoint.root}/api/chat", partial(ollama.as_completion, listen=listen)
+        else:
+            attempt.window = 0
+            body, attempt.features = wire.write_body(endpoint.model, request, without)
+            url, join = endpoint.completions, partial(wire.read_stream, listen=listen or (lambda _: None))
+        response = self._transport.send(
+            url, body, seconds, join if self._ollama or "stream" in body else None
         )
-        timeout = openai.Timeout(self._timeout * (1 + attempt.errand.timeouts), connect=_CONNECT_TIMEOUT)
         self._count(Usage(requests=1))
-        try:
-            if (listen := attempt.request.listen) and body.get("stream"):
-                with client.chat.completions.create(**body, timeout=timeout) as stream:
-                    return _Response(200, wire.read_stream(_lines(stream.response), listen))
-            # The library's own parsing would let a page of HTML pass for a completion.
-            text = client.post("/chat/completions", cast_to=str, body=body, options={"timeout": timeout})
-        except openai.APIStatusError as error:
-            return _Response(error.status_code, error.response.text, wire.read_pause(error.response.headers))
-        except openai.APIConnectionError as error:
-            # Only the name is kept: the error holds the request, and so the key.
-            cause = type(error.__cause__ or error).__name__
-            return _Response(
-                0, f"{cause}, bad certificate" if "CERTIFICATE" in str(error.__cause__) else cause
-            )
-        return _Response(200, text or "")
+        return response
 
-    def _accept(self, attempt: _Attempt, reply: Reply) -> Reply:
+    @cached_property
+    def _ollama_window(self) -> ollama.Window:
+        url, model = f"{self.endpoint.root}/api/show", self.endpoint.model
+        return ollama.Window(self._transport.send(url, {"model": model}, self._timeout).text)
+
+    @cached_property
+    def _llama_window(self) -> int:
+        return wire.read_window(self._transport.send(f"{self.endpoint.root}/props", None, self._timeout).text)
+
+    def _accept(self, attempt: _Attempt, reply: Reply) -> None:
         self._count(replace(reply.usage, requests=0))
         self._pacer.replied(attempt.errand, self._timeout)
         self._answered = True
         self._proven |= set(attempt.features)
         self._do_without(attempt.guesses)
-        if wire.was_truncated(attempt.request, reply):
-            raise self._overflow(attempt, f"it read only {reply.usage.input_tokens} tokens of the prompt")
-        return reply
 
-    def _recover(self, attempt: _Attempt, response: _Response) -> float:
+    def _saw_all(self, attempt: _Attempt, reply: Reply, maker: str | None) -> bool:
+        """Say whether the prompt stayed in a local server's window. If not, it is to be sent anew."""
+        if maker == "ollama":
+            if self._lacks_ollama:
+                raise self._pacer.halt(
+                    f"{self.endpoint.url} is Ollama, which cuts long prompts there without a word. Let "
+                    f"requests through to {self.endpoint.root}/api/chat, or name the server's own address."
+                )
+            self._ollama = True
+            return False
+        window = attempt.window or (self._llama_window if maker == "llama.cpp" else 0)
+        read, written = reply.usage.input_tokens, reply.usage.output_tokens
+        # The last token of a reply takes no place in the window.
+        shifted = read + written > window + 1 or read >= window
+        if not window or not (shifted or (reply.finish == "length" and read + written >= window)):
+            return True
+        if attempt.window and self._ollama_window.widen(window):
+            return False
+        # A reply that is longer than its prompt would fill any window.
+        if shifted or read > written:
+            raise self._overflow(f"with its reply, it overran the window of {window} tokens")
+        return True
+
+    def _was_cut(self, request: Request, reply: Reply) -> bool:
+        """A server that cuts prompts without a word counts no more tokens in a longer one."""
+        read = reply.usage.input_tokens
+        if self._cuts_at:
+            return abs(read - self._cuts_at) <= _SLACK
+        if read + _SLACK >= self._most_read and wire.looks_cut(request, reply):
+            *earlier, last = request.messages
+            padded = (*earlier, replace(last, text=last.text + _PADDING))
+            try:
+                longer = self._exchange(replace(request, messages=padded, listen=None)).usage.input_tokens
+            except TooLong:
+                return False
+            if abs(longer - read) <= _SLACK:
+                self._cuts_at = read
+                return True
+            read = max(read, longer)
+        self._most_read = max(self._most_read, read)
+        return False
+
+    def _recover(self, attempt: _Attempt, response: Response) -> float:
         """Return the seconds to wait before trying again, or raise."""
-        status, url = response.status, self._endpoint.url
+        status, url = response.status, self.endpoint.url
         if not status:
             return self._recover_connection(attempt, response.text)
         said = wire.read_complaint(response.text)
@@ -133,9 +177,13 @@ class EndpointChat(Chat):
             said = ""
         # A server that does not know the key may repeat a part of it, so its words are not shown.
         if status == 401 or (status in (400, 403) and wire.NO_KEY.search(said)):
-            raise self._pacer.halt(f"{url} refused the request (HTTP {status}). {self._key_advice()}")
+            raise self._pacer.halt(f"{url} refused the request (HTTP {status}). {self.endpoint.key_advice()}")
         if status == 402 or wire.NO_CREDIT.search(said):
             raise self._pacer.halt(f"{why} Add credit to the account, then run again.")
+        if attempt.window and self._adapt_ollama(attempt.window, status, said):
+            return 0.0
+        if wire.CROWDED.search(said) and attempt.errand.failures < self._retries:
+            return self._pacer.failed(attempt.errand, why, self._retries, True, None)
         if status in (200, 400, 403, 404, 413, 415, 422, 429, 500, 501) and self._adapt(
             attempt, status, said
         ):
@@ -152,7 +200,7 @@ class EndpointChat(Chat):
         return self._pacer.failed(attempt.errand, why, retries, status in _STRAINED, response.pause)
 
     def _recover_connection(self, attempt: _Attempt, cause: str) -> float:
-        url = self._endpoint.url
+        url = self.endpoint.url
         if cause.startswith(("Connect", "Proxy", "Unsupported")) and not self._answered:
             raise self._pacer.halt(
                 f"Cannot connect to {url} ({cause}). Start the server, or correct the address."
@@ -164,13 +212,23 @@ class EndpointChat(Chat):
         why = f"The connection to {url} was lost ({cause})."
         return self._pacer.failed(attempt.errand, why, self._retries, "Timeout" in cause, None)
 
+    def _adapt_ollama(self, window: int, status: int, said: str) -> bool:
+        if status in (404, 405) and not wire.NO_MODEL.search(said):
+            self._ollama, self._lacks_ollama = False, True
+            return True
+        if wire.NO_MEMORY.search(said):
+            return self._ollama_window.narrow(window)
+        if status != 429 and wire.TOO_LONG.search(said) and not self._ollama_window.widen(window):
+            raise self._overflow(said)
+        return status != 429 and bool(wire.TOO_LONG.search(said))
+
     def _adapt(self, attempt: _Attempt, status: int, said: str) -> bool:
         """Change the request to meet the server's complaint, or raise if the caller must change it."""
         request = attempt.request
         if status == 413 or (wire.TOO_LONG.search(said) and (status != 429 or "too large" in said)):
             named = "max_" in said or "completion tokens" in said
             if request.max_tokens <= max(_SHORT_REPLY, 0 if named else prompt_tokens(request.messages)):
-                raise self._overflow(attempt, said)
+                raise self._overflow(said)
             attempt.request = replace(request, max_tokens=request.max_tokens // 2)
             return True
         if status == 429:
@@ -180,21 +238,23 @@ class EndpointChat(Chat):
                 self._do_without({feature})
                 return True
         if request.images and wire.NO_IMAGES.search(said):
-            raise NoImages(f"{self._endpoint.model} takes no images: {said}")
+            raise NoImages(f"{self.endpoint.model} takes no images: {said}")
         return False
 
     def _check_setup(self, attempt: _Attempt, status: int, said: str, why: str) -> None:
         """Until the first reply, stop at a complaint that every other request would meet too."""
-        model, url = self._endpoint.model, self._endpoint.url
+        model, url = self.endpoint.model, self.endpoint.url
         if status not in (*_STRAINED, 502, 504) and wire.NO_MODEL.search(said):
-            raise self._pacer.halt(
-                f"{url} has no model '{model}' ({said}). Correct the name, which {url}/models lists; "
-                f"with Ollama, run: ollama pull {model}"
-            )
+            fix = f"Correct the name, which {url}/models lists; with Ollama, run: ollama pull {model}"
+            if self.endpoint.is_azure:
+                fix = "Name the deployment, as Azure's portal lists it."
+            elif self.endpoint.service in ("anthropic", "gemini"):
+                fix = "Correct the name."
+            raise self._pacer.halt(f"{url} has no model '{model}' ({said}). {fix}")
         if wire.FILTERED.search(said):
             return
         if status == 403:
-            raise self._pacer.halt(f"{url} refused the request (HTTP 403). {self._key_advice()}")
+            raise self._pacer.halt(f"{url} refused the request (HTTP 403). {self.endpoint.key_advice()}")
         advice = "Correct the address: it is the one that /chat/completions follows, and often ends in /v1."
         if 300 <= status < 400:
             raise self._pacer.halt(f"{url} redirects to another address, which is not followed. {advice}")
@@ -208,56 +268,10 @@ class EndpointChat(Chat):
                 f"{why.rstrip('.')}. {advice if status == 200 else f'Check that {model} is a chat model.'}"
             )
 
-    def _overflow(self, attempt: _Attempt, said: str) -> TooLong:
-        size = prompt_tokens(attempt.request.messages)
-        # After a short prompt, the fault lies with the reply's length or with the server.
-        if not attempt.request.images and size > _SHORT_REPLY:
-            self._too_long = min(self._too_long, size)
-        return TooLong(f"The prompt is too long for {self._endpoint.model}: {said}")
+    def _overflow(self, said: str) -> TooLong:
+        return TooLong(f"The prompt is too long for {self.endpoint.model}: {said}")
 
     def _do_without(self, features: set[str]) -> None:
         for feature in sorted(features - self._without):
             logger.info("%s does not take '%s'; doing without.", self.name, feature)
         self._without |= features
-
-    def _key_advice(self) -> str:
-        if self._endpoint.key():
-            return f"Check the key in {self._endpoint.key_variable()}, and that it may use this model."
-        if self._endpoint.key_variable():
-            return f"No key was sent. Set {OPENAI_KEY}."
-        return (
-            f"No key was sent. Set RAGJURY_API_KEY to its key, and RAGJURY_BASE_URL to {self._endpoint.url}."
-        )
-
-    def _open(self) -> Any:
-        with self._opening:
-            if self._client is None:
-                self._client = _open_client(self._endpoint)
-            return self._client
-
-
-def _lines(response: Any) -> Iterator[str]:
-    """A stream that breaks ends here, and is then a reply with no end, which is tried again."""
-    with suppress(Exception):
-        yield from response.iter_lines()
-
-
-def _open_client(endpoint: Endpoint) -> Any:
-    key, trusted = endpoint.key(), endpoint.key_variable() == OPENAI_KEY
-    import openai
-
-    def set_headers(request: Any) -> None:
-        """The library adds an organisation and any headers of the environment, which are meant for OpenAI."""
-        if not trusted:
-            for name in set(request.headers) - _PLAIN_HEADERS:
-                del request.headers[name]
-            request.headers["user-agent"] = "ragjury"
-        if key:
-            request.headers["authorization"] = f"Bearer {key}"
-        elif request.headers.get("authorization") == "Bearer none":
-            del request.headers["authorization"]
-
-    transport = openai.DefaultHttpxClient(
-        follow_redirects=False, trust_env=not endpoint.is_loopback, event_hooks={"request": [set_headers]}
-    )
-    return openai.OpenAI(api_key="none", base_url=endpoint.url, max_retries=0, http_client=transport)

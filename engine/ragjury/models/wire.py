@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, Literal
 
 from ragjury.models.addresses import hide_keys
 from ragjury.models.chat import (
@@ -40,20 +40,27 @@ TOO_LONG = re.compile(
     r"context[ _](length|size|window)|maximum (model|sequence) length|max.model.len"
     r"|(?<!took )(?<!taking )too (long|large)"
     r"|too many (\w+ )?(tokens|images)|at most \d+ (image|completion)|reduce the length"
-    r"|(one|single) image (per|is supported)|must have less than \d+ tokens",
+    r"|(one|single) image (per|is supported)|must have less than \d+ tokens"
+    r"|exceeds the maximum number of tokens|input tokens exceed",
     re.I,
 )
 NO_IMAGES = re.compile(
     r"image|vision|multi-?modal|mmproj|content.{0,40}(must|should) be a.{0,10} string", re.I
 )
 NO_MODEL = re.compile(
-    r"model_not_found|(invalid|unknown|no such) model|pinned to|not a (valid|chat) model"
+    r"model_not_found|DeploymentNotFound|model: \S+ not_found_error"
+    r"|(invalid|unknown|no such) model|pinned to|not a (valid|chat) model"
     r"|model.{0,120}(not found|not exist|not available|not served|try pulling)",
     re.I,
 )
 NO_KEY = re.compile(r"(invalid|incorrect|missing|valid).{0,3}api.key|api.key not valid", re.I)
 NO_CREDIT = re.compile(r"insufficient_quota|insufficient (credit|balance|funds)|credit balance", re.I)
 FILTERED = re.compile(r"content.?(filter|policy|management)|moderation|flagged", re.I)
+# OpenAI's reasoning models, when thinking has used up the reply's tokens.
+OUT_OF_TOKENS = re.compile(r"output limit was reached", re.I)
+# llama.cpp, when the requests that run side by side fill the window that they share.
+CROWDED = re.compile(r"context size has been exceeded", re.I)
+NO_MEMORY = re.compile(r"more system memory|out of memory|(unable|failed) to allocate", re.I)
 
 _FINISHES: dict[str, Finish] = {"length": "length", "content_filter": "filtered"}
 _LONGEST_COMPLAINT = 400
@@ -81,7 +88,9 @@ def read_reply(text: str, request: Request) -> Reply | None:
     try:
         body = json.loads(text)
         choice = body["choices"][0]
-        message, finish = choice["message"], str(choice.get("finish_reason"))
+        # Gemini adds a cause after a colon, and sends no message if it has no words.
+        finish = str(choice.get("finish_reason")).partition(":")[0]
+        message = choice.get("message") or {} if finish in _FINISHES else choice["message"]
         content = message.get("content") or message.get("refusal") or ""
         if isinstance(content, list):
             content = "".join(part["text"] for part in content if part.get("type") == "text")
@@ -90,17 +99,36 @@ def read_reply(text: str, request: Request) -> Reply | None:
         return None
     if finish in ("error", "abort"):
         return None
-    usage = Usage(
-        1,
-        _number(body, "usage", "prompt_tokens") or prompt_tokens(request.messages),
-        _number(body, "usage", "completion_tokens") or count_tokens(raw),
-    )
+    read, written = _number(body, "usage", "prompt_tokens"), _number(body, "usage", "completion_tokens")
+    # Gemini counts thinking in the total alone.
+    unlisted = max(0, _number(body, "usage", "total_tokens") - read - written) if read else 0
+    usage = Usage(1, read or prompt_tokens(request.messages), written + unlisted or count_tokens(raw))
     thought = (
         message.get("reasoning_content")
         or message.get("reasoning")
         or _number(body, "usage", "completion_tokens_details", "reasoning_tokens")
+        or unlisted
+        or (finish == "length" and usage.output_tokens >= 4 * count_tokens(raw))
     )
     return Reply(raw, _FINISHES.get(finish, "stop"), usage, _tokens(choice), bool(thought))
+
+
+def read_maker(text: str) -> Literal["ollama", "llama.cpp"] | None:
+    """The local server that a completion shows itself to be from."""
+    body = json.loads(text)
+    if body.get("system_fingerprint") == "fp_ollama":
+        return "ollama"
+    return "llama.cpp" if body.get("timings") else None
+
+
+def read_window(properties: str) -> int:
+    """The tokens that llama.cpp's /props gives a request, or 0."""
+    return _number(is_json(properties) and json.loads(properties), "default_generation_settings", "n_ctx")
+
+
+def shown(content: str) -> str:
+    """A reply so far, as a listener is told it."""
+    return Reply(hide_keys(encodable(content))).text
 
 
 def read_stream(lines: Iterable[str], listen: Callable[[str], None]) -> str:
@@ -109,7 +137,7 @@ def read_stream(lines: Iterable[str], listen: Callable[[str], None]) -> str:
     What is no stream stays as it is.
     """
     message, other = {"content": "", "reasoning": ""}, []
-    finish, usage = "abort", None
+    finish, rest = "abort", {}
     for line in lines:
         if not line.startswith("data:"):
             other.append(line)
@@ -118,16 +146,16 @@ def read_stream(lines: Iterable[str], listen: Callable[[str], None]) -> str:
         elif is_json(line[5:]) and isinstance(event := json.loads(line[5:]), dict):
             if event.get("error"):
                 return line[5:]
-            usage = event.get("usage") or usage
+            rest |= {key: event[key] for key in ("usage", "system_fingerprint", "timings") if event.get(key)}
             with suppress(LookupError, TypeError, AttributeError):
                 choice = event["choices"][0]
                 finish, delta = choice.get("finish_reason") or finish, choice["delta"]
                 message["content"] += delta.get("content") or ""
                 message["reasoning"] += delta.get("reasoning_content") or delta.get("reasoning") or ""
-            listen(Reply(hide_keys(encodable(message["content"]))).text)
+            listen(shown(message["content"]))
     if finish == "abort" and not any(message.values()):
         return "\n".join(other)
-    return json.dumps({"choices": [{"message": message, "finish_reason": finish}], "usage": usage})
+    return json.dumps({"choices": [{"message": message, "finish_reason": finish}], **rest})
 
 
 def read_complaint(text: str) -> str:
@@ -158,12 +186,11 @@ def read_pause(headers: Mapping[str, str]) -> float | None:
     return None
 
 
-def was_truncated(request: Request, reply: Reply) -> bool:
-    """Ollama drops what does not fit its context, and only its count of the prompt's tokens tells."""
+def looks_cut(request: Request, reply: Reply) -> bool:
+    """Say whether the server's count of the prompt is low, or round, enough to be looked into."""
     read = reply.usage.input_tokens
     if request.images or read < 1000:
         return False
-    # No tokenizer makes much less of a text than this, in any script.
     least = sum(len(message.text) for message in request.messages) / 7
     at_a_limit = abs(read - 2 ** round(math.log2(read))) <= 8
     return read < least or (at_a_limit and read < 0.9 * prompt_tokens(request.messages))

@@ -4,7 +4,6 @@ import ctypes
 import importlib
 import os
 import platform
-import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Literal
 
 from ragjury.judges import catalog
 from ragjury.media import cache
+from ragjury.models.addresses import is_key_variable
 from ragjury.models.devices import (
     DEVICE_VARIABLE,
     choose_device,
@@ -37,7 +37,6 @@ State = Literal["ok", "absent", "broken"]
 
 # Libraries with compiled code, which can be installed and still not import.
 _LIBRARIES = {"duckdb": "duckdb", "av": "av", "faiss": "faiss-cpu", "ctranslate2": "ctranslate2"}
-_KEYS = re.compile(r"OPENAI_API_KEY|RAGJURY_API_KEY(_\w+)?")
 _LEAST_FREE = 10**9
 _CUBLAS = "cublas64_12.dll" if os.name == "nt" else "libcublas.so.12"
 _GPU_ADVICE = 'See "GPUs" in docs/install.md.'
@@ -170,7 +169,7 @@ def _ray() -> Diagnostic:
 
 
 def _keys() -> Diagnostic:
-    names = sorted(name for name, value in os.environ.items() if _KEYS.fullmatch(name) and value.strip())
+    names = sorted(name for name, value in os.environ.items() if is_key_variable(name) and value.strip())
     return Diagnostic(
         "extras", "LLM keys", "ok" if names else "absent", ", ".join(names) or "None is set, or needed."
     )

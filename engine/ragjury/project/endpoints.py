@@ -14,9 +14,10 @@ from ragjury.judges import is_llm, load_chat
 from ragjury.judges.adapted import AdaptedJudge, read_recipe
 from ragjury.media import cache
 from ragjury.models.addresses import Endpoint, find_endpoint
+from ragjury.models.services import HOSTED
 from ragjury.records import InputError, ModelError, digest
 
-__all__ = ["CASCADE", "LOCAL_CHAT", "Destination", "chat_spec", "is_llm", "takes_tokens"]
+__all__ = ["CASCADE", "LOCAL_CHAT", "Destination", "chat_spec", "identity", "is_llm", "takes_tokens"]
 
 CASCADE = "cascade:"
 LOCAL_CHAT = "chat:"
@@ -32,31 +33,31 @@ class Destination:
     named: bool
 
     @classmethod
-    def at(cls, address: str) -> "Destination":
-        variable = Endpoint("", address).key_variable()
+    def at(cls, endpoint: Endpoint) -> "Destination":
+        address, variable = endpoint.url, endpoint.key_variable()
         has_key = bool(variable and os.environ.get(variable, "").strip())
         return cls(address, variable, has_key, _record(address).exists())
 
     @classmethod
-    def typed(cls, address: str) -> "Destination":
+    def typed(cls, address: str, service: str = "openai") -> "Destination":
         """Raise `ModelError` for what is not a base URL."""
-        return cls.at(find_endpoint("openai", f"model@{address}").url)
+        if service != "ollama" and service not in HOSTED:
+            raise ModelError(f"There is no service called '{service}'.")
+        return cls.at(find_endpoint(service, f"model@{address}"))
 
     @classmethod
     def of(cls, model: object) -> "Destination | None":
         """None for a judge or a decomposer that runs on this machine."""
-        address = getattr(getattr(model, "chat", None), "address", None)
-        if address and isinstance(model, AdaptedJudge):
-            return _Inherited(**vars(cls.at(address)), base=model.base_spec)
-        return cls.at(address) if address else None
+        endpoint = getattr(getattr(model, "chat", None), "endpoint", None)
+        if endpoint and isinstance(model, AdaptedJudge):
+            return _Inherited(**vars(cls.at(endpoint)), base=model.base_spec)
+        return cls.at(endpoint) if endpoint else None
 
     @classmethod
     def in_spec(cls, spec: str) -> "Destination | None":
         """Looks for no model, which could start a download."""
-        spec = _base(spec)
-        if not is_llm(spec) or chat_spec(spec).lower().startswith(LOCAL_CHAT):
-            return None
-        return cls.at(load_chat(spec).address or "")
+        endpoint = _endpoint(_base(spec))
+        return cls.at(endpoint) if endpoint else None
 
     def allow(self) -> None:
         """Record that the user named it. A cache that cannot be written only means naming it again."""
@@ -94,6 +95,21 @@ class _Inherited(Destination):
 def takes_tokens(spec: str) -> bool:
     """Say whether a spec names an LLM, or a judge that was adapted from one."""
     return is_llm(_base(spec))
+
+
+def identity(spec: str) -> object:
+    """Equal for specs that name one judge, however its address is typed."""
+    with suppress(ModelError):
+        if endpoint := _endpoint(spec):
+            cascade = chat_spec(spec) != spec.strip()
+            return cascade, endpoint.service == "ollama", endpoint.model, endpoint.url
+    return spec
+
+
+def _endpoint(spec: str) -> Endpoint | None:
+    if not is_llm(spec) or chat_spec(spec).lower().startswith(LOCAL_CHAT):
+        return None
+    return getattr(load_chat(spec), "endpoint", None)
 
 
 def _base(spec: str) -> str:

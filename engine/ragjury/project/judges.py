@@ -9,10 +9,10 @@ from ragjury.annotation.rivals import Comparison, Gold, Standing, compare
 from ragjury.judges import DEFAULT_JUDGE, Judge, Usage, is_llm, load_judge
 from ragjury.judges.adapted import FILE_NAME
 from ragjury.judges.compound import compound_kinds
-from ragjury.project.endpoints import LOCAL_CHAT, Destination, chat_spec
+from ragjury.project.endpoints import LOCAL_CHAT, Destination, chat_spec, identity
 from ragjury.project.examples import remembered, teach
 from ragjury.project.folder import watcher
-from ragjury.project.receipts import Forecast, Receipt, allow, caveats, destinations, sending
+from ragjury.project.receipts import Forecast, Receipt, allow, caveats, destinations, sending, tell_excerpts
 from ragjury.records import Cancelled, InputError, Progress, Watcher
 from ragjury.scoring.compounding import judge_compounds
 from ragjury.scoring.foresight import Foresight
@@ -60,7 +60,7 @@ class Judges:
             for number, name in enumerate(list(named), 1):
                 which = f" (judge {number} of {len(judges)})" if len(judges) > 1 else ""
                 # Each is dropped once it is done: several local models might not fit in memory.
-                self._run(named.pop(name), gold, which, watcher(progress, cancel))
+                self._run(named.pop(name), gold, which, watcher(progress, cancel), receipt)
         with self._database.read() as transaction:
             signatures, in_use = known(transaction)
             wanted = [in_use, *(_name(transaction, judge) for judge in judges)]
@@ -82,9 +82,10 @@ class Judges:
         """Take a judge off the list. Its verdicts stay, and count again if it comes back."""
         with self._database.write() as transaction:
             spec = spec if spec in raters.names(transaction) else _name(transaction, spec)
-            if spec == known(transaction)[1]:
+            if identity(spec) == identity(known(transaction)[1]):
                 raise InputError("That judge is in use. Score with another one first.")
-            raters.save_names(transaction, {k: v for k, v in raters.names(transaction).items() if k != spec})
+            listed = raters.names(transaction).items()
+            raters.save_names(transaction, {k: v for k, v in listed if identity(k) != identity(spec)})
 
     def costs(self) -> dict[str, Cost]:
         """The requests, tokens and time that this project has taken, by signature or decomposer."""
@@ -112,12 +113,16 @@ class Judges:
             count, usage = count + ahead.checks, usage + ahead.usage
         return Forecast(count, usage, destinations(judges), notes=caveats(judges))
 
-    def _run(self, judge: Judge, gold: dict[str, str], which: str, watch: Watcher) -> None:
+    def _run(
+        self, judge: Judge, gold: dict[str, str], which: str, watch: Watcher, receipt: Receipt | None
+    ) -> None:
         todo = self._todo(judge, gold)
         kinds = compound_kinds(judge)
         plain = [id for id in todo if gold[id] not in kinds]
         list(judge_and_save(self._database, judge, plain, f"Judging the labelled checks{which}", watch))
         list(judge_compounds(self._database, judge, [id for id in todo if gold[id] in kinds], watch))
+        if receipt:
+            receipt.notes += tell_excerpts(self._database, judge, receipt)
 
 
 def lasting(spec: str) -> str:
@@ -153,14 +158,20 @@ def known(transaction: Transaction) -> tuple[dict[str, str], str]:
     if shown and listed.setdefault(in_use, shown) != shown:
         in_use = next((name for name, own in listed.items() if own == shown), shown)
         listed[in_use] = shown
-    return {in_use: "", DEFAULT_JUDGE: ""} | listed, in_use
+    # Of the names that one endpoint was typed under, the one in use stands for all, or else the first.
+    once: dict[object, tuple[str, str]] = {}
+    for name, signature in ({in_use: "", DEFAULT_JUDGE: ""} | listed).items():
+        once.setdefault((identity(name), signature), (name, signature))
+    return dict(once.values()), in_use
 
 
 def _name(transaction: Transaction, judge: str | Judge) -> str:
     """The name as the list gives it back, by whichever path a folder inside the project was named."""
     if not isinstance(judge, str):
         return judge.signature
-    return raters.located(transaction.folder, raters.portable(transaction.folder, lasting(judge)))
+    name = raters.located(transaction.folder, raters.portable(transaction.folder, lasting(judge)))
+    listed = known(transaction)[0]
+    return name if name in listed else next((own for own in listed if identity(own) == identity(name)), name)
 
 
 def _load(database: Database, judges: Sequence[str | Judge]) -> dict[str, Judge]:

@@ -8,10 +8,13 @@ from typing import Any
 
 from ragjury.judges import Chat, Usage
 from ragjury.judges.adapted import base_of, outdated_notes
+from ragjury.judges.battles import BattleJudge
 from ragjury.judges.llm.cascade import Cascade
 from ragjury.judges.protocol import Judge
 from ragjury.project.endpoints import Destination
+from ragjury.records.wording import count
 from ragjury.scoring.metering import stoppable
+from ragjury.store import Database, checks
 
 __all__ = ["Forecast", "Receipt", "Usage", "caveats", "destinations", "sending"]
 
@@ -48,12 +51,14 @@ class Receipt:
 
     With an LLM, `announce` is told what is `expected` before anything is sent, and `used` is the count.
     `failure` says why the reports did not move to the judge, and `notes` tell of the decomposer.
+    So many of the judge's verdicts are `excerpted`: it was not shown all their evidence at once.
     """
 
     announce: Callable[[Forecast], None] = lambda _: None
     expected: Forecast | None = None
     used: Usage | None = None
     failure: str = ""
+    excerpted: int = 0
     notes: tuple[str, ...] = ()
 
 
@@ -76,6 +81,21 @@ def sending(
         finally:
             if receipt and chats:
                 receipt.used = sum((chat.usage for chat in chats), receipt.used or Usage()) - before
+
+
+def tell_excerpts(database: Database, judge: Judge | BattleJudge, receipt: Receipt | None) -> tuple[str, ...]:
+    """Count an LLM's verdicts that rest on excerpts, and return the note that says so, if any do."""
+    if not getattr(judge, "chat", None):
+        return ()
+    with database.read() as transaction:
+        excerpted = checks.count_excerpted(transaction, judge.signature)
+    if receipt:
+        receipt.excerpted += excerpted
+    note = (
+        f"For {count(excerpted, 'verdict')} the judge was shown excerpts, since the evidence did not fit in "
+        "one prompt. Each says so. A model with a larger window would read it whole."
+    )
+    return (note,) if excerpted else ()
 
 
 def destinations(models: Sequence[object]) -> tuple[Destination, ...]:

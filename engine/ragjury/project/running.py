@@ -19,7 +19,7 @@ from ragjury.project.endpoints import Destination, chat_spec
 from ragjury.project.examples import read_examples, remember, remembered, teach
 from ragjury.project.folder import watcher
 from ragjury.project.judges import Judges, enlist, lasting
-from ragjury.project.receipts import Forecast, Receipt, caveats, destinations, sending
+from ragjury.project.receipts import Forecast, Receipt, caveats, destinations, sending, tell_excerpts
 from ragjury.project.reporting import Reporting
 from ragjury.project.training.adapting import Adapting
 from ragjury.project.upgrade import Upgrade
@@ -111,6 +111,7 @@ class Running(Reporting):
                 self._run(order, self._hearing(transcribe, whisper), watch)
             failure = self._failure(order.judge)
         notes = (*moved, *outdated_notes(order.judge), *order.notes)
+        notes += tell_excerpts(self._database, order.judge, receipt)
         if order.decomposer or decomposer is not None:
             splits = splitting.survey(self._database)
             notes += tuple(splitting.notes_on(splits, order.decomposer, decomposer is not None))

@@ -14,6 +14,7 @@ from ragjury.project.endpoints import Destination
 from ragjury.project.folder import watcher
 from ragjury.project.receipts import Forecast, Receipt, caveats, destinations, sending
 from ragjury.records import Progress
+from ragjury.records.checks import EXCERPTED
 from ragjury.scoring.foresight import usage_for
 from ragjury.scoring.segmenting import Segmentation, segment_file
 from ragjury.scoring.verification import Verification, questions, verify_claims
@@ -47,7 +48,10 @@ def verify(
         return Forecast(len(distinct), usage, destinations([rater]), notes=caveats([rater]))
 
     with sending([rater], forecast, receipt, None):
-        return verify_claims(rows, asked, rater, notes, watch)
+        result = verify_claims(rows, asked, rater, notes, watch)
+    if receipt:
+        receipt.excerpted = sum(EXCERPTED in verdict.detail for verdict in result.verdicts)
+    return result
 
 
 def segments(

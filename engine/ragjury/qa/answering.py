@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ragjury.models.chat import Chat, ChatFailure, Message, Reply, prompt_tokens
+from ragjury.models.chat import Chat, ChatFailure, Message, Reply, TooLong, prompt_tokens
 from ragjury.qa import prompts
 from ragjury.qa.parsing import read_choice
 from ragjury.records import digest
 from ragjury.records.choices import Attempt, Question
 from ragjury.records.snippets import Snippet, gold_position
-from ragjury.retrieval.context import Fit, leading, within_context
+from ragjury.retrieval.context import Fit, Result, leading, within_context
 
 MAX_TOKENS = 1024
 ROUNDS, QUERIES = 4, 3
@@ -52,7 +53,9 @@ class Answerer:
         try:
             for _ in range(rounds):
                 asked = {query.casefold() for query, _ in steps}
-                proposal = self._reply(prompts.propose(question.text, self._latest(question, steps), queries))
+                proposal = self._with_latest(
+                    question, steps, lambda kept: self._reply(prompts.propose(question.text, kept, queries))
+                )
                 new = [
                     query for query in prompts.read_queries(proposal.text) if query.casefold() not in asked
                 ]
@@ -61,7 +64,9 @@ class Answerer:
                 for query, snippets in zip(new, find(new), strict=True):
                     retrieved.update(snippet.id for snippet in snippets)
                     steps.append((query, self._look_up(query, snippets, shown)))
-            attempt = self._choose(question, prompts.choose(question, steps=self._latest(question, steps)))
+            attempt = self._with_latest(
+                question, steps, lambda kept: self._choose(question, prompts.choose(question, steps=kept))
+            )
         except ChatFailure as failure:
             return Attempt(failure=str(failure)), []
         return _with_snippets(replace(attempt, steps=tuple(steps)), question, list(shown), len(retrieved))
@@ -96,11 +101,17 @@ class Answerer:
 
         return _CITATION.sub(renumber, reply.text)
 
-    def _latest(self, question: Question, steps: list[prompts.Step]) -> list[prompts.Step]:
+    def _with_latest(
+        self, question: Question, steps: list[prompts.Step], ask: Callable[[list[prompts.Step]], Result]
+    ) -> Result:
         """The earliest findings give way if the context is too small for all."""
         while len(steps) > 1 and prompt_tokens(prompts.choose(question, steps=steps)) > self.context:
             steps = steps[1:]
-        return steps
+        while len(steps) > 1:
+            with suppress(TooLong):
+                return ask(steps)
+            steps = steps[1:]
+        return ask(steps)
 
     def _reply(self, messages: list[Message], most: int | None = None) -> Reply:
         reply = self.chat.complete(messages, min(self.max_tokens, most or self.max_tokens))

@@ -43,6 +43,10 @@ class Check:
         return cls(id, kind, claim, context, rule, tuple(distinct[d] for d in digests))
 
 
+# Ends the detail of a verdict whose judge was not shown all the evidence at once.
+EXCERPTED = "It was shown excerpts of the sources."
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """A judge's answer. `supported` and `probability` are None unless `status` is `ok`.

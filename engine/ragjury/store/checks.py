@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 
 from ragjury.records import Check, Verdict
-from ragjury.records.checks import Orders
+from ragjury.records.checks import EXCERPTED, Orders
 from ragjury.store import codec, sources
 from ragjury.store.database import Transaction
 
@@ -187,6 +187,13 @@ def kinds_judged(transaction: Transaction, rater: str) -> dict[str, str]:
 
 def count_answered(transaction: Transaction, rater: str) -> int:
     ((count,),) = transaction.rows(f"SELECT count(*) FROM {LATEST_VERDICTS} WHERE status = 'ok'", rater=rater)
+    return int(count)
+
+
+def count_excerpted(transaction: Transaction, rater: str) -> int:
+    """The rater's verdicts that were given without all the evidence in view."""
+    query = f"SELECT count(*) FROM {LATEST_VERDICTS} WHERE status = 'ok' AND contains(detail, $mark)"
+    ((count,),) = transaction.rows(query, rater=rater, mark=EXCERPTED)
     return int(count)
 
 

@@ -67,8 +67,8 @@ def judge_in_use(workspace: Workspace) -> dict[str, Any]:
     }
 
 
-def key_for(workspace: Workspace, address: str) -> Destination:
-    return Destination.typed(address)
+def key_for(workspace: Workspace, address: str, service: str = "openai") -> Destination:
+    return Destination.typed(address, service)
 
 
 def add_judge(workspace: Workspace, spec: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ragjury.arena.features.specimen import Specimen, Values
-from ragjury.models.chat import Chat, ChatFailure, Message, Usage, count_tokens, prompt_tokens
+from ragjury.models.chat import Chat, ChatFailure, Message, Reply, TooLong, Usage, count_tokens, prompt_tokens
 from ragjury.models.prompting import AGAIN, DATA_RULE, describe_unread, make_ids, quote, read_entries
 from ragjury.records import ModelError
 
@@ -115,7 +115,7 @@ class Rating:
     def estimate(self, specimen: Specimen) -> Usage:
         if not self._has_words(specimen):
             return Usage()
-        return Usage(1, prompt_tokens(self._prompt(specimen, again=False)[0]), _USUAL_TOKENS)
+        return Usage(1, prompt_tokens(self._prompt(specimen, False, self.chat.limit)[0]), _USUAL_TOKENS)
 
     def _values(self, specimen: Specimen) -> Values:
         """An error that ends the run waits for `check`, so that the ratings already paid for are saved."""
@@ -129,11 +129,8 @@ class Rating:
         if not self._has_words(specimen):
             return 1.0
         for limit in _LIMITS:
-            messages, id = self._prompt(specimen, again=limit != _LIMITS[0])
-            # A local model that cannot keep to the format is in the end made to choose.
-            choices = [quote({"id": id, "rating": n}) for n in range(1, 6)] if limit == _LIMITS[-1] else []
             try:
-                reply = self.chat.complete(messages, limit, choices=choices)
+                reply, id = self._ask(specimen, limit)
             except ChatFailure as failure:
                 self.failure = str(failure)
                 return None
@@ -143,11 +140,26 @@ class Rating:
         self.failure = describe_unread(reply)
         return None
 
+    def _ask(self, specimen: Specimen, limit: int) -> tuple[Reply, str]:
+        """Passages give way only when the model refuses the prompt."""
+        again = limit != _LIMITS[0]
+        messages, id = self._prompt(specimen, again, self.chat.limit)
+        while True:
+            # A local model that cannot keep to the format is in the end made to choose.
+            choices = [quote({"id": id, "rating": n}) for n in range(1, 6)] if limit == _LIMITS[-1] else []
+            try:
+                return self.chat.complete(messages, limit, choices=choices), id
+            except TooLong:
+                size = prompt_tokens(messages)
+                messages, id = self._prompt(specimen, again, size * 3 // 4)
+                if prompt_tokens(messages) >= size:
+                    raise
+
     def _has_words(self, specimen: Specimen) -> bool:
         return any(map(str.isalnum, self._rubric.reply(specimen)))
 
-    def _prompt(self, specimen: Specimen, again: bool) -> tuple[list[Message], str]:
-        shown = self._rubric.shown(specimen, self.chat.context - _RESERVED_TOKENS)
+    def _prompt(self, specimen: Specimen, again: bool, tokens: int) -> tuple[list[Message], str]:
+        shown = self._rubric.shown(specimen, tokens - _RESERVED_TOKENS)
         [id] = make_ids(1, self._rubric.name, shown)
         lines = [f"{name}: {quote(value)}" for name, value in (shown | {"id": id}).items()]
         system = "\n\n".join([self._rubric.task, DATA_RULE, _FORMAT])

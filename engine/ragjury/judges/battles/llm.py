@@ -7,7 +7,7 @@ from ragjury.judges.battles.verdicts import Ruling, read_ruling
 from ragjury.models.chat import Chat, ChatFailure, TooLong, Usage
 from ragjury.models.prompting import describe_unread
 from ragjury.records import Battle, Verdict
-from ragjury.records.checks import Orders
+from ragjury.records.checks import EXCERPTED, Orders
 
 # Raise the number whenever a change in the prompt, or in how replies are read, can alter a verdict.
 METHOD = "battle-llm-1"
@@ -46,13 +46,13 @@ class LlmBattleJudge:
         """Guess what judging takes if no request has to be repeated. Nothing is sent."""
         total = Usage()
         for battle in battles:
-            brief, asked = Brief(battle, self.chat.context), begun.get(battle.id, _UNASKED).count(None)
+            brief, asked = Brief(battle, self.chat.limit), begun.get(battle.id, _UNASKED).count(None)
             total += Usage(asked, asked * (brief.fixed + brief.room), asked * _REPLY_TOKENS)
         return total
 
     def _hear(self, battle: Battle, begun: Orders) -> Verdict:
         """One order alone is no verdict: it holds the very bias that the other is there to cancel."""
-        brief = Brief(battle, self.chat.context)
+        brief = Brief(battle, self.chat.limit)
         shares, reasons, room = list(begun), {}, brief.room
         sources = brief.sources(room)
         while None in shares:
@@ -60,6 +60,9 @@ class LlmBattleJudge:
             try:
                 ruling = self._ask(brief, swapped, sources)
             except TooLong as error:
+                if (shorter := Brief(battle, self.chat.limit, self.chat.context // 4)).fixed < brief.fixed:
+                    brief = shorter
+                    continue
                 if room > LEAST_ROOM // 2:
                     room //= 2
                     sources = brief.sources(room)
@@ -71,7 +74,7 @@ class LlmBattleJudge:
                 return Verdict(battle.id, "failed", detail=ruling, orders=(shares[0], shares[1]))
             shares[swapped], reasons[swapped] = (1 - ruling.share if swapped else ruling.share), ruling.reason
         one, other = (share or 0.0 for share in shares)
-        detail = _explained(one, other, reasons, room < brief.size)
+        detail = _explained(one, other, reasons, room < brief.size or brief.lacks_turns)
         return Verdict(battle.id, "ok", probability=(one + other) / 2, detail=detail, orders=(one, other))
 
     def _ask(self, brief: Brief, swapped: bool, sources: Sequence[str]) -> Ruling | str:
@@ -91,4 +94,4 @@ def _explained(one: float, other: float, reasons: Mapping[bool, str], partial: b
     for swapped in wanted:
         said = reasons[swapped] or "It gave no reason."
         lines.append(f"With the {'second' if swapped else 'first'} answer as A: {said}")
-    return "\n".join([*lines, *(["It was shown excerpts of the sources."] if partial else [])])
+    return "\n".join([*lines, *([EXCERPTED] if partial else [])])

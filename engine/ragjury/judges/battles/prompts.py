@@ -36,10 +36,12 @@ _OPENING_WORDS, _OPENING_CHARACTERS = 5, 40
 class Brief:
     """A battle as a model is shown it. All but the answers is the same in both orders, and comes first."""
 
-    def __init__(self, battle: Battle, context: int) -> None:
+    def __init__(self, battle: Battle, context: int, turn_room: int | None = None) -> None:
+        history = battle.first.history or battle.second.history
         self._sides = (battle.first, battle.second)
         self._query = battle.query
-        self._turns = _turns(battle.first.history or battle.second.history, context // 4)
+        self._turns = _turns(history, turn_room or context // 4)
+        self.lacks_turns = len(self._turns) - 1 < len(history) and bool(history)
         self._sources = _pool(self._sides)
         self._names = {source.digest: f"S{number}" for number, source in enumerate(self._sources, 1)}
         self._texts = {source.digest: source_text(source, marked=True) for source in self._sources}

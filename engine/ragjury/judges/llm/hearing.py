@@ -11,6 +11,7 @@ from ragjury.judges.llm.rulings import Ruling
 from ragjury.judges.user_turns import is_user_source
 from ragjury.models.chat import Chat, TooLong, Usage, prompt_tokens
 from ragjury.records import Check, Segment, Verdict
+from ragjury.records.checks import EXCERPTED
 from ragjury.records.kinds import KINDS, Kind
 
 # Tokens of evidence that a prompt is first tried with, however long the rest of it is.
@@ -24,6 +25,7 @@ class _Case:
     check: Check
     rulings: list[tuple[Ruling, list[int]]] = field(default_factory=list)
     failure: str = ""
+    excerpted: bool = False
 
     @property
     def settled(self) -> bool:
@@ -31,7 +33,7 @@ class _Case:
 
 
 def hear(chat: Chat, kind: Kind, checks: Sequence[Check]) -> list[Verdict]:
-    """Evidence that does not fit is read in turns, until a check is supported or all has been read.
+    """Evidence that the model refuses is read in turns, until a check is supported or all has been read.
 
     Each turn shows again what the model has cited, so that parts far apart can add up. A rating cannot
     be made in turns; it rests on the first selection, and says so.
@@ -62,6 +64,7 @@ def hear(chat: Chat, kind: Kind, checks: Sequence[Check]) -> list[Verdict]:
                 case.failure = answer
             else:
                 case.rulings.append((answer, [shown[i] for i in answer.cited]))
+                case.excerpted |= partial
         unread -= set(shown)
         waiting = [c for c in waiting if unread and not (c.settled or c.failure or _in_one_turn(kind))]
     return [
@@ -92,6 +95,8 @@ def _verdict(case: _Case, segments: Sequence[Segment], unread: int) -> Verdict:
         detail = f"{ruling.choice.title}. {detail}"
         if unread:
             detail += f" Only the closest {len(segments) - unread} of {len(segments)} segments were read."
+    if case.excerpted:
+        detail += f" {EXCERPTED}"
     probability = max(other.probability for other, _ in case.rulings)
     cited = tuple(segments[place] for place in places)
     return Verdict(
@@ -126,4 +131,4 @@ def _fixed(kind: Kind, checks: Sequence[Check]) -> int:
 
 
 def _room(chat: Chat, kind: Kind, checks: Sequence[Check]) -> int:
-    return max(_LEAST_ROOM, chat.context - _fixed(kind, checks))
+    return max(_LEAST_ROOM, chat.limit - _fixed(kind, checks))

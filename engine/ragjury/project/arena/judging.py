@@ -11,7 +11,7 @@ from ragjury.project import folder
 from ragjury.project.endpoints import is_llm
 from ragjury.project.judges import lasting
 from ragjury.project.part import Part
-from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending
+from ragjury.project.receipts import Forecast, Receipt, allow, destinations, sending, tell_excerpts
 from ragjury.records import Cancelled, InputError, Watcher
 from ragjury.store import battles
 
@@ -42,6 +42,8 @@ class Judging(Part):
         with suppress(Cancelled), sending([rater], lambda: self._foresee(rater, queries), receipt, cancel):
             allow([rater])
             judging.run(self._database, rater, queries, folder.watcher(watcher, cancel))
+        if receipt:
+            receipt.notes += tell_excerpts(self._database, rater, receipt)
         with self._database.read() as transaction:
             return summarize(transaction, rater.signature)
 

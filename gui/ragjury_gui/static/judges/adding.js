@@ -14,11 +14,15 @@ const KINDS = {
 };
 const SERVERS = {
   openai: { title: "OpenAI", address: "https://api.openai.com/v1", example: "As the API names it, such as gpt-4o-mini" },
-  ollama: { title: "Ollama", address: "http://localhost:11434/v1", example: "As ollama list names it" },
+  azure: { title: "Azure OpenAI", service: "azure", address: "", hint: "https://NAME.openai.azure.com, or the deployment's address", example: "The name of the deployment" },
+  anthropic: { title: "Anthropic", service: "anthropic", address: "https://api.anthropic.com/v1", example: "As the API names it, such as claude-haiku-4-5" },
+  gemini: { title: "Google Gemini", service: "gemini", address: "https://generativelanguage.googleapis.com/v1beta/openai", example: "As the API names it, such as gemini-2.5-flash" },
+  ollama: { title: "Ollama", service: "ollama", address: "http://localhost:11434/v1", example: "As ollama list names it" },
   vllm: { title: "vLLM", address: "http://localhost:8000/v1", example: "The name given to vllm serve" },
   llamacpp: { title: "llama.cpp", address: "http://localhost:8080/v1", example: "Any name, if it serves one model" },
   other: { title: "Another server", address: "", example: "As the server names it" },
 };
+const serviceOf = (server) => SERVERS[server].service ?? "openai";
 const pairs = (table) => Object.entries(table).map(([name, { title }]) => [name, title]);
 
 export const newForm = () => ({ kind: "endpoint", server: "openai", address: SERVERS.openai.address, model: "", cascade: false, endpoint: null, asked: null, typing: null });
@@ -27,9 +31,7 @@ function specOf({ kind, server, address, model, cascade }) {
   const name = model.trim();
   if (kind === "default" || !name || (kind === "endpoint" && !address.trim())) return "";
   if (kind === "classifier") return name;
-  // Ollama has a spec of its own, for its smaller context.
-  const service = server === "ollama" ? "ollama" : "openai";
-  return (cascade ? "cascade:" : "") + (kind === "chat" ? `chat:${name}` : `${service}:${name}@${address.trim()}`);
+  return (cascade ? "cascade:" : "") + (kind === "chat" ? `chat:${name}` : `${serviceOf(server)}:${name}@${address.trim()}`);
 }
 
 export function addCard(view) {
@@ -59,9 +61,9 @@ export function addCard(view) {
       menu("Kind", pairs(KINDS), form.kind, (kind) => edit({ kind })),
       h("p.muted.small", KINDS[form.kind].about),
       remote && menu("Server", pairs(SERVERS), form.server, (server) => edit({ server, address: SERVERS[server].address })),
-      remote && field("Address", "address", "https://host/v1"),
+      remote && field("Address", "address", SERVERS[form.server].hint ?? "https://host/v1"),
       form.kind !== "default" && field("Model", "model", remote ? SERVERS[form.server].example : KINDS[form.kind].example),
-      remote && form.endpoint && h("p.small.key", h("span.muted", "Key"), h("span", keyAdvice(form.endpoint))),
+      remote && form.endpoint && h("p.small.key", h("span.muted", "Key"), h("span", keyAdvice(form.endpoint, form.server))),
       (remote || form.kind === "chat") && h("label.tick", cascade, h("span", "As a cascade: the built-in judge goes first, and passes on only the checks that it is unsure of")),
       view.failure("add"),
       form.kind !== "default" && h(".row", button(view.busy === "add" ? "Adding …" : "Add", onsubmit, { type: "submit", class: "primary", off })),
@@ -86,10 +88,11 @@ export function stepsCard() {
   );
 }
 
-function keyAdvice(endpoint) {
+function keyAdvice(endpoint, server) {
+  const [key, address] = server === "azure" ? ["AZURE_OPENAI_API_KEY", "AZURE_OPENAI_ENDPOINT"] : ["RAGJURY_API_KEY", "RAGJURY_BASE_URL"];
   const advice = endpoint.variable
     ? [keyState(endpoint), endpoint.has_key ? ". " : ". Set it, and start ragjury again. "]
-    : ["None is sent. For a server that needs one, start ragjury with it in ", h("code", "RAGJURY_API_KEY"), " and this address in ", h("code", "RAGJURY_BASE_URL"), ". "];
+    : ["None is sent. For a server that needs one, start ragjury with it in ", h("code", key), " and this address in ", h("code", address), ". "];
   return [advice, h("span.muted", "This page never takes or shows a key.")];
 }
 
@@ -97,12 +100,14 @@ function keyAdvice(endpoint) {
 function lookUpKey(view) {
   const { form } = view;
   const address = form.address.trim();
-  if (form.asked === address) return;
-  form.asked = address;
+  const service = serviceOf(form.server);
+  const asked = `${service}:${address}`;
+  if (form.asked === asked) return;
+  form.asked = asked;
   clearTimeout(form.typing);
   form.typing = setTimeout(async () => {
-    const found = await view.app.call("key_for", { address }).catch((error) => error);
-    if (form.asked !== address) return;
+    const found = await view.app.call("key_for", { address, service }).catch((error) => error);
+    if (form.asked !== asked) return;
     if (found instanceof Unreachable) return void (form.asked = null);
     form.endpoint = found instanceof Error ? null : found;
     view.draw();

@@ -28,7 +28,7 @@ function advice(view) {
     return ["Label some checks to find out which judge is best", `Judges are compared on people's labels. About 100 show a large gap; a small one takes several hundred.${overrules}`, link("/annotate", "Start labelling")];
   }
   const rows = comparison.judges;
-  const waiting = rows.filter((row) => row.pending > 0 && row.accuracy == null).map((row) => row.judge);
+  const waiting = rows.filter((row) => row.pending > 0 && row.accuracy == null && !row.failed).map((row) => row.judge);
   const best = rows.find((row) => row.judge === comparison.best);
   if (best?.real && !best.in_use) {
     const text = [`Its balanced accuracy is ${decimal(best.balanced_accuracy.value)}, which is ${decimal(best.gap.value)} above that of `, within(view, comparison.baseline), ` (${range(best.gap, signed)}). That is more than chance.`];
@@ -38,6 +38,11 @@ function advice(view) {
     const title = waiting.length === 1 ? [name(waiting[0]), " has not been compared yet"] : `${waiting.length} judges have not been compared yet`;
     const text = `A comparison judges only the ${count(comparison.labelled, "labelled check")}, and leaves the project's judge as it is.`;
     return [title, text, button("Compare on the labels", () => compareDialog(view, waiting), { class: "primary", off: running })];
+  }
+  const [failing] = comparison.failing.filter((one) => !rows.find((row) => row.judge === one.judge).in_use);
+  if (failing && !rows.some((row) => row.gap)) {
+    const again = button("Compare again", () => compareDialog(view, [failing.judge]), { off: running });
+    return [[name(failing.judge), ` ${failing.headline}`], `The commonest cause: ${failing.cause}`, again];
   }
   if (!comparison.checks) {
     return ["No judge has answered enough of the labelled checks", "Try a judge on one check to see why it fails."];

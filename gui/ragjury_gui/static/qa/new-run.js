@@ -93,7 +93,7 @@ function gridCard(view) {
     folded(
       "More settings",
       field(view, "Sets", "sets", { placeholder: "All" }),
-      numberField(view, "Tokens in a prompt", "context", 256, "Up to 8,000"),
+      numberField(view, "Tokens in a prompt", "context", 256, "All that fit"),
       numberField(view, "Tokens in a reply", "max_tokens", 1, "1024"),
       numberField(view, "i-MedRAG's rounds", "rounds", 1, "4"),
       numberField(view, "Queries in a round", "queries", 1, "3"),
