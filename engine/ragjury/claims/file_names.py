@@ -36,6 +36,9 @@ class FileNames:
     def __init__(self, ids: Sequence[str], files: Mapping[str, str] | None = None) -> None:
         self._ids, self._given = ids, files or {}
 
+    def __bool__(self) -> bool:
+        return bool(self._files or self._shared)
+
     def find(self, name: str) -> list[str]:
         """A file means all its passages. A page means its own, or else the file as a whole.
 

@@ -130,8 +130,8 @@ class MarkerReader:
         return tuple(dict.fromkeys(citations + (self._read(rest, True) if rest else []))), tuple(ranges)
 
     def _read(self, inside: str, closes_sentence: bool) -> list[str]:
-        if not inside.isdecimal() and (named := self._read_by_file(inside)):
-            return named
+        if not inside.isdecimal() and self._files and (by_file := self._read_by_file(inside)):
+            return by_file
         if id := self.source(inside):
             return [id]
         parts = [part for part in _SEPARATOR.split(inside) if part and not _LOCATOR.fullmatch(part)]

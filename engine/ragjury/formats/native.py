@@ -65,6 +65,8 @@ def _file_of(cells: dict[str, Any]) -> str | None:
     """As `guide.pdf#page=3`. LangChain and LlamaIndex keep the file and the page in `metadata`."""
     if isinstance(about := cells.get("metadata"), dict):
         cells = {fold(key): cell for key, cell in about.items()} | cells
+    if cells.keys().isdisjoint(_FILE_KEYS):
+        return None
     file = next((cells[name] for name in _FILE_KEYS if isinstance(cells.get(name), str)), None)
     page = file and next((cells[name] for name in _PAGE_KEYS if str(cells.get(name)).isdecimal()), None)
     return file if not file or page is None or "#" in file else f"{file}#page={page}"
