@@ -37,7 +37,7 @@ def annotate(project, name="ann", count=10_000, opinion=truth, session=None):
 
 
 def score_of(project, metric="info_p", system="sys"):
-    (found,) = [row for row in project.report(metric).systems if row.system == system]
+    (found,) = [row for row in project.report(metric).systems if (row.system, row.metric) == (system, metric)]
     return found
 
 
