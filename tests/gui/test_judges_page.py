@@ -103,3 +103,26 @@ def test_taking_up_a_comparison_again_does_not_score_with_its_judge(open_workspa
     assert "people's labels" in workspace.job.status.error
     workspace.score(workspace.job.judge_name)
     assert workspace.job.task is task
+
+
+def test_a_judge_that_fails_on_most_checks_heads_the_page(page, serve, project, load, judge, cleanup):
+    server = cleanup.enter_context(ChatServer(lambda call: None if call.number < 3 else "Maybe."))
+    load(*({key: row[key] for key in row if key != "sources"} for row in gate_rows(12)))
+    project.score("info_p", judge=judge)
+    project.labels.start_session("info_p", labels=40, overlap=0, seed=1)
+    annotate(project)
+    failed = project.judges.compare(server.spec).judges[-1].failed
+    page.goto(serve() + "/judges")
+    expect(page.locator("h1")).to_contain_text(f"scripted failed on {failed} of 40 labelled checks")
+    expect(page.locator(".headline")).to_contain_text("could not be read: Maybe.")
+
+    adding = region(page, "Add a judge")
+    for preset in ("anthropic", "gemini"):
+        page.get_by_label("Server").select_option(preset)
+        expect(adding).to_contain_text(f"{preset.upper()}_API_KEY is")
+    page.get_by_label("Server").select_option("azure")
+    page.get_by_label("Address").fill(server.url.replace("/v1", "/?api-version=2024-10-21"))
+    expect(adding).to_contain_text("AZURE_OPENAI_ENDPOINT")
+    page.get_by_label("Model", exact=True).fill("ours")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("row").filter(has_text="ours")).to_contain_text("/openai/deployments/ours?")

@@ -72,7 +72,8 @@ def write_body(model: str, request: Request, without: Set[str], window: int) -> 
 
 def as_completion(lines: Iterable[str], listen: Callable[[str], None] | None = None) -> str:
     """Turn a reply, whole or streamed, into a chat completion. Anything else stays as it is."""
-    content, thinking, logprobs, line = "", "", [], ""
+    content = thinking = ""
+    logprobs: list[object] = []
     for line in filter(str.strip, lines):
         try:
             event = json.loads(line)

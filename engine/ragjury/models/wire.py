@@ -137,7 +137,8 @@ def read_stream(lines: Iterable[str], listen: Callable[[str], None]) -> str:
     What is no stream stays as it is.
     """
     message, other = {"content": "", "reasoning": ""}, []
-    finish, rest = "abort", {}
+    finish = "abort"
+    rest: dict[str, Any] = {}
     for line in lines:
         if not line.startswith("data:"):
             other.append(line)
