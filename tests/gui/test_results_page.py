@@ -57,7 +57,8 @@ def test_the_page_and_the_terminal_agree_once_more_answers_have_come(load, proje
     project.score("info_f1", judge=judge)
     load(*rows)
     summary = results.summary(open_workspace())
-    assert summary["standing"] == "unfinished" == project.compare("b")[0].standing
+    assert summary["standing"] == "unfinished"
+    assert project.compare("b")[0].standing == "unfinished"
     assert (
         CliRunner()
         .invoke(app, ["report", "--project", str(project.path)])

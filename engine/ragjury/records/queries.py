@@ -125,7 +125,7 @@ def _join(answers: list[Asked], queries: list[list[Asked]]) -> list[Asked]:
         for query in reversed(queries):
             for mark in {alike(row) for row in query}:
                 free[mark].append(query)
-        left = []
+        left: list[Asked] = []
         for row in answers:
             offered = free[alike(row)]
             while offered and offered[-1][-1].system == row.system:

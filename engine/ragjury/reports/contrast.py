@@ -47,8 +47,9 @@ class Contrast:
         losses = marks.losses(self.system, own, expected)
         gaps = marks.unanswered(self.system)
         if gaps:
-            known = [*(mark.heading for mark in self.theirs.values()), *marks.view.gaps(self.baseline)]
-            gaps = marks.unanswered(self.system, {query_key(one.query) for one in known})
+            known = [mark.heading.query for mark in self.theirs.values()]
+            known += (gap.query for gap in marks.view.gaps(self.baseline))
+            gaps = marks.unanswered(self.system, set(map(query_key, known)))
         return Shortfall(self.system, [*losses, *gaps], len(expected) + len(gaps))
 
     @cached_property

@@ -45,7 +45,7 @@ def full_report(
     report = scores_of(view, metrics)
     members = {member.name: getattr(report, member.name) for member in fields(report)}
     members["notes"] += (*view.notes, *view.scope.lineage.notes(view.sheet.systems))
-    asked, scored = {part.name for part in parts_of(metrics)}, {name for _, name in view.sheet.tallies}
+    asked, scored = {part.name for part in parts_of(metrics)}, view.sheet.planned
     if diagnosed and any(asked.intersection(pair) and scored.issuperset(pair) for pair in SIDES.values()):
         with view.database.read() as transaction:
             members["diagnosis"] = shares(transaction, view.scope, view.ids)

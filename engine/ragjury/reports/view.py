@@ -109,7 +109,8 @@ class View:
         confidence: float,
     ) -> "View":
         with narrowed(transaction, ids):
-            sheet = Sheet(transaction, scope.pairs)
+            own = [heading for heading in scope.headings if ids is None or heading.id in ids]
+            sheet = Sheet(transaction, scope.pairs, own)
         ledger, notes = labelled, list[str]()
         if ids is not None:
             ledger, notes = sliced_ledger(labelled, ids)

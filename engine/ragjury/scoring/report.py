@@ -23,13 +23,17 @@ _MADE = {"text": "method", "nuggets": "nuggets"}
 class Sheet:
     """The answers and the counts of the judge's verdicts, as they were at one moment."""
 
-    def __init__(self, transaction: Transaction, paired: Pairs | None = None) -> None:
+    def __init__(
+        self, transaction: Transaction, paired: Pairs | None = None, headings: list[Heading] | None = None
+    ) -> None:
+        """A caller that has read the pairs or the headings already can pass them."""
         self.judge = transaction.setting("judge")
-        self.headings = answers.headings(transaction)
+        self.headings = answers.headings(transaction) if headings is None else headings
         self.pairs = pairs.load(transaction) if paired is None else paired
         self.contents = pairs.contents(transaction)
         counted = plans.tallies(transaction, self.judge or "")
         self.tallies: Tallies = {(plan.answer, plan.metric): (plan, tally) for plan, tally in counted}
+        self.planned = {name for _, name in self.tallies}
         self.systems: dict[str, list[Heading]] = {}
         # A query belongs to the group that any system's answer gives it, or else stands alone.
         self.clusters: dict[str, str] = {}
@@ -40,14 +44,22 @@ class Sheet:
                 self.clusters[query] = heading.group or query
         self.media = MediaSheet(transaction, self.judge or "")
         self._together = plans.faithfulness_rule(transaction) == "together"
+        # The first metric's columns are read again for the headline. All would take too much memory.
+        self._leading: dict[tuple[str, str], Column] = {}
         self._stamp = f"ragjury:{version('ragjury')}"
 
     def column(self, system: str, metric: Metric | F1, tallies: Tallies | None = None) -> Column:
         """A system's outcomes by the judge's verdicts, or by other `tallies`."""
+        if tallies is None and (system, metric.name) in self._leading:
+            return self._leading[system, metric.name]
         counts = self.tallies if tallies is None else tallies
-        own = self.systems.get(system, ())
+        planned = all(part.name in self.planned for part in metric.parts)
+        own = self.systems.get(system, ()) if planned else ()
         cells = {self.pairs.of(h): found for h in own if (found := cell(metric, h, counts))}
-        return Column(system, metric.name, cells, self.clusters, metric.pooled)
+        column = Column(system, metric.name, cells, self.clusters, metric.pooled)
+        if tallies is None and cells and all(name == metric.name for _, name in self._leading):
+            self._leading[system, metric.name] = column
+        return column
 
     def other_references(self, column: Column, baseline: Column) -> list[str]:
         """The queries on which two systems were checked against different references."""
