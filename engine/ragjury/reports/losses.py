@@ -29,7 +29,7 @@ Reason = Literal["missing", "empty", "refused", "unscorable", "failed", "pending
 REASONS: dict[Reason, str] = {
     "missing": "no answer",
     "empty": "an empty answer",
-    "refused": "a refusal, or no claim",
+    "refused": "a refusal or no claim",
     "unscorable": "nothing to check it against",
     "failed": "no verdict",
     "pending": "not scored yet",
