@@ -40,8 +40,9 @@ _CANDIDATES = (
     *("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
 # Smaller blocks give one Western accent too little context. Larger ones drown a foreign row in English.
-_BLOCK = 96
-_BLOCKS_SEEN = 85
+_BLOCK = 64
+_BLOCKS_SEEN = 128
+_STRIDE = 2**16
 _EXCERPT = re.compile(r"[^\r\n]{0,30}[^\0-\x7f][^\r\n]{0,60}")
 
 _chosen: ContextVar[str | None] = ContextVar("encoding", default=None)
@@ -96,9 +97,7 @@ def detect(data: bytes) -> Decoding:
         return Decoding("utf-8")
     import chardet
 
-    # chardet weighs only the start of what it is given, so it gets the blocks that are more than ASCII.
-    starts = (at for at in range(0, len(data), _BLOCK) if not is_ascii(data[max(at - 1, 0) : at + _BLOCK]))
-    sample = b"".join(data[at : at + _BLOCK] for at in islice(starts, _BLOCKS_SEEN))
+    sample = b"".join(islice(_telling_blocks(data), _BLOCKS_SEEN))
     # Between spaces, Italian's "è" is the byte of Russian's commonest word, and would outweigh the rest.
     found = chardet.detect(sample.replace(b" ", b"_"), include_encodings=_CANDIDATES, compat_names=False)
     encoding = codecs.lookup(found["encoding"] or "utf-8").name
@@ -106,6 +105,18 @@ def detect(data: bytes) -> Decoding:
         encoding = _chosen.get() or encoding
     shown = None if encoding.startswith("utf") else _EXCERPT.search(sample.decode(encoding, "replace"))
     return Decoding(encoding, shown[0].strip() if shown else "")
+
+
+def _telling_blocks(data: bytes) -> Iterator[bytes]:
+    """chardet weighs only the start of what it is given, so it gets what is not ASCII, with its context."""
+
+    def tells(start: int, size: int) -> bool:
+        return not is_ascii(data[max(start - _BLOCK, 0) : start + size + _BLOCK])
+
+    for first in range(0, len(data), _STRIDE):
+        if tells(first, _STRIDE):
+            starts = range(first, min(first + _STRIDE, len(data)), _BLOCK)
+            yield from (data[start : start + _BLOCK] for start in starts if tells(start, _BLOCK))
 
 
 def decode(data: bytes, path: Path | str, notes: list[str]) -> str:
