@@ -21,7 +21,7 @@ def test_a_question_typed_another_way_is_paired_and_the_rest_is_named(project, l
     notes = load(*(asking(n, "pink", query=text, query_id=None) for n, text in enumerate(typed))).notes
     project.score("faithfulness", judge=judge)
     (found,) = project.compare("old")
-    assert (found.worse, found.difference.queries) == (3, 3)
+    assert found.worse == 3 and found.difference.queries == 3
     for said in (" ".join(notes), " ".join((found.losses, *found.notes))):
         assert "in C++?" in said and "in C#?" in said and "gate 2" not in said
 
