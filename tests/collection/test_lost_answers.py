@@ -50,3 +50,12 @@ def test_making_answers_worse_never_raises_a_run(project, service):
         collect(project, service, spoilt)
     values = plotted(project)
     assert len(values) == 7 and values == sorted(values, reverse=True) and values[-1] < values[0]
+
+
+def test_a_run_with_no_answer_at_all_leads_its_history(project, service):
+    collect(project, service, {})
+    collect(project, service, dict.fromkeys(TOWNS[:8], "missing"))
+    assert plotted(project) == [1]
+    (compared,) = project.compare("prod@1", "prod@2")
+    assert compared.headline == project.live.history().comparison.headline
+    assert compared.headline.startswith("prod@2 lost 8 of 8 queries")
