@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ragjury.cli.console import print_json, reported_errors, say
-from ragjury.cli.options import AsJson, Metrics, ProjectDir, pairs
+from ragjury.cli.options import AsJson, Metrics, Overwrite, ProjectDir, output_file, pairs
 
 
 def report(
@@ -40,15 +40,22 @@ def report(
             help="Exit with 1 on a fall from the baseline beyond chance, or beyond FALL. Repeatable.",
         ),
     ] = None,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a self-contained report.")] = None,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one row for each answer.")] = None,
-    parquet: Annotated[Path | None, typer.Option(metavar="FILE", help="Write those rows as Parquet.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", callback=output_file, help="Write a self-contained report.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", callback=output_file, help="Write one row for each answer.")
+    ] = None,
+    parquet: Annotated[
+        Path | None, typer.Option(metavar="FILE", callback=output_file, help="Write those rows as Parquet.")
+    ] = None,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Show, compare, export and gate the stored scores. Loads no model."""
     from ragjury.cli.render_review import show_gates, show_review
     from ragjury.project import Project
-    from ragjury.project.reporting import Format, Request, write
+    from ragjury.project.reporting import Format, Request, outputs, write
 
     named: dict[Format, Path | None] = {"html": html, "csv": csv, "parquet": parquet}
     files = {kind: path for kind, path in named.items() if path is not None}
@@ -63,8 +70,9 @@ def report(
             fail_if_worse=fail_if_worse or (),
             agreement=agreement,
         )
+        checked = outputs(files, overwrite)
         review = Project(project).review(request)
-        write(review, files)
+        write(review, checked)
         if as_json:
             print_json(review.to_dict())
         else:
