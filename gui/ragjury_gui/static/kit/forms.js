@@ -49,7 +49,7 @@ export function form(view, fields, action, submit, { off = false, primary = true
     event.preventDefault();
     if (off || view.running || view.sending || view.submitting) return;
     view.submitting = true;
-    view.act(where, submit).finally(() => (view.submitting = false));
+    view.act(where, () => submit().finally(() => (view.submitting = false)));
   };
   // The browser cannot point at a wrong value that is folded away.
   const unfold = ({ target }) => target.form.querySelector("details:has(:invalid)")?.setAttribute("open", "");
