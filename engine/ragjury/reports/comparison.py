@@ -130,6 +130,10 @@ def conclusion(contrast: Contrast) -> tuple[Kind, str, str]:
         return "worse", headline, "" if gap.real else FALLS[fall]
     if shortfall.excessive or (fall and but):
         return "lost", f"{system} {shortfall.brief} against {baseline} on {title}", ""
+    if poor := contrast.invented:
+        named = naming((named_query(heading.query_id, heading.query) for heading in poor), len(poor))
+        headline = f"{system} answers poorly on {title} where {baseline} refuses"
+        return "unsure", headline, f"That leaves out the poor answers: {named}."
     if doubt := contrast.doubt:
         return "unsure", incomparable, f"The reason is that {doubt}"
     if gap is None:

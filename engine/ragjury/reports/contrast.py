@@ -10,6 +10,7 @@ from ragjury.reports.lineage import TOLERANCE
 from ragjury.reports.losses import Mark, Marks, Shortfall
 from ragjury.scoring.results import Difference, Report, Score
 from ragjury.stats.paired import TIE, chance_of_fall
+from ragjury.store.answers import Heading
 
 Fall = Literal["consistent", "few"]
 
@@ -35,7 +36,12 @@ class Contrast:
             for query in self.other_references
             if aligned[query] is not new.cells[query] and query in own and query in self.theirs
         }
-        self.before = {q: mark for q, mark in self.theirs.items() if mark.value is not None or mark.answered}
+        right = marks.right_refusals(system)
+        self.before = {
+            query: mark
+            for query, mark in self.theirs.items()
+            if (mark.value is not None or mark.answered) and query not in right
+        }
 
     @cached_property
     def shortfall(self) -> Shortfall:
@@ -96,13 +102,29 @@ class Contrast:
         return ""
 
     @cached_property
+    def invented(self) -> list[Heading]:
+        """Its poor answers where the baseline refuses, if they outweigh its good ones there.
+
+        Such queries have no difference. A refusal ranks between a wrong answer and a right one, at half of
+        the baseline's score.
+        """
+        refused = (q for q, mark in self.theirs.items() if mark.reason == "refused" and mark.value is None)
+        marks = [self.own.get(query) or Mark(self.theirs[query].heading) for query in refused]
+        tried = [mark for mark in marks if mark.reason not in ("refused", "unscorable")]
+        bar = self.marks.mean(list(self.before.values()), len(self.before)) / 2 if tried else 0.0
+        if sum(bar - mark.floors[0] for mark in tried) <= bar * TOLERANCE * len(self.theirs) + TIE:
+            return []
+        return [mark.heading for mark in tried if mark.floors[0] < bar]
+
+    @cached_property
     def least(self) -> float:
         """The difference if every loss went the worst way."""
         queries = len(self.before)
         own = [self.own[query] for query in self.before if query in self.own]
         if (gap := self.difference) and gap.basis == "calibrated":
             lost = sum(query not in self.own or self.own[query].value is None for query in self.before)
-            return gap.value - (lost / queries if self.pairs else 1 - gap.queries / max(queries, 1))
+            share = lost / queries if self.pairs else 1 - gap.queries / max(queries, 1)
+            return gap.value - share - (self.marks.labels_gone(self.system) if lost else 0.0)
         return self.marks.mean(own, queries) - self.marks.mean(list(self.before.values()), queries)
 
     @cached_property

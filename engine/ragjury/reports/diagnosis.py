@@ -5,10 +5,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from ragjury.annotation.opinions import NO_OPINION, gather
 from ragjury.records import InputError
+from ragjury.reports.changes import held, last_word
 from ragjury.reports.texts import accounts_of
 from ragjury.reports.view import Scope
-from ragjury.store import Database, Transaction, outcomes
+from ragjury.store import Database, Transaction, labels, outcomes
 from ragjury.store.narrowing import narrowed
 
 Side = Literal["reference", "answer"]
@@ -43,6 +45,7 @@ _BY_VERDICTS: dict[Side, dict[outcomes.Pair, str]] = {
         (False, False): "invented",
     },
 }
+_EVIDENCE = {"info_r": "the answer", "info_p": "the reference"}
 CLAIMS_PER_PAGE = 20
 
 
@@ -72,13 +75,17 @@ class Diagnosis:
 
 @dataclass(frozen=True, slots=True)
 class DiagnosedClaim:
-    """`number` counts from 1 among the claims of its side. `metric` is the one whose finding explains it."""
+    """`number` counts from 1 among the claims of its side. `metric` is the one whose finding explains it.
+
+    `overruled` says so where people found otherwise than the judge.
+    """
 
     query_id: str
     query: str
     text: str
     number: int
     metric: str
+    overruled: str = ""
 
 
 @dataclass(frozen=True)
@@ -140,6 +147,7 @@ def diagnosed_claims(
         page = min(max(page, 1), len(starts))
         shown = found[starts[page - 1] :][:CLAIMS_PER_PAGE]
         accounts = accounts_of(transaction, (answer for answer, _, _ in shown))
+        overruled = _overruled(transaction, scope.judge, {answer for answer, _, _ in shown}, SIDES[side])
     headings = {heading.id: heading for heading in scope.headings}
     over = "reference" if side == "reference" else "prediction"
     rows = tuple(
@@ -149,10 +157,25 @@ def diagnosed_claims(
             accounts[answer, over].claims[claim].text,
             claim + 1,
             SIDES[side][0 if first is None or outcome in ("stated", "right") else 1],
+            overruled.get((answer, claim), ""),
         )
         for answer, claim, first in shown
     )
     return DiagnosedClaims(rows, len(found), page, len(starts))
+
+
+def _overruled(
+    transaction: Transaction, judge: str, answers: set[int], metrics: tuple[str, str]
+) -> dict[tuple[int, int], str]:
+    """By answer and claim, what people found where the judge found otherwise."""
+    opinions = gather(labels.current(transaction), labels.short_of_evidence(transaction))
+    found: dict[tuple[int, int], list[str]] = {}
+    for term in outcomes.of_answers(transaction, judge, answers, metrics):
+        people = held(last_word(opinions.get(term.check_id or "", NO_OPINION)))
+        if people is not None and people != term.holds:
+            where = f"{'in' if people else 'not in'} {_EVIDENCE.get(term.metric, 'a source')}"
+            found.setdefault((term.answer, term.claim), []).append(where)
+    return {key: f"Overruled: {' and '.join(places)}" for key, places in found.items()}
 
 
 def _outcome(side: Side, pair: outcomes.Pair) -> str:

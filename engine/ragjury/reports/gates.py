@@ -75,18 +75,21 @@ class Gate:
 
 
 def fail_under(marks: Marks, report: Report, condition: Condition, system: str, baseline: str | None) -> Gate:
-    """The system must answer the baseline's queries or, with no baseline, those of every other system."""
-    metric, least, view = marks.metric.name, condition.limit or 0.0, marks.view
+    """The system must answer the baseline's queries or, with no baseline, those of its peers."""
+    metric, least = marks.metric.name, condition.limit or 0.0
     score = score_of(report, system, metric)
     value, basis = (score.value, score.basis) if score else (None, None)
-    theirs = marks.together([baseline] if baseline else view.sheet.systems)
-    shortfall, floor = marks.record(score, system, theirs, of_baseline=baseline not in (None, system))
+    others = [baseline] if baseline and baseline != system else marks.peers(system)
+    theirs, excused = marks.together([baseline] if baseline else others), marks.excused(system, others)
+    shortfall, floor = marks.record(score, system, theirs, excused)
     lost = [loss.query_id for loss in shortfall.losses]
 
     def gate(outcome: Outcome, message: str, queries: Iterable[str] = ()) -> Gate:
         passed, message = outcome == "passed", f"{message} {shortfall.sentence}".strip()
         if shortfall.excessive:
             message += f" {_ALLOWED}"
+            if not baseline and any(loss.reason == "missing" for loss in shortfall.losses):
+                message += " If it was not asked those, name the system whose queries count in --baseline."
         first = lost if shortfall.excessive else ()
         listed = () if passed else tuple(dict.fromkeys([*first, *queries, *lost]))[:_LISTED]
         figures = (least, value, passed, outcome, message, listed, metric, basis, len(lost))
@@ -113,7 +116,8 @@ def fail_under(marks: Marks, report: Report, condition: Condition, system: str, 
     if marks.leniency(system):
         why = "people's labels, which no longer calibrate it, suggest as little as"
         return gate("cannot_tell", f"{unsure}: it {said}, but {why} {floor:.3f}. Label a sample again.")
-    bare = [mark.loss() for mark in own if mark.reason]
+    right = {mark.heading.id for mark in excused}
+    bare = [mark.loss() for mark in own if mark.reason and mark.heading.id not in right]
     named = (f"{named_query(loss.query_id, loss.query)}, {loss.title}" for loss in bare)
     listed = f" Not scored in full: {naming(named, len(bare))}." if bare else ""
     message = (
@@ -136,7 +140,7 @@ def fail_if_worse(contrast: Contrast, condition: Condition) -> Gate:
         beyond = "" if allowed is None else f", by more than {allowed:g}"
         beyond += f" ({signed(contrast.least)} with its losses)" if beyond and found.lost else ""
         outcome, verdict = "worse", f"{system} is worse than {pair}{beyond}."
-    elif fell or contrast.shortfall.excessive or contrast.doubt:
+    elif fell or contrast.shortfall.excessive or contrast.doubt or contrast.invented:
         outcome, verdict = "cannot_tell", f"Cannot tell whether {system} is worse than {pair}."
     elif contrast.least >= -TIE:
         verdict = f"{system} is no worse than {pair}."
@@ -148,13 +152,15 @@ def fail_if_worse(contrast: Contrast, condition: Condition) -> Gate:
     named = (f"{named_query(q.query_id, q.query)} from {q.before:.2f} to {q.after:.2f}" for q in worst)
     sentences = [
         verdict,
+        f"{found.headline}." if contrast.invented and found.standing == "unsure" else "",
         found.losses,
         _ALLOWED if contrast.shortfall.excessive else "",
         found.detail,
         f"Fell most: {naming(named, found.worse)}." if worst else "",
         *found.notes,
     ]
-    suffered = [] if outcome == "passed" else [row.query_id for row in found.lost_queries]
+    suffered = [row.query_id for row in found.lost_queries] + [row.query_id for row in contrast.invented]
+    suffered = [] if outcome == "passed" else suffered
     return Gate(
         "fail_if_worse",
         condition.metric,

@@ -16,6 +16,7 @@ from ragjury.records.queries import query_key
 from ragjury.records.wording import count
 from ragjury.reports.lineage import TOLERANCE
 from ragjury.reports.texts import named_query, naming
+from ragjury.reports.unanswerable import unanswerable
 from ragjury.reports.view import View
 from ragjury.scoring.column import Cell, Column
 from ragjury.scoring.coverage import citing_systems
@@ -112,6 +113,7 @@ class Marks:
         self.view, self.metric = view, metric
         self._columns: dict[tuple[str, bool], Column] = {}
         self._marks: dict[tuple[str, bool], dict[str, Mark]] = {}
+        self._right: dict[str, set[str]] = {}
 
     def is_labelled(self, system: str) -> bool:
         study = self.view.ledger.study(system, self.metric)
@@ -140,6 +142,14 @@ class Marks:
             self._marks[system, human] = {query: mark for query, mark in marks if mark}
         return self._marks[system, human]
 
+    def right_refusals(self, system: str) -> set[str]:
+        """The queries that it refuses, as their references do. The score has no value for them."""
+        if system not in self._right:
+            own = self.of(system).items()
+            refused = {m.heading.id: query for query, m in own if m.reason == "refused" and m.value is None}
+            self._right[system] = {refused[id] for id in unanswerable(self.view.database, refused)}
+        return self._right[system]
+
     def losses(self, system: str, own: dict[str, Mark], expected: Iterable[tuple[str, Mark]]) -> list[Loss]:
         """Those among the queries that another system has these marks for."""
         sheet = self.view.sheet
@@ -149,6 +159,8 @@ class Marks:
         for query, theirs in expected:
             if mark := own.get(query):
                 if not mark.reason or (mark.reason in _RELATIVE and not theirs.answered):
+                    continue
+                if query in self.right_refusals(system):
                     continue
                 loss = mark.loss()
             elif query not in held:
@@ -176,32 +188,67 @@ class Marks:
             found |= {q: mark for q, mark in self.of(system).items() if mark.answered or q not in found}
         return found
 
+    def peers(self, system: str) -> list[str]:
+        """The other systems that were asked any of its queries. The rest serve another purpose."""
+        sheet = self.view.sheet
+        asked = set(map(sheet.pairs.of, sheet.systems.get(system, ())))
+        others = ((name, own) for name, own in sheet.systems.items() if name != system)
+        return [name for name, own in others if not (asked and asked.isdisjoint(map(sheet.pairs.of, own)))]
+
+    def excused(self, system: str, others: Iterable[str] = ()) -> list[Mark]:
+        """Its right refusals, and the refusals and answers with nothing to check that the `others` share.
+
+        The shared ones are no excuse if they are most of its queries: then both have stopped answering.
+        """
+        own, theirs, right = self.of(system), self.together(others), self.right_refusals(system)
+        shared = [
+            mark
+            for query, mark in own.items()
+            if mark.reason in _RELATIVE and query in theirs and theirs[query].reason == mark.reason
+            if query not in right
+        ]
+        return [own[query] for query in right] + (shared if 2 * len(shared) <= len(own) - len(right) else [])
+
     def record(
-        self, score: Score | None, system: str, theirs: dict[str, Mark], of_baseline: bool = False
+        self, score: Score | None, system: str, theirs: dict[str, Mark], excused: Sequence[Mark] = ()
     ) -> tuple[Shortfall, float]:
         """What a system lost of its own queries and of `theirs`, and the floor of its score.
 
-        A refusal that the baseline shares is taken to be right, and does not lower the floor.
+        The floor leaves out those of the `excused` answers that the score leaves out.
         """
         own = self.of(system)
-        shared = theirs.keys() & own.keys() if of_baseline else ()
-        spared = {query for query in shared if theirs[query].reason == own[query].reason == "refused"}
         is_run = system in self.view.scope.lineage.runs  # It was not asked other systems' questions.
         expected = own | {query: mark for query, mark in theirs.items() if query in own or not is_run}
         losses = self.losses(system, own, expected.items())
         gaps = self.unanswered(system)
         total = len(expected) + len(gaps)
-        counted = total - len(spared)
-        floor = self.mean(list(own.values()), counted)
+        counted = total - sum(mark.value is None for mark in excused)
+        floor = self.mean(list(own.values()), counted, total - len(excused))
         if score and score.basis == "calibrated":
             floor = (score.value or 0.0) * min(1.0, score.answers / max(counted, 1))
+            floor -= self.labels_gone(system) if score.answers < counted or losses else 0.0
         return Shortfall(system, [*losses, *gaps], total), max(0.0, floor - self.leniency(system))
 
-    def mean(self, marks: Sequence[Mark], queries: int) -> float:
-        """The metric over so many queries, of which those with no mark count as 0."""
-        sides = (1, 2) if self.metric.pooled else (0,)
-        means = [sum(mark.floors[side] for mark in marks) / max(queries, 1) for side in sides]
+    def mean(self, marks: Sequence[Mark], queries: int, claiming: int | None = None) -> float:
+        """The metric over so many queries, of which those with no mark count as 0.
+
+        A pooled precision is over the `claiming` ones, if fewer should make a claim.
+        """
+        sides = {1: claiming or queries, 2: queries} if self.metric.pooled else {0: queries}
+        means = [sum(mark.floors[side] for mark in marks) / max(size, 1) for side, size in sides.items()]
         return f1(*means) if self.metric.pooled else means[0]
+
+    def labels_gone(self, system: str) -> float:
+        """The share of its drawn labels whose checks it no longer has.
+
+        A label stands for many checks, so losing its answer can raise a calibrated score by that share.
+        """
+        ledger, shares = self.view.labelled, [0.0]
+        for key in ((system, part.name) for part in self.metric.parts):
+            drawn = {check for draw in ledger.draws.get(key, ()) for check in draw.checks[: draw.extent]}
+            if labelled := drawn & ledger.opinions.keys():
+                shares.append(len(labelled.difference(ledger.surveys[key].population.checks)) / len(labelled))
+        return max(shares)
 
     def leniency(self, system: str) -> float:
         """By how much people were stricter than the judge, where their labels no longer calibrate it.

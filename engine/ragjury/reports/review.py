@@ -107,6 +107,8 @@ class Review:
     def gates(self) -> tuple[Gate, ...]:
         request, found = self.request, []
         spared = None if request.systems else request.baseline
+        # The first of two systems is held to its own queries, as a named baseline is.
+        own = request.baseline if self.view.scope.lineage.runs else self.baseline
         # The systems that are not shown still say which queries there are.
         hidden = request.fail_under and request.systems and self.baseline is None
         whole = View.read(self.view.database, request.where, request.confidence) if hidden else None
@@ -117,7 +119,7 @@ class Review:
                 continue
             marks = Marks(whole, ALL_METRICS[metric]) if whole else self._marks_on(metric)
             found += [
-                fail_under(marks, self.report, condition, name, self._pairs.get(name, request.baseline))
+                fail_under(marks, self.report, condition, name, self._pairs.get(name, own))
                 for name in self._systems
                 if name != spared
             ]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ragjury.metrics import ALL_METRICS
 from ragjury.records.wording import count
-from ragjury.reports.contrast import Contrast, score_of
+from ragjury.reports.contrast import Contrast
 from ragjury.reports.losses import Marks
 from ragjury.reports.phrases import BASES, FALLS, level, ranking, rests_on, title_of
 from ragjury.reports.view import View
@@ -64,8 +64,9 @@ def standing_on(view: View, report: Report, metric: str | None) -> Standing:
         ahead = f"is ahead on {title}" if len(ranked) > 1 else f"scores {ranked[0].value:.3f} on {title}"
         detail = "Scoring is not finished, so no difference is called real yet."
         return Standing(metric, "unfinished", f"So far, {leader} {ahead}", detail, leader)
-    everyone = marks.together(systems)
-    shortfalls = {name: marks.record(score_of(report, name, metric), name, everyone)[0] for name in systems}
+    peers = {name: frozenset([name, *marks.peers(name)]) for name in systems}
+    asked = {own: marks.together(name for name in systems if name in own) for own in set(peers.values())}
+    shortfalls = {name: marks.record(None, name, asked[peers[name]])[0] for name in systems}
     found = _among(marks, report, ranked) if len(ranked) > 1 else _alone(ranked[0], report.confidence)
     if (own := shortfalls[leader]).excessive and found.standing in ("alone", "real", "consistent"):
         found = replace(found, headline=f"{found.headline}, but it {own.brief}")
@@ -114,7 +115,7 @@ def _over(marks: Marks, report: Report, best: Score, second: Score) -> Standing:
         f"({level(report.confidence)} interval {gap.low:.2f} to {gap.high:.2f}){rests_on(gap)}."
     )
     # A lead stands only if it would with the leader's own losses at their worst.
-    if ahead.least > TIE and gap.value > 0 and behind.fall:
+    if ahead.least > TIE and gap.value > 0 and behind.fall and not ahead.invented:
         if gap.real:
             return said("real", f"{leader} leads on {title}, and the lead is real")
         if behind.fall == "consistent" and not behind.shortfall.losses:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,11 +30,17 @@ def cell(metric: Metric | F1, heading: Heading, tallies: Tallies) -> Cell | None
     if len(found) < len(metric.parts):
         return None
     of_retriever = metric.parts[0].of_retriever
-    parts = tuple(mean_outcome(tally, has_claims=plan.claims > 0 or of_retriever) for plan, tally in found)
-    outcome = f1_outcome(*parts) if isinstance(metric, F1) else parts[0]
+    outcome, parts = _outcomes(*[(tally, plan.claims > 0 or of_retriever) for plan, tally in found])
     if heading.incomplete and not of_retriever and outcome.status in ("ok", "no_claims"):
         outcome = replace(outcome, status="incomplete")
     return Cell(heading, outcome, parts, found)
+
+
+@lru_cache(maxsize=4096)
+def _outcomes(*counted: tuple[Tally, bool]) -> tuple[Outcome, tuple[Outcome, ...]]:
+    """From one tally or an F1's two, each with whether there are claims. Most answers share theirs."""
+    parts = tuple(mean_outcome(tally, has_claims=has_claims) for tally, has_claims in counted)
+    return f1_outcome(*parts) if len(parts) > 1 else parts[0], parts
 
 
 @dataclass(frozen=True)

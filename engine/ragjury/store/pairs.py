@@ -1,6 +1,7 @@
 """Which stored answers are to the same query, and what else a comparison must know of each."""
 
 import json
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ragjury.records.queries import Asked, Pairs, pair_queries
@@ -46,3 +47,12 @@ def contents(transaction: Transaction) -> dict[int, Content]:
                   FROM answers)"""
     )
     return {id: Content(*rest) for id, *rest in rows}
+
+
+def references(transaction: Transaction, ids: Iterable[int]) -> list[tuple[int, str, str]]:
+    """(answer, query, reference's text) for those of these answers that have one."""
+    return transaction.rows(
+        """SELECT id, query, body->>'$.reference.text' AS reference FROM answers
+           WHERE id IN (SELECT unnest($ids::JSON::BIGINT[])) AND length(reference) > 0""",
+        ids=list(ids),
+    )

@@ -58,7 +58,7 @@ class Rankings(Part):
             readings = importing.fresh(transaction, readings)
             more = [vote for reading in readings for vote in reading.votes]
             found, void = gather(transaction, texts=style, more=more)
-        notes = [note for reading in readings for note in reading.notes]
+            notes = [*pairing.unanswered(transaction), *(note for one in readings for note in one.notes)]
         if void:
             notes.append(f"Left out, since an answer was changed or removed: {count(void, 'vote')}.")
         return ranking.rank(

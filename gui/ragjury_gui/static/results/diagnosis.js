@@ -69,9 +69,9 @@ function listClaims({ system, side, outcome, title }, { call, where }) {
   const pager = h(".row.grow");
   const { dialog } = openDialog([named(system), `: ${title.toLowerCase()}`], list, h("form.row.end", { method: "dialog" }, pager, h("button.button", "Close")));
   dialog.classList.add("wide");
-  const item = ({ query_id, query, text, number, metric }) => {
+  const item = ({ query_id, query, text, number, metric, overruled }) => {
     const href = linkTo("inspect", { query: query_id, system, metric, claim: `${side === "reference" ? "r" : ""}${number}` });
-    return h("li", h("a", { href }, named(text)), h("p.muted.small", named(query || query_id)));
+    return h("li", h("a", { href }, named(text)), overruled && [" ", h("span.tag", overruled)], h("p.muted.small", named(query || query_id)));
   };
   async function turnTo(wanted) {
     try {
