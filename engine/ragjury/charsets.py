@@ -43,6 +43,8 @@ _CANDIDATES = (
 _BLOCK = 64
 _BLOCKS_SEEN = 128
 _STRIDE = 2**16
+# Added to chardet's confidence. One accent in English text is a near tie, and Polish text leads by 0.03.
+_PRIORS = {"cp1252": 0.003}
 _EXCERPT = re.compile(r"[^\r\n]{0,30}[^\0-\x7f][^\r\n]{0,60}")
 
 _chosen: ContextVar[str | None] = ContextVar("encoding", default=None)
@@ -66,7 +68,7 @@ class Decoding:
         return [f'{Path(path).name} was read as {self.title}: "{self.excerpt}".{advice}']
 
     def refusal(self, path: Path | str, line: int) -> InputError:
-        choice = "" if self.encoding.startswith("utf") else ", or name its encoding with --encoding"
+        choice = ", or name its encoding with --encoding" if self.encoding in TITLES or _chosen.get() else ""
         return InputError(
             f"{path}, line {line}: this is not {self.title} text. Save the file as UTF-8{choice}."
         )
@@ -99,12 +101,27 @@ def detect(data: bytes) -> Decoding:
 
     sample = b"".join(islice(_telling_blocks(data), _BLOCKS_SEEN))
     # Between spaces, Italian's "è" is the byte of Russian's commonest word, and would outweigh the rest.
-    found = chardet.detect(sample.replace(b" ", b"_"), include_encodings=_CANDIDATES, compat_names=False)
+    ranked = chardet.detect_all(
+        sample.replace(b" ", b"_"), ignore_threshold=True, include_encodings=_CANDIDATES, compat_names=False
+    )
+    found = max(ranked, key=lambda one: one["confidence"] + _PRIORS.get(one["encoding"] or "", 0))
     encoding = codecs.lookup(found["encoding"] or "utf-8").name
     if not (found["encoding"] or "").startswith("utf"):
-        encoding = _chosen.get() or encoding
+        encoding = _chosen.get() or ("utf-8" if _is_damaged_utf8(sample, encoding) else encoding)
     shown = None if encoding.startswith("utf") else _EXCERPT.search(sample.decode(encoding, "replace"))
     return Decoding(encoding, shown[0].strip() if shown else "")
+
+
+def _is_damaged_utf8(sample: bytes, rival: str) -> bool:
+    """Such a file is refused at its stray byte, since any code page would garble the rest.
+
+    Chinese or Cyrillic bytes often form a character of UTF-8 by chance, but among bytes that do not.
+    Western ones seldom form any.
+    """
+    runs = re.findall(r"[^\0-\x7f]+", sample.decode("utf-8", "replace"))
+    stray = sum(run.count("\ufffd") for run in runs)
+    sound = sum(len(run) for run in runs if len(run) > 5 * run.count("\ufffd"))
+    return sound * (10 if rival == "cp1252" else 1) >= stray
 
 
 def _telling_blocks(data: bytes) -> Iterator[bytes]:

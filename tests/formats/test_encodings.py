@@ -1,5 +1,6 @@
 import gzip
 import json
+from itertools import product
 
 import pytest
 from typer.testing import CliRunner
@@ -31,6 +32,7 @@ def table(folder, text, encoding, filler=0):
         ("Город стоит на реке.", "koi8-r"),
         ("Η πόλη είναι στην Αττική.", "cp1253"),
         ("北京位于中国北部。", "gbk"),
+        ("位于中国", "gbk"),
         ("台北位於台灣北部。", "big5"),
         ("東京は日本の首都です。", "cp932"),
     ],
@@ -78,6 +80,25 @@ def test_a_stray_byte_deep_in_utf_8_is_refused_with_its_line(tmp_path):
     path.write_bytes(("question,answer\n" + "Where?,At the café.\n" * 500).encode() + b"Who?,It\x92s me.\n")
     with pytest.raises(InputError, match=r"sys\.csv, line 502: this is not UTF-8 text"):
         read_answers([path])
+
+
+@pytest.mark.parametrize("text", ["At the café.", "It’s in Zürich — go.", POLISH, "Город.", "北京。"])
+@pytest.mark.parametrize("stray", [b"It\x92s me.", b"Ren\xe9e.", b"\x93Me\x94", b"Cut \xe2\x80"])
+def test_a_stray_byte_in_a_short_utf_8_file_is_refused_with_its_line(tmp_path, text, stray):
+    path = tmp_path / "sys.csv"
+    path.write_bytes(f"question,answer\nWhere?,{text}\nWho?,".encode() + stray + b"\n")
+    for read in (lambda: read_answers([path]), lambda: read_text(path, [])):
+        with pytest.raises(InputError, match=r"sys\.csv, line 3: this is not UTF-8 text"):
+            read()
+
+
+@pytest.mark.parametrize("text", ["Ibáñez wrote it.", "Le château est à vendre.", "La città è antica."])
+def test_one_foreign_phrase_in_english_is_windows_1252_wherever_it_stands(tmp_path, text):
+    rows = ["Who wrote the book?,An old sailor did.\n", "Is parking free?,Only on Sundays.\n", FILLER]
+    for before, after in product(range(8), range(3)):
+        whole = "".join(["question,answer\n", *(rows * 3)[:before], f"Known?,{text}\n", *rows[:after]])
+        (tmp_path / "sys.csv").write_bytes(whole.encode("cp1252"))
+        assert read_text(tmp_path / "sys.csv", []) == whole
 
 
 def test_the_command_line_shows_the_text_and_takes_another_encoding(tmp_path):
