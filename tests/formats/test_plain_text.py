@@ -1,5 +1,8 @@
 """Quotes, commas, bars and list markers that are part of a text."""
 
+import json
+import re
+
 import pytest
 
 from ragjury import InputError
@@ -79,7 +82,7 @@ def test_a_bar_inside_a_passage_does_not_part_it(tmp_path, cell, texts):
     assert [s.text for s in answer.sources] == [s.text for s in claim.evidence] == (texts or [cell])
 
 
-@pytest.mark.parametrize("unanswered", [{"answer": None}, {"answer": float("nan")}, {}])
+@pytest.mark.parametrize("unanswered", [{"answer": None}, {"answer": float("nan")}])
 @pytest.mark.parametrize("ending", ["jsonl", "json", "parquet"])
 def test_a_null_answer_is_an_empty_one(tmp_path, unanswered, ending):
     rows = [{"query": "a?", "answer": "x is y.", "tag": "t"}, {"query": "b?", "tag": "t"} | unanswered]
@@ -87,6 +90,32 @@ def test_a_null_answer_is_an_empty_one(tmp_path, unanswered, ending):
         reading = read_answers([table], system="sys")
         assert [answer.text for answer in reading.answers] == ["x is y.", ""]
         assert any("the answer is empty in 1 of 2 rows" in note for note in reading.notes)
+
+
+@pytest.mark.parametrize("row", [{}, {"query": "b?"}, {"query": "b?", "tag": "t"}])
+def test_a_row_without_the_answers_key_is_refused(tmp_path, row):
+    path = save(tmp_path / "sys.jsonl", [{"query": "a?", "answer": "x is y.", "tag": "t"}, row])
+    with pytest.raises(InputError, match=r'line 2: "answer" is missing. Add it, as null if .* none\.$'):
+        read_answers([path])
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl"])
+def test_a_trace_is_refused_with_flags_that_read_it(tmp_path, ending):
+    trace = {"input": {"question": "When?"}, "output": {"answer": "At nine.", "contexts": ["It opens at 9."]}}
+    row = {name: json.dumps(cell) for name, cell in trace.items()} if ending == "csv" else trace
+    path = save(tmp_path / f"traces.{ending}", [{"name": "rag"} | row])
+    with pytest.raises(InputError) as refusal:
+        read_answers([path])
+    (read,) = read_answers([path], mapping=dict(re.findall(r"--map (\w+)=(\S+)", str(refusal.value)))).answers
+    assert (read.query, read.text, read.sources[0].text) == ("When?", "At nine.", "It opens at 9.")
+
+
+@pytest.mark.parametrize("beside", [{}, {"reference": "Ten."}, {"output": "Ten."}])
+@pytest.mark.parametrize("packed", [list, json.dumps])
+def test_a_conversation_is_refused_as_one(tmp_path, beside, packed):
+    turns = [{"content": "How much?", "type": "human"}, {"content": "Ten.", "type": "ai"}]
+    with pytest.raises(InputError, match='line 1: "user_input" holds a conversation'):
+        read_answers([save(tmp_path / "chat.jsonl", [{"user_input": packed(turns)} | beside])])
 
 
 def test_a_null_prediction_is_an_empty_answer(written):

@@ -2,10 +2,13 @@
 
 import re
 import shlex
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
 from statistics import mean
 from typing import Any
 
+from ragjury.formats.cells import read_cell
 from ragjury.formats.files import Entry
 from ragjury.formats.headers import fold
 
@@ -66,8 +69,9 @@ def cells_of(entries: Sequence[Entry], whole: Collection[str] = ()) -> dict[str,
     cells: dict[str, list[Any]] = {}
 
     def add(name: str, cell: Any, depth: int) -> None:
-        if isinstance(cell, dict) and len(cell) <= _MOST_MEMBERS and depth < _DEEPEST and name not in whole:
-            for key, member in cell.items():
+        held = _unpacked(cell)
+        if isinstance(held, dict) and len(held) <= _MOST_MEMBERS and depth < _DEEPEST and name not in whole:
+            for key, member in held.items():
                 add(f"{name}.{key}", member, depth + 1)
         else:
             cells.setdefault(name, []).extend([] if cell in (None, "") else [cell])
@@ -76,6 +80,32 @@ def cells_of(entries: Sequence[Entry], whole: Collection[str] = ()) -> dict[str,
         for name, cell in entry.value.items():
             add(name, cell, 0)
     return cells
+
+
+def nested(entries: Sequence[Entry], column: str | None) -> bool:
+    """Are most cells of the column objects or conversations, where a text is expected?"""
+    return _mostly(entries, column, lambda cell: isinstance(cell, dict)) or holds_turns(entries, column)
+
+
+def holds_turns(entries: Sequence[Entry], column: str | None) -> bool:
+    return _mostly(entries, column, lambda cell: isinstance(cell, list) and any(map(_is_turn, cell)))
+
+
+def _is_turn(item: Any) -> bool:
+    return isinstance(item, dict) and "content" in item
+
+
+def _mostly(entries: Sequence[Entry], column: str | None, fits: Callable[[Any], bool]) -> bool:
+    cells = list(islice(filter(None, (entry.value.get(column or "") for entry in entries)), _ROWS_SEEN))
+    return 2 * sum(fits(_unpacked(cell)) for cell in cells) > len(cells)
+
+
+def _unpacked(cell: Any) -> Any:
+    """A table holds an object, or a list of them, as text."""
+    if isinstance(cell, str) and cell.lstrip("[ \n").startswith("{"):
+        with suppress(ValueError):
+            return read_cell(cell).value
+    return cell
 
 
 def _by_content(

@@ -121,7 +121,9 @@ def _unwrapped(document: dict[str, Any], expected: Expected) -> list[Any] | None
     ):
         index = dict.fromkeys(key for column in document.values() for key in column)
         return [{name: column.get(key) for name, column in document.items()} for key in index]
-    return by_rows(document)
+    # A lone list of objects is one row's cell, such as a conversation.
+    cells = next(iter(document.values())) if len(document) == 1 else None
+    return None if isinstance(cells, list) and cells and isinstance(cells[0], dict) else by_rows(document)
 
 
 def _is_column(value: Any) -> bool:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from ragjury.formats.ares import has_labels
 from ragjury.formats.files import Entry
+from ragjury.formats.guessing import holds_turns, nested
 from ragjury.formats.headers import fold
 from ragjury.records import InputError
 
@@ -165,7 +166,8 @@ def columns_of(entries: Sequence[Entry]) -> dict[str, str]:
 
 def detect(entries: Sequence[Entry]) -> Layout:
     """The format of a file that no flag describes."""
-    keys = set(columns_of(entries))
+    columns = columns_of(entries)
+    keys = set(columns)
     if entries[0].key is not None and "answer" not in keys and keys & {"article", "prediction"}:
         return MIRAGE_REFERENCES if "article" in keys else MIRAGE_PREDICTIONS
     if named := _run(entries[0], keys) or _bench(entries[0], keys) or _ares(keys):
@@ -180,7 +182,10 @@ def detect(entries: Sequence[Entry]) -> Layout:
         return UNKNOWN
     if tool := next((layout for layout, fits in _TOOLS if fits(keys)), None):
         return tool
-    if keys >= {"input", "output"}:
+    if any(holds_turns(entries, columns.get(name)) for name in FIELDS["query"]):
+        return UNKNOWN
+    # Tracing tools use these names too, for a function's arguments and result.
+    if keys >= {"input", "output"} and not any(nested(entries, columns[key]) for key in ("input", "output")):
         return OLD_PHOENIX if "reference" in keys and keys.isdisjoint(FIELDS["sources"]) else PHOENIX
     return _without_answers(keys, keyed=entries[0].key is not None)
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import Any, TypeVar
 
 from ragjury.formats import deepeval, dialects, extras, layouts
 from ragjury.formats.cells import read_cell
 from ragjury.formats.files import Entry
-from ragjury.formats.guessing import cells_of, flags, guess
+from ragjury.formats.guessing import cells_of, flags, guess, holds_turns, nested
 from ragjury.formats.headers import fold
 from ragjury.formats.json_paths import member, relative
 from ragjury.formats.layouts import Layout
@@ -64,7 +63,10 @@ class Translator:
 
     def guessed(self) -> dict[str, str]:
         """The columns that are read, and a guess for the other fields."""
-        return self.columns | guess(self.entries, self.columns)
+        known = dict(self.columns)
+        if "query" not in self.mapped and nested(self.entries, known.get("query")):
+            del known["query"]
+        return known | guess(self.entries, known)
 
     def refusal(self) -> InputError:
         """Why this file cannot be read as answers."""
@@ -74,9 +76,14 @@ class Translator:
             if rivals
             else 'no row has an "answer", and the columns are not those of a known format'
         )
-        guessed = guess(self.entries, self.columns)
-        example = flags({"answer": guessed.pop("answer", "COLUMN")} | guessed)
+        guessed = {field: name for field, name in self.guessed().items() if self.columns.get(field) != name}
         first = self.entries[0]
+        if holds_turns(self.entries, asked := self.columns.get("query")):
+            return first.error(
+                f'"{asked}" holds a conversation, which cannot be read as it is. Write a row for each reply, '
+                'with the user\'s turn as "query", the reply as "answer", and the earlier turns as "history".'
+            )
+        example = flags({"answer": guessed.pop("answer", "COLUMN")} | guessed)
         return InputError(
             f"{first.path}, {first.unit} {first.line}: {cause}. "
             f"The columns are {quoted(cells_of(self.entries[:50]))}. Say what they hold, as in {example}"
@@ -149,7 +156,7 @@ class Translator:
         if self.layout.answer_optional:
             row.setdefault("answer", "")
         if "answer" in self.columns and not {"answer", "answer_path"} & row.keys():
-            self._refuse_misnamed_answer(entry, rest)
+            self._refuse_absent_answer(entry, rest)
             row["answer"] = [] if self.layout.is_run else ""
             self._blank_answers += 1
         self._reshape(row, rest, entry, base)
@@ -159,22 +166,17 @@ class Translator:
         found.extras = extras.flatten(rest, self._left_out)
         return found
 
-    @cached_property
-    def _beside_answers(self) -> set[str]:
+    def _refuse_absent_answer(self, entry: Entry, rest: Mapping[str, Any]) -> None:
+        """A null or a blank cell is an empty answer. A row without the key is a mistake."""
         column = self.columns["answer"]
-        answered = (entry.value for entry in self.entries if member(entry.value, column) is not None)
-        return {fold(name) for row in answered for name in row}
-
-    def _refuse_misnamed_answer(self, entry: Entry, rest: Mapping[str, Any]) -> None:
-        """A null or absent answer is an empty one, unless a key that answered rows lack stands for it."""
-        column = self.columns["answer"]
-        if entry.tabular or fold(column.partition(".")[0]) in map(fold, entry.value):
+        starts = tuple(fold(name) + step for name in entry.value for step in ".[")
+        if entry.tabular or f"{fold(column)}.".startswith(starts):
             return
-        if strange := [name for name in rest if fold(name) not in self._beside_answers]:
-            raise entry.error(
-                f'"{column}" is missing. Add it, as null if the system gave none, or rename the key that '
-                f"holds it ({', '.join(strange)})."
-            )
+        answered = (other.value for other in self.entries if member(other.value, column) is not None)
+        usual = {fold(name) for row in answered for name in row}
+        strange = ", ".join(name for name in rest if fold(name) not in usual)
+        advice = strange and f", or rename the key that holds it ({strange})"
+        raise entry.error(f'"{column}" is missing. Add it, as null if the system gave none{advice}.')
 
     def _cell(self, field: str, column: str, cell: Any, entry: Entry) -> Any:
         if isinstance(cell, str) and entry.tabular:
