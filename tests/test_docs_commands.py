@@ -72,6 +72,9 @@ def write_answers():
     for name in ("eval/main.jsonl", "out/answers.jsonl"):
         rows = gate_rows(30)
         write_jsonl(Path(name), [row | {"answer": row["sources"][0]["text"], "claims": None} for row in rows])
+    write_jsonl(Path("corrected.jsonl"), answers("main")[:1])
+    table("references.csv", [{"query": "Gate 0?", "reference": "It is red."}])
+    Path("talk.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nHello.\n")
     table("questions.csv", [row | {"id": f"q{n}"} for n, row in enumerate(QUESTIONS[:30])])
     table("results.csv", [{"user_input": "Gate?", "response": "It is red.", "retrieved_contexts": ["Red."]}])
     table("export.xlsx", [{"Prompt": "Gate?", "Reply": "It is red.", "reference": "It is red."}])
@@ -201,6 +204,16 @@ def ragjury(desk, tmp_path, monkeypatch, serve, service, checkers):  # noqa: F81
     return run
 
 
+def prepare(arguments):
+    """Give a command what a reader of its section has, and the page's earlier commands did not leave."""
+    if arguments[:3] == ["labels", "import", "labels.csv"]:
+        # The project's own export would be recognised, and add nothing.
+        pandas.read_csv("labels.csv")[["check_id", "label"]].to_csv("labels.csv", index=False)
+    elif "--fail-if-worse" in arguments and "my-project" in arguments:
+        # A gate rightly fails for a system that was asked other questions.
+        shutil.copytree("scored", "my-project", dirs_exist_ok=True)
+
+
 def hand_back(arguments):
     """Do what happens between two commands: a colleague returns labels for the checks that were packed."""
     if arguments[:2] == ["labels", "pack"] and arguments[2].endswith(".json"):
@@ -220,6 +233,7 @@ def test_a_pages_commands_run(page, ragjury):
             # These open the app, which tests/gui/test_start.py does for real.
             gui._parser().parse_args(arguments)
         elif arguments != ["test"]:
+            prepare(arguments)
             ragjury(arguments)
             hand_back(arguments)
 
