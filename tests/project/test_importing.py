@@ -1,6 +1,9 @@
+import gc
+
 import pytest
 
 from ragjury import InputError
+from ragjury.claims.markers import MarkerReader
 from tests.fakes import write_jsonl
 
 ONE = {"query_id": "q1", "query": "Is it open?", "answer": "The gate is open."}
@@ -119,3 +122,20 @@ def test_nuggets_are_gained_and_never_swapped(load, project):
     assert answer.nuggets and answer.reference and answer.sources
     with pytest.raises(InputError, match="--replace"):
         load({**ONE, "nuggets": ["It is shut."]})
+
+
+def test_an_import_reads_markers_once_and_leaves_the_garbage_collector_as_it_was(load, monkeypatch):
+    usual, seen, markers = gc.get_threshold(), [], MarkerReader.markers
+
+    def watched(reader, text):
+        seen.append(gc.get_threshold()[0])
+        return markers(reader, text)
+
+    monkeypatch.setattr(MarkerReader, "markers", watched)
+    load(FULL | {"answer": "The gate is open [1]."})
+    once = len(seen)
+    load(FULL | {"answer": "The gate is open. It is red [1]. It is old [1]."}, replace=True)
+    assert len(seen) == 2 * once and min(seen) > usual[0]
+    with pytest.raises(InputError):
+        load(FULL)
+    assert gc.get_threshold() == usual

@@ -77,6 +77,7 @@ class MarkerReader:
         self._ordered = list(source_ids)
         self._base = base
         counting = any(self._ordered == [str(n + first) for n in range(len(source_ids))] for first in (0, 1))
+        self.has_read_times = False
         self._ids = (
             {} if counting else {id.casefold(): id for id in source_ids} | {id: id for id in source_ids}
         )
@@ -101,6 +102,7 @@ class MarkerReader:
                 continue
             link = LINK_TARGET.match(text, end) if match["single"] else None
             if not self.source(inside) and (timed := self._read_timed(inside)):
+                self.has_read_times = True
                 yield Marker(start, link.end() if link else end, *timed)
                 continue
             citations = self._read(inside, closes_sentence=not link and bool(_SENTENCE_END.match(after)))

@@ -84,7 +84,7 @@ def parse_text(
 
 def _with_ranges(sentence: Sentence, text: str, reader: MarkerReader) -> Sentence:
     """A source that the sentence also cites with no time counts whole."""
-    if not sentence.citations:
+    if not (sentence.citations and reader.has_read_times):
         return sentence
     markers = list(reader.markers(without_code(text[sentence.start : sentence.end])))
     whole = {id for m in markers for id in m.citations if all(id != named for named, _, _ in m.ranges)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from ragjury.formats.files import Entry
@@ -20,6 +21,12 @@ class Topic:
 
 def text_id(query: str, history: Sequence[tuple[str, str]]) -> str:
     """The id of a query that came without one."""
+    return _text_id(query, tuple(history))
+
+
+# An import asks for each id several times.
+@lru_cache(maxsize=2**17)
+def _text_id(query: str, history: tuple[tuple[str, str], ...]) -> str:
     return "q-" + digest(" ".join(query.split()), history)[:10]
 
 

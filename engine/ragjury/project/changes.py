@@ -47,7 +47,9 @@ def apply_import(transaction: Transaction, changes: Changes) -> None:
 def note_change(changes: Changes, id: int, old: Answer, new: Answer) -> None:
     if new is old:
         return
-    if replace(new, extras=old.extras) != old:
+    if new.text != old.text:
+        changes.successors[id] = new
+    elif replace(new, extras=old.extras) != old:
         changes.successors[id] = new
         if replace(new, extras=old.extras, reference=old.reference, nuggets=old.nuggets) == old:
             changes.alike.add(id)

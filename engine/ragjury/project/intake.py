@@ -1,9 +1,10 @@
 """The part of the facade that takes answers in, and drops them."""
 
 import dataclasses
+import gc
 from collections import Counter
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 
 from ragjury.annotation.exchange import store_labels
 from ragjury.charsets import text_encoding
@@ -20,8 +21,23 @@ from ragjury.scoring import succession
 from ragjury.store import answers, runs
 from ragjury.store import sources as stored_sources
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """An import keeps what it builds, so searching that for garbage again and again only takes time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        if usual[0] != _OBJECTS_BETWEEN_COLLECTIONS:  # Else an import in another thread restores it.
+            gc.set_threshold(*usual)
+
 
 class Intake(Folder):
+    @_rare_collections()
     def import_files(
         self,
         *files: Table,

@@ -59,11 +59,14 @@ def replaced(old: Answer, new: Answer) -> Answer:
     """The new row holds whole. What is known of its query stays, as do the sources that it only names."""
     if not _same_question(old, new):
         return new
-    return replace(_completed(with_known_content(old, new), old, new), extras=new.extras)
+    whole = _completed(with_known_content(old, new), old, new)
+    return whole if whole.extras == new.extras else replace(whole, extras=new.extras)
 
 
 def with_known_content(old: Answer, new: Answer) -> Answer:
     """A source that comes without its content, or a recording without its subtitles, keeps what it had."""
+    if not any(source.problem or source.media for source in new.sources or ()):
+        return new
     held = {(source.id, source.path or source.id): source for source in old.sources or ()}
     held = {(source.id, source.id): source for source in old.sources or ()} | held
 

@@ -3,10 +3,12 @@
 import hashlib
 import json
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), sort_keys=True)
+
 
 def digest(*parts: object) -> str:
     """Return a 128-bit id for JSON-serialisable parts."""
-    return digest_bytes(json.dumps(parts, separators=(",", ":"), sort_keys=True).encode())
+    return digest_bytes(_ENCODER.encode(parts).encode())
 
 
 def digest_bytes(data: bytes) -> str:

@@ -12,6 +12,7 @@ from ragjury.store import codec, plans, sources
 from ragjury.store.database import Transaction
 
 _PLACE = "coalesce(place, id)"
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,8 +197,8 @@ def _pack(answer: Answer) -> dict[str, object]:
         "ingredients": ",".join(sorted(heading.ingredients)),
         "dangling": heading.dangling,
         "incomplete": answer.incomplete,
-        "extras": json.dumps(answer.extras, ensure_ascii=False),
-        "body": json.dumps(body, ensure_ascii=False),
+        "extras": _as_json(answer.extras),
+        "body": _as_json(body),
     }
 
 
@@ -235,7 +236,7 @@ def _reference(body: dict[str, Any] | None) -> Reference | None:
 
 
 def _pairs(extras: str) -> tuple[tuple[str, str], ...]:
-    return tuple((column, value) for column, value in json.loads(extras))
+    return () if extras == "[]" else tuple((column, value) for column, value in json.loads(extras))
 
 
 def _name(source: Source) -> dict[str, str | None]:
