@@ -51,6 +51,17 @@ def test_a_refusal_ranks_between_a_wrong_answer_and_a_right_one(run, tmp_path):
     assert [row["passed"] for row in data["gates"]] == [True, False, True]
     assert data["comparisons"][1]["headline"] == "invents answers poorly on Faithfulness where main refuses"
     assert data["gates"][1]["queries"] == ["q6", "q7", "q8", "q9"]
+    data = run("--baseline main --system invents --json", project).data
+    assert data["standing"]["headline"] == data["comparisons"][0]["headline"]
+
+
+def test_an_answer_is_lost_even_if_its_query_has_no_reference(tmp_path):
+    rows = [*whole(4), *(row | {"reference": None, "reference_claims": None} for row in whole(8)[4:])]
+    empty = [*rows[:4], *(row | {"answer": "", "claims": []} for row in rows[4:])]
+    project = scored(tmp_path, {"main": rows, "same": rows, "missing": rows[:4], "empty": empty}, "info_f1")
+    for flags in ({"fail_under": ["info_f1=0.3"]}, {"fail_if_worse": ["info_f1"]}):
+        found = outcomes(project, baseline="main", **flags)
+        assert found == {"same": "passed", "missing": "cannot_tell", "empty": "cannot_tell"}
 
 
 def test_a_refusal_is_right_where_the_reference_refuses(tmp_path):

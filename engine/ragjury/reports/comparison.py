@@ -7,7 +7,7 @@ from ragjury.records.wording import count
 from ragjury.reports.changes import ChangedClaim, Statements
 from ragjury.reports.contrast import Contrast
 from ragjury.reports.losses import Loss, Mark
-from ragjury.reports.phrases import FALLS, level, rests_on, title_of
+from ragjury.reports.phrases import FALLS, answers_poorly, level, rests_on, title_of
 from ragjury.reports.texts import named_query, naming, signed
 from ragjury.scoring.results import Difference
 from ragjury.stats.paired import TIE
@@ -132,7 +132,7 @@ def conclusion(contrast: Contrast) -> tuple[Kind, str, str]:
         return "lost", f"{system} {shortfall.brief} against {baseline} on {title}", ""
     if poor := contrast.invented:
         named = naming((named_query(heading.query_id, heading.query) for heading in poor), len(poor))
-        headline = f"{system} answers poorly on {title} where {baseline} refuses"
+        headline = answers_poorly(system, baseline, contrast.marks.metric.name)
         return "unsure", headline, f"That leaves out the poor answers: {named}."
     if doubt := contrast.doubt:
         return "unsure", incomparable, f"The reason is that {doubt}"

@@ -56,6 +56,7 @@ class Contrast:
             known = [mark.heading.query for mark in self.theirs.values()]
             known += (gap.query for gap in marks.view.gaps(self.baseline))
             gaps = marks.unanswered(self.system, set(map(query_key, known)))
+        gaps += marks.dropped(self.system, [self.baseline])
         return Shortfall(self.system, [*losses, *gaps], len(expected) + len(gaps))
 
     @cached_property

@@ -80,8 +80,8 @@ def fail_under(marks: Marks, report: Report, condition: Condition, system: str, 
     score = score_of(report, system, metric)
     value, basis = (score.value, score.basis) if score else (None, None)
     others = [baseline] if baseline and baseline != system else marks.peers(system)
-    theirs, excused = marks.together([baseline] if baseline else others), marks.excused(system, others)
-    shortfall, floor = marks.record(score, system, theirs, excused)
+    excused = marks.excused(system, others)
+    shortfall, floor = marks.record(score, system, [baseline] if baseline else others, excused)
     lost = [loss.query_id for loss in shortfall.losses]
 
     def gate(outcome: Outcome, message: str, queries: Iterable[str] = ()) -> Gate:

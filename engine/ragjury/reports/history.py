@@ -44,7 +44,7 @@ def run_scores(view: View, report: Report, systems: Collection[str]) -> tuple[Ru
         if marks is None or marks.metric.name != score.metric:
             marks = Marks(view, ALL_METRICS[score.metric])
         right = marks.excused(score.system)
-        shortfall, floor = marks.record(score, score.system, {}, right)
+        shortfall, floor = marks.record(score, score.system, (), right)
         lost = shortfall.queries - len(right) - sum(m.reason is None for m in marks.of(score.system).values())
         members = {member.name: getattr(score, member.name) for member in fields(score)}
         own = RunScore(**members, lost=lost, answered_value=score.value)

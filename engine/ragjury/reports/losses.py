@@ -113,6 +113,7 @@ class Marks:
         self.view, self.metric = view, metric
         self._columns: dict[tuple[str, bool], Column] = {}
         self._marks: dict[tuple[str, bool], dict[str, Mark]] = {}
+        self._together: dict[tuple[str, ...], dict[str, Mark]] = {}
         self._right: dict[str, set[str]] = {}
 
     def is_labelled(self, system: str) -> bool:
@@ -181,12 +182,30 @@ class Marks:
             if not besides or query_key(gap.query) not in besides
         ]
 
+    def dropped(self, system: str, others: Sequence[str]) -> list[Loss]:
+        """Its missing and empty answers to those queries of the `others` that the metric is not about."""
+        sheet, pair = self.view.sheet, self.view.sheet.pairs.of
+        partly = [name for name in others if len(self.of(name)) < len(sheet.systems.get(name, ()))]
+        if not partly or system in self.view.scope.lineage.runs:  # A run's are among its `unanswered`.
+            return []
+        own = {pair(h): sheet.contents[h.id].empty for h in sheet.systems.get(system, ())}
+        theirs = {
+            pair(h): h for name in partly for h in sheet.systems[name] if not sheet.contents[h.id].empty
+        }
+        marked = self.of(system).keys() | self.together(others).keys()
+        return [
+            Loss.of(heading.query_id, heading.query, "empty" if query in own else "missing")
+            for query, heading in theirs.items()
+            if own.get(query, True) and query not in marked
+        ]
+
     def together(self, systems: Iterable[str]) -> dict[str, Mark]:
         """A mark for each query of these systems: that of one which answered it, if any did."""
-        found: dict[str, Mark] = {}
-        for system in systems:
-            found |= {q: mark for q, mark in self.of(system).items() if mark.answered or q not in found}
-        return found
+        if (names := tuple(systems)) not in self._together:
+            found = self._together[names] = {}
+            for system in names:
+                found |= {q: mark for q, mark in self.of(system).items() if mark.answered or q not in found}
+        return self._together[names]
 
     def peers(self, system: str) -> list[str]:
         """The other systems that were asked any of its queries. The rest serve another purpose."""
@@ -210,17 +229,17 @@ class Marks:
         return [own[query] for query in right] + (shared if 2 * len(shared) <= len(own) - len(right) else [])
 
     def record(
-        self, score: Score | None, system: str, theirs: dict[str, Mark], excused: Sequence[Mark] = ()
+        self, score: Score | None, system: str, others: Sequence[str], excused: Sequence[Mark] = ()
     ) -> tuple[Shortfall, float]:
-        """What a system lost of its own queries and of `theirs`, and the floor of its score.
+        """What a system lost of its own queries and of those of the `others`, and the floor of its score.
 
         The floor leaves out those of the `excused` answers that the score leaves out.
         """
-        own = self.of(system)
+        own, theirs = self.of(system), self.together(others)
         is_run = system in self.view.scope.lineage.runs  # It was not asked other systems' questions.
         expected = own | {query: mark for query, mark in theirs.items() if query in own or not is_run}
         losses = self.losses(system, own, expected.items())
-        gaps = self.unanswered(system)
+        gaps = self.unanswered(system) + self.dropped(system, others)
         total = len(expected) + len(gaps)
         counted = total - sum(mark.value is None for mark in excused)
         floor = self.mean(list(own.values()), counted, total - len(excused))

@@ -106,3 +106,7 @@ def _some(chosen: set[str], names: list[str]) -> str:
     if len(others) < len(chosen) - 1:
         return f"all but {listing(others)}" if others else ""
     return listing([name for name in names if name in chosen]) if others else ""
+
+
+def answers_poorly(system: str, baseline: str, metric: str) -> str:
+    return f"{system} answers poorly on {title_of(metric)} where {baseline} refuses"

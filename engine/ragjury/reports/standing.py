@@ -7,7 +7,7 @@ from ragjury.metrics import ALL_METRICS
 from ragjury.records.wording import count
 from ragjury.reports.contrast import Contrast
 from ragjury.reports.losses import Marks
-from ragjury.reports.phrases import BASES, FALLS, level, ranking, rests_on, title_of
+from ragjury.reports.phrases import BASES, FALLS, answers_poorly, level, ranking, rests_on, title_of
 from ragjury.reports.view import View
 from ragjury.scoring.results import Report, Score
 from ragjury.stats.paired import TIE
@@ -64,9 +64,7 @@ def standing_on(view: View, report: Report, metric: str | None) -> Standing:
         ahead = f"is ahead on {title}" if len(ranked) > 1 else f"scores {ranked[0].value:.3f} on {title}"
         detail = "Scoring is not finished, so no difference is called real yet."
         return Standing(metric, "unfinished", f"So far, {leader} {ahead}", detail, leader)
-    peers = {name: frozenset([name, *marks.peers(name)]) for name in systems}
-    asked = {own: marks.together(name for name in systems if name in own) for own in set(peers.values())}
-    shortfalls = {name: marks.record(None, name, asked[peers[name]])[0] for name in systems}
+    shortfalls = {name: marks.record(None, name, sorted([name, *marks.peers(name)]))[0] for name in systems}
     found = _among(marks, report, ranked) if len(ranked) > 1 else _alone(ranked[0], report.confidence)
     if (own := shortfalls[leader]).excessive and found.standing in ("alone", "real", "consistent"):
         found = replace(found, headline=f"{found.headline}, but it {own.brief}")
@@ -122,6 +120,9 @@ def _over(marks: Marks, report: Report, best: Score, second: Score) -> Standing:
             return said(
                 "consistent", f"{leader} leads on {title}, too consistently for chance", FALLS[behind.fall]
             )
+    for one in (ahead, behind):
+        if one.invented:
+            return said("lost", answers_poorly(one.system, one.baseline, best.metric))
     for one in (ahead, behind):
         if one.shortfall.excessive:
             return said("lost", f"{one.system} {one.shortfall.brief} against {one.baseline} on {title}")
