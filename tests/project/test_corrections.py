@@ -327,3 +327,9 @@ def test_an_edit_names_the_other_systems_that_it_changes(load, project):
     for name, row in [("sys", GATE), ("twin", GATE), ("other", FIXED)]:
         load(row, name=name)
     assert project.labels.claims_shared_with("sys", "gate", "prediction") == [("twin", "gate")]
+
+
+def test_an_unknown_side_does_not_edit_the_reference(load, project):
+    load({"query_id": "q1", "query": "Gate?", "answer": "The gate is red.", "reference": "The gate is red."})
+    with pytest.raises(InputError, match='The side is "prediction"'):
+        project.labels.edit_claim("sys", "q1", "answer", "The gate is red.", [])

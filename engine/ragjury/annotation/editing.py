@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, get_args
 
 from ragjury.metrics import ALL_METRICS, parts_of
 from ragjury.records import InputError
@@ -58,6 +58,8 @@ def _sharing(
     transaction: Transaction, system: str, query_id: str, side: Side
 ) -> tuple[str, dict[int, tuple[str, str]]]:
     """The key of the claims, and the answers that use them: equal texts on one query share theirs."""
+    if side not in get_args(Side):
+        raise InputError(f'The side is "prediction", for the answer, or "reference", and not "{side}".')
     headings = answers.headings(transaction)
     own = next((h for h in headings if (h.system, h.query_id) == (system, query_id)), None)
     if own is None:
