@@ -30,7 +30,7 @@ def main() -> None:
     for count, size in _SIZES:
         judge = load_judge()
         judge.judge([support_check("It is loaded.", ["It is loaded."])])
-        judge.embedder.embed(["It is loaded."])  # type: ignore[attr-defined]
+        judge.embedder.embed(["It is loaded."])  # type: ignore[union-attr]
         books = [filler[i * size : (i + 1) * size].split("\n\n") for i in range(count)]
         for i, text in enumerate(hidden):
             book = books[i % count]

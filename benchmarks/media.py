@@ -19,7 +19,7 @@ from scipy.stats import binomtest
 
 import ragjury
 from judge_training.files import DATA
-from ragjury.judges import Judge, load_judge, with_media
+from ragjury.judges import Judge, load_judge
 from ragjury.scoring.verification import ClaimVerdict
 
 TARGETS = {"speech": 0.90, "ocr": 0.90, "frame": 0.75}
@@ -139,7 +139,7 @@ def main(judge: Judge | None = None) -> None:
     parser.add_argument("--whisper", help="another speech model")
     parser.add_argument("--errors", action="store_true", help="list the claims judged wrongly")
     options = parser.parse_args()
-    data, judge, began = options.data.resolve(), with_media(judge or load_judge()), time.perf_counter()
+    data, judge, began = options.data.resolve(), load_judge(judge), time.perf_counter()
     chosen = [e for e in examples(data, options.dev) if e.modality in (options.parts or [e.modality])]
     if chosen:
         rows = [{"claim": e.claim, "evidence": [{"path": str(e.file)}]} for e in chosen]

@@ -22,11 +22,11 @@ from judge_training.excerpts import excerpt
 from judge_training.files import DATA
 from judge_training.wikivideo import wikivideo
 from ragjury.judges import catalog, load_judge
+from ragjury.judges.base import BATCH_SIZE
 from ragjury.models import Checkpoint, Pair, PairClassifier, understand_labels
 from ragjury.models.devices import PRECISION_VARIABLE, choose_precision, import_torch
 from ragjury.models.hub import quieten_libraries
-from ragjury.scoring.judging import BATCH_SIZE
-from ragjury.scoring.paging import batches
+from ragjury.records.batches import batches
 
 _AVX2 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
 _PREMISE = 700

@@ -25,11 +25,11 @@ from judge_training.files import DATA
 from ragjury import Project
 from ragjury.cli.console import progress_display
 from ragjury.judges import Judge, load_judge
+from ragjury.judges.base import ask_directly
 from ragjury.judges.criterion_model import CriterionModel
 from ragjury.judges.trained import TrainedJudge
 from ragjury.models import Checkpoint
 from ragjury.records import Criterion
-from ragjury.scoring.judging import decide
 
 Floats = NDArray[np.float64]
 
@@ -81,10 +81,10 @@ def compare(project: Project, given: argparse.Namespace) -> None:
         own.criterion: CriterionModel(Checkpoint(own.settings.base, own.settings.revision))
         for own in state.judges
     }
-    judges: dict[str, Judge] = {"trained": trained, "default": trained.deputy}
+    judges: dict[str, Judge] = {"trained": trained, "default": trained.base}
     # A base with no head of its own, such as the paper's, is no judge until it is trained.
     if all(_has_head(model.checkpoint) for model in bases.values()):
-        judges["its base"] = TrainedJudge(bases, trained.deputy)
+        judges["its base"] = TrainedJudge(bases, trained.base)
     print("| Set | Judge | AUC | Balanced accuracy | Trained's lead in AUC | In balanced accuracy | s |")
     print("|---" * 7 + "|")
     for title, criterion, rows in sets("development" if given.development else "reported", given):
@@ -123,7 +123,7 @@ def measure(
     verdicts, seconds = {}, {}
     for name, judge in judges.items():
         began = time.perf_counter()
-        verdicts[name] = decide(judge, [row.triple.check(criterion) for row in rows])
+        verdicts[name] = ask_directly(judge, [row.triple.check(criterion) for row in rows])
         seconds[name] = time.perf_counter() - began
     kept = [i for i in range(len(rows)) if all(own[i].status == "ok" for own in verdicts.values())]
     labels = np.array([rows[i].triple.labels[criterion] for i in kept])

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ragjury.judges.base import ModelJudge
 from ragjury.models.encoder import Tokens
 from ragjury.records import Segment, Verdict
 
@@ -30,14 +31,14 @@ class WordEncoder:
         return Tokens(vectors, np.ones(len(places), bool))
 
 
-class OverlapJudge:
+class OverlapJudge(ModelJudge):
     """Supports a claim when the evidence holds at least `threshold` of its words.
 
     It fails on claims that contain `fail_on`, and remembers every check that it was asked. A text is
     relevant to a query if it has half of the query's words, and any line of a nugget will do.
     """
 
-    encoder = WordEncoder()
+    signature = embedder = None
 
     def __init__(self, signature="overlap", threshold=1.0, fail_on=None):
         self.signature = signature

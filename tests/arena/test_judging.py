@@ -295,7 +295,7 @@ def test_a_real_model_votes_in_both_orders(project, load, monkeypatch):
     summary = project.arena.judge()
     (verdict,) = verdicts(project)
     assert summary.judged == 1 and set(verdict.orders) <= {0, 0.5, 1}
-    assert verdict.probability == sum(verdict.orders) / 2 and judge.usage.input_tokens > 600
+    assert verdict.probability == sum(verdict.orders) / 2 and judge.chat.usage.input_tokens > 600
 
 
 def test_the_system_that_gives_the_references_is_said_to_be_favoured(run, project, serve, tmp_path):

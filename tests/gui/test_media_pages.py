@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from ragjury.media import indexing
 from ragjury.records import Index, Segment, Verdict
-from ragjury.scoring import judging
 from tests.clips import card, write_clip, write_subtitles
 from tests.fakes import write_jsonl
 from tests.gui.samples import add_files, button, go_to, region
@@ -164,7 +163,7 @@ def test_a_conflict_is_flagged_and_links_to_the_other_moment(
             shown = Segment(digest, "Ferry: 3 pm", 9, 11, "ocr")
             return Verdict(id, "ok", True, 0.9, (said,), modalities=("speech",), conflict=(shown,))
 
-    monkeypatch.setattr(judging, "with_media", lambda _: Torn())
+    judge.judge_any_evidence = Torn().judge
     load(row(ferry(tmp_path / "clip.mp4"), "The ferry leaves at noon."))
     project.score(judge=judge)
     page.goto(serve() + "/results")

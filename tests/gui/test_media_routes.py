@@ -8,7 +8,6 @@ import pytest
 
 from ragjury.media import indexing
 from ragjury.records import Index, Progress, Segment, Verdict
-from ragjury.scoring import judging
 from ragjury_gui import media, workspace
 from ragjury_gui.access import Logins
 from ragjury_gui.network import listen
@@ -24,8 +23,7 @@ def site(open_workspace, project, load, judge, tmp_path, cleanup, monkeypatch):
 
     monkeypatch.setattr(indexing, "look", lambda *_: Index((Segment("", "", 0, 2, "frame"),)))
     # A frame among the evidence would load the real vision model.
-    agreeing = SimpleNamespace(judge=lambda checks: [Verdict(check.id, "ok", True, 0.9) for check in checks])
-    monkeypatch.setattr(judging, "with_media", lambda _: agreeing)
+    judge.judge_any_evidence = lambda checks: [Verdict(check.id, "ok", True, 0.9) for check in checks]
     files = {}
     for system, colour in (("first", "red"), ("second", "blue")):
         files[system] = write_clip(tmp_path / f"secret-{system}.mp4", 2, [colour])

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ragjury import InputError
-from ragjury.judges import load_judge, with_media
+from ragjury.judges import load_judge
 from ragjury.judges.classifier import ClassifierJudge
 from ragjury.judges.compound import resolve
 from ragjury.judges.faithfulness import all_hold
@@ -70,7 +70,7 @@ def test_media_are_heard_as_a_whole_and_then_seen_claim_by_claim(monkeypatch):
     answers = ("The dog barks.", "The dog barks. The cat is black.", "The dog barks. The cat is white.")
     checks = [criterion_check(FAITHFUL, "Who?", answer, [clip]) for answer in answers]
     checks.append(criterion_check(CONTEXT, "Which dog barks?", "", [clip]))
-    verdicts = with_media(SeeingJudge()).judge(checks)
+    verdicts = SeeingJudge().judge_any_evidence(checks)
     assert [v.modalities for v in verdicts] == [("speech",), ("speech", "frame"), (), ("speech",)]
     assert (verdicts[0].segments[0].start, verdicts[2].supported) == (1, False)
 

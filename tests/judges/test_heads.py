@@ -2,8 +2,6 @@
 
 import pytest
 
-from ragjury.judges import with_media
-from ragjury.judges.adapted import AdaptedJudge
 from ragjury.judges.default import DefaultJudge
 from ragjury.judges.heads import FEATURES, features_of
 from ragjury.records import Check, Segment, Source
@@ -23,7 +21,7 @@ def judge(lenient=False):
 
 
 def features(asked, lenient=False):
-    (verdict,) = with_media(judge(lenient)).judge([asked])
+    (verdict,) = judge(lenient).judge_any_evidence([asked])
     return verdict, dict(zip(FEATURES, features_of(asked, verdict), strict=True))
 
 
@@ -40,8 +38,3 @@ def test_a_cell_counts_with_its_row_and_column(table):
 )
 def test_a_mere_lack_of_support_is_no_objection(claim, objection):
     assert features(check(claim, "The fee is 5 euros."))[1]["gave_objection"] == objection
-
-
-def test_an_adapted_judge_takes_the_batches_of_its_base():
-    base = judge()
-    assert AdaptedJudge(base, "default", {}).batches is base.batches

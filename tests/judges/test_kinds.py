@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from ragjury.judges import with_media
 from ragjury.judges.classifier import ClassifierJudge
 from ragjury.judges.compound import citation_check, resolve
 from ragjury.judges.media import MediaJudge
@@ -58,7 +57,7 @@ def test_compound_checks_follow_their_formulas_through_failures(alone, rest):
 def test_any_judge_answers_a_compound_check_on_media():
     talk, note = source(said(1, 2, "Dogs bark.")), Source.from_text("note", "Cats purr.")
     whole = Check.support("Dogs bark.", [talk, note], "together")
-    verdicts = with_media(SeeingJudge()).judge([citation_check(whole, talk), citation_check(whole, note)])
+    verdicts = SeeingJudge().judge_any_evidence([citation_check(whole, talk), citation_check(whole, note)])
     assert [(v.supported, v.modalities) for v in verdicts] == [(True, ("speech",)), (False, ())]
 
 
@@ -90,6 +89,6 @@ def test_media_are_relevant_by_their_words_or_else_by_descriptions_of_their_fram
     ]
     assert (found[1].segments[0].start, found[1].segments[0].source) == (3, clip.digest)
     assert (
-        ask(with_media(SeeingJudge()), "source_relevance", "Cats?", source(shown(0, 3, "crash"))).status
+        ask(MediaJudge(SeeingJudge()), "source_relevance", "Cats?", source(shown(0, 3, "crash"))).status
         == "failed"
     )

@@ -1,14 +1,15 @@
-"""What `with_media` does around a text judge and a picture model."""
+"""What `MediaJudge` does around a text judge and a picture model."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from ragjury.judges import frames, media_method, with_media
+from ragjury.judges import frames, media_method
 from ragjury.judges import media as media_judge
 from ragjury.judges.classifier import ClassifierJudge
 from ragjury.judges.default import DefaultJudge
+from ragjury.judges.media import MediaJudge
 from ragjury.judges.protocol import Sight
 from ragjury.judges.user_turns import with_user
 from ragjury.media import pictures
@@ -40,7 +41,9 @@ class Chooser:
 
 def ask(claim, *evidence, rule="together", judge=None):
     check = Check.support(claim, evidence, rule)
-    (verdict,) = with_media(judge or SeeingJudge()).judge([check])
+    (verdict,) = (judge if isinstance(judge, MediaJudge) else MediaJudge(judge or SeeingJudge())).judge(
+        [check]
+    )
     assert verdict.check_id == check.id
     assert {s.source for s in (*verdict.segments, *verdict.conflict)} <= {s.digest for s in evidence}
     return verdict
@@ -52,11 +55,10 @@ def test_text_passes_through_untouched_and_in_order():
         Check.support(c, [Source.from_text("a", "Cats purr.")], "any") for c in ("Cats purr.", "No.")
     )
     heard = Check.support("Dogs bark.", [source(said(1, 2, "Dogs bark."))], "any")
-    verdicts = with_media(inner).judge([first, heard, last])
+    verdicts = inner.judge_any_evidence([first, heard, last])
     assert inner.asked[:2] == [first, last]
     assert verdicts[::2] == OverlapJudge().judge([first, last])
     assert verdicts[1].modalities == ("speech",)
-    assert with_media(with_media(inner)).signature == inner.signature
 
 
 def test_the_method_names_the_frame_chooser(monkeypatch):
@@ -214,7 +216,7 @@ def test_a_picture_does_not_rescue_a_near_miss_of_the_words():
 def test_a_failed_picture_fails_its_own_check_unless_words_settle_it(scene, cause):
     broken = source(shown(0, 5, scene), said(1, 2, "Dogs bark."))
     asked = [("Cats purr.", broken), ("Dogs bark.", broken), ("Cats purr.", source(shown(0, 5, "cats purr")))]
-    verdicts = with_media(SeeingJudge()).judge([Check.support(c, [s], "any") for c, s in asked])
+    verdicts = SeeingJudge().judge_any_evidence([Check.support(c, [s], "any") for c, s in asked])
     assert [(v.status, v.supported) for v in verdicts] == [("failed", None), ("ok", True), ("ok", True)]
     assert cause in verdicts[0].detail
 

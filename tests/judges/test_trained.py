@@ -2,7 +2,6 @@
 
 import pytest
 
-from ragjury.judges import with_media
 from ragjury.judges.criterion_model import CriterionModel, inputs_of
 from ragjury.judges.trained import TrainedJudge
 from ragjury.models import Reading, find_checkpoint
@@ -32,9 +31,9 @@ def model(tmp_path_factory):
 
 
 def trained(model, criteria=CRITERIA, deputy=None):
-    judge = TrainedJudge(dict.fromkeys(criteria, model), deputy or OverlapJudge())
-    judge.embedder = TopicEmbedder()
-    return judge
+    deputy = deputy or OverlapJudge()
+    deputy.embedder = TopicEmbedder()
+    return TrainedJudge(dict.fromkeys(criteria, model), deputy)
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
@@ -74,8 +73,8 @@ def test_a_follow_up_is_also_read_after_the_question_before_it(model):
 def test_a_recording_is_judged_by_its_words_and_the_moment_is_given(model, criterion):
     recording = source(said(0, 4, "Good evening to everyone."), said(30, 34, FACT), kind="audio")
     judge = trained(model, deputy=SeeingJudge())
-    (verdict,) = with_media(judge).judge([criterion_check(criterion, QUERY, FACT, [recording])])
-    assert verdict.supported and 30 <= verdict.segments[0].start < 34 and not judge.deputy.asked
+    (verdict,) = judge.judge([criterion_check(criterion, QUERY, FACT, [recording])])
+    assert verdict.supported and 30 <= verdict.segments[0].start < 34 and not judge.base.asked
 
 
 def test_a_failure_stays_with_its_check(model, monkeypatch):

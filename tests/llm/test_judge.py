@@ -39,7 +39,7 @@ def test_a_verdict_has_a_reason_segments_and_a_probability(serve):
     server = serve()
     judge = load_judge(server.spec)
     asked = checks("It opened in 1889.", "It is made of wood.")
-    estimate = judge.estimate(asked)
+    estimate = judge.cost(asked)
     assert server.calls == []
     yes, no = judge.judge(asked)
     assert (yes.supported, yes.probability) == (True, pytest.approx(0.9))
@@ -49,8 +49,8 @@ def test_a_verdict_has_a_reason_segments_and_a_probability(serve):
         pytest.approx(0.1),
         "The evidence lacks: wood.",
     )
-    assert estimate.requests == judge.usage.requests == 1
-    assert estimate.input_tokens == pytest.approx(judge.usage.input_tokens, rel=0.25)
+    assert estimate.requests == judge.chat.usage.requests == 1
+    assert estimate.input_tokens == pytest.approx(judge.chat.usage.input_tokens, rel=0.25)
 
 
 def test_without_log_probabilities_a_verdict_is_certain(serve):
@@ -80,7 +80,7 @@ def test_compound_checks_are_asked_as_their_parts(serve):
     asked.append(Check.of("each_source", both.claim, both.evidence, "together"))
     judge = load_judge(serve().spec)
     assert [verdict.supported for verdict in judge.judge(asked)] == [True, False, False]
-    assert judge.estimate(asked).requests == 3
+    assert judge.cost(asked).requests == 3
 
 
 def test_nothing_is_asked_without_a_claim_or_evidence(serve):
@@ -300,7 +300,7 @@ def test_a_cascade_refers_only_what_is_unsure_and_says_who_decided(serve):
             ]
 
     server = serve(lambda call: "Hm." if "Poison." in call.prompt else None)
-    cascade = Cascade(Local(), load_judge(server.spec))
+    cascade = Cascade(load_judge(Local()), load_judge(server.spec))
     verdicts = cascade.judge(checks("Sure.", "Never.", "Iron.", "Paris.", "Poison."))
     assert [(v.supported, v.detail.partition(". ")[0].rstrip(".")) for v in verdicts] == [
         (True, "Decided by the local judge"),
@@ -310,7 +310,7 @@ def test_a_cascade_refers_only_what_is_unsure_and_says_who_decided(serve):
         (None, "The LLM failed; the local judge was unsure (60%)"),
     ]
     assert {claim for call in server.calls for claim in call.items.values()} == {"Iron.", "Paris.", "Poison."}
-    assert cascade.usage.requests == len(server.calls) and cascade.signature.endswith("local")
+    assert cascade.chat.usage.requests == len(server.calls) and cascade.signature.endswith("local")
 
 
 def test_500_checks_against_a_server_that_fails_a_third_of_its_replies(serve, project, load):

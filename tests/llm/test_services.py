@@ -115,7 +115,7 @@ def test_thinking_that_shows_only_in_the_total_is_counted_and_given_room(serve, 
     spent = []
     judge = load_judge(serve(script).spec)
     assert judge.judge([CHECK])[0].supported
-    assert judge.usage.output_tokens == sum(spent)
+    assert judge.chat.usage.output_tokens == sum(spent)
 
 
 def test_a_reasoning_model_that_refuses_a_small_limit_gets_a_larger_one(serve):

@@ -5,7 +5,7 @@ import json
 import pytest
 from PIL import Image
 
-from ragjury.judges import load_judge, with_media
+from ragjury.judges import load_judge
 from ragjury.judges.protocol import Sight
 from ragjury.judges.viewer import LocalViewer
 from ragjury.records import Check, Index, Media, Segment, Source
@@ -39,15 +39,15 @@ def test_a_model_that_takes_images_is_shown_the_picture(serve, photo):
     server = serve()
     judge = load_judge(server.spec)
     asked = [Check.support("A dog sits on a bench.", [photo], "any")]
-    assert judge.estimate(asked).input_tokens > 500
-    [verdict] = with_media(judge).judge(asked)
+    assert judge.cost(asked).input_tokens > 500
+    [verdict] = judge.judge_any_evidence(asked)
     assert (verdict.supported, verdict.modalities) == (True, ("frame",))
     assert server.calls[-1].images[0].startswith("data:image/jpeg;base64,")
 
 
 def test_a_picture_that_gets_no_verdict_fails_its_check(serve, photo):
     judge = load_judge(serve(lambda call: "Nice!" if call.items else None).spec)
-    [verdict] = with_media(judge).judge([Check.support("A dog sits on a bench.", [photo], "any")])
+    [verdict] = judge.judge_any_evidence([Check.support("A dog sits on a bench.", [photo], "any")])
     assert verdict.status == "failed" and "Nice!" in verdict.detail
 
 
@@ -82,5 +82,5 @@ def test_relevance_of_a_picture_goes_to_the_local_model_if_the_llm_cannot_see(se
     monkeypatch.setattr(LocalViewer, "describe", lambda self, frames: ["A sleeping dog."] * len(frames))
     server = serve(lambda call: error(400, "This is not a multimodal model") if call.images else None)
     asked = Check.of("source_relevance", "A sleeping dog?", [photo], "together")
-    [verdict] = with_media(load_judge(server.spec)).judge([asked])
+    [verdict] = load_judge(server.spec).judge_any_evidence([asked])
     assert (verdict.supported, verdict.modalities) == (True, ("frame",))

@@ -96,14 +96,15 @@ def test_values_are_stored_compared_and_outlive_an_edit(load, project, judge, mo
     assert project.report("rouge1,bertscore").systems == report.systems
 
 
-def test_a_backbone_that_cannot_load_is_a_counted_failure(load, project, judge):
+def test_a_backbone_that_cannot_load_is_a_counted_failure(load, project, judge, monkeypatch):
     class Absent(WordEncoder):
         def encode(self, text):
             raise ModelError("offline")
 
     load({"answer": "Cats purr.", "reference": "Cats purr."})
-    judge.encoder = Absent()
-    report = project.score(judge=judge)
+    with monkeypatch.context() as patched:
+        patched.setattr(measuring, "default_encoder", lambda _: Absent())
+        report = project.score(judge=judge)
     assert {row.metric: row.value for row in report.systems if row.failed} == {"bertscore": None}
     assert "BERTScore" in report.notes[0]
     assert project.score("bertscore", judge=OverlapJudge()).systems[0].value == 1

@@ -157,8 +157,3 @@ def test_checks_on_pictures_report_progress_every_few(talk, load, project, judge
     steps = []
     project.score("info_p_collection", judge=judge, progress=steps.append)
     assert [step.done for step in steps if step.stage == "Judging claims"] == [0, 4, 8, 10]
-
-    judge.signature, judge.batch_size = "side by side", 32
-    steps.clear()
-    project.score("info_p_collection", judge=judge, progress=steps.append)
-    assert [step.done for step in steps if step.stage == "Judging claims"] == [0, 10]

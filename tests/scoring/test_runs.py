@@ -9,10 +9,10 @@ from threading import Event
 import pytest
 
 from ragjury import ModelError
+from ragjury.judges.base import BATCH_SIZE
 from ragjury.metrics import METRICS
 from ragjury.records import Claim
 from ragjury.scoring import accounts
-from ragjury.scoring.judging import BATCH_SIZE
 from tests.fakes import OverlapJudge
 
 

@@ -2,24 +2,25 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from ragjury import jobs
 from ragjury.arena import pairing
 from ragjury.arena.votes import JUDGE_SETTING, NAMES_SETTING, judge_names
 from ragjury.judges import Usage
 from ragjury.judges.battles import BattleJudge
-from ragjury.records import Battle, Progress, Verdict, Watcher, digest
+from ragjury.records import Battle, Verdict, Watcher, digest
+from ragjury.records.batches import batches
 from ragjury.records.checks import Orders
 from ragjury.scoring.indexing import prepare
-from ragjury.scoring.metering import Meter
-from ragjury.scoring.paging import batches
-from ragjury.store import Database, Transaction, answers, battles, checks, raters
+from ragjury.store import Database, Transaction, answers, battles, checks
 
-_STAGE = "Judging battles"
 _LOAD_SIZE = 2048
 _READ_UP_TO = "arena_read_up_to:"
+
+# A battle, with the orders of its answers that the judge has already been asked.
+_Begun = tuple[Battle, Orders | None]
 
 
 def wanted(database: Database, queries: int | None) -> list[str]:
@@ -41,16 +42,61 @@ def wanted(database: Database, queries: int | None) -> list[str]:
     return list(dict.fromkeys(id for _, _, ids in turns for id in ids))
 
 
+@dataclass(frozen=True)
+class _Referee:
+    judge: BattleJudge
+
+    @property
+    def signature(self) -> str:
+        return self.judge.signature
+
+
+class BattleJob(jobs.Job[_Referee, _Begun, Verdict]):
+    """The leaderboard moves to the judge once it has a vote."""
+
+    stage = "Judging battles"
+
+    def __init__(self, database: Database, judge: BattleJudge, ids: Sequence[str]) -> None:
+        self._database, self._judge = database, judge
+        self.model, self.chat, self.account = _Referee(judge), judge.chat, judge.signature
+        with database.read() as transaction:
+            todo = {*checks.unanswered(transaction, judge.signature, ids), *_renewed(transaction, judge)}
+            self._begun = checks.unfinished(transaction, judge.signature)
+        self._ids = [id for id in ids if id in todo]
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def pending(self) -> Iterator[Sequence[_Begun]]:
+        """Another process may have replaced an answer meanwhile, and its battles are then gone."""
+        for page in batches(self._ids, _LOAD_SIZE):
+            with self._database.read() as transaction:
+                loaded = battles.load(transaction, page)
+            found = [(loaded[id], self._begun.get(id)) for id in page if id in loaded]
+            yield from batches(found, self._judge.batch_size)
+
+    def cost(self, batch: Sequence[_Begun]) -> Usage:
+        return self._judge.cost([battle for battle, _ in batch], self._begun)
+
+    @staticmethod
+    def work(model: _Referee, batch: Sequence[_Begun]) -> Iterator[Verdict]:
+        begun = {battle.id: orders for battle, orders in batch if orders}
+        return model.judge.judge([battle for battle, _ in batch], begun)
+
+    def save(self, transaction: Transaction, outputs: Sequence[Verdict]) -> None:
+        checks.add_verdicts(transaction, self._judge.signature, outputs)
+        _adopt(transaction, self._judge, failed=any(verdict.status == "failed" for verdict in outputs))
+
+
 def foresee(database: Database, judge: BattleJudge, queries: int | None) -> tuple[int, Usage]:
     """How many battles a run would judge, and the tokens that it would take.
 
     Battles of further `queries` are counted without being made, or the next run would take them on.
     """
-    todo, begun = _lacking(database, judge, wanted(database, queries))
-    count, usage, estimate = 0, Usage(), getattr(judge, "estimate", None)
-    for page in chain(_pages(database, todo), _unmade(database, judge, queries) if queries else ()):
-        count += len(page)
-        usage += estimate(page, begun) if estimate else Usage()
+    job = BattleJob(database, judge, wanted(database, queries))
+    count, usage = len(job), jobs.estimate(job)
+    for page in _unmade(database, judge, queries) if queries else ():
+        count, usage = count + len(page), usage + judge.cost(page, {})
     return count, usage
 
 
@@ -60,32 +106,15 @@ def enlist(database: Database, judge: BattleJudge, name: str) -> None:
 
 
 def run(database: Database, judge: BattleJudge, queries: int | None, watch: Watcher) -> None:
-    """The leaderboard moves to this judge once it has a vote. The file is free while the judge works."""
     ids = wanted(database, queries)
     prepare(database, ids, watch)
-    todo, begun = _lacking(database, judge, ids)
     with database.write() as transaction:
         renewed = _renewed(transaction, judge)
         _adopt(transaction, judge)
-    done = 0
-    for page in _pages(database, todo):
-        for batch in batches(page, judge.batch_size):
-            watch(Progress(_STAGE, done, len(todo)))
-            _judge_and_save(database, judge, batch, begun)
-            done += len(batch)
+    jobs.run(BattleJob(database, judge, ids), database, watch)
     if renewed and set(ids) >= renewed.keys() & set(wanted(database, None)):
         with database.write() as transaction:
             transaction.set_setting(_READ_UP_TO + judge.signature, str(max(renewed.values())))
-    if todo:
-        watch(Progress(_STAGE, done, len(todo)))
-
-
-def _lacking(
-    database: Database, judge: BattleJudge, ids: Sequence[str]
-) -> tuple[list[str], dict[str, Orders]]:
-    with database.read() as transaction:
-        todo = {*checks.unanswered(transaction, judge.signature, ids), *_renewed(transaction, judge)}
-        return [id for id in ids if id in todo], checks.unfinished(transaction, judge.signature)
 
 
 def _renewed(transaction: Transaction, judge: BattleJudge) -> dict[str, int]:
@@ -108,33 +137,6 @@ def _unmade(database: Database, judge: BattleJudge, queries: int) -> Iterator[li
             todo = checks.unanswered(transaction, judge.signature, list(new))
         seen.update(new)
         yield [new[id] for id in todo]
-
-
-def _pages(database: Database, ids: Sequence[str]) -> Iterator[list[Battle]]:
-    """Another process may have replaced an answer meanwhile, and its battles are then gone."""
-    for page in batches(ids, _LOAD_SIZE):
-        with database.read() as transaction:
-            loaded = battles.load(transaction, page)
-        yield [loaded[id] for id in page if id in loaded]
-
-
-def _judge_and_save(
-    database: Database, judge: BattleJudge, batch: Sequence[Battle], begun: Mapping[str, Orders]
-) -> None:
-    """Votes that came before an error or a cancellation are saved too."""
-    verdicts: list[Verdict] = []
-    stopped: BaseException | None = None
-    with Meter(database, judge.signature, judge) as meter:
-        try:
-            verdicts.extend(judge.judge(batch, begun))
-        except (Exception, KeyboardInterrupt) as error:
-            stopped = error
-    with database.write() as transaction:
-        checks.add_verdicts(transaction, judge.signature, verdicts)
-        raters.add_cost(transaction, judge.signature, replace(meter.cost, checks=len(verdicts)))
-        _adopt(transaction, judge, failed=any(verdict.status == "failed" for verdict in verdicts))
-    if stopped:
-        raise stopped
 
 
 def _adopt(transaction: Transaction, judge: BattleJudge, failed: bool = False) -> None:

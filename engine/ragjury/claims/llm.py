@@ -10,7 +10,7 @@ import regex
 from ragjury.claims.decomposition import DECOMPOSER, _facts, merge_facts
 from ragjury.models.chat import Chat, ChatFailure, Message, TooLong, Usage, count_tokens, prompt_tokens
 from ragjury.models.prompting import AGAIN, DATA_RULE, describe_unread, make_ids, quote, read_entries
-from ragjury.records import Claim, ModelError, Sentence
+from ragjury.records import Cancelled, Claim, ModelError, Sentence
 
 logger = logging.getLogger(__name__)
 
@@ -79,7 +79,7 @@ class LlmDecomposer:
         done: dict[int, dict[int, list[str]]] = {}
         try:
             self.chat.each(lambda i: done.update({i: self._split(parts[i])}), range(len(parts)))
-        except ModelError as error:
+        except (ModelError, Cancelled) as error:
             # What has been paid for is kept; the next call meets the same error at once.
             if not any(done.values()):
                 raise

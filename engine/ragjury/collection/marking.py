@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ragjury.judges import Judge
+from ragjury.judges.base import BATCH_SIZE, ask_directly
 from ragjury.metrics import REASONS, Case
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records import Answer, Segment
+from ragjury.records.batches import batches
 from ragjury.scoring.accounts import NO_ACCOUNT, Draft
-from ragjury.scoring.judging import batch_size, decide
-from ragjury.scoring.paging import batches
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ def mark(answer: Answer, judge: Judge) -> Iterator[MarkedClaim]:
         return
     numbers = {source.digest: number for number, source in reversed(list(enumerate(answer.sources, 1)))}
     terms = list(zip(account.claims, FAITHFULNESS.terms(Case(answer, account, NO_ACCOUNT)), strict=True))
-    for batch in batches(terms, batch_size(judge)):
+    for batch in batches(terms, BATCH_SIZE):
         checks = {term.check.id: term.check for _, term in batch if term.check}
-        verdicts = {verdict.check_id: verdict for verdict in decide(judge, list(checks.values()))}
+        verdicts = {verdict.check_id: verdict for verdict in ask_directly(judge, list(checks.values()))}
         for claim, term in batch:
             if term.check is None:
                 reason = term.reason or "failed"

@@ -1,8 +1,8 @@
 """Judges: models that answer checks."""
 
 from ragjury.judges.loading import DEFAULT_JUDGE, is_llm, load_chat, load_decomposer, load_judge
-from ragjury.judges.media import media_method, with_media
-from ragjury.judges.protocol import Judge
+from ragjury.judges.media import media_method
+from ragjury.judges.protocol import Judge, TextJudge
 from ragjury.models.chat import Chat, ChatFailure, Message, Usage
 
 __all__ = [
@@ -11,11 +11,11 @@ __all__ = [
     "ChatFailure",
     "Judge",
     "Message",
+    "TextJudge",
     "Usage",
     "is_llm",
     "load_chat",
     "load_decomposer",
     "load_judge",
     "media_method",
-    "with_media",
 ]

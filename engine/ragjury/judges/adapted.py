@@ -9,10 +9,10 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
+from ragjury.judges.base import DelegatingJudge
 from ragjury.judges.heads import FEATURES, FOLDS, Head, adaptable, features_of, fold_of
 from ragjury.judges.llm.judge import LlmJudge, without_examples
-from ragjury.judges.media import with_media
-from ragjury.judges.protocol import Judge
+from ragjury.judges.protocol import Ask, Judge
 from ragjury.records import Check, ModelError, Verdict, digest
 
 FILE_NAME = "adapted.json"
@@ -22,39 +22,34 @@ MARK = "|adapted:"
 # For each kind of check, the head of each fold. None has seen a label on a claim of its own fold.
 Heads = Mapping[str, Sequence[Head]]
 
-# What workflows look for on a judge, to count its tokens, find its endpoint and share its models.
-_PASSED_ON = frozenset(
-    {
-        "batch_size",
-        "batches",
-        "by_claims",
-        "chat",
-        "embedder",
-        "encoder",
-        "estimate",
-        "show_examples",
-        "usage",
-    }
-)
 
-
-class AdaptedJudge:
+class AdaptedJudge(DelegatingJudge):
     """With `outdated`, `base` has changed since the heads were fitted to it."""
 
     def __init__(self, base: Judge, base_spec: str, heads: Heads, outdated: bool = False) -> None:
-        self.base, self.base_spec, self.heads, self.outdated = base, base_spec, heads, outdated
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in _PASSED_ON:
-            raise AttributeError(name)
-        return getattr(self.base, name)
+        super().__init__(base)
+        self.base_spec, self.heads, self.outdated = base_spec, heads, outdated
 
     @property
     def signature(self) -> str:
         return f"{self.base.signature}{MARK}{digest(_plain(self.heads))[:8]}"
 
-    def judge(self, checks: Sequence[Check]) -> list[Verdict]:
-        return self.revise(checks, with_media(self.base).judge(checks))
+    @property
+    def by_claims(self) -> bool:
+        """A whole answer has a head of its own, over what the base judge makes of its claims."""
+        return False
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if not self.outdated:
+            return ()
+        return (
+            f"This judge was adapted from an earlier version of the judge {self.base_spec}, and may now be "
+            "worse than that is. Score a labelled project with that judge, and adapt it again.",
+        )
+
+    def decide(self, checks: Sequence[Check], ask: Ask) -> list[Verdict]:
+        return self.revise(checks, ask(self.base, checks))
 
     def revise(self, checks: Sequence[Check], verdicts: Sequence[Verdict]) -> list[Verdict]:
         """Turn the base judge's verdicts on these checks into this judge's. No model runs."""
@@ -84,15 +79,6 @@ class AdaptedJudge:
 def base_of(judge: Judge) -> Judge:
     """The judge whose model does the work, and under whose signature that work is stored."""
     return judge.base if isinstance(judge, AdaptedJudge) else judge
-
-
-def outdated_notes(judge: Judge) -> tuple[str, ...]:
-    if not (isinstance(judge, AdaptedJudge) and judge.outdated):
-        return ()
-    return (
-        f"This judge was adapted from an earlier version of the judge {judge.base_spec}, and may now be "
-        "worse than that is. Score a labelled project with that judge, and adapt it again.",
-    )
 
 
 def _why_turned(verdict: Verdict, probability: float, threshold: float) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ragjury.models import Checkpoint
+from ragjury.models import Checkpoint, Embedder
 
 # What training adds to `ENGLISH` and `MULTILINGUAL`; `python -m judge_training` rebuilds it.
 ADAPTERS = Path(__file__).with_name("adapters")
@@ -19,3 +19,8 @@ EMBEDDER = Checkpoint(
 )
 VISION = Checkpoint("HuggingFaceTB/SmolVLM-500M-Instruct", "753c1752602b5e739af7a7fa6947a635051897a3")
 RANKER = Checkpoint("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
+
+
+def default_embedder(loaded: Embedder | None) -> Embedder:
+    """The one that is `loaded` if it is the same: a second copy would cost half a gigabyte."""
+    return loaded if loaded and loaded.checkpoint == EMBEDDER else Embedder(EMBEDDER)

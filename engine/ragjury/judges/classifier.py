@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from ragjury.claims import DECOMPOSER, split_facts
 from ragjury.judges import answering, relevance
+from ragjury.judges.base import ModelJudge
 from ragjury.judges.passages import (
     SELECTION,
     Passage,
@@ -26,7 +27,7 @@ _MOST_SOURCES, _PROMISE_MARGIN = 4, 0.6
 _SAME_SUBJECT = 0.5
 
 
-class ClassifierJudge:
+class ClassifierJudge(ModelJudge):
     """Reports the model's own probability of support; for a claim of several facts, that of the weakest."""
 
     by_claims = True

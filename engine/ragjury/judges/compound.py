@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 
 from ragjury.judges.faithfulness import FAITHFULNESS, by_claims
+from ragjury.judges.protocol import Judge
 from ragjury.records import Check, Source, Verdict
 from ragjury.records.checks import EXCERPTED
 
@@ -76,9 +77,9 @@ COMPOUND: dict[str, Callable[[Check], _Reasoning]] = {"citation": _citation, "ea
 _REASONINGS = COMPOUND | {FAITHFULNESS: by_claims}
 
 
-def compound_kinds(judge: object) -> frozenset[str]:
-    """A judge that is marked `by_claims` knows a whole answer's faithfulness only from its claims."""
-    return frozenset(_REASONINGS if getattr(judge, "by_claims", False) else COMPOUND)
+def compound_kinds(judge: Judge) -> frozenset[str]:
+    """The kinds of check that this judge is asked only the parts of."""
+    return frozenset(_REASONINGS if judge.by_claims else COMPOUND)
 
 
 def resolve(checks: Sequence[Check], answer: Callable[[list[Check]], Sequence[Verdict]]) -> list[Verdict]:

@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 
 from ragjury.claims import DECOMPOSER, split_facts
 from ragjury.judges import answering, relevance
+from ragjury.judges.base import ModelJudge, quick_to_cancel
 from ragjury.judges.numbers import Step
 from ragjury.judges.procedure import THRESHOLD, Finding, Question, decide, merge
 from ragjury.judges.support.batches import by_effort
@@ -30,9 +31,8 @@ _HOPELESS = 0.1
 _RELATED = 0.3
 
 
-class DefaultJudge:
+class DefaultJudge(ModelJudge):
     by_claims = True
-    batches = staticmethod(by_effort)
 
     def __init__(self, english: SupportModel, multilingual: SupportModel, embedder: Embedder) -> None:
         self._models = {True: english, False: multilingual}
@@ -49,6 +49,9 @@ class DefaultJudge:
     @property
     def embedder(self) -> Embedder:
         return self._premises.embedder
+
+    def batches(self, checks: Sequence[Check]) -> Iterable[Sequence[Check]]:
+        return (part for batch in by_effort(checks) for part in quick_to_cancel(batch))
 
     def judge(self, checks: Sequence[Check]) -> list[Verdict]:
         return decide(checks, self)

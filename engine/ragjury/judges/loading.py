@@ -3,11 +3,12 @@
 from ragjury.claims.llm import LlmDecomposer
 from ragjury.judges import catalog
 from ragjury.judges.adapted import load_adapted
+from ragjury.judges.base import DelegatingJudge, ModelJudge, UsersJudge
 from ragjury.judges.classifier import ClassifierJudge
 from ragjury.judges.default import DefaultJudge
 from ragjury.judges.llm.cascade import Cascade
 from ragjury.judges.llm.judge import LlmJudge
-from ragjury.judges.protocol import Judge
+from ragjury.judges.protocol import Judge, TextJudge
 from ragjury.judges.trained import load_trained
 from ragjury.models import Embedder, PairClassifier, find_checkpoint, understand_labels
 from ragjury.models.addresses import find_endpoint, holds_key
@@ -29,11 +30,13 @@ _LLM_SPECS = (
 )
 
 
-def load_judge(spec: str | None = None) -> Judge:
-    """Return the default judge, an LLM, a cascade, an adapted or trained judge, or any classifier.
+def load_judge(spec: str | TextJudge | None = None) -> Judge:
+    """Return the default judge, an LLM, a cascade, an adapted or trained judge, a classifier or one's own.
 
     No model is loaded yet. Raises `ModelError` for a model that cannot be found or is not a judge.
     """
+    if not (spec is None or isinstance(spec, str)):
+        return spec if isinstance(spec, ModelJudge | DelegatingJudge) else UsersJudge(spec)
     if spec and is_llm(spec):
         llm = LlmJudge(load_chat(spec))
         return Cascade(load_judge(), llm) if spec.strip().lower().startswith(_CASCADE) else llm

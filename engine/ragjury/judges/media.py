@@ -19,7 +19,6 @@ from ragjury.judges.relevance import RELEVANCE
 from ragjury.judges.user_turns import is_user_source
 from ragjury.judges.viewer import LocalViewer, beyond_sight
 from ragjury.judges.weighing import Case
-from ragjury.models import Embedder
 from ragjury.models.vision import VisionModel
 from ragjury.records import Check, Modality, Source, Verdict
 from ragjury.records.criteria import CRITERION_OF
@@ -39,17 +38,12 @@ def media_method() -> str:
     return f"{_METHOD}|viewer:{catalog.VISION.revision[:8]}|frames:{frames}|facts:{DECOMPOSER}"
 
 
-def with_media(judge: Judge) -> Judge:
-    """Return a judge of any evidence and kind, with the signature and the verdicts on text of `judge`."""
-    return judge if isinstance(judge, MediaJudge) else MediaJudge(judge)
-
-
 class MediaJudge:
     """Pictures go to `viewer`, or else to the judge if it is one, or else to the local model."""
 
     def __init__(self, judge: Judge, viewer: Viewer | None = None) -> None:
         self._judge = judge
-        self._viewer = viewer or (judge if isinstance(judge, Viewer) else _local_viewer(judge))
+        self.viewer = viewer or (judge if isinstance(judge, Viewer) else _local_viewer(judge))
 
     @property
     def signature(self) -> str:
@@ -72,9 +66,7 @@ class MediaJudge:
         plain = [check for check in checks if not _has_media(check)]
         found = {verdict.check_id: verdict for verdict in self._judge.judge(plain)} if plain else {}
         queries = [check for check in mixed if check.kind in _OF_THE_WHOLE]
-        found |= {
-            verdict.check_id: verdict for verdict in media_relevance(queries, self._judge, self._viewer)
-        }
+        found |= {verdict.check_id: verdict for verdict in media_relevance(queries, self._judge, self.viewer)}
         # What the words do not bear out may be shown, and pictures are judged claim by claim.
         unheard = [c for c in queries if c.kind == FAITHFULNESS and found[c.id].supported is False]
         seen = resolve([check for check in unheard if shots_of(check.evidence)], self._answer)
@@ -117,7 +109,7 @@ class MediaJudge:
     def _look(self, case: Case) -> Verdict | None:
         if not case.check.claim.strip():
             return Verdict(case.check.id, "failed", detail="The claim is empty.")
-        return look(case.check, case.statement.text, case.readings, self._viewer, self._chooser)
+        return look(case.check, case.statement.text, case.readings, self.viewer, self._chooser)
 
     def _piece_together(self, case: Case, reader: Reader) -> Verdict | None:
         """Support a claim of several facts if each is said, written or shown: in one source, under `any`."""
@@ -151,12 +143,7 @@ class MediaJudge:
 
 
 def _local_viewer(judge: Judge) -> LocalViewer:
-    """A second copy of the judge's own embedder would cost half a gigabyte."""
-    embedder = getattr(judge, "embedder", None)
-    shared = isinstance(embedder, Embedder) and embedder.checkpoint == catalog.EMBEDDER
-    return LocalViewer(
-        VisionModel(catalog.VISION), embedder if embedder and shared else Embedder(catalog.EMBEDDER)
-    )
+    return LocalViewer(VisionModel(catalog.VISION), catalog.default_embedder(judge.embedder))
 
 
 def _rests_on_a_picture(verdict: Verdict) -> bool:

@@ -10,7 +10,7 @@ from ragjury.judges.compound import resolve
 from ragjury.judges.faithfulness import FAITHFULNESS
 from ragjury.judges.nuggets import statements
 from ragjury.models import Embedder
-from ragjury.records import Check, ModelError, Segment, Source, Verdict
+from ragjury.records import Cancelled, Check, ModelError, Segment, Source, Verdict
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ def decide(checks: Sequence[Check], weigher: Weigher) -> list[Verdict]:
         weighed = [check for check in checks if check.id not in found]
         for check, findings in zip(weighed, _find(weighed, weigher), strict=True):
             found[check.id] = _verdict(check, findings)
-    except ModelError:
+    except (ModelError, Cancelled):
         raise
     except Exception as error:
         if len(checks) > 1:

@@ -1,15 +1,20 @@
-"""What the scoring workflow asks of a judge."""
+"""All that a workflow may ask of a judge, and the little that a user's own judge must have."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-from ragjury.records import Check, Verdict
+from ragjury.models import Embedder
+from ragjury.models.chat import Chat, Usage
+from ragjury.records import Check, Triple, Verdict
+
+# Puts checks to another judge, and returns a verdict for each, in order. In a project, stored ones serve.
+Ask = Callable[["Judge", Sequence[Check]], list[Verdict]]
 
 
-class Judge(Protocol):
-    """Answers checks. Creating one loads no model; the first call of `judge` does."""
+class TextJudge(Protocol):
+    """The least that a judge can be. `load_judge` makes a full `Judge` of one."""
 
     @property
     def signature(self) -> str:
@@ -24,6 +29,42 @@ class Judge(Protocol):
         A check that cannot be judged gets the status `failed`; a model that cannot be loaded
         raises `ModelError`.
         """
+
+
+class Judge(TextJudge, Protocol):
+    """Creating one loads no model. `base.py` has a class for each of the two sorts to build on."""
+
+    @property
+    def asks(self) -> Sequence["Judge"]:
+        """The judges that `decide` puts checks to. A judge that has any runs no model itself."""
+
+    @property
+    def chat(self) -> Chat | None:
+        """The LLM behind its verdicts, which may also write nuggets and split claims."""
+
+    @property
+    def embedder(self) -> Embedder | None:
+        """Its embedder, which others share: a second copy would cost half a gigabyte."""
+
+    @property
+    def by_claims(self) -> bool:
+        """Whether it knows a whole answer's faithfulness only from the answer's claims."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should be told wherever it is used."""
+
+    def batches(self, checks: Sequence[Check]) -> Iterable[Sequence[Check]]:
+        """The checks in order, in batches that take a few seconds each."""
+
+    def cost(self, checks: Sequence[Check]) -> Usage:
+        """The most that judging them is likely to take. Nothing is sent."""
+
+    def decide(self, checks: Sequence[Check], ask: Ask) -> list[Verdict]:
+        """A verdict for each check, of any kind and on any evidence: media, missing or none."""
+
+    def show_examples(self, examples: Sequence[Triple]) -> None:
+        """Have its LLM shown these with ARES's criteria. That changes its signature."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,12 +12,13 @@ from scipy.special import expit
 
 from ragjury.claims import DECOMPOSER
 from ragjury.judges import catalog
+from ragjury.judges.base import DelegatingJudge, ModelJudge, in_order
 from ragjury.judges.criterion_model import INPUTS, CriterionModel, Input, decisive, inputs_of
 from ragjury.judges.passages import SELECTION
 from ragjury.judges.procedure import UNREADABLE
-from ragjury.judges.protocol import Judge
+from ragjury.judges.protocol import Ask, Judge
 from ragjury.models import Embedder, Reading, find_checkpoint, understand_labels
-from ragjury.records import CRITERIA, Check, Criterion, ModelError, Verdict
+from ragjury.records import CRITERIA, Cancelled, Check, Criterion, ModelError, Verdict
 from ragjury.records.criteria import CRITERION_OF, KIND_OF
 
 logger = logging.getLogger(__name__)
@@ -28,14 +29,48 @@ FORMAT = 1
 THRESHOLD = 0.5
 
 
-class TrainedJudge:
-    """`deputy` answers whatever no model here was trained for."""
+class TrainedJudge(DelegatingJudge):
+    """`base` answers whatever no model here was trained for, and its stored verdicts serve."""
+
+    def __init__(self, models: Mapping[Criterion, CriterionModel], base: Judge) -> None:
+        super().__init__(base)
+        self._models = models
+        self._classifiers = _Classifiers(models, base)
+
+    @property
+    def signature(self) -> str:
+        return self._classifiers.signature
+
+    @property
+    def by_claims(self) -> bool:
+        return self._classifiers.by_claims
+
+    @property
+    def asks(self) -> Sequence[Judge]:
+        return self.base, self._classifiers
+
+    @property
+    def folders(self) -> dict[str, Path]:
+        """Where each model lies, by the kind of check that it answers."""
+        return {KIND_OF[name]: path for name, own in self._models.items() if (path := own.checkpoint.path)}
+
+    def decide(self, checks: Sequence[Check], ask: Ask) -> list[Verdict]:
+        own = [check for check in checks if CRITERION_OF.get(check.kind) in self._models]
+        rest = [check for check in checks if CRITERION_OF.get(check.kind) not in self._models]
+        return in_order(checks, [*ask(self.base, rest), *ask(self._classifiers, own)])
+
+
+class _Classifiers(ModelJudge):
+    """`deputy` answers the checks that give them nothing to read."""
 
     def __init__(self, models: Mapping[Criterion, CriterionModel], deputy: Judge) -> None:
-        self._models = models
-        self.deputy = deputy
-        self.by_claims = "answer_faithfulness" not in models and getattr(deputy, "by_claims", False)
-        self.embedder: Embedder = getattr(deputy, "embedder", None) or Embedder(catalog.EMBEDDER)
+        self._models, self.deputy = models, deputy
+        self.by_claims = "answer_faithfulness" not in models and deputy.by_claims
+        self._embedder = deputy.embedder or Embedder(catalog.EMBEDDER)
+
+    @property
+    def embedder(self) -> Embedder:
+        return self._embedder
 
     @property
     def signature(self) -> str:
@@ -44,15 +79,6 @@ class TrainedJudge:
             f"trained-1|models:{models}|inputs:{INPUTS}+{SELECTION}+{DECOMPOSER}|threshold:{THRESHOLD}"
             f"|rest:{self.deputy.signature}"
         )
-
-    def defers(self, check: Check) -> bool:
-        """Say whether the verdict on this check is the deputy's own."""
-        return CRITERION_OF.get(check.kind) not in self._models
-
-    @property
-    def folders(self) -> dict[str, Path]:
-        """Where each model lies, by the kind of check that it answers."""
-        return {KIND_OF[name]: path for name, own in self._models.items() if (path := own.checkpoint.path)}
 
     def judge(self, checks: Sequence[Check]) -> list[Verdict]:
         found: dict[str, Verdict] = {}
@@ -67,7 +93,7 @@ class TrainedJudge:
         """Keep a failure to its own check."""
         try:
             return self._answer(criterion, checks)
-        except ModelError:
+        except (ModelError, Cancelled):
             raise
         except Exception as error:
             if len(checks) > 1:

@@ -5,11 +5,12 @@ import os
 import re
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from ragjury.models.cancellation import in_threads, interruptible, stop_if_cancelled
 from ragjury.records import ModelError, RagjuryError
 
 Item = TypeVar("Item")
@@ -161,7 +162,7 @@ class Chat(ABC):
         request = Request(tuple(messages), max_tokens, top_logprobs, temperature, tuple(choices), listen)
         spent = Usage()
         for room in [room for room in _THINKING_TOKENS if room >= self._thinking]:
-            reply = self._complete(replace(request, max_tokens=max_tokens + room))
+            reply = self._ask(replace(request, max_tokens=max_tokens + room))
             spent += reply.usage
             tag = _THINK.search(reply.raw)
             # Where the chat template opens the block, a reply that is cut off before any tag is all thinking.
@@ -185,33 +186,17 @@ class Chat(ABC):
         """
         if self.workers == 1 or len(items) < 2:
             return [work(item) for item in items]
-        waiting = list(enumerate(items))[::-1]
-        results: dict[int, Result] = {}
-        errors: list[BaseException] = []
+        found = dict(in_threads(lambda place: (place, work(items[place])), range(len(items)), self.workers))
+        return [found[place] for place in range(len(items))]
 
-        def serve() -> None:
-            while not errors:
-                try:
-                    place, item = waiting.pop()
-                except IndexError:
-                    return
-                try:
-                    results[place] = work(item)
-                except BaseException as error:
-                    errors.append(error)
+    def as_completed(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        """Like `each`, but yield each result as it comes, also those that come before an exception."""
+        return map(work, items) if self.workers == 1 else in_threads(work, items, self.workers)
 
-        # An executor's threads would hold up Ctrl+C until a slow server had replied.
-        threads = [threading.Thread(target=serve, daemon=True) for _ in items[: self.workers]]
-        try:
-            for thread in threads:
-                thread.start()
-            for thread in threads:
-                thread.join()
-        finally:
-            waiting.clear()
-        if errors:
-            raise errors[0]
-        return [results[place] for place in range(len(items))]
+    def _ask(self, request: Request) -> Reply:
+        """No request begins in a cancelled run, and an endpoint that hangs does not hold it up."""
+        stop_if_cancelled()
+        return interruptible(lambda: self._complete(request)) if self.address else self._complete(request)
 
     @abstractmethod
     def _complete(self, request: Request) -> Reply: ...

@@ -1,12 +1,12 @@
 """A chat model behind Ollama or any OpenAI-compatible endpoint."""
 
 import logging
-import time
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from ragjury.models import ollama, wire
 from ragjury.models.addresses import Endpoint
+from ragjury.models.cancellation import sleep, stop_if_cancelled
 from ragjury.models.chat import (
     Chat,
     ChatFailure,
@@ -77,6 +77,7 @@ class EndpointChat(Chat):
         attempt = _Attempt(request)
         while True:
             with self._pacer.turn(attempt.errand):
+                stop_if_cancelled()
                 response, delay = self._send(attempt), 0.0
                 if response.status == 200 and (reply := wire.read_reply(response.text, attempt.request)):
                     self._accept(attempt, reply)
@@ -86,7 +87,7 @@ class EndpointChat(Chat):
                     return Reply("", "length", Usage(requests=1), thought=True)
                 else:
                     delay = self._recover(attempt, response)
-            time.sleep(delay)
+            sleep(delay)
 
     def _send(self, attempt: _Attempt) -> Response:
         endpoint, request, without = self.endpoint, attempt.request, self._without | attempt.guesses
@@ -100,11 +101,8 @@ class EndpointChat(Chat):
             attempt.window = 0
             body, attempt.features = wire.write_body(endpoint.model, request, without)
             url, join = endpoint.completions, partial(wire.read_stream, listen=listen or (lambda _: None))
-        response = self._transport.send(
-            url, body, seconds, join if self._ollama or "stream" in body else None
-        )
         self._count(Usage(requests=1))
-        return response
+        return self._transport.send(url, body, seconds, join if self._ollama or "stream" in body else None)
 
     @cached_property
     def _ollama_window(self) -> ollama.Window:

@@ -18,8 +18,7 @@ def settings() -> dict[str, str]:
 class Worker:
     def __init__(self, variables: dict[str, str]) -> None:
         os.environ.update(variables)
-        self._signature: str | None = None
-        self._tool: Any = None
+        self._tools: dict[str, Any] = {}
 
     def ready(self) -> None:
         """Returns once the cluster has found room for this worker."""
@@ -32,12 +31,12 @@ class Worker:
             return error
 
     def _load(self, packed: bytes, signature: str | None) -> Any:
-        """A tool with a signature holds models, and stays until another takes its place."""
+        """A tool with a signature holds models, and is kept for every later batch and job."""
         if signature is None:
             return pickle.loads(packed)
-        if signature != self._signature:
+        if signature not in self._tools:
             tool = pickle.loads(packed)
             if tool.signature != signature:
                 raise ModelError("it has another version of ragjury. Install the same on every node.")
-            self._signature, self._tool = signature, tool
-        return self._tool
+            self._tools[signature] = tool
+        return self._tools[signature]

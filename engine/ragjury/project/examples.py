@@ -65,10 +65,9 @@ def _listed_llms(database: Database) -> Iterator[Judge]:
 
 def teach(judge: Judge, examples: Sequence[Triple]) -> str:
     """Give the examples to a judge that reads them, and say what becomes of them."""
-    show, chat = getattr(judge, "show_examples", None), getattr(judge, "chat", None)
-    if show is None or chat is None:
+    if (chat := judge.chat) is None:
         return "Only an LLM or a cascade reads examples. They are kept for when one is the judge."
-    show(examples)
+    judge.show_examples(examples)
     counts = {criterion: len(shown(criterion, examples, chat.context)) for criterion in CRITERIA}
     listed = ", ".join(f"{count} for {criterion}" for criterion, count in counts.items())
     ours = "" if all(counts.values()) else " Where none is labelled or fits the prompt, it is shown ours."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ragjury.media.files import Unreadable, original
 from ragjury.records import Media, Source
-from ragjury.scoring.paging import ANSWERS, pages
+from ragjury.records.batches import ANSWERS, pages
 from ragjury.store import Database, answers, sources
 
 

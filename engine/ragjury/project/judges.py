@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event
 
 from ragjury.annotation.rivals import Comparison, Gold, Standing, compare
-from ragjury.judges import DEFAULT_JUDGE, Judge, Usage, is_llm, load_judge
+from ragjury.judges import DEFAULT_JUDGE, Judge, TextJudge, Usage, is_llm, load_judge
 from ragjury.judges.adapted import FILE_NAME
 from ragjury.judges.compound import compound_kinds
 from ragjury.project.endpoints import LOCAL_CHAT, Destination, chat_spec, identity
@@ -14,9 +14,8 @@ from ragjury.project.examples import remembered, teach
 from ragjury.project.folder import watcher
 from ragjury.project.receipts import Forecast, Receipt, allow, caveats, destinations, sending, tell_excerpts
 from ragjury.records import Cancelled, InputError, Progress, Watcher
-from ragjury.scoring.compounding import judge_compounds
 from ragjury.scoring.foresight import Foresight
-from ragjury.scoring.judging import judge_and_save
+from ragjury.scoring.judging import judge_stored
 from ragjury.store import Database, Transaction, checks, raters
 from ragjury.store.raters import Cost
 
@@ -36,7 +35,7 @@ class Judges:
 
     def compare(
         self,
-        *judges: str | Judge,
+        *judges: str | TextJudge,
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
         receipt: Receipt | None = None,
@@ -66,7 +65,7 @@ class Judges:
             wanted = [in_use, *(_name(transaction, judge) for judge in judges)]
             return compare(transaction, {name: signatures[name] for name in wanted}, in_use)
 
-    def estimate(self, *judges: str | Judge) -> Forecast:
+    def estimate(self, *judges: str | TextJudge) -> Forecast:
         """What `compare` would take. It sends no request."""
         return self._forecast(list(_load(self._database, judges).values()), self._gold())
 
@@ -119,8 +118,8 @@ class Judges:
         todo = self._todo(judge, gold)
         kinds = compound_kinds(judge)
         plain = [id for id in todo if gold[id] not in kinds]
-        list(judge_and_save(self._database, judge, plain, f"Judging the labelled checks{which}", watch))
-        list(judge_compounds(self._database, judge, [id for id in todo if gold[id] in kinds], watch))
+        compound = [id for id in todo if gold[id] in kinds]
+        judge_stored(self._database, judge, plain, compound, f"Judging the labelled checks{which}", watch)
         if receipt:
             receipt.notes += tell_excerpts(self._database, judge, receipt)
 
@@ -165,7 +164,7 @@ def known(transaction: Transaction) -> tuple[dict[str, str], str]:
     return dict(once.values()), in_use
 
 
-def _name(transaction: Transaction, judge: str | Judge) -> str:
+def _name(transaction: Transaction, judge: str | TextJudge) -> str:
     """The name as the list gives it back, by whichever path a folder inside the project was named."""
     if not isinstance(judge, str):
         return judge.signature
@@ -174,8 +173,8 @@ def _name(transaction: Transaction, judge: str | Judge) -> str:
     return name if name in listed else next((own for own in listed if identity(own) == identity(name)), name)
 
 
-def _load(database: Database, judges: Sequence[str | Judge]) -> dict[str, Judge]:
-    loaded = [load_judge(judge.strip()) if isinstance(judge, str) else judge for judge in judges]
+def _load(database: Database, judges: Sequence[str | TextJudge]) -> dict[str, Judge]:
+    loaded = [load_judge(judge.strip() if isinstance(judge, str) else judge) for judge in judges]
     examples = remembered(database)
     for judge in loaded:
         teach(judge, examples)

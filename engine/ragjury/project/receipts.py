@@ -1,19 +1,19 @@
 """What a run with an LLM is expected to take, and what it took."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from threading import Event
 from typing import Any
 
 from ragjury.judges import Chat, Usage
-from ragjury.judges.adapted import base_of, outdated_notes
+from ragjury.judges.adapted import base_of
 from ragjury.judges.battles import BattleJudge
 from ragjury.judges.llm.cascade import Cascade
 from ragjury.judges.protocol import Judge
+from ragjury.models.cancellation import cancelled_by
 from ragjury.project.endpoints import Destination
 from ragjury.records.wording import count
-from ragjury.scoring.metering import stoppable
 from ragjury.store import Database, checks
 
 __all__ = ["Forecast", "Receipt", "Usage", "caveats", "destinations", "sending"]
@@ -72,10 +72,7 @@ def sending(
     if receipt and chats and receipt.expected is None:
         receipt.expected = forecast()
         receipt.announce(receipt.expected)
-    with ExitStack() as stack:
-        if cancel is not None:
-            for chat in chats:
-                stack.enter_context(stoppable(chat, cancel))
+    with cancelled_by(cancel):
         try:
             yield
         finally:
@@ -109,7 +106,7 @@ def allow(models: Sequence[object]) -> None:
 
 
 def caveats(judges: Sequence[Judge]) -> tuple[str, ...]:
-    notes = tuple(note for judge in judges for note in outdated_notes(judge))
+    notes = tuple(note for judge in judges for note in judge.notes)
     if any(isinstance(base_of(judge), Cascade) for judge in judges):
         return (*notes, "That is the most it can take: a cascade sends only the checks that it is unsure of.")
     return notes

@@ -9,8 +9,8 @@ from threading import Event
 from ragjury.annotation.leaks import record_training
 from ragjury.claims.llm import LlmDecomposer
 from ragjury.formats import Table
-from ragjury.judges import Judge, Usage, is_llm, load_decomposer, load_judge
-from ragjury.judges.adapted import AdaptedJudge, base_of, outdated_notes, read_recipe
+from ragjury.judges import Judge, TextJudge, Usage, is_llm, load_decomposer, load_judge
+from ragjury.judges.adapted import AdaptedJudge, base_of, read_recipe
 from ragjury.media.indexing import Hearing
 from ragjury.metrics import F1, METRICS, Metric, parts_of, select
 from ragjury.metrics.ragas import FAITHFULNESS
@@ -27,7 +27,6 @@ from ragjury.records import Cancelled, InputError, Progress, Triple, Watcher
 from ragjury.scoring import rehearsal, splitting
 from ragjury.scoring.foresight import Foresight
 from ragjury.scoring.indexing import Reading
-from ragjury.scoring.metering import unmetered
 from ragjury.scoring.move import Move
 from ragjury.scoring.results import Report
 from ragjury.scoring.run import run
@@ -63,7 +62,7 @@ class Running(Reporting):
         self,
         metrics: str | Iterable[str] | None = None,
         *,
-        judge: str | Judge | None = None,
+        judge: str | TextJudge | None = None,
         examples: Table = None,
         decomposer: str | None = None,
         rederive: bool = False,
@@ -110,7 +109,7 @@ class Running(Reporting):
                         enlist(transaction, order.judge_spec, order.judge)
                 self._run(order, self._hearing(transcribe, whisper), watch)
             failure = self._failure(order.judge)
-        notes = (*moved, *outdated_notes(order.judge), *order.notes)
+        notes = (*moved, *order.judge.notes, *order.notes)
         notes += tell_excerpts(self._database, order.judge, receipt)
         if order.decomposer or decomposer is not None:
             splits = splitting.survey(self._database)
@@ -124,7 +123,7 @@ class Running(Reporting):
         self,
         metrics: str | Iterable[str] | None = None,
         *,
-        judge: str | Judge | None = None,
+        judge: str | TextJudge | None = None,
         examples: Table = None,
         decomposer: str | None = None,
         rederive: bool = False,
@@ -152,7 +151,7 @@ class Running(Reporting):
     def _order(
         self,
         metrics: str | Iterable[str] | None,
-        judge: str | Judge | None,
+        judge: str | TextJudge | None,
         decomposer: str | None,
         rederive: bool,
     ) -> _Order:
@@ -166,8 +165,9 @@ class Running(Reporting):
             needs = "; ".join(f"{row.metric} needs {row.needs}" for row in named)
             raise InputError(f"Nothing can be scored: {needs}.")
         spec = lasting(judge) if isinstance(judge, str) else overview.judge
-        rater = load_judge(spec) if judge is None or isinstance(judge, str) else judge
-        own = rater is not judge and Path(spec).resolve() == Path(overview.judge).resolve()
+        by_name = judge is None or isinstance(judge, str)
+        rater = load_judge(spec if by_name else judge)
+        own = by_name and Path(spec).resolve() == Path(overview.judge).resolve()
         order = _Order(chosen, rater, spec, None, RULES, rederive, own=own)
         if own and isinstance(rater, AdaptedJudge) and rater.outdated and self._has_changed(rater):
             order = replace(order, judge=rater.base, judge_spec=rater.base_spec, refit=True)
@@ -178,7 +178,7 @@ class Running(Reporting):
             raise InputError(f'A decomposer is "{RULES}", or an LLM such as openai:MODEL or ollama:MODEL.')
         splitter = load_decomposer(by)
         # One chat means one copy of a local model, and one pace for a server.
-        if (chat := getattr(rater, "chat", None)) and chat.name == splitter.chat.name:
+        if (chat := rater.chat) and chat.name == splitter.chat.name:
             splitter.chat = chat
         return replace(order, decomposer=splitter, decomposer_spec=lasting(chat_spec(by)))
 
@@ -252,8 +252,7 @@ class Running(Reporting):
         elif order.back_to_rules:
             with database.write() as transaction:
                 transaction.set_setting("decomposer_spec", RULES)
-        with unmetered(database, base_of(order.judge)):
-            run(database, order.judge, order.judge_spec, metrics, rederive, hearing, watch)
+        run(database, order.judge, order.judge_spec, metrics, rederive, hearing, watch)
 
     def _failure(self, judge: Judge) -> str:
         """Why a finished run has left the reports with another judge, if it has."""

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ragjury.formats import read_claims
-from ragjury.judges import Judge, load_judge
-from ragjury.judges.adapted import outdated_notes
+from ragjury.judges import TextJudge, load_judge
 from ragjury.media.indexing import Hearing
 from ragjury.project.annotating import PathLike
 from ragjury.project.endpoints import Destination
@@ -15,7 +14,6 @@ from ragjury.project.folder import watcher
 from ragjury.project.receipts import Forecast, Receipt, caveats, destinations, sending
 from ragjury.records import Progress
 from ragjury.records.checks import EXCERPTED
-from ragjury.scoring.foresight import usage_for
 from ragjury.scoring.segmenting import Segmentation, segment_file
 from ragjury.scoring.verification import Verification, questions, verify_claims
 
@@ -23,7 +21,7 @@ from ragjury.scoring.verification import Verification, questions, verify_claims
 def verify(
     claims: PathLike | Sequence[Mapping[str, Any]],
     *,
-    judge: str | Judge | None = None,
+    judge: str | TextJudge | None = None,
     transcribe: bool = False,
     whisper: str | None = None,
     progress: Callable[[Progress], None] | None = None,
@@ -35,8 +33,8 @@ def verify(
     """
     notes: list[str] = []
     rows = read_claims(Path(claims) if isinstance(claims, str | os.PathLike) else claims, notes)
-    rater = load_judge(judge) if judge is None or isinstance(judge, str) else judge
-    notes += outdated_notes(rater)
+    rater = load_judge(judge)
+    notes += rater.notes
     if endpoint := Destination.of(rater):
         endpoint.allow()
     watch = watcher(progress, None)
@@ -44,7 +42,7 @@ def verify(
 
     def forecast() -> Forecast:
         distinct = list({check.id: check for check in asked}.values())
-        usage = usage_for(rater, distinct)
+        usage = rater.cost(distinct)
         return Forecast(len(distinct), usage, destinations([rater]), notes=caveats([rater]))
 
     with sending([rater], forecast, receipt, None):

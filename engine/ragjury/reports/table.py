@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ragjury.formats.spreadsheet import csv_bytes, guard
+from ragjury.records.batches import ANSWERS, pages
 from ragjury.reports.review import Review
 from ragjury.reports.slices import GROUP
-from ragjury.scoring.paging import ANSWERS, pages
 from ragjury.scoring.results import AnswerScore
 from ragjury.store import answers
 

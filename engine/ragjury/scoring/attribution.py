@@ -9,8 +9,8 @@ from dataclasses import replace
 from ragjury.judges import Judge
 from ragjury.metrics import Case, Metric
 from ragjury.records import Check, Claim, Source, Watcher
-from ragjury.scoring.judging import judge_and_save, side_by_side
-from ragjury.store import Database, checks, derivations
+from ragjury.scoring.judging import ask_stored, side_by_side
+from ragjury.store import Database, derivations
 
 # For a check's id: the judge that answered it, and whether the source supports the claim.
 Attributions = Mapping[str, tuple[str, bool]]
@@ -34,18 +34,13 @@ def derive(
     asked = {check.id: check for check in side_by_side(q for case in cases for q in questions(case))}
     if not asked:
         return {}
-    if judge is None:
-        with database.read() as transaction:
-            return derivations.attributions(transaction, asked)
-    with database.write() as transaction:
+    with database.read() as transaction:
         frozen = derivations.attributions(transaction, asked)
-        unfrozen = [id for id in asked if id not in frozen]
-        checks.save(transaction, [asked[id] for id in unfrozen])
-        verdicts = checks.verdicts(transaction, judge.signature, unfrozen)
-    todo = [id for id in unfrozen if id not in verdicts or verdicts[id].status != "ok"]
-    for batch in judge_and_save(database, judge, todo, STAGE, watch):
-        verdicts.update((verdict.check_id, verdict) for verdict in batch)
-    new = {id: (judge.signature, bool(v.supported)) for id, v in verdicts.items() if v.status == "ok"}
+    unfrozen = [check for id, check in asked.items() if id not in frozen]
+    if judge is None or not unfrozen:
+        return frozen
+    verdicts = ask_stored(database, judge, unfrozen, STAGE, watch)
+    new = {v.check_id: (judge.signature, bool(v.supported)) for v in verdicts if v.status == "ok"}
     with database.write() as transaction:
         derivations.save_attributions(transaction, new)
     return frozen | new

@@ -3,24 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ragjury import jobs
 from ragjury.judges import Judge, Usage
-from ragjury.judges.adapted import base_of
-from ragjury.judges.compound import compound_kinds, resolve
-from ragjury.judges.trained import TrainedJudge
+from ragjury.judges.base import CompoundJudge, in_order
+from ragjury.judges.compound import compound_kinds
 from ragjury.metrics import Case, Metric, lacking
 from ragjury.metrics.ragas import FAITHFULNESS
-from ragjury.models.chat import count_tokens
 from ragjury.records import Check, Nugget, Rule, Verdict
+from ragjury.records.batches import ANSWERS, CHECKS, pages
 from ragjury.scoring import attribution, nuggets
 from ragjury.scoring.accounts import accounts_of, drafts
 from ragjury.scoring.coverage import citing_systems
-from ragjury.scoring.judging import readable
-from ragjury.scoring.paging import ANSWERS, CHECKS, batches, pages
 from ragjury.scoring.succession import upcoming
 from ragjury.store import Database, answers, checks, plans
-
-# Tokens to write nuggets: of the instructions, of each claim beyond its words, and how many share a request.
-_NUGGET_PROMPT, _NUGGET_EXTRA, _NUGGETS_PER_REQUEST = 200, 20, 8
 
 
 class Foresight:
@@ -30,8 +25,8 @@ class Foresight:
     """
 
     def __init__(self, database: Database, judge: Judge) -> None:
-        self._database, self._judge = database, base_of(judge)
-        self._seen: set[str] = set()
+        self._database, self._judge = database, judge
+        self._seen: set[tuple[str, str]] = set()
         self._questioned: set[tuple[str, str]] = set()
         self.checks = 0
         self.usage = Usage()
@@ -40,7 +35,7 @@ class Foresight:
         for page in pages(ids, CHECKS):
             with self._database.read() as transaction:
                 loaded = checks.load(transaction, page)
-            self._add([loaded[id] for id in page])
+            self._ask(self._judge, [loaded[id] for id in page])
 
     def add_run(self, parts: Sequence[Metric], anew: bool, rule: Rule | None = None) -> None:
         """Texts that have no claims yet are split by the rules, whichever decomposer will do it.
@@ -68,7 +63,7 @@ class Foresight:
         for page in pages([id for id, unbuilt in todo.items() if unbuilt], ANSWERS):
             cases = self._complete(self._cases(page, anew, rule), todo, anew)
             terms = (term for id, case in cases.items() for part in todo[id] for term in part.terms(case))
-            self._add([term.check for term in terms if term.check])
+            self._ask(self._judge, [term.check for term in terms if term.check])
 
     def _cases(self, ids: Sequence[int], anew: bool, rule: Rule) -> dict[int, Case]:
         with self._database.read() as transaction:
@@ -86,7 +81,7 @@ class Foresight:
             {} if anew else attribution.derive(self._database, None, [*unattributed.values()], _unwatched)
         )
         questions = [q for case in unattributed.values() for q in attribution.questions(case)]
-        found = self._answer([question for question in questions if question.id not in frozen])
+        found = self._ask(self._judge, [question for question in questions if question.id not in frozen])
         sources = frozen | {verdict.check_id: ("", bool(verdict.supported)) for verdict in found}
         cases = cases | {id: attribution.attribute(case, sources)[0] for id, case in unattributed.items()}
         asking = {id: case for id, case in cases.items() if any(part.over == "nuggets" for part in todo[id])}
@@ -99,42 +94,33 @@ class Foresight:
         claims = [claim.text for claim in case.reference.claims]
         known = [None if anew else nugget for nugget in given]
         wanted = {(case.answer.query, claim) for claim, own in zip(claims, known, strict=True) if not own}
-        if hasattr(self._judge, "chat"):
-            for request in batches(sorted(wanted - self._questioned), _NUGGETS_PER_REQUEST):
-                size = sum(_NUGGET_EXTRA + count_tokens(claim) for _, claim in request)
-                self.usage += Usage(1, _NUGGET_PROMPT + size, size)
+        if self._judge.chat:
+            self.usage += jobs.estimate(
+                nuggets.NuggetJob(self._judge.chat, "", sorted(wanted - self._questioned))
+            )
             self._questioned |= wanted
         return tuple(own or Nugget("", (claim,)) for claim, own in zip(claims, known, strict=True))
 
-    def _add(self, asked: Sequence[Check]) -> None:
-        kinds = compound_kinds(self._judge)
-        self._answer([check for check in asked if check.kind not in kinds])
-        resolve([check for check in asked if check.kind in kinds], self._answer)
-
-    def _answer(self, asked: Sequence[Check]) -> list[Verdict]:
-        """Count the checks that are new, and return a verdict for each: the judge's, or else a yes."""
+    def _ask(self, judge: Judge, asked: Sequence[Check]) -> list[Verdict]:
+        """Count the checks that a model would be asked, and return each one's stored verdict, or a yes."""
         if not asked:
             return []
         distinct = {check.id: check for check in asked}
         with self._database.read() as transaction:
-            todo = checks.unanswered(transaction, self._judge.signature, list(distinct))
-            found = checks.verdicts(transaction, self._judge.signature, distinct)
-            if isinstance(self._judge, TrainedJudge):
-                deputy = self._judge.deputy.signature
-                deferred = [id for id in todo if self._judge.defers(distinct[id])]
-                shared = set(deferred).difference(checks.unanswered(transaction, deputy, deferred))
-                todo = [id for id in todo if id not in shared]
-                found |= checks.verdicts(transaction, deputy, shared)
-        new = [distinct[id] for id in todo if id not in self._seen]
-        self._seen.update(todo)
-        self.checks += len(new)
-        self.usage += usage_for(self._judge, new)
-        return list((found | {id: Verdict(id, "ok", True, 1.0) for id in todo}).values())
-
-
-def usage_for(judge: Judge, asked: Sequence[Check]) -> Usage:
-    estimate = getattr(judge, "estimate", None)
-    return estimate([check for check in readable(asked) if check.evidence]) if estimate else Usage()
+            todo = [distinct[id] for id in checks.unanswered(transaction, judge.signature, list(distinct))]
+            found = list(checks.verdicts(transaction, judge.signature, distinct).values())
+        kinds = compound_kinds(judge)
+        plain = [check for check in todo if check.kind not in kinds]
+        if judge.asks:
+            found += judge.decide(plain, self._ask)
+        else:
+            new = [check for check in plain if (judge.signature, check.id) not in self._seen]
+            self._seen.update((judge.signature, check.id) for check in new)
+            self.checks += len(new)
+            self.usage += judge.cost(new)
+            found += [Verdict(check.id, "ok", True, 1.0) for check in plain]
+        found += CompoundJudge(judge).decide([check for check in todo if check.kind in kinds], self._ask)
+        return in_order(asked, found)
 
 
 def _unwatched(_: object) -> None:

@@ -1,39 +1,154 @@
-"""Puts checks to a judge in batches, and decides in code those that need none."""
+"""The job that puts checks to a judge, with a project's stored verdicts or with no project."""
 
-import math
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import chain
+from dataclasses import dataclass
 
-from ragjury.judges import Judge, with_media
-from ragjury.judges.adapted import AdaptedJudge
-from ragjury.judges.trained import TrainedJudge
+from ragjury import jobs
+from ragjury.judges import Judge, Usage
+from ragjury.judges.base import CompoundJudge, ask_directly, in_order
+from ragjury.judges.compound import compound_kinds
+from ragjury.judges.protocol import Ask
 from ragjury.media.indexing import at_hand
-from ragjury.models.cluster import current_cluster
-from ragjury.records import Check, Progress, Source, Verdict, Watcher
+from ragjury.models.cancellation import is_cancelled
+from ragjury.records import Check, Progress, Verdict, Watcher
+from ragjury.records.batches import CHECKS, pages
 from ragjury.scoring.indexing import prepare
-from ragjury.scoring.metering import STOPPED, Meter
-from ragjury.scoring.paging import CHECKS, batches, pages
-from ragjury.store import Database, checks, raters
-from ragjury.store.raters import Cost
+from ragjury.store import Database, Transaction, checks
 
-BATCH_SIZE = 32
-# A check on pictures takes seconds, and progress and cancelling wait for a batch.
-_PICTURES_BATCH_SIZE = 4
+COMPOUND_STAGE = "Judging citations and whole answers"
 
-_Answered = tuple[list[Verdict], Cost]
+# Called with each batch of verdicts, in the transaction that saves it.
+Saved = Callable[[Transaction, Sequence[Verdict]], None]
 
 
-def batch_size(judge: Judge) -> int:
-    """An LLM takes enough checks at once to keep its requests side by side."""
-    return getattr(judge, "batch_size", BATCH_SIZE)
+@dataclass(frozen=True)
+class _Asked:
+    judge: Judge
+    ask: Ask = ask_directly
+
+    @property
+    def signature(self) -> str:
+        return self.judge.signature
 
 
-def in_batches(judge: Judge, asked: Sequence[Check]) -> Iterator[Sequence[Check]]:
-    """A judge whose checks differ much in cost has `batches` of its own."""
-    own = getattr(judge, "batches", None)
-    return own(asked) if own else batches(asked, batch_size(judge))
+class JudgeJob(jobs.Job[_Asked, Check, Verdict]):
+    """Judges checks that are at hand."""
+
+    def __init__(self, judge: Judge, asked: Sequence[Check], stage: str) -> None:
+        self._judge, self._asked, self.stage = judge, asked, stage
+        self.model, self.chat = _Asked(judge), judge.chat
+
+    def __len__(self) -> int:
+        return len(self._asked)
+
+    def pending(self) -> Iterable[Sequence[Check]]:
+        return self._judge.batches(self._asked)
+
+    def cost(self, batch: Sequence[Check]) -> Usage:
+        return self._judge.cost(batch)
+
+    @staticmethod
+    def work(model: _Asked, batch: Sequence[Check]) -> list[Verdict]:
+        """A check that a cancelled run did not get to has not failed."""
+        verdicts = model.judge.decide(batch, model.ask)
+        return [verdict for verdict in verdicts if verdict.status != "failed" or not is_cancelled()]
+
+    @staticmethod
+    def can_work_here(model: _Asked, batch: Sequence[Check]) -> bool:
+        return all(at_hand(source.media) for check in batch for source in check.evidence if source.media)
+
+
+class StoredJudgeJob(JudgeJob):
+    """Judges a project's checks. What the judge asks of another is a job of its own, saved as that one's."""
+
+    def __init__(
+        self,
+        database: Database,
+        judge: Judge,
+        ids: Sequence[str],
+        stage: str,
+        watch: Watcher,
+        saved: Saved | None = None,
+    ) -> None:
+        super().__init__(judge, (), stage)
+        self._database, self._ids, self._watch, self._saved = database, ids, watch, saved
+        self._stored_already: set[str] = set()
+        self._done = self._shown = self._most = 0
+        if judge.asks:
+            self.model = _Asked(judge, self._ask)
+        else:
+            self.account = judge.signature
+
+    @property
+    def runs_on_ray(self) -> bool:
+        return not self._judge.asks and super().runs_on_ray
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def pending(self) -> Iterator[Sequence[Check]]:
+        for page in pages(self._ids, CHECKS):
+            with self._database.read() as transaction:
+                loaded = checks.load(transaction, page)
+            for batch in self._judge.batches([loaded[id] for id in page]):
+                self._done = self._shown = self._most
+                self._most += len(batch)
+                yield batch
+
+    def save(self, transaction: Transaction, outputs: Sequence[Verdict]) -> None:
+        new = [verdict for verdict in outputs if verdict.check_id not in self._stored_already]
+        checks.add_verdicts(transaction, self._judge.signature, new)
+        if self._saved:
+            self._saved(transaction, outputs)
+
+    def _ask(self, other: Judge, asked: Sequence[Check]) -> list[Verdict]:
+        if other.signature == self._judge.signature:
+            self._stored_already.update(check.id for check in asked)
+        return ask_stored(self._database, other, asked, self.stage, self._within_batch)
+
+    def _within_batch(self, step: Progress) -> None:
+        """The other judge's progress moves this job's along, as far as the end of the batch."""
+        self._shown = max(self._shown, min(self._done + step.done, self._most))
+        self._watch(Progress(self.stage, self._shown, len(self)))
+
+
+def judge_stored(
+    database: Database,
+    judge: Judge,
+    plain: Sequence[str],
+    compound: Sequence[str],
+    stage: str,
+    watch: Watcher,
+    saved: Saved | None = None,
+) -> None:
+    """Judge these stored checks, once their media are read. `compound_kinds` says which are which."""
+    for rater, ids, said in ((judge, plain, stage), (CompoundJudge(judge), compound, COMPOUND_STAGE)):
+        if ids:
+            prepare(database, ids, watch)
+            jobs.run(StoredJudgeJob(database, rater, ids, said, watch, saved), database, watch)
+
+
+def ask_stored(
+    database: Database, judge: Judge, asked: Sequence[Check], stage: str, watch: Watcher
+) -> list[Verdict]:
+    """The judge's verdict on each check, stored or not. It is asked only those that it has not answered."""
+    if not asked:
+        return []
+    with database.read() as transaction:
+        todo = set(checks.unanswered(transaction, judge.signature, [check.id for check in asked]))
+        found = checks.verdicts(transaction, judge.signature, (check.id for check in asked))
+    if new := side_by_side(check for check in asked if check.id in todo):
+        with database.write() as transaction:
+            checks.save(transaction, new)
+        kinds = compound_kinds(judge)
+        plain = [check.id for check in new if check.kind not in kinds]
+        compound = [check.id for check in new if check.kind in kinds]
+
+        def note(_: Transaction, verdicts: Sequence[Verdict]) -> None:
+            found.update((verdict.check_id, verdict) for verdict in verdicts)
+
+        judge_stored(database, judge, plain, compound, stage, watch, note)
+    return in_order(asked, found.values())
 
 
 def side_by_side(asked: Iterable[Check]) -> list[Check]:
@@ -46,148 +161,3 @@ def side_by_side(asked: Iterable[Check]) -> list[Check]:
         places |= dict.fromkeys(digests, place)
         groups.setdefault(place, {})[check.id] = check
     return list({id: check for group in groups.values() for id, check in group.items()}.values())
-
-
-def readable(batch: Sequence[Check]) -> list[Check]:
-    """The checks with only the evidence that a judge can be shown."""
-    return [replace(check, evidence=tuple(filter(_readable, check.evidence))) for check in batch]
-
-
-def decide(judge: Judge, batch: Sequence[Check]) -> list[Verdict]:
-    """Answer checks. The judge sees only the readable evidence, and no check that has none.
-
-    A "no" that a missing source might have turned into a "yes" is not a verdict.
-    """
-    if isinstance(judge, AdaptedJudge):
-        return judge.revise(batch, decide(judge.base, batch))
-    shown = readable(batch)
-    asked = [check for check in shown if check.evidence]
-    answered = (
-        {verdict.check_id: _sound(verdict) for verdict in with_media(judge).judge(asked)} if asked else {}
-    )
-    verdicts = []
-    for check, seen in zip(batch, shown, strict=True):
-        if seen.evidence:
-            verdict = answered.get(check.id) or Verdict(
-                check.id, "failed", detail="The judge gave no verdict."
-            )
-        else:
-            verdict = Verdict(check.id, "ok", False, 0.0, detail="There is no evidence.")
-        problems = [source.fault for source in check.evidence if source.fault]
-        if problems and verdict.supported is False:
-            detail = f"No readable source supports it, and one could not be read in full: {problems[0]}."
-            verdict = Verdict(check.id, "missing_source", segments=verdict.segments, detail=detail)
-        verdicts.append(verdict)
-    return verdicts
-
-
-def judge_and_save(
-    database: Database, judge: Judge, ids: Sequence[str], stage: str, watch: Watcher
-) -> Iterator[list[Verdict]]:
-    """Judge stored checks, and yield each batch once it is saved. The file is free during inference."""
-    prepare(database, ids, watch)
-    if isinstance(judge, AdaptedJudge):
-        yield from revise_and_save(database, judge, judge.base, judge.revise, ids, stage, watch)
-        return
-    if isinstance(judge, TrainedJudge):
-        deferred = _deferred(database, judge, ids)
-        theirs, ids = [id for id in ids if id in deferred], [id for id in ids if id not in deferred]
-        yield from revise_and_save(database, judge, judge.deputy, lambda _, same: same, theirs, stage, watch)
-    done = 0
-
-    def tick() -> None:
-        watch(Progress(stage, done, len(ids)))
-
-    for batch, answered in _handed_out(judge, _loaded(database, ids, judge), tick):
-        tick()
-        verdicts, cost = answered or _metered(database, judge, batch)
-        with database.write() as transaction:
-            checks.add_verdicts(transaction, judge.signature, verdicts)
-            raters.add_cost(transaction, judge.signature, replace(cost, checks=len(verdicts)))
-        done += len(verdicts)
-        yield verdicts
-    if ids:
-        tick()
-
-
-def revise_and_save(
-    database: Database,
-    judge: Judge,
-    base: Judge,
-    revise: Callable[[list[Check], list[Verdict]], list[Verdict]],
-    ids: Sequence[str],
-    stage: str,
-    watch: Watcher,
-    ask: Callable[[list[str]], Iterator[list[Verdict]]] | None = None,
-) -> Iterator[list[Verdict]]:
-    """The base judge is asked only what it has not answered, and its verdicts are kept as its own."""
-    with database.read() as transaction:
-        todo = checks.unanswered(transaction, base.signature, ids)
-    new = ask(todo) if ask else judge_and_save(database, base, todo, stage, watch)
-    stored = pages(sorted(set(ids).difference(todo)), CHECKS)
-    for page in chain(stored, ([verdict.check_id for verdict in batch] for batch in new)):
-        with database.read() as transaction:
-            asked = checks.load(transaction, page)
-            given = checks.verdicts(transaction, base.signature, page)
-        verdicts = revise(list(asked.values()), list(given.values()))
-        with database.write() as transaction:
-            checks.add_verdicts(transaction, judge.signature, verdicts)
-        yield verdicts
-
-
-def _loaded(database: Database, ids: Sequence[str], judge: Judge) -> Iterator[list[Check]]:
-    """A judge that asks for a batch size of its own gets it, pictures or not."""
-    flexible = not hasattr(judge, "batch_size")
-    for page in pages(ids, CHECKS):
-        with database.read() as transaction:
-            loaded = checks.load(transaction, page)
-        for batch in in_batches(judge, [loaded[id] for id in page]):
-            slow = flexible and any(map(_has_pictures, batch))
-            yield from map(list, batches(batch, _PICTURES_BATCH_SIZE if slow else len(batch)))
-
-
-def _has_pictures(check: Check) -> bool:
-    return any(source.media and source.media.kind in ("video", "image") for source in check.evidence)
-
-
-def _handed_out(
-    judge: Judge, todo: Iterator[list[Check]], tick: Callable[[], None]
-) -> Iterator[tuple[list[Check], _Answered | None]]:
-    """Each batch, with its verdicts if a cluster gave them. An LLM is asked from here, where its key is."""
-    cluster = current_cluster()
-    if cluster is None or hasattr(getattr(judge, "deputy", judge), "usage"):
-        return ((batch, None) for batch in todo)
-    return cluster.map(_on_worker, judge, todo, tick)
-
-
-def _on_worker(judge: Judge, batch: list[Check]) -> _Answered | None:
-    """None if this machine lacks one of the files."""
-    if not all(at_hand(source.media) for check in batch for source in check.evidence if source.media):
-        return None
-    began = time.perf_counter()
-    return decide(judge, batch), Cost(seconds=time.perf_counter() - began)
-
-
-def _metered(database: Database, judge: Judge, batch: list[Check]) -> _Answered:
-    with Meter(database, judge.signature, judge) as meter:
-        verdicts = decide(judge, batch)
-    # A check that a cancelled run never asked has not failed.
-    return [v for v in verdicts if v.status == "ok" or STOPPED not in v.detail], meter.cost
-
-
-def _deferred(database: Database, judge: TrainedJudge, ids: Sequence[str]) -> set[str]:
-    with database.read() as transaction:
-        loaded = (checks.load(transaction, page).values() for page in pages(ids, CHECKS))
-        return {check.id for check in chain.from_iterable(loaded) if judge.defers(check)}
-
-
-def _readable(source: Source) -> bool:
-    return not source.fault or bool(source.index and source.index.segments)
-
-
-def _sound(verdict: Verdict) -> Verdict:
-    if verdict.status != "ok":
-        return replace(verdict, supported=None, probability=None)
-    if verdict.supported is None or verdict.probability is None or not math.isfinite(verdict.probability):
-        return Verdict(verdict.check_id, "failed", detail="The judge gave no probability.")
-    return verdict

@@ -3,17 +3,18 @@
 import logging
 import os
 import re
-from collections.abc import Mapping
-from typing import cast
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
+from ragjury import jobs
 from ragjury.judges import Judge, catalog
 from ragjury.metrics import Case
 from ragjury.metrics.bertscore import bertscore
 from ragjury.models import Embedder, find_checkpoint
 from ragjury.models.encoder import Encoder
-from ragjury.records import ModelError, Progress, Watcher, digest
-from ragjury.scoring.paging import batches
-from ragjury.store import Database, derivations
+from ragjury.records import ModelError, Watcher, digest
+from ragjury.records.batches import batches
+from ragjury.store import Database, Transaction, derivations
 
 logger = logging.getLogger(__name__)
 
@@ -21,12 +22,15 @@ VARIABLE = "RAGJURY_BERTSCORE"
 STAGE = "Computing BERTScore"
 _ANSWERS_AT_ONCE = 16
 
+# A value's key, with the answer and its reference.
+_Compared = tuple[str, tuple[str, str]]
+
 
 def load_encoder(judge: Judge) -> Encoder:
     """The backbone that the variable names as MODEL or MODEL:LAYER, or else the default judge's embedder."""
     spec = os.environ.get(VARIABLE, "").strip()
     if not spec:
-        return getattr(judge, "encoder", None) or default_encoder(getattr(judge, "embedder", None))
+        return default_encoder(judge.embedder)
     name, layer = found.groups() if (found := re.fullmatch(r"(.+):([0-9]+)", spec)) else (spec, "")
     try:
         checkpoint = find_checkpoint(name)
@@ -41,10 +45,46 @@ def load_encoder(judge: Judge) -> Encoder:
     return Encoder(Embedder(checkpoint), int(layer) if layer else None)
 
 
-def default_encoder(loaded: object) -> Encoder:
-    """A second copy of the judge's own embedder would cost half a gigabyte."""
-    shared = isinstance(loaded, Embedder) and loaded.checkpoint == catalog.EMBEDDER
-    return Encoder(cast(Embedder, loaded) if shared else Embedder(catalog.EMBEDDER), as_embedded=True)
+def default_encoder(loaded: Embedder | None) -> Encoder:
+    return Encoder(catalog.default_embedder(loaded), as_embedded=True)
+
+
+@dataclass(frozen=True)
+class _Backbone:
+    encoder: Encoder
+
+    @property
+    def signature(self) -> str:
+        return f"bertscore|{self.encoder.name}"
+
+
+class BertScoreJob(jobs.Job[_Backbone, _Compared, tuple[str, float]]):
+    stage = STAGE
+    saves_every = 3.0
+
+    def __init__(self, encoder: Encoder, todo: Mapping[str, tuple[str, str]]) -> None:
+        self.model = _Backbone(encoder)
+        # Systems share a reference, and in this order it is encoded once.
+        self._todo = sorted(todo.items(), key=lambda item: item[1][1])
+        self.values: dict[str, float] = {}
+
+    def __len__(self) -> int:
+        return len(self._todo)
+
+    def pending(self) -> Iterable[Sequence[_Compared]]:
+        return batches(self._todo, _ANSWERS_AT_ONCE)
+
+    @staticmethod
+    def work(model: _Backbone, batch: Sequence[_Compared]) -> list[tuple[str, float]]:
+        texts = list(dict.fromkeys(text for _, wording in batch for text in wording))
+        tokens = dict(zip(texts, model.encoder.encode(texts), strict=True))
+        return [(key, bertscore(*(tokens[text] for text in wording))) for key, wording in batch]
+
+    def save(self, transaction: Transaction, outputs: Sequence[tuple[str, float]]) -> None:
+        name = self.model.encoder.name
+        derivations.save(transaction, {key: (name, value) for key, value in outputs})
+        transaction.set_setting("bertscore", name)
+        self.values.update(outputs)
 
 
 def measure(
@@ -55,20 +95,11 @@ def measure(
         name = encoder.name if encoder else transaction.setting("bertscore") or ""
         keys = {id: digest("bertscore", name, case.wording) for id, case in cases.items()}
         known = {key: value for key, (_, value) in derivations.load(transaction, keys.values()).items()}
-    if encoder and (todo := {key: cases[id] for id, key in keys.items() if key not in known}):
-        new: dict[str, float] = {}
+    if encoder:
+        job = BertScoreJob(encoder, {key: cases[id].wording for id, key in keys.items() if key not in known})
         try:
-            # Systems share a reference, and in this order it is encoded once.
-            for batch in batches(sorted(todo, key=lambda key: todo[key].wording[1]), _ANSWERS_AT_ONCE):
-                watch(Progress(STAGE, len(new), len(todo)))
-                texts = list(dict.fromkeys(text for key in batch for text in todo[key].wording))
-                tokens = dict(zip(texts, encoder.encode(texts), strict=True))
-                for key in batch:
-                    new[key] = known[key] = bertscore(*(tokens[text] for text in todo[key].wording))
+            jobs.run(job, database, watch)
         except (ModelError, RuntimeError, ValueError, IndexError) as error:
             logger.warning("BERTScore failed: %s", error)
-        finally:
-            with database.write() as transaction:
-                derivations.save(transaction, {key: (name, value) for key, value in new.items()})
-                transaction.set_setting("bertscore", name)
+        known |= job.values
     return name, {id: known[key] for id, key in keys.items() if key in known}

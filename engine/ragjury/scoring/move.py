@@ -3,18 +3,17 @@
 The new verdicts are stored beside the old ones, and no report reads them before `Move.finish`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ragjury.judges import Judge
 from ragjury.judges.compound import compound_kinds
 from ragjury.metrics import METRICS, Case, Term, parts_of
 from ragjury.metrics.ragas import FAITHFULNESS
-from ragjury.records import Rule, Verdict, Watcher
+from ragjury.records import Rule, Watcher
+from ragjury.records.batches import ANSWERS, pages
 from ragjury.scoring.accounts import NO_ACCOUNT, prediction_key
-from ragjury.scoring.compounding import judge_compounds
-from ragjury.scoring.judging import judge_and_save, side_by_side
-from ragjury.scoring.paging import ANSWERS, pages
+from ragjury.scoring.judging import judge_stored, side_by_side
 from ragjury.store import Database, Transaction, answers, checks, derivations, labels, plans
 from ragjury.store.plans import Plan
 
@@ -55,8 +54,7 @@ class Move:
         plain = list(dict.fromkeys(plain + fresh))
         with database.read() as transaction:
             owed = [checks.unanswered(transaction, self.judge.signature, ids) for ids in (plain, compound)]
-        for _ in self._verdicts(database, owed[0], owed[1], watch):
-            pass
+        judge_stored(database, self.judge, owed[0], owed[1], STAGE, watch)
         with database.read() as transaction:
             left = len(checks.unanswered(transaction, self.judge.signature, owed[0] + owed[1]))
         return left if left <= _TOLERATED_SHARE * (len(plain) + len(compound)) else None
@@ -88,12 +86,6 @@ class Move:
             return [id for id in dict.fromkeys(ids) if id not in unscored]
 
         return judged(False), judged(True)
-
-    def _verdicts(
-        self, database: Database, plain: list[str], compound: list[str], watch: Watcher
-    ) -> Iterator[list[Verdict]]:
-        yield from judge_and_save(database, self.judge, plain, STAGE, watch)
-        yield from judge_compounds(database, self.judge, compound, watch)
 
 
 def faithfulness_terms(

@@ -1,24 +1,30 @@
 """Nuggets for references that come with none: one for each claim, frozen so that all systems share them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from ragjury import jobs
 from ragjury.judges import Judge
+from ragjury.judges.adapted import base_of
 from ragjury.judges.nuggets import METHOD, write_nuggets
 from ragjury.metrics import Case
-from ragjury.models.chat import Chat
-from ragjury.records import Nugget, Progress, Watcher, digest
+from ragjury.models.chat import Chat, Usage, count_tokens
+from ragjury.records import Nugget, Watcher, digest
+from ragjury.records.batches import batches
 from ragjury.scoring.accounts import GIVEN
-from ragjury.scoring.paging import batches
-from ragjury.store import Database, derivations
+from ragjury.store import Database, Transaction, derivations
 
 Nuggets = tuple[Nugget | None, ...]
 # By key: what made the nugget, and its question and answer.
 _Made = dict[str, tuple[str, tuple[str, str]]]
+# A query, and a few claims of its reference.
+_Request = tuple[str, Sequence[str]]
 
 # The maker of a nugget that is its claim as it stands, with no question.
 PLAIN = "claims"
 STAGE = "Writing a question for each reference claim"
-_CLAIMS_PER_REQUEST, _REQUESTS_PER_SAVE = 8, 16
+_CLAIMS_PER_REQUEST, _REQUESTS_PER_BATCH = 8, 16
+# Tokens, for an estimate: of the instructions, and of each claim beyond its words.
+_PROMPT_TOKENS, _EXTRA_TOKENS = 200, 20
 
 
 def supply(
@@ -36,29 +42,62 @@ def supply(
         with database.read() as transaction:
             made = derivations.load(transaction, wanted)
     if judge and (todo := {key: pair for key, pair in wanted.items() if key not in made}):
-        chat = getattr(judge, "chat", None)
-        plain: _Made = {key: (PLAIN, ("", claim)) for key, (_, claim) in todo.items()}
-        for new in _written(chat, list(todo.values()), watch) if chat else [plain]:
+        if judge.chat:
+            job = NuggetJob(judge.chat, base_of(judge).signature, list(todo.values()))
+            jobs.run(job, database, watch)
+            made |= job.made
+        else:
+            plain: _Made = {key: (PLAIN, ("", claim)) for key, (_, claim) in todo.items()}
             with database.write() as transaction:
-                derivations.save(transaction, new)
-            made |= new
+                derivations.save(transaction, plain)
+            made |= plain
     return {id: _supplied(case, made) for id, case in cases.items()}
 
 
-def _written(chat: Chat, todo: list[tuple[str, str]], watch: Watcher) -> Iterator[_Made]:
-    by_query: dict[str, list[str]] = {}
-    for query, claim in todo:
-        by_query.setdefault(query, []).append(claim)
-    requests = [(q, part) for q, claims in by_query.items() for part in batches(claims, _CLAIMS_PER_REQUEST)]
-    for number, page in enumerate(batches(requests, _REQUESTS_PER_SAVE)):
-        watch(Progress(STAGE, number * _REQUESTS_PER_SAVE, len(requests)))
-        replies = chat.each(lambda request: write_nuggets(chat, *request), page)
-        yield {
-            _key(query, claim): (f"{METHOD}:{chat.name}" if n.question else PLAIN, (n.question, n.answers[0]))
-            for (query, claims), nuggets in zip(page, replies, strict=True)
-            if nuggets is not None
-            for claim, n in zip(claims, nuggets, strict=True)
-        }
+class NuggetJob(jobs.Job[Chat, _Request, _Made]):
+    """Has an LLM write a question for each pair of a query and a reference claim."""
+
+    stage = STAGE
+
+    def __init__(self, chat: Chat, account: str, todo: Iterable[tuple[str, str]]) -> None:
+        self.model = self.chat = chat
+        self.account = account
+        by_query: dict[str, list[str]] = {}
+        for query, claim in todo:
+            by_query.setdefault(query, []).append(claim)
+        self._requests = [
+            (query, part)
+            for query, claims in by_query.items()
+            for part in batches(claims, _CLAIMS_PER_REQUEST)
+        ]
+        self.made: _Made = {}
+
+    def __len__(self) -> int:
+        return len(self._requests)
+
+    def pending(self) -> Iterable[Sequence[_Request]]:
+        return batches(self._requests, _REQUESTS_PER_BATCH)
+
+    def cost(self, batch: Sequence[_Request]) -> Usage:
+        size = sum(_EXTRA_TOKENS + count_tokens(claim) for _, claims in batch for claim in claims)
+        return Usage(len(batch), len(batch) * _PROMPT_TOKENS + size, size)
+
+    @staticmethod
+    def work(model: Chat, batch: Sequence[_Request]) -> Iterator[_Made]:
+        def write(request: _Request) -> _Made:
+            query, claims = request
+            maker = f"{METHOD}:{model.name}"
+            return {
+                _key(query, claim): (maker if own.question else PLAIN, (own.question, own.answers[0]))
+                for claim, own in zip(claims, write_nuggets(model, query, claims) or (), strict=False)
+            }
+
+        return model.as_completed(write, batch)
+
+    def save(self, transaction: Transaction, outputs: Sequence[_Made]) -> None:
+        new = {key: own for made in outputs for key, own in made.items()}
+        derivations.save(transaction, new)
+        self.made |= new
 
 
 def _supplied(case: Case, made: _Made) -> tuple[Nuggets, str]:

@@ -8,10 +8,10 @@ from ragjury.metrics import Case, Metric, Term, lacking
 from ragjury.metrics.bertscore import BERTSCORE
 from ragjury.models.encoder import Encoder
 from ragjury.records import Progress, Watcher
+from ragjury.records.batches import ANSWERS, pages
 from ragjury.scoring import attribution, measuring, nuggets
 from ragjury.scoring.accounts import GIVEN, load_accounts, unchanged
 from ragjury.scoring.coverage import citing_systems
-from ragjury.scoring.paging import ANSWERS, pages
 from ragjury.store import Database, answers, plans
 from ragjury.store.plans import Plan
 

@@ -7,11 +7,11 @@ from ragjury.judges import Judge
 from ragjury.judges.adapted import base_of
 from ragjury.metrics import Metric
 from ragjury.records import Check, ModelError, Verdict, Watcher
+from ragjury.records.batches import ANSWERS, pages
 from ragjury.records.wording import count
 from ragjury.scoring.accounts import drafts
 from ragjury.scoring.foresight import Foresight
-from ragjury.scoring.judging import judge_and_save
-from ragjury.scoring.paging import ANSWERS, pages
+from ragjury.scoring.judging import ask_stored
 from ragjury.scoring.succession import upcoming
 from ragjury.store import Database, answers, checks, derivations, labels
 
@@ -63,13 +63,9 @@ class _Rehearsal(Foresight):
         self._watch = watch
         self.statuses: Counter[str] = Counter()
 
-    def _answer(self, asked: Sequence[Check]) -> list[Verdict]:
-        if not (distinct := {check.id: check for check in asked}):
-            return []
-        with self._database.write() as transaction:
-            checks.save(transaction, list(distinct.values()))
-            todo = checks.unanswered(transaction, self._judge.signature, list(distinct))
-        for batch in judge_and_save(self._database, self._judge, todo, _STAGE, self._watch):
-            self.statuses.update(verdict.status for verdict in batch)
+    def _ask(self, judge: Judge, asked: Sequence[Check]) -> list[Verdict]:
         with self._database.read() as transaction:
-            return list(checks.verdicts(transaction, self._judge.signature, distinct).values())
+            new = set(checks.unanswered(transaction, judge.signature, [check.id for check in asked]))
+        verdicts = ask_stored(self._database, judge, asked, _STAGE, self._watch)
+        self.statuses.update(verdict.status for verdict in verdicts if verdict.check_id in new)
+        return verdicts

@@ -1,18 +1,16 @@
 """A scoring run: build the terms that are not built yet, then judge the checks not judged yet."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 from ragjury.judges import Judge
 from ragjury.judges.compound import compound_kinds
 from ragjury.media.indexing import Hearing
 from ragjury.metrics import ALL_METRICS, F1, METRICS, Metric, parts_of
 from ragjury.metrics.bertscore import BERTSCORE
-from ragjury.records import Watcher
+from ragjury.records import Verdict, Watcher
 from ragjury.scoring import measuring
-from ragjury.scoring.compounding import judge_compounds
 from ragjury.scoring.indexing import refresh
-from ragjury.scoring.judging import judge_and_save
+from ragjury.scoring.judging import judge_stored
 from ragjury.scoring.planning import plan
 from ragjury.scoring.rehearsal import rehearse
 from ragjury.scoring.succession import forget_claims
@@ -54,15 +52,15 @@ def _judge(database: Database, judge: Judge, spec: str, parts: Sequence[Metric],
         plain = checks.unjudged(transaction, judge.signature, (p.name for p in parts if p.kind not in kinds))
         compound = checks.unjudged(transaction, judge.signature, (p.name for p in parts if p.kind in kinds))
     adopted = failed = False
-    for batch in chain(
-        judge_and_save(database, judge, plain, "Judging claims", watch),
-        judge_compounds(database, judge, compound, watch),
-    ):
-        failed = failed or any(verdict.status == "failed" for verdict in batch)
-        if not adopted and any(verdict.status == "ok" for verdict in batch):
-            with database.write() as transaction:
-                adopt(transaction, judge.signature, spec)
+
+    def adopt_once_it_works(transaction: Transaction, verdicts: Sequence[Verdict]) -> None:
+        nonlocal adopted, failed
+        failed = failed or any(verdict.status == "failed" for verdict in verdicts)
+        if not adopted and any(verdict.status == "ok" for verdict in verdicts):
+            adopt(transaction, judge.signature, spec)
             adopted = True
+
+    judge_stored(database, judge, plain, compound, "Judging claims", watch, adopt_once_it_works)
     if not adopted:
         with database.write() as transaction:
             if not failed or checks.count_answered(transaction, judge.signature):

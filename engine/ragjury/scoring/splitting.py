@@ -1,19 +1,21 @@
 """Has an LLM split answers and references into claims, before the rules get to them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ragjury import jobs
 from ragjury.claims import DECOMPOSER
 from ragjury.claims.llm import LlmDecomposer, Text
 from ragjury.metrics import Account
-from ragjury.records import ModelError, Progress, Watcher, digest
+from ragjury.models.cancellation import stop_if_cancelled
+from ragjury.models.chat import Usage
+from ragjury.records import ModelError, Watcher, digest
+from ragjury.records.batches import ANSWERS, batches, pages
 from ragjury.scoring.accounts import Draft, drafts
 from ragjury.scoring.edits import freeze
-from ragjury.scoring.metering import Meter
-from ragjury.scoring.paging import ANSWERS, batches, pages
 from ragjury.scoring.succession import forget_claims
-from ragjury.store import Database, answers, derivations, raters
+from ragjury.store import Database, Transaction, answers, derivations
 
 RULES = "rules"
 # Scores carry this name where the rules stood in for an LLM that failed.
@@ -24,6 +26,9 @@ _AGAIN = "Asking again for the claims that the LLM did not give"
 _TEXTS_PER_WORKER = 4
 # When a batch of this many fails throughout, the fault is the model's or the server's, not the texts'.
 _OUTAGE = 4
+
+_Waiting = tuple[str, Draft]
+_Keep = Callable[[Transaction, dict[str, Account]], None]
 
 
 @dataclass(frozen=True)
@@ -66,34 +71,91 @@ def survey(database: Database, anew: bool = False) -> Splits:
     return Splits(waiting, Counter(makers.values()))
 
 
+class SplitJob(jobs.Job[LlmDecomposer, _Waiting, tuple[str, Account]]):
+    """Splits these texts, and hands their claims to `keep`. One that the LLM fails on stays `waiting`."""
+
+    def __init__(
+        self, decomposer: LlmDecomposer, waiting: Mapping[str, Draft], stage: str, keep: _Keep
+    ) -> None:
+        self.model, self.chat, self.account, self.stage = decomposer, decomposer.chat, decomposer.name, stage
+        self.waiting, self._todo, self._keep = dict(waiting), list(waiting.items()), keep
+
+    def __len__(self) -> int:
+        return len(self._todo)
+
+    def pending(self) -> Iterator[Sequence[_Waiting]]:
+        return batches(self._todo, _TEXTS_PER_WORKER * self.model.chat.workers)
+
+    def cost(self, batch: Sequence[_Waiting]) -> Usage:
+        return self.model.estimate([_text(draft) for _, draft in batch])
+
+    @staticmethod
+    def work(model: LlmDecomposer, batch: Sequence[_Waiting]) -> list[tuple[str, Account]]:
+        found = zip(batch, model.decompose_many([_text(draft) for _, draft in batch]), strict=True)
+        return [(key, draft.account(own, model.name)) for (key, draft), own in found if own is not None]
+
+    def save(self, transaction: Transaction, outputs: Sequence[tuple[str, Account]]) -> None:
+        self._keep(transaction, dict(outputs))
+        for key, _ in outputs:
+            del self.waiting[key]
+
+
+class _FirstSplitJob(SplitJob):
+    """Stops at an outage, which asking again would only prolong."""
+
+    @staticmethod
+    def work(model: LlmDecomposer, batch: Sequence[_Waiting]) -> list[tuple[str, Account]]:
+        made = SplitJob.work(model, batch)
+        if not made and len(batch) >= _OUTAGE:
+            stop_if_cancelled()
+            raise ModelError(
+                f"The LLM could not split any of {len(batch)} texts into claims. {model.problem} "
+                "Score again to go on, or use --decomposer rules."
+            )
+        return made
+
+
 def split(database: Database, decomposer: LlmDecomposer, spec: str, anew: bool, watch: Watcher) -> set[str]:
-    """Freeze the claims of every text that has none, batch by batch, and remember the decomposer.
+    """Freeze the claims of every text that has none, and remember the decomposer.
 
     With `anew` the old claims go only once every text has new ones, which wait under other keys until
     then. Return the metrics that lost their terms.
     """
     waiting = survey(database, anew).waiting
+
+    def adopt(transaction: Transaction, accounts: dict[str, Account]) -> None:
+        transaction.set_setting("decomposer_spec", spec)
+        freeze(transaction, accounts)
+
     if not anew:
-        for accounts in _accounts(database, decomposer, waiting, watch):
-            with database.write() as transaction:
-                transaction.set_setting("decomposer_spec", spec)
-                freeze(transaction, accounts)
+        _split(database, decomposer, waiting, adopt, watch)
         return set()
     staged = {key: digest("next", decomposer.name, key) for key in waiting}
     with database.read() as transaction:
         ready = derivations.accounts(transaction, staged.values())
     new = {key: ready[name] for key, name in staged.items() if name in ready}
-    for accounts in _accounts(
-        database, decomposer, {k: d for k, d in waiting.items() if k not in new}, watch
-    ):
-        new |= accounts
-        with database.write() as transaction:
-            derivations.save_accounts(transaction, {staged[key]: own for key, own in accounts.items()})
+
+    def stage(transaction: Transaction, accounts: dict[str, Account]) -> None:
+        new.update(accounts)
+        derivations.save_accounts(transaction, {staged[key]: own for key, own in accounts.items()})
+
+    _split(database, decomposer, {k: draft for k, draft in waiting.items() if k not in new}, stage, watch)
     with database.write() as transaction:
         dropped = forget_claims(transaction)
-        transaction.set_setting("decomposer_spec", spec)
-        freeze(transaction, new)
+        adopt(transaction, new)
     return dropped
+
+
+def _split(
+    database: Database, decomposer: LlmDecomposer, waiting: Mapping[str, Draft], keep: _Keep, watch: Watcher
+) -> None:
+    """A text that fails is asked again at the end, by when an outage has passed or shown itself."""
+    first = _FirstSplitJob(decomposer, waiting, _STAGE, keep)
+    jobs.run(first, database, watch)
+    again = SplitJob(decomposer, first.waiting, _AGAIN, keep)
+    jobs.run(again, database, watch)
+    with database.write() as transaction:
+        keep(transaction, {key: draft.by_rules(FALLBACK) for key, draft in again.waiting.items()})
 
 
 def notes_on(splits: Splits, decomposer: LlmDecomposer | None, named: bool) -> Iterator[str]:
@@ -109,51 +171,6 @@ def notes_on(splits: Splits, decomposer: LlmDecomposer | None, named: bool) -> I
             f"The LLM failed to split {splits.made[FALLBACK]} {of_all}, so the rules split those. "
             "Add --rederive to split them all again."
         )
-
-
-def _accounts(
-    database: Database, decomposer: LlmDecomposer, waiting: Mapping[str, Draft], watch: Watcher
-) -> Iterator[dict[str, Account]]:
-    """A text that fails is asked again at the end, by when an outage has passed or shown itself."""
-    failed: list[str] = []
-    for batch, made in _ask(database, decomposer, waiting, list(waiting), _STAGE, watch):
-        if not made and len(batch) >= _OUTAGE:
-            raise ModelError(
-                f"The LLM could not split any of {len(batch)} texts into claims. {decomposer.problem} "
-                "Score again to go on, or use --decomposer rules."
-            )
-        failed += [key for key in batch if key not in made]
-        if made:
-            yield made
-    for _, made in _ask(database, decomposer, waiting, list(failed), _AGAIN, watch):
-        failed = [key for key in failed if key not in made]
-        if made:
-            yield made
-    yield {key: waiting[key].by_rules(FALLBACK) for key in failed}
-
-
-def _ask(
-    database: Database,
-    decomposer: LlmDecomposer,
-    waiting: Mapping[str, Draft],
-    keys: Sequence[str],
-    stage: str,
-    watch: Watcher,
-) -> Iterator[tuple[Sequence[str], dict[str, Account]]]:
-    done = 0
-    for batch in batches(keys, _TEXTS_PER_WORKER * decomposer.chat.workers):
-        watch(Progress(stage, done, len(keys)))
-        with Meter(database, decomposer.name, decomposer) as meter:
-            found = decomposer.decompose_many([_text(waiting[key]) for key in batch])
-        with database.write() as transaction:
-            raters.add_cost(transaction, decomposer.name, meter.cost)
-        if all(own is None for own in found):
-            watch(Progress(stage, done, len(keys)))  # A cancelled run is no outage.
-        made = zip(batch, found, strict=True)
-        yield batch, {key: waiting[key].account(own, decomposer.name) for key, own in made if own is not None}
-        done += len(batch)
-    if keys:
-        watch(Progress(stage, done, len(keys)))
 
 
 def _text(draft: Draft) -> Text:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from ragjury.claims import DECOMPOSER
 from ragjury.metrics import Account
 from ragjury.records import Answer, digest
+from ragjury.records.batches import ANSWERS, pages
 from ragjury.scoring import edits
 from ragjury.scoring.accounts import GIVEN, Draft, drafts, prediction_key, reference_key
 from ragjury.scoring.edits import Edit, kept_key
-from ragjury.scoring.paging import ANSWERS, pages
 from ragjury.store import Transaction, answers, derivations, plans, set_aside
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from ragjury import jobs
 from ragjury.claims import split_facts
 from ragjury.evidence.sentences import sentence_spans
 from ragjury.formats import LabelledClaim
@@ -13,9 +14,9 @@ from ragjury.judges.user_turns import with_user
 from ragjury.media import indexing
 from ragjury.media.indexing import Hearing
 from ragjury.metrics.case import join
-from ragjury.records import Check, Index, Progress, Source, Status, Verdict, Watcher
+from ragjury.records import Check, Index, Source, Status, Verdict, Watcher
 from ragjury.scoring.indexing import numbered
-from ragjury.scoring.judging import decide, in_batches, side_by_side
+from ragjury.scoring.judging import JudgeJob, side_by_side
 from ragjury.stats import Agreement, agreement
 
 
@@ -87,11 +88,8 @@ def _check(row: LabelledClaim, evidence: Sequence[Source]) -> Check:
 def verify_claims(
     rows: Sequence[LabelledClaim], asked: Sequence[Check], judge: Judge, notes: list[str], watch: Watcher
 ) -> Verification:
-    distinct = side_by_side(asked)
-    found: dict[str, Verdict] = {}
-    for batch in in_batches(judge, distinct):
-        watch(Progress("Judging claims", len(found), len(distinct)))
-        found.update((verdict.check_id, verdict) for verdict in decide(judge, batch))
+    job = JudgeJob(judge, side_by_side(asked), "Judging claims")
+    found = {verdict.check_id: verdict for verdict in jobs.results(job, watch)}
     verdicts = tuple(_describe(row, check, found[check.id]) for row, check in zip(rows, asked, strict=True))
     pairs = [(v.supported, row.label) for v, row in zip(verdicts, rows, strict=True) if row.label is not None]
     judged = agreement((verdict, label) for verdict, label in pairs if verdict is not None) if pairs else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ragjury.arena.features.specimen import Specimen, Values
 from ragjury.models.chat import Chat, ChatFailure, Message, Reply, TooLong, Usage, count_tokens, prompt_tokens
 from ragjury.models.prompting import AGAIN, DATA_RULE, describe_unread, make_ids, quote, read_entries
-from ragjury.records import ModelError
+from ragjury.records import Cancelled, ModelError
 
 # Raise the number whenever a change here can alter a value.
 _METHOD = "rating-1"
@@ -103,7 +103,7 @@ class Rating:
         self.chat = chat
         self.failure = ""
         self._rubric = rubric
-        self._error: ModelError | None = None
+        self._error: ModelError | Cancelled | None = None
 
     def check(self) -> None:
         if self._error:
@@ -121,7 +121,7 @@ class Rating:
         """An error that ends the run waits for `check`, so that the ratings already paid for are saved."""
         try:
             return {} if self._error else {self._rubric.name: self._rate(specimen)}
-        except ModelError as error:
+        except (ModelError, Cancelled) as error:
             self._error = error
             return {}
 

@@ -6,7 +6,7 @@ from ragjury.judges.battles.prompts import LEAST_ROOM, MARKS, Brief
 from ragjury.judges.battles.verdicts import Ruling, read_ruling
 from ragjury.models.chat import Chat, ChatFailure, TooLong, Usage
 from ragjury.models.prompting import describe_unread
-from ragjury.records import Battle, Verdict
+from ragjury.records import Battle, Cancelled, Verdict
 from ragjury.records.checks import EXCERPTED, Orders
 
 # Raise the number whenever a change in the prompt, or in how replies are read, can alter a verdict.
@@ -29,21 +29,10 @@ class LlmBattleJudge:
     def signature(self) -> str:
         return f"{METHOD}|model:{self.chat.name}|context:{self.chat.context}"
 
-    @property
-    def usage(self) -> Usage:
-        return self.chat.usage
-
     def judge(self, battles: Sequence[Battle], begun: Mapping[str, Orders]) -> Iterator[Verdict]:
-        heard: list[Verdict] = []
-        try:
-            self.chat.each(lambda one: heard.append(self._hear(one, begun.get(one.id, _UNASKED))), battles)
-        except BaseException:
-            yield from list(heard)
-            raise
-        yield from heard
+        return self.chat.as_completed(lambda one: self._hear(one, begun.get(one.id, _UNASKED)), battles)
 
-    def estimate(self, battles: Sequence[Battle], begun: Mapping[str, Orders]) -> Usage:
-        """Guess what judging takes if no request has to be repeated. Nothing is sent."""
+    def cost(self, battles: Sequence[Battle], begun: Mapping[str, Orders]) -> Usage:
         total = Usage()
         for battle in battles:
             brief, asked = Brief(battle, self.chat.limit), begun.get(battle.id, _UNASKED).count(None)
@@ -70,6 +59,10 @@ class LlmBattleJudge:
                 ruling = f"The two answers do not fit the model, and are never cut. {error}"
             except ChatFailure as failure:
                 ruling = str(failure)
+            except Cancelled:
+                if shares == list(begun):
+                    raise
+                ruling = "The run was cancelled before the second order was asked."
             if isinstance(ruling, str):
                 return Verdict(battle.id, "failed", detail=ruling, orders=(shares[0], shares[1]))
             shares[swapped], reasons[swapped] = (1 - ruling.share if swapped else ruling.share), ruling.reason

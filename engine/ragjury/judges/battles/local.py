@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 
 from ragjury.judges.battles.traits import TRAITS, Traits, traits_of
+from ragjury.models.chat import Usage
 from ragjury.records import Answer, Battle, Verdict, digest
 from ragjury.records.checks import Orders
 
@@ -23,6 +24,7 @@ class LocalBattleJudge:
     """
 
     batch_size = 2048
+    chat = None
     reads_references = True
 
     def __init__(self, weights: Mapping[str, float] | None = None) -> None:
@@ -32,6 +34,9 @@ class LocalBattleJudge:
     @property
     def signature(self) -> str:
         return f"{METHOD}|weights:{digest(sorted(self.weights.items()))[:8]}"
+
+    def cost(self, battles: Sequence[Battle], begun: Mapping[str, Orders]) -> Usage:
+        return Usage()
 
     def judge(self, battles: Sequence[Battle], begun: Mapping[str, Orders]) -> Iterator[Verdict]:
         known: dict[tuple[int, str], Traits] = {}

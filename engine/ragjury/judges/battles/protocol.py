@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
+from ragjury.models.chat import Chat, Usage
 from ragjury.records import Battle, Verdict
 from ragjury.records.checks import Orders
 
@@ -18,6 +19,10 @@ class BattleJudge(Protocol):
     reads_references: bool
 
     @property
+    def chat(self) -> Chat | None:
+        """The LLM that votes, if one does."""
+
+    @property
     def signature(self) -> str:
         """Everything that can change a verdict. No judge of claims has the same."""
 
@@ -26,3 +31,6 @@ class BattleJudge(Protocol):
 
         Before it raises, it yields the verdicts that it has, since they may have been paid for.
         """
+
+    def cost(self, battles: Sequence[Battle], begun: Mapping[str, Orders]) -> Usage:
+        """What judging takes if no request has to be repeated. Nothing is sent."""

@@ -1,8 +1,9 @@
 """A local judge first, and an LLM for the checks that it is unsure of."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ragjury.judges.base import ModelJudge
 from ragjury.judges.llm.judge import LlmJudge
 from ragjury.judges.llm.prompts import is_graded
 from ragjury.judges.media import MediaJudge
@@ -15,36 +16,35 @@ from ragjury.records.kinds import KINDS
 SURE_NO, SURE_YES = 0.2, 0.8
 
 
-class Cascade(MediaJudge):
+class Cascade(ModelJudge):
     """It weighs media itself, so that a check is referred whole and each verdict has one author."""
 
     def __init__(self, local: Judge, llm: LlmJudge) -> None:
-        super().__init__(local)
-        self._llm = llm
-        llm.fallback = self._viewer
-        self._second = MediaJudge(llm)
+        self._first, self._second, self._llm = MediaJudge(local), MediaJudge(llm), llm
+        llm.fallback = self._first.viewer
         self.chat = llm.chat
-        self.batch_size = llm.batch_size
 
     @property
     def signature(self) -> str:
-        return f"cascade-1|unsure:{SURE_NO}-{SURE_YES}|{self._llm.signature}|first:{super().signature}"
-
-    @property
-    def usage(self) -> Usage:
-        return self._llm.usage
+        return f"cascade-1|unsure:{SURE_NO}-{SURE_YES}|{self._llm.signature}|first:{self._first.signature}"
 
     def show_examples(self, examples: Sequence[Triple]) -> None:
         self._llm.show_examples(examples)
 
-    def estimate(self, checks: Sequence[Check]) -> Usage:
+    def batches(self, checks: Sequence[Check]) -> Iterable[Sequence[Check]]:
+        return self._llm.batches(checks)
+
+    def cost(self, checks: Sequence[Check]) -> Usage:
         """The most it can take: which checks are unsure is not known until the local judge has run."""
-        return self._llm.estimate(checks)
+        return self._llm.cost(checks)
+
+    def judge_any_evidence(self, checks: Sequence[Check]) -> list[Verdict]:
+        return self.judge(checks)
 
     def judge(self, checks: Sequence[Check]) -> list[Verdict]:
         # The local judge knows yes and no, and would take a rating for a claim.
         known = [check for check in checks if check.kind in KINDS and not is_graded(KINDS[check.kind])]
-        first = {verdict.check_id: verdict for verdict in super().judge(known)}
+        first = {verdict.check_id: verdict for verdict in self._first.judge(known)}
         unsure = [check for check in checks if not _is_sure(first.get(check.id))]
         found = {id: _signed(verdict, "Decided by the local judge.") for id, verdict in first.items()}
         for verdict in self._second.judge(unsure) if unsure else ():

@@ -1,9 +1,10 @@
 """A chat model as the judge of every kind of check."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ragjury.judges.base import ModelJudge, readable
 from ragjury.judges.compound import COMPOUND, resolve
 from ragjury.judges.llm import hearing
 from ragjury.judges.llm.asking import RULING_TOKENS
@@ -11,7 +12,8 @@ from ragjury.judges.llm.examples import to_json, with_examples
 from ragjury.judges.llm.prompts import is_graded
 from ragjury.judges.llm.viewing import MOST_FRAMES, ChatViewer
 from ragjury.models.chat import IMAGE_TOKENS, Chat, Usage, count_tokens
-from ragjury.records import Check, ModelError, Source, Triple, Verdict, digest
+from ragjury.records import Cancelled, Check, ModelError, Source, Triple, Verdict, digest
+from ragjury.records.batches import batches
 from ragjury.records.kinds import KINDS, Kind
 
 # Raise the number whenever a change in this package, or in a kind's wording, can alter a verdict.
@@ -23,12 +25,12 @@ _BATCH_PER_WORKER = 8
 _VIEW_TOKENS, _SPEECH_TOKENS = 400, 4
 
 
-class LlmJudge(ChatViewer):
+class LlmJudge(ChatViewer, ModelJudge):
     """Checks that share their evidence share a request. `batch_size` checks keep every worker busy."""
 
     def __init__(self, chat: Chat) -> None:
         super().__init__(chat)
-        self.chat = chat
+        self.chat: Chat = chat
         self.batch_size = _BATCH_PER_WORKER * chat.workers
         self._examples: tuple[Triple, ...] = ()
 
@@ -41,9 +43,8 @@ class LlmJudge(ChatViewer):
         examples = f"|examples:{digest(to_json(self._examples))[:8]}" if self._examples else ""
         return f"{METHOD}|model:{self.chat.name}|context:{self.chat.context}{examples}|threshold:0.5"
 
-    @property
-    def usage(self) -> Usage:
-        return self.chat.usage
+    def batches(self, checks: Sequence[Check]) -> Iterable[Sequence[Check]]:
+        return batches(checks, self.batch_size)
 
     def judge(self, checks: Sequence[Check]) -> list[Verdict]:
         found = {check.id: verdict for check in checks if (verdict := _without_model(check))}
@@ -56,7 +57,7 @@ class LlmJudge(ChatViewer):
             self.chat.each(
                 lambda group: heard.extend(hearing.hear(self.chat, self._kind(group), group)), groups
             )
-        except ModelError as error:
+        except (ModelError, Cancelled) as error:
             # What has been paid for is kept; the next batch meets the same error at once.
             if not any(verdict.status == "ok" for verdict in heard):
                 raise
@@ -64,11 +65,10 @@ class LlmJudge(ChatViewer):
         found.update((verdict.check_id, verdict) for verdict in heard)
         return [found.get(check.id) or Verdict(check.id, "failed", detail=stopped) for check in checks]
 
-    def estimate(self, checks: Sequence[Check]) -> Usage:
-        """Guess what judging these checks takes if no request has to be repeated. Nothing is sent."""
-        total, checks = Usage(), _plain_parts(checks)
-        for start in range(0, len(checks), self.batch_size):
-            batch = checks[start : start + self.batch_size]
+    def cost(self, checks: Sequence[Check]) -> Usage:
+        """It assumes that no request has to be repeated."""
+        total, checks = Usage(), _plain_parts(readable(checks))
+        for batch in self.batches(checks):
             worded = [replace(check, evidence=tuple(map(_in_words, check.evidence))) for check in batch]
             for group in self._groups([check for check in worded if not _without_model(check)]):
                 total += hearing.estimate(self.chat, self._kind(group), group)

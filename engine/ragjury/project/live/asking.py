@@ -55,7 +55,7 @@ class Asker:
 
     def _judge(self) -> Judge:
         spec = self._folder.overview().judge
-        judge = self._given or self._judges(spec)
+        judge = load_judge(self._given) if self._given else self._judges(spec)
         if endpoint := Destination.of(judge):
             endpoint.require_named("judge", spec)
         return judge

@@ -17,7 +17,6 @@ from ragjury.project.folder import watcher
 from ragjury.project.part import Part
 from ragjury.project.receipts import Forecast, Receipt, caveats, destinations, sending
 from ragjury.records import InputError, Progress, RagjuryError, Watcher
-from ragjury.scoring.foresight import usage_for
 from ragjury.scoring.verification import questions
 from ragjury.store import Database
 from ragjury.training.mocks import results, running, sets
@@ -163,7 +162,7 @@ def _judge(judge: str | Judge | None, in_use: str) -> tuple[str, Judge]:
     """The judge and its name. An endpoint that only the project names gets no text."""
     named = (judge.strip() or None) if isinstance(judge, str) else judge
     chosen = in_use if named is None else named
-    name, rater = (chosen, load_judge(chosen)) if isinstance(chosen, str) else (chosen.signature, chosen)
+    name, rater = chosen if isinstance(chosen, str) else chosen.signature, load_judge(chosen)
     endpoint = Destination.of(rater)
     if endpoint and named is None:
         endpoint.require_named("judge", name)
@@ -195,4 +194,4 @@ def _run(
 
 def _forecast(planned: Plan, judge: Judge, database: Database | None) -> Forecast:
     todo = running.unjudged(planned, base_of(judge), database)
-    return Forecast(len(todo), usage_for(judge, todo), destinations([judge]), notes=caveats([judge]))
+    return Forecast(len(todo), judge.cost(todo), destinations([judge]), notes=caveats([judge]))

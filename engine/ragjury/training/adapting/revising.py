@@ -6,7 +6,7 @@ from contextlib import suppress
 from ragjury.judges.adapted import AdaptedJudge
 from ragjury.judges.compound import COMPOUND, resolve
 from ragjury.records import Check, Progress, Verdict, Watcher
-from ragjury.scoring.paging import batches
+from ragjury.records.batches import batches
 from ragjury.store import Database, checks
 
 _PAGE = 2048

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ragjury import jobs
 from ragjury.judges import Judge
-from ragjury.records import Check, Progress, Verdict, Watcher
+from ragjury.records import Check, Verdict, Watcher
 from ragjury.records.wording import count
-from ragjury.scoring.judging import batch_size, decide, judge_and_save
-from ragjury.scoring.paging import batches
+from ragjury.scoring.judging import JudgeJob, ask_stored
 from ragjury.store import Database, checks
 from ragjury.training.mocks.planning import Plan
 from ragjury.training.mocks.results import ORIGINS, MockTest, Supply
@@ -59,18 +59,11 @@ def run(plan: Plan, judge: Judge, name: str, database: Database | None, watch: W
 
 
 def _verdicts(plan: Plan, judge: Judge, database: Database | None, watch: Watcher) -> Mapping[str, Verdict]:
-    todo = unjudged(plan, judge, database)
     if database is None:
-        found: dict[str, Verdict] = {}
-        for batch in batches(todo, batch_size(judge)):
-            watch(Progress(_STAGE, len(found), len(todo)))
-            found.update((verdict.check_id, verdict) for verdict in decide(judge, batch))
-        return found
-    with database.write() as transaction:
-        checks.save(transaction, todo)
-    list(judge_and_save(database, judge, [check.id for check in todo], _STAGE, watch))
-    with database.read() as transaction:
-        return checks.verdicts(transaction, judge.signature, (specimen.check.id for specimen in plan.pool))
+        verdicts = jobs.results(JudgeJob(judge, unjudged(plan, judge, None), _STAGE), watch)
+    else:
+        verdicts = ask_stored(database, judge, unjudged(plan, judge, None), _STAGE, watch)
+    return {verdict.check_id: verdict for verdict in verdicts}
 
 
 def _supplies(plan: Plan, pool: Rows) -> tuple[Supply, ...]:

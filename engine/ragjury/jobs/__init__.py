@@ -1,0 +1,6 @@
+"""Running a model over many things: what a job declares, and the one runner that does the rest."""
+
+from ragjury.jobs.job import Job
+from ragjury.jobs.runner import estimate, results, run
+
+__all__ = ["Job", "estimate", "results", "run"]

@@ -1,0 +1,120 @@
+"""Runs any job: progress, cancelling, counting tokens, saving on error, and Ray."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from ragjury.jobs.job import Item, Job, Model, Output
+from ragjury.models.cancellation import is_cancelled
+from ragjury.models.chat import Usage
+from ragjury.models.cluster import current_cluster
+from ragjury.records import Progress, Verdict, Watcher
+from ragjury.store import Database, raters
+from ragjury.store.raters import Cost
+
+# Within a long batch, what has come is saved and shown after so many seconds.
+_SAVE_WITHIN = 0.5
+
+
+def estimate(*jobs: Job[Any, Any, Any]) -> Usage:
+    """What these jobs are likely to take. Nothing is sent."""
+    return sum((job.cost(batch) for job in jobs for batch in job.pending()), Usage())
+
+
+def run(job: Job[Model, Item, Output], database: Database, watch: Watcher) -> None:
+    """Do the job, and save as it goes. What was done or paid for is saved however the run ends.
+
+    The project's file is free while the model works.
+    """
+
+    def save(outputs: list[Output], cost: Cost) -> None:
+        with database.write() as transaction:
+            if outputs:
+                job.save(transaction, outputs)
+            if job.account:
+                raters.add_cost(transaction, job.account, cost)
+
+    _drive(job, save, watch)
+
+
+def results(job: Job[Model, Item, Output], watch: Watcher) -> list[Output]:
+    """Do the job with no project, and return its outputs."""
+    found: list[Output] = []
+    _drive(job, lambda outputs, _: found.extend(outputs), watch)
+    return found
+
+
+class _Unsaved:
+    """The outputs since the last save, and what they took."""
+
+    def __init__(self, job: Job[Any, Any, Any], save: Callable[[list[Any], Cost], None]) -> None:
+        self._job, self._save = job, save
+        self.outputs: list[Any] = []
+        self._usage, self._since = self._used(), time.perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._since
+
+    def save(self) -> None:
+        outputs, usage = self.outputs, self._used()
+        judged = sum(isinstance(output, Verdict) for output in outputs)
+        cost = Cost(**asdict(usage - self._usage), checks=judged, seconds=self.seconds)
+        self.outputs, self._usage = [], usage
+        if outputs or (cost.requests and self._job.account):
+            self._save(outputs, cost)
+            self._since = time.perf_counter()
+
+    def _used(self) -> Usage:
+        return self._job.chat.usage if self._job.chat else Usage()
+
+
+def _drive(job: Job[Model, Item, Output], save: Callable[[list[Output], Cost], None], watch: Watcher) -> None:
+    total, done, unsaved = len(job), 0, _Unsaved(job, save)
+    if not total:
+        return
+
+    def report(further: int = 0) -> None:
+        watch(Progress(job.stage, min(done + further, total), total))
+
+    try:
+        report()
+        for batch, outputs in _worked(job, report):
+            for count, output in enumerate(outputs, 1):
+                unsaved.outputs.append(output)
+                # A list has come all at once, and is saved in one piece.
+                if isinstance(outputs, Iterator) and unsaved.seconds > max(_SAVE_WITHIN, job.saves_every):
+                    unsaved.save()
+                    # The work sees a cancellation by itself, and first yields what has been paid for.
+                    if not is_cancelled():
+                        report(min(count, len(batch)))
+            done += len(batch)
+            if unsaved.seconds >= job.saves_every:
+                unsaved.save()
+            report()
+    finally:
+        unsaved.save()
+
+
+def _worked(
+    job: Job[Model, Item, Output], tick: Callable[[], None]
+) -> Iterator[tuple[Sequence[Item], Iterable[Output]]]:
+    cluster = current_cluster()
+    if cluster and job.runs_on_ray:
+        remote = partial(_on_worker, job.work, job.can_work_here)
+        for batch, outputs in cluster.map(remote, job.model, job.pending(), tick):
+            yield batch, job.work(job.model, batch) if outputs is None else outputs
+    else:
+        for batch in job.pending():
+            yield batch, job.work(job.model, batch)
+
+
+def _on_worker(
+    work: Callable[[Model, Sequence[Item]], Iterable[Output]],
+    can_work_here: Callable[[Model, Sequence[Item]], bool],
+    model: Model,
+    batch: Sequence[Item],
+) -> list[Output] | None:
+    return list(work(model, batch)) if can_work_here(model, batch) else None
