@@ -24,19 +24,19 @@ from benchmarks.replay import Replay, with_judge
 from judge_training.files import DATA
 from judge_training.wikivideo import SYSTEMS
 from ragjury import Project
-from ragjury.annotation.ledger import Ledger
-from ragjury.annotation.opinions import value_of
-from ragjury.annotation.rivals import draw_weights
-from ragjury.annotation.survey import Study, Survey
+from ragjury.annotation.calibration.consensus import value_of
+from ragjury.annotation.calibration.judge_comparison import draw_weights
+from ragjury.annotation.calibration.label_sample import Study, Survey
+from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.judges import DEFAULT_JUDGE, Judge, load_judge
-from ragjury.judges.adapted import AdaptedJudge
-from ragjury.judges.heads import adaptable
+from ragjury.judges.trained.adapted import AdaptedJudge
+from ragjury.judges.trained.heads import adaptable
 from ragjury.records import Check, Verdict, digest
 from ragjury.stats import Interval
-from ragjury.stats.rivals import Labelled
+from ragjury.stats.judge_comparison import Labelled
 from ragjury.store import Database, checks, labels
-from ragjury.training.adapting.material import Lesson, select
-from ragjury.training.adapting.trial import try_head
+from ragjury.training.adapt.cross_validation import try_head
+from ragjury.training.adapt.labelled_verdicts import Lesson, select
 
 _STORED_DRAWS = 3
 _CHOICES = {1.0: "supported", 0.0: "unsupported", None: "cant_tell"}

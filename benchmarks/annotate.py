@@ -17,8 +17,8 @@ from playwright.sync_api import Page, sync_playwright
 
 from ragjury import Project
 from ragjury.records import Check, Segment, Verdict
-from ragjury_gui.home import Home
-from ragjury_gui.network import DEFAULT_HOST, listen
+from ragjury_gui.home_folder import Home
+from ragjury_gui.listen_address import DEFAULT_HOST, listen
 from ragjury_gui.server import Server
 from ragjury_gui.workspace import Workspace
 

@@ -15,8 +15,8 @@ from scipy.special import expit
 from scipy.stats import kendalltau
 
 from benchmarks.arena_data import DATA, crowdrag25, llmfao
-from ragjury.arena.ranking import rank
-from ragjury.arena.results import Leaderboard
+from ragjury.arena.leaderboard.ratings import rank
+from ragjury.arena.leaderboard.results import Leaderboard
 from ragjury.records import Vote
 from ragjury.stats import Floats
 from ragjury.stats.bradley_terry import Tournament, anchor, fit, fit_tournament

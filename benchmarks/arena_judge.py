@@ -30,8 +30,8 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.arena_data import DATA, Contest, crowdrag25, llmfao
 from ragjury import Project
 from ragjury.claims import parse_text
+from ragjury.judges.battles.answer_traits import TRAITS, traits_of
 from ragjury.judges.battles.local import differences
-from ragjury.judges.battles.traits import TRAITS, traits_of
 from ragjury.records import Answer, Reference, Source, Vote, digest
 from ragjury.stats import mean_interval
 

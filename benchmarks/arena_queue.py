@@ -11,9 +11,9 @@ import numpy as np
 from scipy.stats import kendalltau
 
 from benchmarks import arena_data
-from ragjury.annotation.battle_draw import draw
-from ragjury.arena.doubt import Pair, doubts
-from ragjury.arena.ranking import rank
+from ragjury.annotation.labelling.battle_draw import draw
+from ragjury.arena.leaderboard.order_uncertainty import Pair, doubts
+from ragjury.arena.leaderboard.ratings import rank
 from ragjury.records import Vote
 from ragjury.stats import Floats
 

@@ -23,14 +23,15 @@ from benchmarks.recorded import RecordedEmbedder
 from judge_training.files import DATA
 from judge_training.labelled import without_markers
 from ragjury import Project
-from ragjury.judges import catalog, load_judge, relevance
+from ragjury.judges import load_judge, pinned_models
+from ragjury.judges.relevance import on_topic
 from ragjury.records import Check, Source, digest
 from ragjury.stats import mean_interval
 
 Row = dict[str, Any]
 SENTENCES_PER_LABEL, FAITHFULNESS_TASKS, FITTED_QUESTIONS, FOREIGN_QUERIES = 60, 40, 120, 40
 RESAMPLES = 1000
-JUDGE, EMBEDDER = load_judge(), RecordedEmbedder(catalog.EMBEDDER)
+JUDGE, EMBEDDER = load_judge(), RecordedEmbedder(pinned_models.EMBEDDER)
 
 
 def expertqa(data: Path) -> None:
@@ -143,7 +144,7 @@ def relevant(data: Path) -> None:
 
 
 def fit(data: Path) -> None:
-    """The weights of judges/relevance.py: an ExpertQA question's own texts against another question's."""
+    """The weights of judges/relevance/on_topic.py: an ExpertQA question's own texts against another question's."""
     texts = {}
     for question, answer in _expert_answers(data):
         if passages := [passage for claim in answer["claims"] for passage in _passages(claim)]:
@@ -154,7 +155,7 @@ def fit(data: Path) -> None:
         for question, other in zip(questions, questions[1:] + questions[:1], strict=True)
         for owner in (question, other)
         for text in texts[owner]
-        if len(found := relevance.clues(question, [Source.from_text("", text)], EMBEDDER)[0]) == 2
+        if len(found := on_topic.clues(question, [Source.from_text("", text)], EMBEDDER)[0]) == 2
     ]
     clues, labels = (np.array(column) for column in zip(*examples, strict=True))
     for name, used in (("same language", clues), ("across languages", clues[:, :1])):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ragjury.annotation.tables import calibrate
+from ragjury.annotation.calibration.table_calibration import calibrate
 from ragjury.stats import Floats
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

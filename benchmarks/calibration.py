@@ -19,10 +19,10 @@ from scipy.special import expit
 from benchmarks.replay import Replay, spoil, with_judge
 from judge_training.files import DATA
 from ragjury import Project
-from ragjury.annotation.ledger import Ledger
-from ragjury.annotation.opinions import value_of
-from ragjury.annotation.population import Population
-from ragjury.annotation.survey import Study
+from ragjury.annotation.calibration.consensus import value_of
+from ragjury.annotation.calibration.label_sample import Study
+from ragjury.annotation.calibration.label_snapshot import Ledger
+from ragjury.annotation.calibration.population import Population
 from ragjury.stats import Floats, Interval, difference
 from ragjury.store import Database
 from ragjury.store.plans import TermRow

@@ -25,10 +25,11 @@ from sklearn.model_selection import GroupKFold
 from benchmarks import baselines, labelled, mtrag
 from benchmarks.recorded import RecordedRanker
 from judge_training.files import DATA, read_json, read_lines
-from ragjury.judges import catalog, relevance
-from ragjury.judges.answering import Answering, Text, log_odds, wordings
+from ragjury.judges import pinned_models
 from ragjury.judges.compound import resolve
 from ragjury.judges.faithfulness import all_hold, claims_of
+from ragjury.judges.relevance import on_topic
+from ragjury.judges.relevance.answers_query import Answering, Text, log_odds, wordings
 from ragjury.records import Check, Source, Verdict, digest
 from ragjury.records.criteria import criterion_check
 
@@ -73,7 +74,7 @@ def fit_answering(text: Text, data: Path, more: int) -> None:
     """A query's own text is a yes. Another query's closest text, and a random one, are each half a no."""
     sets = (_bioasq(data), _conversations(data), _crowdrag(data), _expertqa(data))
     pairs = [pair for queries in sets for pair in _pairs(queries, text, more)]
-    judge = Answering(EMBEDDER, RecordedRanker(catalog.RANKER, max, passage_first=False))
+    judge = Answering(EMBEDDER, RecordedRanker(pinned_models.RANKER, max, passage_first=False))
     read = [(p, [judge.clues(q, p.check.evidence)[0] for q in wordings(p.check)]) for p in pairs]
     read = [(pair, own) for pair, own in read if all(len(clues) == 3 for clues in own)]
     labels = np.array([pair.kind == "own" for pair, _ in read])
@@ -105,7 +106,7 @@ def fit_answering(text: Text, data: Path, more: int) -> None:
         key=lambda s: (expit(odds[3][~first] @ [1 - s, s]) - labels[~first]) ** 2 @ weights[~first],
     )
     print(f"earlier turn: {share:.1f}, on {(~first).sum()} pairs")
-    likeness = [relevance.judge_relevance(pair.check, EMBEDDER, 0.5).probability for pair, _ in read]
+    likeness = [on_topic.judge_relevance(pair.check, EMBEDDER, 0.5).probability for pair, _ in read]
     chances = {"likeness": np.array(likeness)} | {
         name: expit(odds[width] @ [1 - share, share]) for name, width in (("no ranker", 2), ("ours", 3))
     }

@@ -1,4 +1,4 @@
-"""Fits the model that tells talk from assertions, and writes `engine/ragjury/claims/talk.json`.
+"""Fits the model that tells talk from assertions, and writes `engine/ragjury/claims/small_talk.json`.
 
     python -m benchmarks.fit_talk            # about a minute
     python -m benchmarks.fit_talk --measure  # only measure the shipped model
@@ -25,9 +25,9 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks import claim_quality
 from benchmarks.claim_quality import DATA, digest, rows
-from ragjury.claims import parse_text, talk
-from ragjury.claims.chatter import substance
-from ragjury.evidence.sentences import sentence_spans
+from ragjury.claims import parse_text, small_talk
+from ragjury.claims.assertions import substance
+from ragjury.text.sentences import sentence_spans
 
 PATTERNS = Path(__file__).with_name("talk")
 KINDS = ("courtesy", "remark")
@@ -138,7 +138,7 @@ def examples(real: dict[str, list[str]], rng: random.Random) -> Iterator[Example
             short.insert(rng.randrange(len(short) + 1), cue)
             for text in (fact, piece(fact, language, 6, rng), *[" ".join(short)] * (len(short) > 3)):
                 share = rng.choice((0, 0.3, 0.7, 1))
-                yield "assertion", text, " ".join(s for s in talk.stems(text) if rng.random() < share)
+                yield "assertion", text, " ".join(s for s in small_talk.stems(text) if rng.random() < share)
 
 
 def word_lists(rng: random.Random) -> dict[str, set[str]]:
@@ -146,17 +146,19 @@ def word_lists(rng: random.Random) -> dict[str, set[str]]:
     for _, kind, pattern in patterns():
         for text in {expand(pattern, rng).replace("#", " 0 ") for _ in range(20 * PER_PATTERN)}:
             if kind == "title":
-                found["titles"].add(" ".join(talk.words(text)))
+                found["titles"].add(" ".join(small_talk.words(text)))
             elif kind == "denial":
-                found["denials"].update(talk.stems(text))
+                found["denials"].update(small_talk.stems(text))
             elif kind == "referral":
-                found["referrals"].update(talk.words(text))
+                found["referrals"].update(small_talk.words(text))
             elif kind in KINDS:
-                if len(talk.words(text)) <= talk.LONGEST_PHRASE and "0" not in text:
-                    found["phrases"].add(" ".join(talk.words(text)))
-                known = (entry for spellings in talk.entries(talk.stems(text)) for entry in spellings)
+                if len(small_talk.words(text)) <= small_talk.LONGEST_PHRASE and "0" not in text:
+                    found["phrases"].add(" ".join(small_talk.words(text)))
+                known = (
+                    entry for spellings in small_talk.entries(small_talk.stems(text)) for entry in spellings
+                )
                 found["vocabulary"].update(entry for entry in known if "0" not in entry)
-                found["spellings"].update(word for word in talk.words(text) if len(word) > 1)
+                found["spellings"].update(word for word in small_talk.words(text) if len(word) > 1)
     found["spellings"] -= found["vocabulary"]
     return found
 
@@ -166,13 +168,14 @@ def fit(data: Path) -> None:
     lists = word_lists(rng)
     known = lists["vocabulary"]
     found = list(examples(real_assertions(data, held_out=False), rng))
-    read = [talk.features(*talk.read(text, asked, known)) for _, text, asked in found]
+    read = [small_talk.features(*small_talk.read(text, asked, known)) for _, text, asked in found]
     counts = Counter(name for names in read for name in names)
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform({name: 1 for name in names if counts[name] > 2} for names in read)
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     denies = (
-        kind == "remark" and not lists["denials"].isdisjoint(talk.stems(text)) for kind, text, _ in found
+        kind == "remark" and not lists["denials"].isdisjoint(small_talk.stems(text))
+        for kind, text, _ in found
     )
     kinds = np.where(list(denies), "refusal", [kind for kind, _, _ in found])
     columns = []
@@ -186,7 +189,9 @@ def fit(data: Path) -> None:
         if abs(row).max() >= SMALLEST_WEIGHT
     }
     stored = {name: sorted(entries) for name, entries in lists.items()} | {"weights": weights}
-    talk.WEIGHTS.write_text(json.dumps(stored, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
+    small_talk.WEIGHTS.write_text(
+        json.dumps(stored, ensure_ascii=False, separators=(",", ":")), encoding="utf-8"
+    )
     print(f"{len(found)} examples, {len(known)} words, {len(weights)} weights")
 
 

@@ -13,9 +13,10 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from benchmarks.media import Example, examples
 from benchmarks.recorded import RecordedEmbedder, RecordedVision
 from judge_training.files import DATA
-from ragjury.judges import catalog, frames
-from ragjury.judges.viewer import LocalViewer, beyond_sight
-from ragjury.media import pictures
+from ragjury.judges import pinned_models
+from ragjury.judges.media import frame_selection
+from ragjury.judges.media.local_viewer import LocalViewer, beyond_sight
+from ragjury.media import visual_segments
 from ragjury.media.probe import probe
 from ragjury.models import find_checkpoint
 from ragjury.records import Source
@@ -25,8 +26,8 @@ _STEPS = np.arange(-3, 4.1, 0.5)
 
 def best_odds(viewer: LocalViewer, example: Example) -> float:
     media = probe(example.file)
-    source = Source.from_media("", media).indexed(pictures.look(media, lambda _: None))
-    shots = frames.candidates(example.claim, frames.shots_of([source]), [], None)
+    source = Source.from_media("", media).indexed(visual_segments.look(media, lambda _: None))
+    shots = frame_selection.candidates(example.claim, frame_selection.shots_of([source]), [], None)
     files = [shot.file for shot in shots]
     return max(viewer.odds(example.claim, [files[i] for i in viewer.closest(example.claim, files)]))
 
@@ -46,8 +47,8 @@ def main() -> None:
     parser.add_argument("--model", help="another model of the SmolVLM family")
     parser.add_argument("--data", type=Path, default=DATA)
     options = parser.parse_args()
-    checkpoint = find_checkpoint(options.model) if options.model else catalog.VISION
-    viewer = LocalViewer(RecordedVision(checkpoint), RecordedEmbedder(catalog.EMBEDDER))
+    checkpoint = find_checkpoint(options.model) if options.model else pinned_models.VISION
+    viewer = LocalViewer(RecordedVision(checkpoint), RecordedEmbedder(pinned_models.EMBEDDER))
     claims = examples(options.data, dev=True)
 
     seen = [example for example in claims if example.modality == "frame"]

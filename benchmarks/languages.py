@@ -15,7 +15,7 @@ from statistics import fmean
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from benchmarks.arena_data import DATA
-from ragjury.evidence.language import chances, language_of
+from ragjury.text.language import chances, language_of
 
 
 def main() -> None:

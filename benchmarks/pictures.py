@@ -21,8 +21,8 @@ import jiwer
 from PIL import Image
 
 from ragjury.media.cache import CACHE_VARIABLE
-from ragjury.media.pictures import look
 from ragjury.media.probe import probe
+from ragjury.media.visual_segments import look
 from ragjury.records import Progress
 
 
@@ -111,7 +111,7 @@ def main() -> None:
         if arguments.what == "scan":
             scan(*arguments.files)
         elif arguments.without_ocr:
-            with patch("ragjury.media.ocr.find_lines", lambda pixels, area: []):
+            with patch("ragjury.media.ocr.recogniser.find_lines", lambda pixels, area: []):
                 video(arguments.files[0], arguments.minutes, Path(folder))
         else:
             compare(arguments.files[0], video(arguments.files[0], arguments.minutes, Path(folder)))

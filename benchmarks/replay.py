@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ragjury.annotation.drawing import Stratum, open_draws, schedule, strata
-from ragjury.annotation.opinions import Opinion
-from ragjury.annotation.population import Population
-from ragjury.annotation.survey import Survey
+from ragjury.annotation.calibration.consensus import Opinion
+from ragjury.annotation.calibration.label_sample import Survey
+from ragjury.annotation.calibration.population import Population
+from ragjury.annotation.calibration.random_draws import Stratum, open_draws, schedule, strata
 from ragjury.records import Draw, Label, Subject
 from ragjury.stats import Floats, rater_variance
 

@@ -18,7 +18,7 @@ import numpy as np
 from ragjury import Project
 from ragjury.metrics import METRICS
 from ragjury.records import Check, Verdict
-from ragjury.reports.contrast import fall_of
+from ragjury.reports.comparison_rule import fall_of
 from ragjury.stats import difference_interval
 
 CLAIMS, RUNS = 5, 2000

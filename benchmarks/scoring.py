@@ -19,12 +19,12 @@ from benchmarks.versions import WORKING_TREE
 from judge_training.files import DATA
 from judge_training.wikivideo import wikivideo
 from ragjury import Project
-from ragjury.judges import catalog
+from ragjury.judges import pinned_models
 
 
 def peer(data: Path, count: int) -> tuple[float, float]:
     """Its seconds for a claim, loading apart, and its balanced accuracy."""
-    examples, pipeline = labelled.balanced(wikivideo(data), count // 2), Peer(catalog.MULTILINGUAL)
+    examples, pipeline = labelled.balanced(wikivideo(data), count // 2), Peer(pinned_models.MULTILINGUAL)
     start = time.perf_counter()
     said = pipeline.supported([(e.evidence[0], e.claim) for e in examples])
     seconds = (time.perf_counter() - start) / len(examples)

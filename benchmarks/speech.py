@@ -19,11 +19,12 @@ import numpy as np
 from scipy.io import wavfile
 
 from judge_training.files import DATA
-from ragjury.media import cache, sound
+from ragjury.media import cache
 from ragjury.media.files import main_stream, open_recording
+from ragjury.media.packet_clock import Timeline
 from ragjury.media.probe import probe
-from ragjury.media.speech import transcribe
-from ragjury.media.timeline import Timeline
+from ragjury.media.speech import audio_decoder
+from ragjury.media.speech.transcription import transcribe
 from ragjury.models.devices import import_torch
 from ragjury.models.hub import quieten_libraries
 from ragjury.models.whisper import import_faster_whisper
@@ -85,13 +86,13 @@ def speed(data: Path, sizes: Sequence[str]) -> None:
             for language in _JOINED:
                 files = sorted(data.glob(_SPOKEN[language]))
                 samples = np.concatenate([_samples(file) for file in files])
-                wavfile.write(joined := Path(empty, f"{language}.wav"), sound.RATE, samples)
+                wavfile.write(joined := Path(empty, f"{language}.wav"), audio_decoder.RATE, samples)
                 start = time.perf_counter()
                 ours = said(heard(joined, size))
                 middle = time.perf_counter()
                 theirs = peer(samples, language)
                 seconds += middle - start, time.perf_counter() - middle
-                length += len(samples) / sound.RATE
+                length += len(samples) / audio_decoder.RATE
                 truth = " ".join(file.with_suffix(".txt").read_text("utf-8") for file in files)
                 truths.append(" ".join(tokens(truth, language)))
                 guesses.append([" ".join(tokens(text, language)) for text in (ours, theirs)])
@@ -104,7 +105,9 @@ def speed(data: Path, sizes: Sequence[str]) -> None:
 
 def _samples(file: Path) -> np.ndarray:
     with open_recording(file) as container:
-        return np.concatenate(list(sound.blocks(Timeline(container), main_stream(container, "audio"))))
+        return np.concatenate(
+            list(audio_decoder.blocks(Timeline(container), main_stream(container, "audio")))
+        )
 
 
 def _transformers(folder: Path) -> Callable[[np.ndarray, str], str]:
@@ -122,7 +125,7 @@ def _transformers(folder: Path) -> Callable[[np.ndarray, str], str]:
 
     def transcribe(samples: np.ndarray, language: str) -> str:
         whole = {"truncation": False, "padding": "longest", "return_attention_mask": True}
-        features = extract(samples, sampling_rate=sound.RATE, return_tensors="pt", **whole)
+        features = extract(samples, sampling_rate=audio_decoder.RATE, return_tensors="pt", **whole)
         ids = model.generate(**features, language=language, return_timestamps=True, num_beams=1)
         return str(tokenizer.batch_decode(ids, skip_special_tokens=True)[0])
 

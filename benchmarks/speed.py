@@ -21,7 +21,7 @@ from benchmarks import labelled
 from judge_training.excerpts import excerpt
 from judge_training.files import DATA
 from judge_training.wikivideo import wikivideo
-from ragjury.judges import catalog, load_judge
+from ragjury.judges import load_judge, pinned_models
 from ragjury.judges.base import BATCH_SIZE
 from ragjury.models import Checkpoint, Pair, PairClassifier, understand_labels
 from ragjury.models.devices import PRECISION_VARIABLE, choose_precision, import_torch
@@ -55,7 +55,7 @@ class Peer:
 
 def pairs(data: Path, count: int) -> None:
     """The pairs are WikiVideo claims with the sentences that hold their words. The two take turns."""
-    ours, peer = PairClassifier(catalog.MULTILINGUAL), Peer(catalog.MULTILINGUAL)
+    ours, peer = PairClassifier(pinned_models.MULTILINGUAL), Peer(pinned_models.MULTILINGUAL)
     examples = labelled.balanced(wikivideo(data), count // 2)
     asked = list(dict.fromkeys((excerpt(e.claim, e.evidence, _PREMISE)[0], e.claim) for e in examples))
     ours.read([_WARM_UP])

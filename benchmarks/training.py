@@ -26,8 +26,8 @@ from ragjury import Project
 from ragjury.cli.console import progress_display
 from ragjury.judges import Judge, load_judge
 from ragjury.judges.base import ask_directly
-from ragjury.judges.criterion_model import CriterionModel
-from ragjury.judges.trained import TrainedJudge
+from ragjury.judges.trained.criterion_model import CriterionModel
+from ragjury.judges.trained.fine_tuned import TrainedJudge
 from ragjury.models import Checkpoint
 from ragjury.records import Criterion
 

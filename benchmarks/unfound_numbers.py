@@ -16,11 +16,11 @@ from pathlib import Path
 
 from judge_training.examples import Example
 from judge_training.labelled import SETS
-from ragjury.evidence.statements import Statement, statements
-from ragjury.judges.identifiers import unfound_identifiers
 from ragjury.judges.numbers import work_out
 from ragjury.judges.numbers.figures import COUNTABLE, figures
+from ragjury.judges.support.identifiers import unfound_identifiers
 from ragjury.records import Source, digest
+from ragjury.text.statements import Statement, statements
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 NAMES = ("ragtruth_qa", "ragtruth_summary", "ragtruth_data2txt", "citecheck_zh", "summedits", "factcg_doc")

@@ -12,9 +12,9 @@ from judge_training import fit
 from judge_training.files import CACHE, DATA
 from judge_training.mix import all_examples, draw_mix
 from judge_training.preparation import Preparer
-from ragjury.judges import catalog
+from ragjury.judges import pinned_models
 
-BASES = {"english": catalog.ENGLISH, "multilingual": catalog.MULTILINGUAL}
+BASES = {"english": pinned_models.ENGLISH, "multilingual": pinned_models.MULTILINGUAL}
 
 
 def main() -> None:
@@ -32,8 +32,8 @@ def main() -> None:
             print(f"{name}: {sum(len(sample.cases) for sample in samples)} claims in {len(samples)} samples")
     if options.step != "prepare":
         for name, base in BASES.items():
-            samples = fit.labelled_by(catalog.ENGLISH, pickle.loads(_samples_file(name).read_bytes()))
-            file = catalog.ADAPTERS / f"{name}.safetensors"
+            samples = fit.labelled_by(pinned_models.ENGLISH, pickle.loads(_samples_file(name).read_bytes()))
+            file = pinned_models.ADAPTERS / f"{name}.safetensors"
             fit.build(base, samples, options.leave_out, None if options.leave_out else file)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from ragjury.evidence.sentences import sentence_spans
-from ragjury.evidence.words import words
+from ragjury.text.sentences import sentence_spans
+from ragjury.text.words import words
 
 # Measured in UTF-8, so that one Chinese character is too short and two are enough.
 _SHORTEST_TERM = 4

@@ -13,12 +13,12 @@ from judge_training.calibration import Calibration
 from judge_training.objective import AdapterObjective
 from judge_training.samples import Case, Sample, is_natural
 from ragjury.models import Checkpoint, understand_labels
-from ragjury.models.cpu import torch
-from ragjury.models.deberta import Deberta
 from ragjury.models.devices import choose_device
-from ragjury.models.support_network import CURVE
-from ragjury.training.tuning.results import Settings
-from ragjury.training.tuning.trainer import Trainer, has_quick_bf16, seed_torch
+from ragjury.models.networks.cpu_kernels import torch
+from ragjury.models.networks.deberta import Deberta
+from ragjury.models.support.network import CURVE
+from ragjury.training.fine_tune.results import Settings
+from ragjury.training.fine_tune.trainer import Trainer, has_quick_bf16, seed_torch
 
 LEARNING_RATE, BATCH = 1e-3, 48
 # The base model is far surer than it is right, so its log-odds are divided by this.

@@ -10,12 +10,12 @@ import numpy as np
 
 from judge_training.samples import Case, Sample
 from ragjury.models import understand_labels
-from ragjury.models.close_up import ROOM, Odds, blend, by_line, close_up
-from ragjury.models.cpu import torch
-from ragjury.models.deberta import Evidence, aligned
-from ragjury.models.support_network import DOWN, ECHO, UP, SupportNetwork
-from ragjury.models.support_tokens import echoes
-from ragjury.training.tuning.trainer import has_quick_bf16
+from ragjury.models.networks.cpu_kernels import torch
+from ragjury.models.networks.deberta import Evidence, aligned
+from ragjury.models.support.close_up import ROOM, Odds, blend, by_line, close_up
+from ragjury.models.support.network import DOWN, ECHO, UP, SupportNetwork
+from ragjury.models.support.tokens import echoes
+from ragjury.training.fine_tune.trainer import has_quick_bf16
 
 # Two adapters of this rank take 16 MB.
 RANK = 24

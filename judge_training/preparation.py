@@ -8,11 +8,11 @@ from functools import cache
 from judge_training.examples import Example
 from judge_training.mix import Drawn
 from judge_training.samples import Case, Sample, is_natural
-from ragjury.judges import catalog
+from ragjury.judges import pinned_models
 from ragjury.judges.support.premise import Premise, Premises
 from ragjury.judges.user_turns import with_user
 from ragjury.models import Checkpoint, Embedder
-from ragjury.models.support_tokens import LONGEST_TEXT, PassageTokens, SupportTokenizer
+from ragjury.models.support.tokens import LONGEST_TEXT, PassageTokens, SupportTokenizer
 from ragjury.records import Source
 
 _MOST_CASES = 8
@@ -22,9 +22,9 @@ _LONGEST_CLAIM, _LONGEST_SAMPLE = 160, 2000
 
 class Preparer:
     def __init__(self) -> None:
-        self._premises = Premises(Embedder(catalog.EMBEDDER))
+        self._premises = Premises(Embedder(pinned_models.EMBEDDER))
         self._built: dict[Example, Premise] = {}
-        self._teacher = SupportTokenizer(catalog.ENGLISH.folder() / "tokenizer.json")
+        self._teacher = SupportTokenizer(pinned_models.ENGLISH.folder() / "tokenizer.json")
         self._teachers_passage = cache(self._teacher.passage)
 
     def samples(self, mix: Iterable[Drawn], base: Checkpoint) -> list[Sample]:

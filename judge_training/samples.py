@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ragjury.models.support_tokens import PassageTokens
+from ragjury.models.support.tokens import PassageTokens
 
 
 @dataclass(frozen=True)

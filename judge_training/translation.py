@@ -10,7 +10,7 @@ from judge_training.examples import Example
 from judge_training.excerpts import coverage, covering, sentences
 from judge_training.labelled import training_side
 from judge_training.translators import languages, translations
-from ragjury.evidence.sentences import sentence_spans
+from ragjury.text.sentences import sentence_spans
 
 # The most unsupported examples that a set gives to each language.
 _UNSUPPORTED = {

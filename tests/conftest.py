@@ -4,9 +4,9 @@ import pytest
 from hypothesis import settings
 
 from ragjury import Project
-from ragjury.media import indexing
+from ragjury.media import segment_index
 from ragjury.records import Index
-from ragjury.scoring import measuring
+from ragjury.scoring import bertscore_job
 from tests.fakes import OverlapJudge, WordEncoder, write_jsonl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -24,9 +24,9 @@ def cache(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def no_backbone(request, monkeypatch):
     """BERTScore loads its model only in the tests that are marked as needing one."""
-    monkeypatch.delenv(measuring.VARIABLE, raising=False)
+    monkeypatch.delenv(bertscore_job.VARIABLE, raising=False)
     if not request.node.get_closest_marker("model"):
-        monkeypatch.setattr(measuring, "default_encoder", lambda _: WordEncoder())
+        monkeypatch.setattr(bertscore_job, "default_encoder", lambda _: WordEncoder())
 
 
 @pytest.fixture
@@ -82,5 +82,5 @@ def score(project, load, judge):
 @pytest.fixture
 def subtitles_only(monkeypatch):
     """Media are indexed by their captions alone, with no model."""
-    monkeypatch.setattr(indexing, "transcribe", lambda *_: Index())
-    monkeypatch.setattr(indexing, "look", lambda *_: Index())
+    monkeypatch.setattr(segment_index, "transcribe", lambda *_: Index())
+    monkeypatch.setattr(segment_index, "look", lambda *_: Index())

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ragjury.judges.base import ModelJudge
-from ragjury.models.encoder import Tokens
+from ragjury.models.token_encoder import Tokens
 from ragjury.records import Segment, Verdict
 
 

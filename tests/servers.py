@@ -20,7 +20,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from ragjury.models import pacing
+from ragjury.models.llm import rate_limits
 from tests.fakes import words
 
 
@@ -206,6 +206,6 @@ def serve(monkeypatch):
     for name in list(os.environ):
         if name.startswith(_SETTINGS):
             monkeypatch.delenv(name)
-    monkeypatch.setattr(pacing, "FIRST_DELAY", 0.001)
+    monkeypatch.setattr(rate_limits, "FIRST_DELAY", 0.001)
     with ExitStack() as stack:
         yield lambda *script, **paths: stack.enter_context(ChatServer(*script, **paths))

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from ragjury.media import indexing
+from ragjury.media import segment_index
 from ragjury.records import Index, Segment
 
 DEMO = files("ragjury_demo")
@@ -13,7 +13,7 @@ SAID = Index((Segment("", "The night train runs every Friday.", 0.1, 2.2, "speec
 
 @pytest.fixture
 def demo(project, monkeypatch):
-    monkeypatch.setattr(indexing, "transcribe", lambda *_: SAID)
+    monkeypatch.setattr(segment_index, "transcribe", lambda *_: SAID)
     project.import_files(DEMO / "answers.jsonl", DEMO / "media.jsonl")
     return project
 

@@ -16,10 +16,10 @@ import pytest
 from typer.testing import CliRunner
 
 from ragjury import Project
-from ragjury.arena import surrogate_quality
+from ragjury.arena.surrogate import leave_one_out
 from ragjury.cli import app
 from ragjury.judges import loading
-from ragjury.media import indexing
+from ragjury.media import segment_index
 from ragjury.models import Embedder
 from ragjury.records import Index, Segment
 from ragjury_gui import app as gui
@@ -27,14 +27,14 @@ from tests import bench_files
 from tests.annotation import studio
 from tests.annotation.world import annotate, gate_rows
 from tests.clips import write_clip
-from tests.collection.rag import QUESTIONS, service, start_service  # noqa: F401
 from tests.fakes import OverlapJudge, write_jsonl
 from tests.judges.scripted import TopicEmbedder
+from tests.live.rag import QUESTIONS, service, start_service  # noqa: F401
 from tests.models.tiny import save_classifier
 from tests.qa import world
 from tests.servers import serve  # noqa: F401
 from tests.test_docs import PAGES, ROOT, blocks
-from tests.training import test_mocks, test_synthesis
+from tests.training import test_mock_systems, test_synthesis
 from tests.training.test_synthesis import checkers  # noqa: F401
 
 COMMAND = re.compile(r"^(?: {4,}|- run: )?(?:ragjury|python launch\.py)(?![\w-])(.*)$", re.MULTILINE)
@@ -45,7 +45,7 @@ MODELS = ("gpt-4-azure", *(f"model-{n}" for n in range(7)))
 def commands(page):
     """The arguments of each command in a page's code blocks, without what is optional."""
     text = re.sub(r"- run: >\n(.*)\n +", r"\1 ", page.read_text(encoding="utf-8").replace("\\\n", ""))
-    # tests/models/test_cluster.py gives that flag a real cluster.
+    # tests/models/test_ray_cluster.py gives that flag a real cluster.
     text = text.replace("--documents DIR", "--documents documents").replace(" --ray auto", "")
     code = "\n".join(re.findall(r"(?s:^```\w*\n.*?```)|^ {4,}\S.*", text, re.MULTILINE))
     return [shlex.split(re.sub(r"\[--.*?\]", "", line), comments=True) for line in COMMAND.findall(code)]
@@ -95,7 +95,7 @@ def towns():
 
 
 def write_labels():
-    table("labels.tsv", test_mocks.rows(150, 80))
+    table("labels.tsv", test_mock_systems.rows(150, 80))
     triple = {"Query": "Gate?", "Document": "The gate is red.", "Answer": "The gate is red."}
     table("evaluation.tsv", [triple])
     table("few_shot.tsv", [triple | {"Context_Relevance_Label": "[[Yes]]"}])
@@ -173,9 +173,11 @@ def ragjury(desk, tmp_path, monkeypatch, serve, service, checkers):  # noqa: F81
     monkeypatch.setenv("RAG_TOKEN", "open-sesame")
     monkeypatch.setattr(loading, "DefaultJudge", lambda *_: OverlapJudge())
     monkeypatch.setattr(Embedder, "_infer", TopicEmbedder()._infer)
-    monkeypatch.setattr(surrogate_quality, "TREES", 50)
-    monkeypatch.setattr(indexing, "look", lambda *_: Index())
-    monkeypatch.setattr(indexing, "transcribe", lambda *_: Index((Segment("", "Hello.", 0, 1, "speech"),)))
+    monkeypatch.setattr(leave_one_out, "TREES", 50)
+    monkeypatch.setattr(segment_index, "look", lambda *_: Index())
+    monkeypatch.setattr(
+        segment_index, "transcribe", lambda *_: Index((Segment("", "Hello.", 0, 1, "speech"),))
+    )
     llm, tiny = serve(reply).spec, str(save_classifier(tmp_path / "tiny"))
     stand_ins = {
         r"(openai|ollama):.*": llm,

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from ragjury_gui.home import Home
-from ragjury_gui.network import DEFAULT_HOST, listen
+from ragjury_gui.home_folder import Home
+from ragjury_gui.listen_address import DEFAULT_HOST, listen
 from ragjury_gui.server import Server
 from ragjury_gui.workspace import Workspace
 

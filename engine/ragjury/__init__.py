@@ -18,7 +18,7 @@ if TYPE_CHECKING:
         segments,
         verify,
     )
-    from ragjury.qa.scoring import score_choices
+    from ragjury.qa.score_files import score_choices
 
 __all__ = [
     "Function",
@@ -43,7 +43,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """Load the engine on first use, so that `ragjury --help` does not wait for it."""
     if name == "score_choices":
-        from ragjury.qa.scoring import score_choices
+        from ragjury.qa.score_files import score_choices
 
         return score_choices
     if name in __all__:

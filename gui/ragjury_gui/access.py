@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ragjury import InputError, RagjuryError
 from ragjury.records.labels import OWNER as OWNER_NAME
-from ragjury_gui.home import Home
+from ragjury_gui.home_folder import Home
 from ragjury_gui.workspace import Workspace
 
 SESSION_S = 14 * 86400

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ragjury import RagjuryError
-from ragjury_gui.network import DEFAULT_HOST, FIRST_PORT, is_loopback, listen
+from ragjury_gui.listen_address import DEFAULT_HOST, FIRST_PORT, is_loopback, listen
 
 _BAD_INPUT = 2
 
@@ -60,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
 def _serve(listener: socket.socket, folder: Path | None, with_logins: bool, open_browser: bool) -> None:
     print("Starting ragjury ...", flush=True)
     from ragjury_gui.access import OWNER_NAME, Logins
-    from ragjury_gui.home import Home
+    from ragjury_gui.home_folder import Home
     from ragjury_gui.workspace import Workspace
 
     workspace = Workspace(Home.of_user(), folder)

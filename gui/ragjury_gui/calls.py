@@ -9,7 +9,7 @@ import gradio as gr
 from pydantic import ValidationError, validate_call
 
 from ragjury import RagjuryError
-from ragjury_gui.gate import USER
+from ragjury_gui.sign_in import USER
 from ragjury_gui.wording import explain
 from ragjury_gui.workspace import Busy, Workspace
 

@@ -24,12 +24,12 @@ import ragjury
 from ragjury import RagjuryError
 from ragjury_gui.access import Logins
 from ragjury_gui.calls import expose
-from ragjury_gui.gate import Gate
-from ragjury_gui.guard import Guard
-from ragjury_gui.head import EarlyStyle
-from ragjury_gui.media import media_routes
-from ragjury_gui.network import url_of
+from ragjury_gui.listen_address import url_of
+from ragjury_gui.media_routes import media_routes
+from ragjury_gui.origin_guard import Guard
 from ragjury_gui.pages import PAGES, STAGES, Page, frame
+from ragjury_gui.sign_in import Gate
+from ragjury_gui.stylesheet_link import EarlyStyle
 from ragjury_gui.workspace import Workspace
 
 STATIC = Path(__file__).parent / "static"

@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from ragjury import InputError
+from ragjury.annotation.calibration.judge_list import Comparison
+from ragjury.judges.llm.destinations import takes_tokens
+from ragjury.live.api import Asker
 from ragjury.project import METRICS, Inventory, Judge, Overview, Project
-from ragjury.project.endpoints import takes_tokens
-from ragjury.project.judges import Comparison
-from ragjury.project.live import Asker
 from ragjury.project.reporting import FullReport
 from ragjury.records import Watcher, digest
-from ragjury_gui.home import Home
-from ragjury_gui.job import Job, Scoring, Task
-from ragjury_gui.tray import Tray
-from ragjury_gui.tray_pages import PageTray
+from ragjury_gui.background_job import Job, Scoring, Task
+from ragjury_gui.home_folder import Home
+from ragjury_gui.uploads.answer_files import Tray
+from ragjury_gui.uploads.form_files import PageTray
 
 _PATIENCE_S = 5.0
 DEMO_MEDIA = "media.jsonl"

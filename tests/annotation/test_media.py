@@ -5,14 +5,14 @@ import shutil
 import pytest
 
 from ragjury import InputError, Project
-from ragjury.annotation import hints, queue
-from ragjury.annotation.pack import for_widget
-from ragjury.media.blind import blind
+from ragjury.annotation.exchange.offline_pack import for_widget
+from ragjury.annotation.labelling import passage_hints, task_queue
+from ragjury.media.metadata_removal import blind
 from ragjury.media.probe import probe
 from ragjury.records import Check, Index, Media, Segment, Source, Verdict
 from ragjury.records.labels import Moment
+from tests.annotation.exchange.test_offline_pack import contents, ids
 from tests.annotation.recordings import CLAIMS, CUES, answer, film
-from tests.annotation.test_pack import contents, ids
 from tests.annotation.world import event
 
 
@@ -44,7 +44,7 @@ def test_the_likely_moment_is_the_same_whatever_the_verdict():
     check = Check.support("The boat is red.", [source], "together")
     seen = Verdict(check.id, "ok", True, 0.9, source.index.segments[2:], modalities=("frame",))
     verdicts = [None, seen, Verdict(check.id, "ok", False, 0.1)]
-    assert {hints.likely(check, verdict) for verdict in verdicts} == {source.index.segments[0]}
+    assert {passage_hints.likely(check, verdict) for verdict in verdicts} == {source.index.segments[0]}
 
 
 def test_only_evidence_that_is_held_or_labelled_may_be_seen(filmed, monkeypatch):
@@ -55,7 +55,7 @@ def test_only_evidence_that_is_held_or_labelled_may_be_seen(filmed, monkeypatch)
     assert not desk.may_see("Ann", "0" * 32)
     desk.take("Ann", count=0)
     assert not desk.may_see("Ann", digest)
-    monkeypatch.setattr(queue, "LEASE_S", -1.0)
+    monkeypatch.setattr(task_queue, "LEASE_S", -1.0)
     desk.take("Ann", count=1)
     assert not desk.may_see("Ann", digest)
     desk.submit("Ann", 1, [event(task, "supported")])

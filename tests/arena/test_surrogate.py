@@ -7,8 +7,8 @@ from scipy.stats import kendalltau
 from typer.testing import CliRunner
 
 from ragjury import Project
-from ragjury.arena import forest, surrogate, surrogate_file, surrogate_quality
-from ragjury.arena.surrogate_measures import LENGTH, Measures
+from ragjury.arena.surrogate import forest, leave_one_out, model_file, rating_predictor
+from ragjury.arena.surrogate.system_features import LENGTH, Measures
 from ragjury.cli import app
 from ragjury.records import InputError
 from tests.bench_files import outputs, prompt
@@ -20,7 +20,7 @@ CITATIONS = "citation_Recall@10,citation_MAP@10"
 
 @pytest.fixture(autouse=True)
 def fewer_trees(monkeypatch):
-    monkeypatch.setattr(surrogate_quality, "TREES", 150)
+    monkeypatch.setattr(leave_one_out, "TREES", 150)
 
 
 def values(bleu, fluency=3.0, length=100, queries=range(10)):
@@ -37,12 +37,12 @@ def field():
 @pytest.fixture(scope="module")
 def model():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(surrogate_quality, "TREES", 300)
-        return surrogate.train("en", Measures(MAKERS, field()), RATINGS, "human")
+        patch.setattr(leave_one_out, "TREES", 300)
+        return rating_predictor.train("en", Measures(MAKERS, field()), RATINGS, "human")
 
 
 def place(model, own, makers=MAKERS, name="new"):
-    found = surrogate.describe(model, [Measures(makers, {name: own})])
+    found = rating_predictor.describe(model, [Measures(makers, {name: own})])
     return next((row for row in found.placements if row.system == name), found.warnings[-1:])
 
 
@@ -58,7 +58,7 @@ def test_saved_trees_predict_as_scikit_learn_does():
 
 
 def test_one_large_forest_stands_in_for_refits(monkeypatch):
-    monkeypatch.setattr(surrogate_quality, "TREES", 600)
+    monkeypatch.setattr(leave_one_out, "TREES", 600)
     random = np.random.default_rng(2)
     features = random.normal(size=(8, 2))
     ratings = features[:, 0] + 0.5 * random.normal(size=8)
@@ -67,7 +67,7 @@ def test_one_large_forest_stands_in_for_refits(monkeypatch):
         rest = np.delete(np.arange(8), left)
         return forest.grow(features[rest], ratings[rest], 0, trees=30).predict(features[list(left)])
 
-    found, alone = surrogate_quality.of_forest(features, ratings, seed=0)
+    found, alone = leave_one_out.of_forest(features, ratings, seed=0)
     pairs = [
         np.sign(np.diff(without(i, j)) * (ratings[j] - ratings[i])) for i, j in combinations(range(8), 2)
     ]
@@ -78,10 +78,10 @@ def test_one_large_forest_stands_in_for_refits(monkeypatch):
 
 def test_meaningless_features_score_zero_by_pairs_and_far_less_one_at_a_time():
     random = np.random.default_rng(3)
-    lines = [surrogate_quality.of_line(random.uniform(9, 99, 6), random.normal(size=6)) for _ in range(500)]
+    lines = [leave_one_out.of_line(random.uniform(9, 99, 6), random.normal(size=6)) for _ in range(500)]
     assert abs(np.mean([line.tau for line in lines])) < 0.06
     assert np.mean([line.one_out_tau for line in lines]) < -0.25
-    blind, _ = surrogate_quality.of_forest(np.ones((6, 2)), np.arange(6.0), seed=0)
+    blind, _ = leave_one_out.of_forest(np.ones((6, 2)), np.arange(6.0), seed=0)
     assert (blind.tau, blind.one_out_tau < -0.5, blind.r2 < 0) == (0, True, True)
 
 
@@ -89,12 +89,12 @@ def test_the_line_is_least_squares_without_the_system():
     lengths, ratings = np.array([10.0, 50, 80, 200, 900]), np.array([-1.0, 0.3, -0.2, 0.4, 0.5])
     x = np.log1p(lengths)
     alone = [np.polyval(np.polyfit(np.delete(x, i), np.delete(ratings, i), 1), x[i]) for i in range(5)]
-    found = surrogate_quality.of_line(lengths, ratings)
+    found = leave_one_out.of_line(lengths, ratings)
     assert (found.tau, found.error) == pytest.approx((0.8, np.sqrt(np.mean((alone - ratings) ** 2))))
 
 
 def test_the_forest_finds_the_telling_feature_and_places_a_new_system(model):
-    found = surrogate.describe(model, [])
+    found = rating_predictor.describe(model, [])
     assert list(found.importances) == ["answer_bleu", "fluency_score"]
     assert found.in_sample_tau >= found.left_out.tau > max(0.7, found.length_baseline.tau)
     new = place(model, values(6.5 / 20))
@@ -131,7 +131,7 @@ def test_other_queries_and_failures_do_not_move_a_mean(model):
 )
 def test_what_cannot_be_learned_is_refused(systems, ratings, names, message):
     with pytest.raises(InputError, match=message):
-        surrogate.train("en", Measures(MAKERS, systems), ratings, "human", names)
+        rating_predictor.train("en", Measures(MAKERS, systems), ratings, "human", names)
 
 
 @pytest.mark.parametrize(
@@ -145,11 +145,11 @@ def test_what_cannot_be_learned_is_refused(systems, ratings, names, message):
     ],
 )
 def test_a_damaged_file_is_refused(model, tmp_path, key, value, message):
-    saved = surrogate_file.Surrogate.of([model], []).model_dump()
+    saved = model_file.Surrogate.of([model], []).model_dump()
     saved["models"][0]["trees"][0][key][0] = value
     (tmp_path / "s.json").write_text(json.dumps(saved))
     with pytest.raises(InputError, match=rf"s\.json holds no sound surrogate .*{message}"):
-        surrogate_file.read(tmp_path / "s.json")
+        model_file.read(tmp_path / "s.json")
 
 
 def contest(project, skills, language="English"):
@@ -225,8 +225,8 @@ def test_the_command_trains_once_and_then_places(project):
 def test_a_replaced_or_removed_training_system_is_not_shown_as_current(model):
     assert "as it was in training" in place(model, {}, name="s03").warnings[0]
     rest = {name: own for name, own in field().items() if name != "s03"}
-    assert '1 system ("s03")' in surrogate.describe(model, [Measures(MAKERS, rest)]).warnings[-1]
-    assert surrogate.describe(model, [Measures(MAKERS, field())]).warnings == tuple(model.warnings)
+    assert '1 system ("s03")' in rating_predictor.describe(model, [Measures(MAKERS, rest)]).warnings[-1]
+    assert rating_predictor.describe(model, [Measures(MAKERS, field())]).warnings == tuple(model.warnings)
 
 
 def test_training_tells_of_pooled_judges_and_of_the_reference_system(project):

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ragjury.claims import decompose, parse_text
+from ragjury.claims.citation_markers import MarkerReader
+from ragjury.claims.citation_times import AFTER_S, BEFORE_S, split_time
 from ragjury.claims.english.lexicon import verb_lemma
 from ragjury.claims.markdown import blocks, plain_text
-from ragjury.claims.markers import MarkerReader
-from ragjury.claims.times import AFTER_S, BEFORE_S, split_time
-from ragjury.evidence.sentences import sentence_spans
+from ragjury.text.sentences import sentence_spans
 
 IDS = ("clip-a", "doc_b", "c.pdf#3")
 NAMES = st.sampled_from(["Ruiz", "Dr. Lee", "The old mill", "The council of Lyon", "Acme"])

@@ -5,8 +5,8 @@ import pytest
 from typer.testing import CliRunner
 
 from ragjury.cli import app
+from tests.annotation.exchange.test_offline_pack import contents
 from tests.annotation.studio import annotation, save, task, tasks_in
-from tests.annotation.test_pack import contents
 from tests.annotation.world import gate_rows, score_of, truth
 from tests.fakes import write_jsonl
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ragjury import InputError
-from ragjury.formats.labels import COLUMNS, choice_name, read_labels, write_labels
-from ragjury.formats.outputs import Output
+from ragjury.formats.labels.label_rows import COLUMNS, choice_name, read_labels, write_labels
+from ragjury.formats.output_files import Output
 from ragjury.metrics import KINDS
 from tests.annotation.studio import annotation, flat, save, task
 from tests.formats import saving

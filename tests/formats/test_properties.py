@@ -10,18 +10,29 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ragjury import InputError
-from ragjury.formats import describe_file, layouts, read_answers, read_claims
-from ragjury.formats.cells import read_cell
-from ragjury.formats.ids import Spellings, canonical_id
+from ragjury.formats import describe_file, read_answers, read_claims
+from ragjury.formats.answers import column_layouts
 from ragjury.formats.score_columns import read_columns
-from ragjury.formats.tables import read_table
+from ragjury.formats.sources.source_ids import Spellings, canonical_id
+from ragjury.formats.tables.cell_literals import read_cell
+from ragjury.formats.tables.reader import read_table
 from tests.formats.saving import save
 
 TRICKY = st.text("'\"\\[]{}(),:;|\t\r\n aé😀0.-#=", max_size=12) | st.text(max_size=8)
 SCALARS = st.none() | st.booleans() | st.integers(-2, 3) | st.floats() | TRICKY
 NAMES = st.sampled_from(
     sorted(
-        {*layouts.KNOWN, "citations", "answers", "runid", "qa_pairs", "annotations", "data", "columns", ""}
+        {
+            *column_layouts.KNOWN,
+            "citations",
+            "answers",
+            "runid",
+            "qa_pairs",
+            "annotations",
+            "data",
+            "columns",
+            "",
+        }
     )
 )
 VALUES = st.recursive(

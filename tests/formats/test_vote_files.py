@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.arena_data import crowdrag25
 from ragjury import InputError
-from ragjury.formats.votes import read_votes
+from ragjury.formats.votes.reader import read_votes
 from tests.fakes import write_jsonl
 
 ARENA = {"model_a": "x", "model_b": "y"}

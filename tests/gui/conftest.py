@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from ragjury_gui.home import Home
-from ragjury_gui.network import listen
+from ragjury_gui.home_folder import Home
+from ragjury_gui.listen_address import listen
 from ragjury_gui.workspace import Workspace
 from tests.gui.samples import PATIENCE_S, TOWER, HeldJudge
 

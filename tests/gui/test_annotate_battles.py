@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from ragjury.media import indexing
+from ragjury.media import segment_index
 from ragjury.records import Index, Segment
 from tests.annotation.contest import GRADES, contest_rows, vote, worse
 from tests.annotation.recordings import film
@@ -125,7 +125,7 @@ def test_a_pack_plays_a_spoken_answer_and_its_votes_count(
     browser, cleanup, project, load, tmp_path, monkeypatch
 ):
     said = Index((Segment("", "Gate 0 earns grade 3.", 0, 2, "speech", "recognised"),))
-    monkeypatch.setattr(indexing, "transcribe", lambda *_: said)
+    monkeypatch.setattr(segment_index, "transcribe", lambda *_: said)
     spoken, *rows = contest_rows(1)
     load(spoken | {"answer": {"path": write_clip(tmp_path / "reply.mp4").name}}, *rows)
     project.labels.start_session("arena", overlap=0)

@@ -10,7 +10,7 @@ from ragjury.metrics.case import Term
 from ragjury.records import Check
 from ragjury.records.kinds import Choice, Kind, Tag
 from ragjury_gui.access import Logins
-from ragjury_gui.network import listen
+from ragjury_gui.listen_address import listen
 from tests.annotation.world import annotate, gate_rows
 from tests.gui.annotating import claim_on, download, expect_saved, join, label, votes
 from tests.gui.samples import PATIENCE_S, button, go_to, region

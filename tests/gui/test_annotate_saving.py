@@ -10,8 +10,8 @@ from pathlib import Path
 import duckdb
 from playwright.sync_api import expect
 
-from ragjury.annotation import queue
-from ragjury.project.annotating import Labels
+from ragjury.annotation.api import Labels
+from ragjury.annotation.labelling import task_queue
 from ragjury.records import StoreError
 from tests.annotation.world import gate_rows
 from tests.gui.annotating import claim_on, expect_saved, join, label, votes
@@ -118,7 +118,7 @@ def test_labels_outlast_a_reload_a_lost_receipt_and_a_lost_connection(
         if full_disk.is_set():
             raise StoreError("The disk is full.")
         if refusing.is_set():
-            return queue.Receipt((), {event["event_id"]: "Not today." for event in events})
+            return task_queue.Receipt((), {event["event_id"]: "Not today." for event in events})
         return real_submit(self, annotator, session, events)
 
     def lose_the_receipt(route):

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from ragjury import InputError
-from ragjury_gui import tray_votes
 from ragjury_gui.pages import data
-from ragjury_gui.tray import Options
+from ragjury_gui.uploads import vote_files
+from ragjury_gui.uploads.answer_files import Options
 from tests import bench_files
 from tests.fakes import write_jsonl
 from tests.gui.samples import add_files, button, region
@@ -103,8 +103,8 @@ def test_votes_are_told_from_answers(row, holds, open_workspace):
 
 
 def test_votes_are_tallied_once_for_all_previews_and_the_import(open_workspace, monkeypatch):
-    read = Mock(wraps=tray_votes.read_votes)
-    monkeypatch.setattr(tray_votes, "read_votes", read)
+    read = Mock(wraps=vote_files.read_votes)
+    monkeypatch.setattr(vote_files, "read_votes", read)
     workspace = open_workspace()
     drop(workspace, "votes.csv", VOTES)
     for _ in range(2):
@@ -124,5 +124,5 @@ def test_a_tally_follows_the_file_and_its_voters(open_workspace):
     assert counts() == (12, 0)
     drop(workspace, "votes.csv", VOTES + "a,b,tie,q12\n")
     assert counts() == (13, 0)
-    data.name_voters(workspace, "votes.csv", tray_votes.Voters("judge"))
+    data.name_voters(workspace, "votes.csv", vote_files.Voters("judge"))
     assert counts() == (0, 13)

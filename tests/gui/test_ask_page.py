@@ -8,13 +8,13 @@ import pytest
 from playwright.sync_api import expect
 
 from ragjury import Pipeline, Service
-from ragjury.media import indexing
+from ragjury.media import segment_index
 from ragjury.models import whisper_files
 from ragjury.records import Index
 from tests.clips import write_clip, write_subtitles
-from tests.collection.rag import RagService
 from tests.fakes import write_jsonl
 from tests.gui.samples import HOSTILE, button
+from tests.live.rag import RagService
 from tests.media.drawn import printed, write_pdf
 from tests.servers import ChatServer, Response
 
@@ -41,7 +41,7 @@ def documents(tmp_path, monkeypatch):
     write_subtitles(folder / "tour.vtt", (3, 7, "The night train leaves at ten."))
     write_pdf(folder / "fares.pdf", printed("A bed on the night train costs forty euros."))
     (folder / "rules.txt").write_text("Dogs may ride the night train for free.")
-    monkeypatch.setattr(indexing, "look", lambda *_: Index())
+    monkeypatch.setattr(segment_index, "look", lambda *_: Index())
     return folder
 
 

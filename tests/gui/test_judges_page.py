@@ -3,7 +3,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from ragjury_gui.job import Comparing
+from ragjury_gui.background_job import Comparing
 from tests.annotation.world import annotate, gate_rows, truth
 from tests.gui.samples import button, go_to, region
 from tests.servers import ChatServer

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from ragjury_gui import access
 from ragjury_gui.access import Logins
-from ragjury_gui.network import listen
+from ragjury_gui.listen_address import listen
 from ragjury_gui.pages import PAGES, frame
 from tests.gui.annotating import expect_saved, label, votes
 from tests.gui.samples import button

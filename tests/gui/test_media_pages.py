@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from ragjury.media import indexing
+from ragjury.media import segment_index
 from ragjury.records import Index, Segment, Verdict
 from tests.clips import card, write_clip, write_subtitles
 from tests.fakes import write_jsonl
@@ -127,7 +127,7 @@ def test_marked_moments_play_on_inspect_and_in_disputes(page, serve, project, lo
 
 def test_dropped_media_are_kept_scored_and_broken_down(page, serve, project, tmp_path, monkeypatch):
     heard = Index((Segment("", "The ferry leaves at noon.", 3, 5, "speech", "recognised"),))
-    monkeypatch.setattr(indexing, "transcribe", lambda *_: heard)
+    monkeypatch.setattr(segment_index, "transcribe", lambda *_: heard)
     clip = ferry(tmp_path / "clip.mp4")
     (tmp_path / "broken.mp3").write_bytes(b"no sound here")
     card().save(tmp_path / "unused.png")

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from ragjury.media import indexing
+from ragjury.media import segment_index
 from ragjury.records import Index, Progress, Segment, Verdict
-from ragjury_gui import media, workspace
+from ragjury_gui import media_routes, workspace
 from ragjury_gui.access import Logins
-from ragjury_gui.network import listen
+from ragjury_gui.listen_address import listen
 from tests.annotation.test_blind_media import SECRET, tagged_clip
 from tests.clips import write_clip, write_subtitles
 
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("subtitles_only")
 def site(open_workspace, project, load, judge, tmp_path, cleanup, monkeypatch):
     from ragjury_gui.server import Server
 
-    monkeypatch.setattr(indexing, "look", lambda *_: Index((Segment("", "", 0, 2, "frame"),)))
+    monkeypatch.setattr(segment_index, "look", lambda *_: Index((Segment("", "", 0, 2, "frame"),)))
     # A frame among the evidence would load the real vision model.
     judge.judge_any_evidence = lambda checks: [Verdict(check.id, "ok", True, 0.9) for check in checks]
     files = {}
@@ -63,10 +63,10 @@ def test_only_the_open_projects_media_are_served_and_only_by_digest(site, tmp_pa
     for other in (site.text, f"/media/{'0' * 32}", "/media/secret-first.mp4", f"{path}/frame?page=3"):
         assert site.owner.get(other).status_code == 404
 
-    finish, real = threading.Event(), media.playable
+    finish, real = threading.Event(), media_routes.playable
     with monkeypatch.context() as slow:
-        slow.setattr(media, "PATIENCE_S", 0)
-        slow.setattr(media, "playable", lambda source: finish.wait() and real(source))
+        slow.setattr(media_routes, "PATIENCE_S", 0)
+        slow.setattr(media_routes, "playable", lambda source: finish.wait() and real(source))
         assert site.owner.get(path).status_code == 503
     finish.set()
     assert site.owner.get(path).status_code == 200
@@ -103,7 +103,7 @@ def test_the_demos_media_follow_its_text_and_can_be_cancelled(open_workspace, mo
         watch(Progress("Transcribing speech", 2, 4))
         return Index((Segment("", "The night train runs every Friday.", 0, 2, "speech", "recognised"),))
 
-    monkeypatch.setattr(indexing, "transcribe", transcribe)
+    monkeypatch.setattr(segment_index, "transcribe", transcribe)
     monkeypatch.setattr(workspace, "DEMO_MEDIA", "media.jsonl")
     demo = open_workspace(None)
     assert reached.wait(60)

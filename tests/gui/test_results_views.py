@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from ragjury import InputError
 from ragjury_gui.pages import calibrate, inspect_labels, results, results_reports, results_slices
-from ragjury_gui.pages.lenses import lenses_for
+from ragjury_gui.pages.inspect_modes import lenses_for
 from tests.annotation.world import annotate
 from tests.fakes import OverlapJudge
 from tests.gui.samples import TOWER, button, go_to, numbered, region

@@ -4,9 +4,9 @@ import threading
 from playwright.sync_api import expect
 
 from ragjury import Service
-from tests.collection.rag import FACTS, QUESTIONS, TOWNS, RagService
 from tests.fakes import write_jsonl
 from tests.gui.samples import HOSTILE, button, drop_file, region
+from tests.live.rag import FACTS, QUESTIONS, TOWNS, RagService
 from tests.servers import ChatServer, error
 
 

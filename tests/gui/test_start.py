@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from ragjury import Project
-from ragjury_gui import network
+from ragjury_gui import listen_address
 
 GUI = [sys.executable, "-m", "ragjury_gui"]
 
@@ -27,11 +27,11 @@ def refusal(*flags):
 
 
 def test_a_port_in_use_is_refused_if_named_and_skipped_if_not(monkeypatch):
-    with network.listen("127.0.0.1", 0) as taken:
+    with listen_address.listen("127.0.0.1", 0) as taken:
         port = taken.getsockname()[1]
         assert f"Port {port} is in use" in refusal("--port", str(port))
-        monkeypatch.setattr(network, "FIRST_PORT", port)
-        with network.listen("localhost", None) as free:
+        monkeypatch.setattr(listen_address, "FIRST_PORT", port)
+        with listen_address.listen("localhost", None) as free:
             assert free.getsockname()[1] > port
 
 

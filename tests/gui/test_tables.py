@@ -3,9 +3,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from ragjury.evidence.segments import text_segments
-from ragjury.evidence.statements import statements
 from ragjury.records import Verdict
+from ragjury.text.segments import text_segments
+from ragjury.text.statements import statements
 from tests.gui.annotating import join
 from tests.gui.samples import button, region
 from tests.media.drawn import printed, tabulated, write_pdf

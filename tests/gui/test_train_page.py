@@ -7,16 +7,16 @@ from playwright.sync_api import expect
 
 from ragjury.judges import loading
 from ragjury.models import Embedder
-from ragjury.training.tuning.trainer import Trainer
+from ragjury.training.fine_tune.trainer import Trainer
 from ragjury_gui.pages.judges import title_of
 from tests.annotation.world import annotate, gate_rows
 from tests.fakes import write_jsonl
 from tests.gui.samples import PATIENCE_S, TOWER, button, region
 from tests.judges.scripted import TopicEmbedder
 from tests.servers import ChatServer
-from tests.training import test_mocks, test_synthesis, test_tuning
+from tests.training import test_fine_tune, test_mock_systems, test_synthesis
+from tests.training.test_fine_tune import base  # noqa: F401
 from tests.training.test_synthesis import checkers  # noqa: F401
-from tests.training.test_tuning import base  # noqa: F401
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -127,7 +127,7 @@ def test_training_is_watched_cancelled_resumed_and_used(
     heading, dialog = page.locator("h1"), page.get_by_role("dialog")
     expect(heading).to_have_text("There is nothing to train on yet")
 
-    choose(page, "Examples", write_jsonl(tmp_path / "triples.jsonl", test_tuning.table()))
+    choose(page, "Examples", write_jsonl(tmp_path / "triples.jsonl", test_fine_tune.table()))
     page.get_by_label("Answer faithfulness").uncheck()
     page.get_by_label("Answer relevance").uncheck()
     page.get_by_text("More settings").click()
@@ -184,7 +184,7 @@ def test_a_judge_is_tested_on_mock_systems(page, serve, project, cleanup, cache,
     page.goto(serve() + "/train?view=test")
     dialog = page.get_by_role("dialog")
     expect(button(page, "Run the test")).to_be_disabled()
-    choose(page, "Labelled rows", write_jsonl(tmp_path / "rows.jsonl", test_mocks.rows()))
+    choose(page, "Labelled rows", write_jsonl(tmp_path / "rows.jsonl", test_mock_systems.rows()))
     page.get_by_label("Judge", exact=True).select_option(server.spec)
     for _ in range(2):  # An estimate does not name the address.
         button(page, "Run the test").click()

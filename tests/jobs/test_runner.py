@@ -10,7 +10,7 @@ from ragjury.judges import Message, Usage, load_chat
 from ragjury.models.cancellation import cancelled_by
 from ragjury.records import Cancelled, ModelError
 from ragjury.records.batches import batches
-from ragjury.store import Database, raters
+from ragjury.store import Database, known_judges
 from tests.servers import error, serve  # noqa: F401
 
 WORDS = [f"word{number}" for number in range(6)]
@@ -54,7 +54,7 @@ class Bench:
 
     def requests(self):
         with self.database.read() as transaction:
-            return raters.costs(transaction)["echo"].requests
+            return known_judges.costs(transaction)["echo"].requests
 
 
 @pytest.fixture

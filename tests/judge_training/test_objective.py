@@ -8,9 +8,10 @@ from judge_training import fit, objective
 from judge_training.calibration import Calibration
 from judge_training.samples import Case, Sample
 from judge_training.written import claims_of
-from ragjury.models import close_up, find_checkpoint
-from ragjury.models.support_model import SupportModel
-from ragjury.models.support_tokens import SupportTokenizer
+from ragjury.models import find_checkpoint
+from ragjury.models.support import close_up
+from ragjury.models.support.support_model import SupportModel
+from ragjury.models.support.tokens import SupportTokenizer
 from tests.models.tiny import DEBERTA, save_classifier
 
 PASSAGES = [("a b.", "c."), ("d e f g.",), ("h.", "i j.")]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ragjury.models import Checkpoint, Embedder, PairClassifier, Reading
-from ragjury.models.support_model import SupportModel, SupportReading
+from ragjury.models.support.support_model import SupportModel, SupportReading
 from ragjury.records import Check, Source
 
 

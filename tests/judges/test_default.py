@@ -2,13 +2,13 @@
 
 import pytest
 
-from ragjury.evidence.statements import statements
 from ragjury.judges.default import DefaultJudge
-from ragjury.judges.support import premise, search
+from ragjury.judges.support import chunk_search, premise
 from ragjury.judges.support.chunks import LONGEST_CHUNK, chunks_of
 from ragjury.judges.support.english import is_english
 from ragjury.judges.user_turns import with_user
 from ragjury.records import Check, Source
+from ragjury.text.statements import statements
 from tests.judges.scripted import QuotingModel, TopicEmbedder, check, filler
 
 TABLE = """Results (USD millions)
@@ -97,13 +97,15 @@ def test_a_paraphrase_with_no_word_in_common_is_read_in_a_source_of_any_length(j
     fact = "One doctor owned a car."
     judge.judge([check("Some physician had an automobile.", f"{filler(sentences)} {fact} {filler(50)}")])
     [(read, _)] = model.asked
-    assert fact in read and len(read) < 1.1 * search.READ_WHOLE
+    assert fact in read and len(read) < 1.1 * chunk_search.READ_WHOLE
 
 
 def test_sources_too_large_to_keep_are_still_indexed_once_for_a_batch(monkeypatch, model):
     indexed = []
     monkeypatch.setattr(premise, "_REMEMBERED_CHARACTERS", 100)
-    monkeypatch.setattr(search, "statements", lambda source: indexed.append(source) or statements(source))
+    monkeypatch.setattr(
+        chunk_search, "statements", lambda source: indexed.append(source) or statements(source)
+    )
     books = [f"{filler(100)} Vault {name} was sealed." for name in "ABCD"]
     checks = [check(f"Vault {name} was sealed.", *books, rule="any") for name in "AB"]
     assert all(v.supported for v in DefaultJudge(model, model, TopicEmbedder()).judge(checks))

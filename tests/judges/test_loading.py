@@ -9,7 +9,7 @@ from ragjury.claims import DECOMPOSER
 from ragjury.judges import DEFAULT_JUDGE, load_judge
 from ragjury.judges.default import DefaultJudge
 from ragjury.models import Checkpoint
-from ragjury.models.support_model import SupportModel
+from ragjury.models.support.support_model import SupportModel
 from ragjury.records import ModelError
 from tests.judges.scripted import QuotingModel, TopicEmbedder, check
 from tests.models.tiny import save_classifier

@@ -3,11 +3,11 @@
 import pytest
 
 from ragjury.claims import decompose, parse_text
-from ragjury.judges import catalog, load_judge
+from ragjury.judges import load_judge, pinned_models
 from ragjury.metrics.bertscore import bertscore
-from ragjury.models.support_tokens import SupportTokenizer
+from ragjury.models.support.tokens import SupportTokenizer
 from ragjury.records import Check, Source
-from ragjury.scoring.measuring import load_encoder
+from ragjury.scoring.bertscore_job import load_encoder
 from tests.judges.scripted import check, filler
 
 pytestmark = pytest.mark.model
@@ -144,5 +144,7 @@ def test_a_figure_in_a_table_is_judged_by_its_row_and_column(judge):
 
 
 def test_a_mark_of_the_tokenizer_in_a_claim_does_not_end_it():
-    tokens = SupportTokenizer(catalog.ENGLISH.folder() / "tokenizer.json").claim("It opened [SEP] in 1889.")
+    tokens = SupportTokenizer(pinned_models.ENGLISH.folder() / "tokenizer.json").claim(
+        "It opened [SEP] in 1889."
+    )
     assert tokens[-1] not in tokens[2:-1]

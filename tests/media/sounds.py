@@ -5,18 +5,18 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from ragjury.media import sound, speech
 from ragjury.media.files import main_stream, open_recording
+from ragjury.media.packet_clock import Timeline
 from ragjury.media.probe import probe
-from ragjury.media.sound import RATE
-from ragjury.media.timeline import Timeline
+from ragjury.media.speech import audio_decoder, transcription
+from ragjury.media.speech.audio_decoder import RATE
 
 
 def decode(path):
     with open_recording(path) as container:
         timeline = Timeline(container)
-        blocks = list(sound.blocks(timeline, main_stream(container, "audio")))
-        assert all(len(block) <= sound.BLOCK for block in blocks)
+        blocks = list(audio_decoder.blocks(timeline, main_stream(container, "audio")))
+        assert all(len(block) <= audio_decoder.BLOCK for block in blocks)
         return np.concatenate(blocks), timeline.problem()
 
 
@@ -39,4 +39,4 @@ def record(path, *pieces, codec="pcm_s16le", layout="mono", options=None):
 
 
 def transcribe(path, model=None, watch=lambda _: None):
-    return speech.transcribe(probe(path), watch, model)
+    return transcription.transcribe(probe(path), watch, model)

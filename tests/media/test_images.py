@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from ragjury.media import ocr, pictures, stills
-from ragjury.media.pictures import frame_file, look
+from ragjury.media import visual_segments
+from ragjury.media.ocr import image_text, recogniser
 from ragjury.media.probe import probe
+from ragjury.media.visual_segments import frame_file, look
 from tests.media.drawn import distance, ignore, page, tiles
 
 SIGN = page((20, 30, "Ferries leave at 9:40"), size=(300, 90))
@@ -44,7 +45,7 @@ def transparent(path, image):
     ],
 )
 def test_an_image_is_one_frame_as_a_viewer_shows_it(tmp_path, monkeypatch, cache, name, save):
-    monkeypatch.setattr(ocr, "find_lines", lambda pixels, area: [])
+    monkeypatch.setattr(recogniser, "find_lines", lambda pixels, area: [])
     image = SIGN.copy()
     image.paste("gray", (0, 0, 100, 30))
     save(tmp_path / name, image)
@@ -58,13 +59,13 @@ def test_an_image_is_one_frame_as_a_viewer_shows_it(tmp_path, monkeypatch, cache
 
 def test_a_huge_scan_is_scaled_down(tmp_path, monkeypatch):
     sizes = []
-    monkeypatch.setattr(ocr, "read_still", lambda pixels: sizes.append(pixels.shape[:2]) or [])
+    monkeypatch.setattr(recogniser, "read_still", lambda pixels: sizes.append(pixels.shape[:2]) or [])
     Image.new("1", (5000, 5000), 1).save(tmp_path / "a.png")
     assert texts(tmp_path / "a.png") == [] and sizes == [(4000, 4000)]
 
 
 def test_a_truncated_image_gives_its_top(tmp_path, monkeypatch):
-    monkeypatch.setattr(ocr, "find_lines", lambda pixels, area: [])
+    monkeypatch.setattr(recogniser, "find_lines", lambda pixels, area: [])
     image, path = tiles(1, (640, 480)), tmp_path / "a.jpg"
     image.save(path)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
@@ -93,7 +94,7 @@ def test_white_lettering_on_nothing_is_read_once(tmp_path, monkeypatch):
 
 @pytest.mark.model
 def test_pages_of_a_tiff_are_read_up_to_the_budget(tmp_path, monkeypatch):
-    for module in (pictures, stills):
+    for module in (visual_segments, image_text):
         monkeypatch.setattr(module, "MOST_SCANS", 2)
     others = [page((20, 30, text), size=SIGN.size) for text in ("No dogs on deck", "Never read")]
     SIGN.save(tmp_path / "a.tiff", save_all=True, append_images=others)

@@ -7,7 +7,7 @@ import pytest
 
 from ragjury import InputError
 from ragjury.metrics import METRICS
-from ragjury.models.chat import Chat, ChatFailure, Reply
+from ragjury.models.llm.chat import Chat, ChatFailure, Reply
 from tests.annotation.world import annotate, score_of
 from tests.fakes import OverlapJudge, words
 

@@ -11,10 +11,10 @@ from rouge_score.rouge_scorer import RougeScorer
 from ragjury import ModelError
 from ragjury.metrics import METRICS, Case
 from ragjury.metrics.bertscore import bertscore
-from ragjury.models.encoder import Tokens
+from ragjury.models.token_encoder import Tokens
 from ragjury.records import Answer, Reference
-from ragjury.scoring import measuring
-from ragjury.scoring.accounts import NO_ACCOUNT
+from ragjury.scoring import bertscore_job
+from ragjury.scoring.decompositions import NO_ACCOUNT
 from tests.fakes import OverlapJudge, WordEncoder
 from tests.models.tiny import save_classifier
 
@@ -103,7 +103,7 @@ def test_a_backbone_that_cannot_load_is_a_counted_failure(load, project, judge, 
 
     load({"answer": "Cats purr.", "reference": "Cats purr."})
     with monkeypatch.context() as patched:
-        patched.setattr(measuring, "default_encoder", lambda _: Absent())
+        patched.setattr(bertscore_job, "default_encoder", lambda _: Absent())
         report = project.score(judge=judge)
     assert {row.metric: row.value for row in report.systems if row.failed} == {"bertscore": None}
     assert "BERTScore" in report.notes[0]
@@ -114,11 +114,11 @@ def test_another_backbone_reads_a_long_text_to_its_end(load, project, judge, tmp
     folder = save_classifier(tmp_path / "tiny", max_position_embeddings=16)
     load({"answer": "a " * 99 + "b", "reference": "a " * 99 + "c"})
     project.score("bertscore", judge=judge)
-    monkeypatch.setenv(measuring.VARIABLE, f"{folder}:1")
-    assert measuring.load_encoder(judge).encode(["a " * 100])[0].own.sum() == 100
+    monkeypatch.setenv(bertscore_job.VARIABLE, f"{folder}:1")
+    assert bertscore_job.load_encoder(judge).encode(["a " * 100])[0].own.sum() == 100
     (total,) = project.score("bertscore", judge=judge).systems
     assert 0.9 < total.value < 0.9999 and "|method:tiny@" in total.signature and ":1|" in total.signature
-    monkeypatch.setenv(measuring.VARIABLE, f"{folder}:3")
+    monkeypatch.setenv(bertscore_job.VARIABLE, f"{folder}:3")
     with pytest.raises(ModelError, match=r"RAGJURY_BERTSCORE.*layers 1 to 2"):
         project.score("bertscore", judge=judge)
 
@@ -126,5 +126,5 @@ def test_another_backbone_reads_a_long_text_to_its_end(load, project, judge, tmp
 def test_a_backbone_needs_no_pooler(load, project, judge, tmp_path, monkeypatch):
     folder = save_classifier(tmp_path / "tiny", kind="roberta")
     load({"answer": "a b", "reference": "a b"})
-    monkeypatch.setenv(measuring.VARIABLE, str(folder))
+    monkeypatch.setenv(bertscore_job.VARIABLE, str(folder))
     assert project.score("bertscore", judge=judge).systems[0].value == pytest.approx(1)

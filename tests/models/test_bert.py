@@ -5,9 +5,9 @@ import pytest
 
 from ragjury import ModelError
 from ragjury.models import Embedder, find_checkpoint
-from ragjury.models.bert import can_run
 from ragjury.models.cross_encoder import CrossEncoder, Ranker
-from ragjury.models.encoder import Encoder
+from ragjury.models.networks.bert import can_run
+from ragjury.models.token_encoder import Encoder
 from tests.models.tiny import save_classifier
 
 TEXTS = ["a b", "c d", "", "the gate is red.", "x " * 700, "é\ud800 9"]

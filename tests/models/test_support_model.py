@@ -2,11 +2,12 @@ import pickle
 
 import pytest
 
-from ragjury.models import find_checkpoint, support_model
+from ragjury.models import find_checkpoint
 from ragjury.models.devices import import_torch
-from ragjury.models.support_model import SupportModel
-from ragjury.models.support_network import SupportNetwork
-from ragjury.models.support_tokens import SupportTokenizer
+from ragjury.models.support import support_model
+from ragjury.models.support.network import SupportNetwork
+from ragjury.models.support.support_model import SupportModel
+from ragjury.models.support.tokens import SupportTokenizer
 from ragjury.records import ModelError
 from tests.models.tiny import DEBERTA, save_classifier
 

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 from ragjury import InputError, ModelError
 from ragjury.cli.commands import app
-from ragjury.models.chat import IMAGE_TOKENS
-from ragjury.project.receipts import Receipt
+from ragjury.jobs.usage import Receipt
+from ragjury.models.llm.chat import IMAGE_TOKENS
 from tests.fakes import write_jsonl
 from tests.servers import ChatServer, error
 

@@ -11,7 +11,7 @@ import pytest
 from ragjury import InputError, verify
 from ragjury.judges import loading
 from ragjury.project import upgrade
-from ragjury_gui.home import Home
+from ragjury_gui.home_folder import Home
 from ragjury_gui.pages import inspect, judges
 from ragjury_gui.workspace import Workspace
 from tests.annotation.world import annotate, gate_rows, truth

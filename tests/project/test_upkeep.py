@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from ragjury import InputError, Project, StoreError
 from ragjury.cli.commands import app
 from ragjury.project import doctor
-from ragjury.training.tuning.files import replacing
+from ragjury.training.fine_tune.files import replacing
 from tests.clips import write_clip, write_subtitles
 
 ROW = {"query": "Open?", "answer": "The gate is open [1].", "sources": ["The gate is open."]}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ragjury.qa.curves import Outcomes, positions, scalings
-from ragjury.qa.recall import recalls
+from ragjury.qa.retriever_recall import recalls
 from ragjury.records.choices import Choice, Mark, Setup
 
 

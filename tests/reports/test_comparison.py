@@ -2,7 +2,7 @@ import pytest
 
 from ragjury import InputError
 from ragjury.metrics import METRICS
-from ragjury.reports.changes import changed_claims
+from ragjury.reports.claim_changes import changed_claims
 from tests.annotation.world import annotate
 from tests.reports.conftest import gate
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from ragjury import InputError, Project
-from ragjury.formats.spreadsheet import guard, unguard
-from ragjury.reports.table import CUT, as_csv
+from ragjury.formats.tables.safe_csv import guard, unguard
+from ragjury.reports.answer_table import CUT, as_csv
 from tests.clips import write_clip, write_subtitles
 from tests.fakes import OverlapJudge, write_jsonl
 from tests.reports.conftest import gate

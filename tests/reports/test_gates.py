@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom, permutation_test
 
-from ragjury.reports.contrast import fall_of
+from ragjury.reports.comparison_rule import fall_of
 from ragjury.stats.paired import chance_of_fall
 from tests.fakes import OverlapJudge
 from tests.reports.conftest import gate

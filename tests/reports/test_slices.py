@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.replay import Replay
-from ragjury.annotation.population import Population
+from ragjury.annotation.calibration.population import Population
 from ragjury.records.queries import Pairs
 from ragjury.reports.slices import Columns, sliced_ledger
 from ragjury.store.answers import Heading

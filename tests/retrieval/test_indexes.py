@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from ragjury import InputError, StoreError
-from ragjury.collection.documents import CorpusSpec
-from ragjury.media.indexing import Hearing
+from ragjury.live.documents import CorpusSpec
+from ragjury.media.segment_index import Hearing
 from ragjury.records import Cancelled
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval import approximate, corpus, dense
@@ -14,8 +14,8 @@ from ragjury.retrieval.approximate import Codes
 from ragjury.retrieval.bm25 import Bm25
 from ragjury.retrieval.corpus import Corpus
 from ragjury.retrieval.encoders import Encoder
-from ragjury.retrieval.keywords import import_bm25s
-from ragjury.retrieval.ranking import fuse
+from ragjury.retrieval.memory_bm25 import import_bm25s
+from ragjury.retrieval.rank_fusion import fuse
 from ragjury.retrieval.search import Retriever
 from ragjury.retrieval.vector_files import Stack, VectorFile
 from tests.fakes import write_jsonl

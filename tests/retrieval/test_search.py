@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from ragjury.evidence.segments import size
-from ragjury.retrieval.keywords import KeywordIndex
+from ragjury.retrieval.memory_bm25 import KeywordIndex
 from ragjury.retrieval.passages import Passage, chunk, distinct
 from ragjury.retrieval.vectors import VectorIndex
+from ragjury.text.segments import size
 
 
 @pytest.mark.parametrize("sentence", ["The ferry {} leaves at noon. ", "第{}班渡轮中午出发。"])

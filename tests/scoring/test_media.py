@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from ragjury import InputError, Project, verify
-from ragjury.media import indexing
+from ragjury.media import segment_index
 from ragjury.records import Index, Segment
 from tests.clips import write_clip, write_subtitles
 
@@ -26,7 +26,7 @@ def finding(project, metric="info_p_collection", claim=0):
 
 def hears(monkeypatch, text):
     said = Index((Segment("", text, 1.0, 2.0, "speech", "recognised"),), "en")
-    monkeypatch.setattr(indexing, "transcribe", lambda *_: said)
+    monkeypatch.setattr(segment_index, "transcribe", lambda *_: said)
 
 
 def test_every_metric_is_scored_on_a_mix_of_text_and_video(talk, score, project):
@@ -83,13 +83,13 @@ def test_asking_for_the_speech_judges_media_again_and_is_remembered(talk, score,
 def test_a_rerun_reads_no_media(talk, score, project, judge, monkeypatch):
     score({"answer": "The tower opened in spring.", "sources": TALK})
     first = project.report()
-    monkeypatch.delattr(indexing, "index")
+    monkeypatch.delattr(segment_index, "index")
     assert project.score(judge=judge) == first
 
 
 def test_metrics_that_need_no_source_read_no_media(talk, load, project, judge, monkeypatch):
     load({"answer": "Cats purr.", "reference": "Cats purr.", "sources": TALK})
-    monkeypatch.delattr(indexing, "index")
+    monkeypatch.delattr(segment_index, "index")
     assert project.score("info_f1", judge=judge).systems[0].value == 1
 
 
@@ -104,7 +104,7 @@ def test_a_corrupt_file_is_named_and_the_other_sources_are_scored(talk, tmp_path
 
 
 def test_what_a_truncated_file_lost_is_not_a_no(talk, score, project, monkeypatch):
-    monkeypatch.setattr(indexing, "look", lambda *_: Index(problem="it is cut off after 0:03 of 0:06"))
+    monkeypatch.setattr(segment_index, "look", lambda *_: Index(problem="it is cut off after 0:03 of 0:06"))
     score({"answer": "The tower opened in spring. Dogs fly.", "sources": TALK})
     assert [finding(project, claim=n).status for n in (0, 1)] == ["ok", "missing_source"]
     assert "talk.mp4 could not be read in full: it is cut off after 0:03 of 0:06." in project.report().notes
@@ -129,7 +129,7 @@ def test_copied_media_move_with_the_project(talk, load, project, tmp_path):
     digest = project.inspect("sys", "row-1").answer.sources[0].digest
     shutil.rmtree(talk.parent)
     moved = Project(project.path.rename(tmp_path / "elsewhere"))
-    assert indexing.original(moved.source(digest).media).read_bytes() == original
+    assert segment_index.original(moved.source(digest).media).read_bytes() == original
 
 
 def test_a_spoken_answer_is_scored_and_each_sentence_has_its_moment(talk, score, project):

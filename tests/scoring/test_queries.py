@@ -7,7 +7,7 @@ from ragjury.judges.llm.prompts import Exhibit, Subject, write_prompt
 from ragjury.judges.user_turns import USER, is_user_source
 from ragjury.records import Check, Source
 from ragjury.records.kinds import KINDS
-from ragjury.scoring.judging import side_by_side
+from ragjury.scoring.judge_job import side_by_side
 
 ROW = {
     "query_id": "q",

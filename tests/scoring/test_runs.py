@@ -12,7 +12,7 @@ from ragjury import ModelError
 from ragjury.judges.base import BATCH_SIZE
 from ragjury.metrics import METRICS
 from ragjury.records import Claim
-from ragjury.scoring import accounts
+from ragjury.scoring import decompositions
 from tests.fakes import OverlapJudge
 
 
@@ -111,8 +111,10 @@ def test_a_judge_that_cannot_load_leaves_the_report_alone(load, project, judge):
 def test_claims_and_attributions_are_frozen_until_asked_again(load, project, judge, monkeypatch):
     load(*rows(1))
     project.score(judge=judge)
-    monkeypatch.setattr(accounts, "decompose", lambda *_: (Claim("Gate is", (0,), ("1",)),))
-    monkeypatch.setattr(accounts.Draft, "by_rules", partialmethod(accounts.Draft.by_rules, "newer"))
+    monkeypatch.setattr(decompositions, "decompose", lambda *_: (Claim("Gate is", (0,), ("1",)),))
+    monkeypatch.setattr(
+        decompositions.Draft, "by_rules", partialmethod(decompositions.Draft.by_rules, "newer")
+    )
     other = OverlapJudge("other")
 
     def signature(**options):

@@ -13,17 +13,17 @@ import pytest
 from typer.testing import CliRunner
 
 from ragjury.cli.commands import app
-from ragjury.evidence.words import words
-from ragjury.formats.ares import read_triples
+from ragjury.formats.answers.ares import read_triples
+from ragjury.jobs.usage import Receipt
 from ragjury.models import Reading, find_checkpoint
 from ragjury.models.seq2seq import Seq2Seq
-from ragjury.project.receipts import Receipt
 from ragjury.records import CRITERIA, InputError, ModelError, StoreError, digest
 from ragjury.retrieval.passages import Passage
-from ragjury.training.synthesis import checking, sampling, t5_writer
+from ragjury.text.words import words
+from ragjury.training.synthesis import label_filters, passage_sample, t5_writer
 from ragjury.training.synthesis.drafts import Draft
-from ragjury.training.synthesis.edits import altered
-from ragjury.training.synthesis.reading import sentences
+from ragjury.training.synthesis.false_edits import altered
+from ragjury.training.synthesis.relevant_sentences import sentences
 from ragjury.training.synthesis.t5_writer import T5Writer
 from tests.clips import write_clip, write_subtitles
 from tests.fakes import write_jsonl
@@ -86,10 +86,10 @@ def checkers(monkeypatch):
     def read(pairs):
         return [Reading(5, -5) if is_true(answer, text) else Reading(-5, 5) for text, answer in pairs]
 
-    monkeypatch.setattr(checking, "Embedder", lambda _: SimpleNamespace(embed=embed))
-    monkeypatch.setattr(checking, "PairClassifier", lambda _: SimpleNamespace(read=read))
+    monkeypatch.setattr(label_filters, "Embedder", lambda _: SimpleNamespace(embed=embed))
+    monkeypatch.setattr(label_filters, "PairClassifier", lambda _: SimpleNamespace(read=read))
     reader = SimpleNamespace(write=lambda prompts, _: ["unanswerable"])
-    monkeypatch.setattr(checking, "Seq2Seq", lambda _: reader)
+    monkeypatch.setattr(label_filters, "Seq2Seq", lambda _: reader)
     return reader
 
 
@@ -167,12 +167,12 @@ def test_a_bad_draft_is_counted_and_never_becomes_a_wrong_label(project, serve, 
 
 def test_a_passage_that_may_hold_the_answer_is_no_negative():
     draft = Draft("When did the Arvik mill open?", "It opened in 1889.", "in 1889")
-    assert checking.may_answer("Grain has been ground there since 1889.", draft)
-    assert checking.may_answer("The Arvik mill did open in the spring.", draft)
-    assert not checking.may_answer("The Belmor mill burned down.", draft)
+    assert label_filters.may_answer("Grain has been ground there since 1889.", draft)
+    assert label_filters.may_answer("The Arvik mill did open in the spring.", draft)
+    assert not label_filters.may_answer("The Belmor mill burned down.", draft)
     passages = [Passage(about(town), town) for town in TOWNS]
     echo = Passage(about("Arvik")[:200] + about("Belmor")[:20], "Arvik")
-    first, *_ = sampling.subjects(passages, [*passages, echo])
+    first, *_ = passage_sample.subjects(passages, [*passages, echo])
     assert first.rivals and echo not in (*first.rivals, *first.strangers)
 
 

@@ -1,7 +1,7 @@
 """Sentences, their citations, and the atomic claims that they make."""
 
+from ragjury.claims.answer_parser import ParsedText, parse_text
 from ragjury.claims.citation_base import detect_citation_base
 from ragjury.claims.decomposition import DECOMPOSER, decompose, split_facts
-from ragjury.claims.parsing import ParsedText, parse_text
 
 __all__ = ["DECOMPOSER", "ParsedText", "decompose", "detect_citation_base", "parse_text", "split_facts"]

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ragjury.claims.answer_parser import parse_text
+from ragjury.claims.citation_markers import INDEX_WORD, MarkerReader
 from ragjury.claims.markdown import blank_thinking, without_code
-from ragjury.claims.markers import INDEX_WORD, MarkerReader
-from ragjury.claims.parsing import parse_text
 
 _NUMBERS = [str(number) for number in range(100)]
 _READER = MarkerReader(_NUMBERS, base=0)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ragjury.claims.chatter import is_question
+from ragjury.claims.assertions import is_question
 from ragjury.claims.formulas import is_code
-from ragjury.claims.reading import Reader
-from ragjury.claims.talk import denies, is_referral
-from ragjury.evidence.sentences import sentence_spans
+from ragjury.claims.sentence_context import Reader
+from ragjury.claims.small_talk import denies, is_referral
 from ragjury.records import Claim, Sentence
+from ragjury.text.sentences import sentence_spans
 
 # Scores carry this name. Raise the number whenever a change to the rules changes any claim.
 DECOMPOSER = "rules-4"

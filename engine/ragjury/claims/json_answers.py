@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ragjury.claims.citation_markers import SOURCES_TITLE
 from ragjury.claims.english.lexicon import HAVE, verb_lemma, verb_tags
-from ragjury.claims.markers import SOURCES_TITLE
 
 _FENCED = re.compile(
     r"\s*(?:```(?:json)?\s*)?(?P<value>[{\[].*[}\]])\s*(?:```\s*)?", re.DOTALL | re.IGNORECASE

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from ragjury.claims.chatter import substance
+from ragjury.claims.assertions import substance
+from ragjury.claims.citation_markers import SOURCE_LABEL
 from ragjury.claims.english.syntax import at, find_clause, has_word
 from ragjury.claims.english.tagging import FINITE, tag_sentence
 from ragjury.claims.languages import is_english, length
-from ragjury.claims.markers import SOURCE_LABEL
-from ragjury.claims.talk import is_stock_title, new_words
+from ragjury.claims.small_talk import is_stock_title, new_words
 
 _ANNOUNCING = re.compile(
     r"\b(?:here|following|follows?|below|includes?|including|such as|several|some|various|many|few|these"

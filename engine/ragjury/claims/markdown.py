@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ragjury.claims.citation_markers import LINK_TARGET, MarkerReader
 from ragjury.claims.languages import length
-from ragjury.claims.markers import LINK_TARGET, MarkerReader
-from ragjury.evidence.sentences import LIST_ITEM, Span, line_blocks
+from ragjury.text.sentences import LIST_ITEM, Span, line_blocks
 
 _THINK = re.compile(r"<(/?)(?:think|thinking)>", re.IGNORECASE)
 _FENCE = re.compile(r"^[ \t]*(```|~~~)[^`\n]*\n(.*?)(?:^[ \t]*\1[`~]*[ \t\r]*$|\Z)", re.MULTILINE | re.DOTALL)

@@ -10,7 +10,7 @@ from ragjury.claims.english.syntax import has_tag
 from ragjury.claims.english.tagging import tag_sentence
 from ragjury.claims.english.tokens import Tokens
 from ragjury.claims.languages import is_english, length
-from ragjury.evidence.sentences import sentence_spans
+from ragjury.text.sentences import sentence_spans
 
 # What follows this heading replies to the question, whatever was said before.
 ANSWER_TITLE = "Answer:"

@@ -3,13 +3,13 @@
 import typer
 
 from ragjury.cli import arena, judges, labels, qa, train
+from ragjury.cli.backup_and_doctor import backup, doctor
 from ragjury.cli.calibrate import calibrate
-from ragjury.cli.importing import import_
+from ragjury.cli.import_command import import_
 from ragjury.cli.report import report
 from ragjury.cli.run import history, run
 from ragjury.cli.score import score, verify
 from ragjury.cli.segments import segments
-from ragjury.cli.upkeep import backup, doctor
 
 app = typer.Typer(
     help="Score RAG answers claim by claim.",

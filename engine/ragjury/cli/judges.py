@@ -6,10 +6,10 @@ import typer
 
 from ragjury.cli.console import console, plain, print_json, progress_display, reported_errors, say
 from ragjury.cli.options import AsJson, ProjectDir
-from ragjury.cli.spending import show_estimate, shown_receipt, spending
+from ragjury.cli.token_usage import show_estimate, shown_receipt, spending
 
 if TYPE_CHECKING:
-    from ragjury.project.judges import Comparison, Standing
+    from ragjury.annotation.calibration.judge_list import Comparison, Standing
 
 app = typer.Typer(help="Compare judges on people's labels.", no_args_is_help=True, rich_markup_mode=None)
 

@@ -73,7 +73,7 @@ Whisper = Annotated[
 def output_file(context: typer.Context, file: Path | None) -> Path | None:
     """The callback of a file to write. If that is standard output, our own words go to standard error."""
     if file is not None:
-        from ragjury.formats.outputs import descriptor
+        from ragjury.formats.output_files import descriptor
 
         if descriptor(file) == 1:
             context.with_resource(redirect_stdout(sys.stderr))

@@ -11,7 +11,7 @@ from ragjury.cli.layout import span, table
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.project.live import Collected, DraftQuestion, History, RunSummary, Trial
+    from ragjury.live.api import Collected, DraftQuestion, History, RunSummary, Trial
 
 _LAST_RUNS = 5
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ragjury.cli.console import print_json, progress_display, reported_errors, say
-from ragjury.cli.importing import import_first
+from ragjury.cli.import_command import import_first
 from ragjury.cli.options import (
     FILES_HELP,
     AsJson,
@@ -28,7 +28,7 @@ from ragjury.cli.options import (
     Update,
     Whisper,
 )
-from ragjury.cli.spending import show_estimate, shown_receipt, spending
+from ragjury.cli.token_usage import show_estimate, shown_receipt, spending
 from ragjury.records import InputError
 
 

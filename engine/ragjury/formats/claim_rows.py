@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ragjury.formats.cells import read_cell
+from ragjury.formats.answers.native_rows import TurnRow
 from ragjury.formats.files import Entry
-from ragjury.formats.frames import IN_MEMORY
-from ragjury.formats.native import TurnRow
-from ragjury.formats.sources import Library, SourceRow
-from ragjury.formats.tables import Table, read_table
+from ragjury.formats.sources.source_loader import Library, SourceRow
+from ragjury.formats.tables.cell_literals import read_cell
+from ragjury.formats.tables.dataframes import IN_MEMORY
+from ragjury.formats.tables.reader import Table, read_table
 from ragjury.formats.validation import OneOrMore, Row, Text, field_name, validate
 from ragjury.records import Source
 

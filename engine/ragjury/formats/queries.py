@@ -9,14 +9,14 @@ from pathlib import Path
 
 from pydantic import Field
 
-from ragjury.formats import layouts
+from ragjury.formats.answers import column_layouts
+from ragjury.formats.answers.column_mapping import Translator
+from ragjury.formats.answers.import_notes import quoted, sample
+from ragjury.formats.answers.native_rows import QueryRow, TurnRow
+from ragjury.formats.answers.topics import text_id
 from ragjury.formats.files import Entry, ending, read_text
-from ragjury.formats.headers import Expected, fold
-from ragjury.formats.native import QueryRow, TurnRow
-from ragjury.formats.notes import quoted, sample
-from ragjury.formats.tables import Table, path_of, read_table
-from ragjury.formats.topics import text_id
-from ragjury.formats.translation import Translator
+from ragjury.formats.tables.headers import Expected, fold
+from ragjury.formats.tables.reader import Table, path_of, read_table
 from ragjury.formats.validation import Id
 from ragjury.records import InputError
 
@@ -52,17 +52,19 @@ def read_queries(table: Table, notes: list[str]) -> list[Query]:
         if not _is_table(lines):
             notes += read
             return _identified(_of_lines(path, _without_markers(_without_headings(path, lines, notes))))
-    entries = read_table(table, notes, Expected(layouts.KNOWN, ("query_id", "query"), certain=True))
-    fields = {name: columns for name, columns in layouts.FIELDS.items() if name in _FIELDS}
+    entries = read_table(table, notes, Expected(column_layouts.KNOWN, ("query_id", "query"), certain=True))
+    fields = {name: columns for name, columns in column_layouts.FIELDS.items() if name in _FIELDS}
     fields["query_id"] = (*fields["query_id"], "id")
     fields["reference"] = (*fields["reference"], "answer")
     # What a system once retrieved or said is no fact about the question.
     stale = {
-        column for name in ("sources", "source_ids", "answer", "system") for column in layouts.FIELDS[name]
+        column
+        for name in ("sources", "source_ids", "answer", "system")
+        for column in column_layouts.FIELDS[name]
     }
     stale -= {column for columns in fields.values() for column in columns}
     entries = [replace(e, value={k: v for k, v in e.value.items() if fold(k) not in stale}) for e in entries]
-    translator = Translator(entries, layouts.Layout("questions", "references", own=fields), {})
+    translator = Translator(entries, column_layouts.Layout("questions", "references", own=fields), {})
     if "query" not in translator.columns:
         raise entries[0].error(
             f'there is no column "question". The columns are {quoted(entries[0].value)}. Rename the one that '
@@ -82,8 +84,8 @@ def _is_table(lines: list[str]) -> bool:
     for delimiter in "\t,;" if top and not top[0].endswith(("?", ".")) else "":
         header, *under = csv.reader(top, delimiter=delimiter)
         names = set(map(fold, header))
-        alike = len(names & layouts.KNOWN) > 1 or all(len(row) == len(header) for row in under)
-        if len(header) > 1 and alike and not names.isdisjoint(layouts.FIELDS["query"]):
+        alike = len(names & column_layouts.KNOWN) > 1 or all(len(row) == len(header) for row in under)
+        if len(header) > 1 and alike and not names.isdisjoint(column_layouts.FIELDS["query"]):
             return True
     return False
 

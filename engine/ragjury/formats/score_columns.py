@@ -9,11 +9,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.files import Entry
-from ragjury.formats.headers import Expected
-from ragjury.formats.notes import quoted
-from ragjury.formats.spreadsheet import unguard
-from ragjury.formats.tables import path_of, read_table
+from ragjury.formats.tables.headers import Expected
+from ragjury.formats.tables.reader import path_of, read_table
+from ragjury.formats.tables.safe_csv import unguard
 from ragjury.formats.validation import field_name
 from ragjury.records import InputError
 

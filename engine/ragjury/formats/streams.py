@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ragjury import charsets
-from ragjury.formats.limits import LONGEST_CELL, MOST_BYTES, size_fault
+from ragjury.formats.tables.size_limits import LONGEST_CELL, MOST_BYTES, size_fault
 from ragjury.records import InputError
 
 _PIECE = 8 * 2**20

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
-from ragjury.models.chat import Chat, Usage
+from ragjury.models.llm.chat import Chat, Usage
 from ragjury.store import Transaction
 
 Model = TypeVar("Model")

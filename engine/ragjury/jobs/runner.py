@@ -8,11 +8,11 @@ from typing import Any
 
 from ragjury.jobs.job import Item, Job, Model, Output
 from ragjury.models.cancellation import is_cancelled
-from ragjury.models.chat import Usage
-from ragjury.models.cluster import current_cluster
+from ragjury.models.llm.chat import Usage
+from ragjury.models.ray_cluster import current_cluster
 from ragjury.records import Progress, Verdict, Watcher
-from ragjury.store import Database, raters
-from ragjury.store.raters import Cost
+from ragjury.store import Database, known_judges
+from ragjury.store.known_judges import Cost
 
 # Within a long batch, what has come is saved and shown after so many seconds.
 _SAVE_WITHIN = 0.5
@@ -34,7 +34,7 @@ def run(job: Job[Model, Item, Output], database: Database, watch: Watcher) -> No
             if outputs:
                 job.save(transaction, outputs)
             if job.account:
-                raters.add_cost(transaction, job.account, cost)
+                known_judges.add_cost(transaction, job.account, cost)
 
     _drive(job, save, watch)
 

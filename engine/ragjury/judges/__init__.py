@@ -1,9 +1,9 @@
 """Judges: models that answer checks."""
 
 from ragjury.judges.loading import DEFAULT_JUDGE, is_llm, load_chat, load_decomposer, load_judge
-from ragjury.judges.media import media_method
+from ragjury.judges.media.judge import media_method
 from ragjury.judges.protocol import Judge, TextJudge
-from ragjury.models.chat import Chat, ChatFailure, Message, Usage
+from ragjury.models.llm.chat import Chat, ChatFailure, Message, Usage
 
 __all__ = [
     "DEFAULT_JUDGE",

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ragjury.judges.compound import resolve
-from ragjury.judges.media import MediaJudge
+from ragjury.judges.media.judge import MediaJudge
 from ragjury.judges.protocol import Ask, Judge, TextJudge, Viewer
 from ragjury.models import Embedder
-from ragjury.models.chat import Chat, Usage
+from ragjury.models.llm.chat import Chat, Usage
 from ragjury.records import Check, Source, Triple, Verdict
 from ragjury.records.batches import batches
 

@@ -6,9 +6,9 @@ from itertools import islice
 from scipy.special import expit
 
 from ragjury.claims import DECOMPOSER, split_facts
-from ragjury.judges import answering, relevance
 from ragjury.judges.base import ModelJudge
-from ragjury.judges.passages import (
+from ragjury.judges.relevance import answers_query, on_topic
+from ragjury.judges.support.passage_selection import (
     SELECTION,
     Passage,
     find_passage,
@@ -17,10 +17,10 @@ from ragjury.judges.passages import (
     promise,
     worth_showing,
 )
-from ragjury.judges.procedure import THRESHOLD, Finding, Question, decide, merge
-from ragjury.judges.terms import coverage, terms
+from ragjury.judges.support.rule import THRESHOLD, Finding, Question, decide, merge
 from ragjury.models import Embedder, PairClassifier, Reading
 from ragjury.records import Check, Source, Verdict
+from ragjury.text.word_overlap import coverage, terms
 
 _MOST_SOURCES, _PROMISE_MARGIN = 4, 0.6
 # NLI models also call a sentence about something else a contradiction, so it must share this much of a claim.
@@ -43,7 +43,7 @@ class ClassifierJudge(ModelJudge):
     def signature(self) -> str:
         return (
             f"classifier-1|model:{self._model.checkpoint}|segments:{SELECTION}+{self._embedder.checkpoint.revision[:8]}"
-            f"|facts:{DECOMPOSER}|relevance:{relevance.METHOD}|criteria:{answering.METHOD}"
+            f"|facts:{DECOMPOSER}|relevance:{on_topic.METHOD}|criteria:{answers_query.METHOD}"
             f"|threshold:{THRESHOLD}"
         )
 

@@ -7,15 +7,15 @@ from itertools import chain
 from scipy.special import expit, logit
 
 from ragjury.claims import DECOMPOSER, split_facts
-from ragjury.judges import answering, relevance
 from ragjury.judges.base import ModelJudge, quick_to_cancel
 from ragjury.judges.numbers import Step
-from ragjury.judges.procedure import THRESHOLD, Finding, Question, decide, merge
+from ragjury.judges.relevance import answers_query, on_topic
 from ragjury.judges.support.batches import by_effort
-from ragjury.judges.support.marks import find_marks
+from ragjury.judges.support.evidence_marks import find_marks
 from ragjury.judges.support.premise import Premise, Premises
+from ragjury.judges.support.rule import THRESHOLD, Finding, Question, decide, merge
 from ragjury.models import Embedder
-from ragjury.models.support_model import SupportModel, SupportReading
+from ragjury.models.support.support_model import SupportModel, SupportReading
 from ragjury.records import Check, Source, Verdict
 
 # Raise the number whenever a change in this package can alter a verdict of the default judge.
@@ -43,7 +43,7 @@ class DefaultJudge(ModelJudge):
         models = "+".join(model.revision for model in self._models.values())
         return (
             f"{METHOD}|models:{models}+{self.embedder.checkpoint.revision[:8]}|facts:{DECOMPOSER}"
-            f"|relevance:{relevance.METHOD}|criteria:{answering.METHOD}|threshold:{THRESHOLD}"
+            f"|relevance:{on_topic.METHOD}|criteria:{answers_query.METHOD}|threshold:{THRESHOLD}"
         )
 
     @property

@@ -1,22 +1,22 @@
 """Turns the value of `--judge` into a judge, a chat model or a decomposer."""
 
-from ragjury.claims.llm import LlmDecomposer
-from ragjury.judges import catalog
-from ragjury.judges.adapted import load_adapted
+from ragjury.claims.llm_decomposer import LlmDecomposer
+from ragjury.judges import pinned_models
 from ragjury.judges.base import DelegatingJudge, ModelJudge, UsersJudge
 from ragjury.judges.classifier import ClassifierJudge
 from ragjury.judges.default import DefaultJudge
 from ragjury.judges.llm.cascade import Cascade
 from ragjury.judges.llm.judge import LlmJudge
 from ragjury.judges.protocol import Judge, TextJudge
-from ragjury.judges.trained import load_trained
+from ragjury.judges.trained.adapted import load_adapted
+from ragjury.judges.trained.fine_tuned import load_trained
 from ragjury.models import Embedder, PairClassifier, find_checkpoint, understand_labels
-from ragjury.models.addresses import find_endpoint, holds_key
-from ragjury.models.chat import Chat
-from ragjury.models.endpoint import EndpointChat
-from ragjury.models.local_chat import LocalChat
-from ragjury.models.services import HOSTED
-from ragjury.models.support_model import SupportModel
+from ragjury.models.llm.addresses import find_endpoint, holds_key
+from ragjury.models.llm.chat import Chat
+from ragjury.models.llm.endpoint import EndpointChat
+from ragjury.models.llm.local_chat import LocalChat
+from ragjury.models.llm.services import HOSTED
+from ragjury.models.support.support_model import SupportModel
 from ragjury.records import ModelError
 
 DEFAULT_JUDGE = "default"
@@ -43,10 +43,12 @@ def load_judge(spec: str | TextJudge | None = None) -> Judge:
     # The errors below repeat the name, and this one may hold a secret.
     if spec and ("://" in spec or holds_key(spec)):
         raise ModelError(f"That is not the name of a judge. Name an LLM as {_LLM_SPECS}.")
-    embedder = Embedder(catalog.EMBEDDER)
+    embedder = Embedder(pinned_models.EMBEDDER)
     if not spec or spec == DEFAULT_JUDGE:
-        english = SupportModel(catalog.ENGLISH, catalog.ADAPTERS / "english.safetensors")
-        multilingual = SupportModel(catalog.MULTILINGUAL, catalog.ADAPTERS / "multilingual.safetensors")
+        english = SupportModel(pinned_models.ENGLISH, pinned_models.ADAPTERS / "english.safetensors")
+        multilingual = SupportModel(
+            pinned_models.MULTILINGUAL, pinned_models.ADAPTERS / "multilingual.safetensors"
+        )
         return DefaultJudge(english, multilingual, embedder)
     if own := load_adapted(spec, load_judge) or load_trained(spec, load_judge):
         return own

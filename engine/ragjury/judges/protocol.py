@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from ragjury.models import Embedder
-from ragjury.models.chat import Chat, Usage
+from ragjury.models.llm.chat import Chat, Usage
 from ragjury.records import Check, Triple, Verdict
 
 # Puts checks to another judge, and returns a verdict for each, in order. In a project, stored ones serve.

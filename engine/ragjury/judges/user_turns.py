@@ -9,11 +9,11 @@ from functools import lru_cache
 
 import regex
 
-from ragjury.claims.talk import is_stock, is_talk
-from ragjury.evidence.sentences import sentence_spans
+from ragjury.claims.small_talk import is_stock, is_talk
 from ragjury.judges.numbers import Quantity, quantities
-from ragjury.judges.terms import coverage, terms
 from ragjury.records import Source
+from ragjury.text.sentences import sentence_spans
+from ragjury.text.word_overlap import coverage, terms
 
 History = Sequence[tuple[str, str]]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from ragjury import atomic
+from ragjury import atomic_write
 from ragjury.records import Index, Segment, StoreError, digest
 
 CACHE_VARIABLE = "RAGJURY_CACHE"
@@ -32,7 +32,7 @@ def writing(path: Path) -> Iterator[Path]:
     """Yield a draft to write to, which takes the name `path` only if the block ends well."""
     with ExitStack() as stack:
         try:
-            draft = stack.enter_context(atomic.replacing(path, durable=False))
+            draft = stack.enter_context(atomic_write.replacing(path, durable=False))
             draft.touch()
         except OSError as error:
             raise StoreError(

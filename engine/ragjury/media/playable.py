@@ -7,7 +7,7 @@ from typing import Any
 
 from ragjury.media import cache
 from ragjury.media.files import Unreadable, main_stream, open_recording, original
-from ragjury.media.transcoding import write_copy
+from ragjury.media.transcoder import write_copy
 from ragjury.records import Media
 
 _IMAGES = {"PNG": "png", "JPEG": "jpeg", "MPO": "jpeg", "GIF": "gif", "WEBP": "webp", "AVIF": "avif"}

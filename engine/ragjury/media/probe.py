@@ -5,7 +5,7 @@ from typing import Any
 
 from ragjury.media import cache
 from ragjury.media.files import Unreadable, kind_of, main_stream, open_recording
-from ragjury.media.pdf import open_pdf
+from ragjury.media.pdf.pdfium import open_pdf
 from ragjury.records import Media
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ragjury.media import cache
 from ragjury.media.files import Unreadable, main_stream, open_recording, original
-from ragjury.media.timeline import Timeline
+from ragjury.media.packet_clock import Timeline
 from ragjury.records import Index, Media, Segment
 from ragjury.records.sources import Wording
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ragjury.judges.compound import citation_check
 from ragjury.metrics.case import Case, Term
-from ragjury.metrics.citing import CitingSentence, citing_sentences
+from ragjury.metrics.cited_sentences import CitingSentence, citing_sentences
 from ragjury.metrics.info import INFO_R
 from ragjury.metrics.metric import Metric
 from ragjury.records import Source

@@ -1,7 +1,7 @@
 """ARES: one yes or no for each answer, on each of three criteria, with all its sources read together."""
 
+from ragjury.claims.citation_markers import MarkerReader
 from ragjury.claims.markdown import blank_thinking, without_code
-from ragjury.claims.markers import MarkerReader
 from ragjury.metrics.case import Case, Term
 from ragjury.metrics.metric import Metric
 from ragjury.records import Answer, Criterion, Source

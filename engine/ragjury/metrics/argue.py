@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ragjury.metrics.case import Case, Term
-from ragjury.metrics.citing import CitingSentence, citing_sentences
+from ragjury.metrics.cited_sentences import CitingSentence, citing_sentences
 from ragjury.metrics.metric import Metric
 from ragjury.records import Check, Nugget, Source
 

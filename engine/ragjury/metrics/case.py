@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from ragjury.claims.citation_markers import MarkerReader
 from ragjury.claims.markdown import blank_thinking, without_code
-from ragjury.claims.markers import MarkerReader
 from ragjury.records import Answer, Check, Claim, Nugget, Rule, Sentence, Source
 
 _EARLIER_TURNS = 4

@@ -1,9 +1,9 @@
 """Finding, loading and running models. torch and transformers are imported on first use only."""
 
 from ragjury.models.classifier import Pair, PairClassifier
+from ragjury.models.classifier_labels import Reading, understand_labels
 from ragjury.models.embedder import Embedder
 from ragjury.models.hub import Checkpoint, find_checkpoint
-from ragjury.models.labels import Reading, understand_labels
 
 __all__ = [
     "Checkpoint",

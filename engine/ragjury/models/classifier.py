@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Protocol
 
+from ragjury.models.batch_cache import Memory
+from ragjury.models.classifier_labels import Labels, Reading, understand_labels
 from ragjury.models.devices import choose_dtype, import_torch
 from ragjury.models.hub import Checkpoint
-from ragjury.models.labels import Labels, Reading, understand_labels
 from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors, unloaded
-from ragjury.models.memory import Memory
-from ragjury.models.speedups import trim_deberta
+from ragjury.models.networks.speedups import trim_deberta
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class _Unpadded:
     """DeBERTa-v3 on an x86-64 CPU. It takes the weights out of `model`, which cannot be called after."""
 
     def __init__(self, model: Any) -> None:
-        from ragjury.models.deberta import Deberta
+        from ragjury.models.networks.deberta import Deberta
 
         config, weights = model.config.to_dict(), model.state_dict()
         model.to("meta")
@@ -59,7 +59,7 @@ class _Unpadded:
         return iter([list(lengths)] if lengths else [])
 
     def __call__(self, batch: list[Any]) -> Any:
-        from ragjury.models.cpu import on_each_core
+        from ragjury.models.networks.cpu_kernels import on_each_core
 
         texts = [encoded["input_ids"] for encoded in batch]
         return import_torch().stack(on_each_core(self._deberta.logits, texts, list(map(len, texts))))
@@ -97,8 +97,8 @@ class Classifier:
 
     @cached_property
     def _network(self) -> _Network:
-        from ragjury.models.cpu import can_pack
-        from ragjury.models.deberta import is_deberta_v3
+        from ragjury.models.networks.cpu_kernels import can_pack
+        from ragjury.models.networks.deberta import is_deberta_v3
 
         model = self._load()
         if can_pack(model.device.type) and is_deberta_v3(model.config.to_dict()):

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from ragjury.models.batch_cache import Memory
 from ragjury.models.classifier import Classifier, Logits
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import encodable
-from ragjury.models.memory import Memory
 
 if TYPE_CHECKING:
-    from ragjury.models.bert import Bert
+    from ragjury.models.networks.bert import Bert
 
 _REMEMBERED_PAIRS = 20_000
 _MOST_WINDOWS = 3
@@ -92,7 +92,7 @@ class Ranker(CrossEncoder):
 
     @cached_property
     def _bert(self) -> "Bert | None":
-        from ragjury.models.bert import Bert, can_run
+        from ragjury.models.networks.bert import Bert, can_run
 
         return Bert(self.checkpoint) if can_run(self.checkpoint) else None
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ragjury.models.batch_cache import Memory
 from ragjury.models.devices import import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors, unloaded
-from ragjury.models.memory import Memory
 from ragjury.models.pooling import Pooling
 
 if TYPE_CHECKING:
-    from ragjury.models.bert import Bert
+    from ragjury.models.networks.bert import Bert
 
 Vector = NDArray[np.float32]
 
@@ -65,7 +65,7 @@ class Embedder:
     @cached_property
     def bert(self) -> "Bert | None":
         """The model without padding and without transformers, where it can run so."""
-        from ragjury.models.bert import Bert, can_run
+        from ragjury.models.networks.bert import Bert, can_run
 
         return Bert(self.checkpoint) if can_run(self.checkpoint) else None
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ragjury.models.devices import DEVICE_VARIABLE, choose_device, import_torch
 from ragjury.models.hub import Checkpoint, quieten_libraries
-from ragjury.models.speedups import release_saved_weights, to_float32
+from ragjury.models.networks.speedups import release_saved_weights, to_float32
 from ragjury.records import ModelError
 
 # transformers imports lazily and patches torch while it loads, and neither is safe from two threads.

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ragjury.models.batch_cache import Memory
 from ragjury.models.devices import import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import encodable, load_model, load_tokenizer
-from ragjury.models.memory import Memory
-from ragjury.models.speedups import widen_on_use
+from ragjury.models.networks.speedups import widen_on_use
 
 Features = NDArray[np.float16]
 

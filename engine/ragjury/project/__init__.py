@@ -1,19 +1,20 @@
 """The facade, and the types of what it returns. Front ends import from here."""
 
-from ragjury.annotation.layouts import layout_of
-from ragjury.annotation.opinions import Opinion
-from ragjury.annotation.pack import for_widget
-from ragjury.annotation.player import for_player
-from ragjury.annotation.prose import prose
-from ragjury.annotation.queue import Batch
-from ragjury.annotation.raters import RaterReport
-from ragjury.annotation.sessions import DEFAULT_LABELS, DEFAULT_OVERLAP, SessionStatus
-from ragjury.annotation.tables import GroupEstimate, TableCalibration, calibrate
-from ragjury.annotation.trust import Trust
+from ragjury.annotation.calibration.annotator_agreement import RaterReport
+from ragjury.annotation.calibration.consensus import Opinion
+from ragjury.annotation.calibration.judge_trust import Trust
+from ragjury.annotation.calibration.table_calibration import GroupEstimate, TableCalibration, calibrate
+from ragjury.annotation.display.answer_tree import prose
+from ragjury.annotation.display.player import for_player
+from ragjury.annotation.display.source_tables import layout_of
+from ragjury.annotation.exchange.offline_pack import for_widget
+from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, DEFAULT_OVERLAP, SessionStatus
+from ragjury.annotation.labelling.task_queue import Batch
+from ragjury.arena.api.rankings import rank_votes
 from ragjury.arena.features import FEATURES, FeatureCount, FeatureRow, FeatureTable, SystemFeatures
-from ragjury.arena.generating import Generation
-from ragjury.arena.judging_summary import JudgeSummary
-from ragjury.arena.results import (
+from ragjury.arena.generation_job import Generation
+from ragjury.arena.judge_summary import JudgeSummary
+from ragjury.arena.leaderboard.results import (
     Ballot,
     BattlePage,
     BattleRecord,
@@ -23,29 +24,28 @@ from ragjury.arena.results import (
     Rating,
     VoteFile,
 )
-from ragjury.arena.surrogate_results import LanguageSurrogate, LeftOut, Placement, SurrogateReport
+from ragjury.arena.surrogate.results import LanguageSurrogate, LeftOut, Placement, SurrogateReport
 from ragjury.formats import FileSummary
-from ragjury.formats.captions import is_subtitles
+from ragjury.formats.sources.captions import is_subtitles
+from ragjury.imports.answer_import import ImportedSystem, ImportSummary
+from ragjury.imports.answer_merge import Taken
 from ragjury.judges import DEFAULT_JUDGE, Judge
-from ragjury.media.blind import blind
+from ragjury.live.api import Function, Pipeline, Service
 from ragjury.media.files import Unreadable, kind_of
-from ragjury.media.pictures import frame_file
+from ragjury.media.metadata_removal import blind
 from ragjury.media.playable import playable
 from ragjury.media.probe import probe
+from ragjury.media.visual_segments import frame_file
 from ragjury.metrics import ALL_METRICS, F1, KINDS, METRICS, Metric, select
-from ragjury.models.cluster import on_ray
-from ragjury.project.arena.rankings import rank_votes
+from ragjury.models.ray_cluster import on_ray
 from ragjury.project.facade import Project
-from ragjury.project.folder import Overview, Query
-from ragjury.project.importing import ImportedSystem, ImportSummary
-from ragjury.project.inventory import Inventory
-from ragjury.project.live import Function, Pipeline, Service
-from ragjury.project.merging import Taken
-from ragjury.project.qa import Grid
+from ragjury.project.media_inventory import Inventory
 from ragjury.project.standalone import segments, verify
+from ragjury.qa.api import Grid
 from ragjury.records import Progress
 from ragjury.scoring.coverage import Coverage
 from ragjury.scoring.inspection import Finding, InspectedClaim, Inspection
+from ragjury.scoring.project_folder import Overview, Query
 from ragjury.scoring.results import AnswerScore, Difference, Report, Score, SystemCounts
 from ragjury.scoring.verification import ClaimVerdict, Quote, Verification
 

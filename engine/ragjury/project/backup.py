@@ -8,13 +8,13 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ragjury import atomic
+from ragjury import atomic_write
+from ragjury.imports.media_copies import keep
 from ragjury.media.files import Unreadable, original
-from ragjury.project.keeping import keep
 from ragjury.records import InputError, Source, StoreError
 from ragjury.store import FILE_NAME, Database, sources
 
-_PASSING = shutil.ignore_patterns("project*.duckdb*", ".new-*", atomic.DRAFTS, "*.tmp", "run.lock")
+_PASSING = shutil.ignore_patterns("project*.duckdb*", ".new-*", atomic_write.DRAFTS, "*.tmp", "run.lock")
 _UNFINISHED, _LOCK, _NEW, _OLD = ".unfinished", "ragjury-backup.lock", "new", "replaced"
 
 
@@ -47,7 +47,7 @@ def back_up(database: Database, destination: Path, with_media: bool, overwrite: 
             try:
                 with suppress(FileNotFoundError):
                     destination.rename(stage / _OLD)
-                atomic.publish(draft, destination)
+                atomic_write.publish(draft, destination)
             finally:
                 if not destination.exists() and (stage / _OLD).exists():
                     (stage / _OLD).rename(destination)

@@ -11,9 +11,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Literal
 
-from ragjury.judges import catalog
+from ragjury.judges import pinned_models
 from ragjury.media import cache
-from ragjury.models.addresses import is_key_variable
 from ragjury.models.devices import (
     DEVICE_VARIABLE,
     choose_device,
@@ -23,6 +22,7 @@ from ragjury.models.devices import (
     present_devices,
 )
 from ragjury.models.hub import is_downloaded, quieten_libraries
+from ragjury.models.llm.addresses import is_key_variable
 from ragjury.models.seq2seq import SMALLEST_DEFAULT
 from ragjury.models.whisper import Whisper
 from ragjury.models.whisper_files import find_whisper
@@ -129,12 +129,12 @@ def _libraries() -> Iterator[Diagnostic]:
 
 def _models() -> Iterator[Diagnostic]:
     pinned = {
-        "judge, English": catalog.ENGLISH,
-        "judge, other languages": catalog.MULTILINGUAL,
-        "judge, embeddings": catalog.EMBEDDER,
-        "relevance": catalog.RANKER,
-        "checking synthetic examples": catalog.ENGLISH_NLI,
-        "pictures": catalog.VISION,
+        "judge, English": pinned_models.ENGLISH,
+        "judge, other languages": pinned_models.MULTILINGUAL,
+        "judge, embeddings": pinned_models.EMBEDDER,
+        "relevance": pinned_models.RANKER,
+        "checking synthetic examples": pinned_models.ENGLISH_NLI,
+        "pictures": pinned_models.VISION,
         "speech": find_whisper(None, cache.content_of),
     }
     wanted: dict[str, tuple[str, str | None]] = {use: (own.name, own.revision) for use, own in pinned.items()}

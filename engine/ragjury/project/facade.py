@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from ragjury.project.annotating import Labels, PathLike
-from ragjury.project.arena import Arena
+from ragjury.annotation.api import Labels, PathLike
+from ragjury.arena.api import Arena
+from ragjury.live.api import Live
 from ragjury.project.backup import Backup, back_up
 from ragjury.project.intake import Intake
-from ragjury.project.live import Live
-from ragjury.project.qa import Qa
 from ragjury.project.running import Running
-from ragjury.project.training import Training
+from ragjury.qa.api import Qa
 from ragjury.records import Source
 from ragjury.scoring.inspection import Inspection, inspect
 from ragjury.store import sources as stored_sources
+from ragjury.training.api import Training
 
 
 class Project(Intake, Running):

@@ -6,19 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 
-from ragjury.annotation.exchange import store_labels
+from ragjury.annotation.exchange.label_import import store_labels
 from ragjury.charsets import text_encoding
 from ragjury.formats import Reading, Table, read_answers
-from ragjury.project.changes import apply_import
-from ragjury.project.folder import Folder, watcher
-from ragjury.project.held_files import held_files
-from ragjury.project.importing import ImportSummary, Mode, plan_import
-from ragjury.project.inventory import Inventory, take_inventory
-from ragjury.project.keeping import keep
-from ragjury.project.references import with_references
+from ragjury.imports.answer_import import ImportSummary, Mode, plan_import
+from ragjury.imports.held_files import held_files
+from ragjury.imports.media_copies import keep
+from ragjury.imports.preview import apply_import
+from ragjury.imports.reference_system import with_references
+from ragjury.project.media_inventory import Inventory, take_inventory
 from ragjury.records import CRITERIA, Answer, InputError, Progress, Source
-from ragjury.scoring import succession
-from ragjury.store import answers, runs
+from ragjury.scoring import claim_carry_over
+from ragjury.scoring.project_folder import Folder, watcher
+from ragjury.store import answers, live_runs
 from ragjury.store import sources as stored_sources
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -128,11 +128,11 @@ class Intake(Folder):
         """Drop a system's answers. Verdicts, labels and edits stay, and serve again if those come back."""
         with self._database.write() as transaction:
             ids = [heading.id for heading in answers.headings(transaction) if heading.system == system]
-            if not ids and all(run.system != system for run in runs.listing(transaction)):
+            if not ids and all(run.system != system for run in live_runs.listing(transaction)):
                 raise InputError(f'{self.path} has no system "{system}".')
-            succession.carry_out(transaction, succession.plan_removal(transaction, ids))
+            claim_carry_over.carry_out(transaction, claim_carry_over.plan_removal(transaction, ids))
             answers.remove(transaction, ids)
-            runs.remove(transaction, system)
+            live_runs.remove(transaction, system)
 
     def inventory(self) -> Inventory:
         """Which media the project holds, and which of its sources cannot be read."""

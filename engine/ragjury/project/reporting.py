@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from ragjury.annotation.api import PathLike
 from ragjury.metrics import ALL_METRICS, select
-from ragjury.project.annotating import PathLike
-from ragjury.project.folder import Folder
 from ragjury.records import InputError
 from ragjury.reports import phrases
-from ragjury.reports.agreement import MetricAgreement, Tau, metric_agreement
-from ragjury.reports.changes import ChangedClaim
+from ragjury.reports.claim_changes import ChangedClaim
+from ragjury.reports.claim_texts import named_query, shortened, signed
 from ragjury.reports.comparison import ChangedQuery, Comparison, compare
-from ragjury.reports.contrast import Contrast, against, lead_metric, shown_metric
+from ragjury.reports.comparison_rule import Contrast, against, lead_metric, shown_metric
 from ragjury.reports.diagnosis import (
     DiagnosedClaim,
     DiagnosedClaims,
@@ -22,14 +21,15 @@ from ragjury.reports.diagnosis import (
 )
 from ragjury.reports.export import Format, format_of, outputs, write
 from ragjury.reports.gates import Gate
-from ragjury.reports.losses import Loss, Marks
+from ragjury.reports.leader import Standing, standing_on
+from ragjury.reports.lost_answers import Loss, Marks
+from ragjury.reports.metric_agreement import MetricAgreement, Tau, metric_agreement
 from ragjury.reports.review import Request, Review, Slices
 from ragjury.reports.slices import MOST_SLICES, Columns, described
-from ragjury.reports.standing import Standing, standing_on
 from ragjury.reports.summary import FullReport, full_report, scores_of
-from ragjury.reports.texts import named_query, shortened, signed
 from ragjury.reports.view import View
-from ragjury.store import answers, pairs
+from ragjury.scoring.project_folder import Folder
+from ragjury.store import answer_pairs, answers
 
 __all__ = [
     "ChangedClaim",
@@ -84,7 +84,7 @@ class Reporting(Folder):
     def slices(self) -> dict[str, list[str]]:
         """The values of `group` and of the files' extra columns, for those that have at most 100."""
         with self._database.read() as transaction:
-            columns = Columns(answers.headings(transaction), pairs.load(transaction))
+            columns = Columns(answers.headings(transaction), answer_pairs.load(transaction))
         found = {name: columns.values(name) for name in columns.cells}
         return {name: values for name, values in found.items() if len(values) <= MOST_SLICES}
 

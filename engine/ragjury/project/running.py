@@ -6,33 +6,33 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
 
-from ragjury.annotation.leaks import record_training
-from ragjury.claims.llm import LlmDecomposer
+from ragjury.annotation.calibration.judge_list import Judges, enlist, lasting
+from ragjury.annotation.calibration.training_leaks import record_training
+from ragjury.claims.llm_decomposer import LlmDecomposer
 from ragjury.formats import Table
+from ragjury.jobs.usage import Forecast, Receipt, caveats, destinations, sending, tell_excerpts
 from ragjury.judges import Judge, TextJudge, Usage, is_llm, load_decomposer, load_judge
-from ragjury.judges.adapted import AdaptedJudge, base_of, read_recipe
-from ragjury.media.indexing import Hearing
+from ragjury.judges.llm.destinations import Destination, chat_spec
+from ragjury.judges.trained.adapted import AdaptedJudge, base_of, read_recipe
+from ragjury.media.segment_index import Hearing
 from ragjury.metrics import F1, METRICS, Metric, parts_of, select
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.project import upgrade
-from ragjury.project.endpoints import Destination, chat_spec
-from ragjury.project.examples import read_examples, remember, remembered, teach
-from ragjury.project.folder import watcher
-from ragjury.project.judges import Judges, enlist, lasting
-from ragjury.project.receipts import Forecast, Receipt, caveats, destinations, sending, tell_excerpts
 from ragjury.project.reporting import Reporting
-from ragjury.project.training.adapting import Adapting
 from ragjury.project.upgrade import Upgrade
 from ragjury.records import Cancelled, InputError, Progress, Triple, Watcher
-from ragjury.scoring import rehearsal, splitting
-from ragjury.scoring.foresight import Foresight
-from ragjury.scoring.indexing import Reading
-from ragjury.scoring.move import Move
+from ragjury.scoring import resplit, split_job
+from ragjury.scoring.estimate import Foresight
+from ragjury.scoring.few_shot import read_examples, remember, remembered, teach
+from ragjury.scoring.judge_upgrade import Move
+from ragjury.scoring.media_job import Reading
+from ragjury.scoring.project_folder import watcher
 from ragjury.scoring.results import Report
 from ragjury.scoring.run import run
-from ragjury.scoring.splitting import RULES
+from ragjury.scoring.split_job import RULES
 from ragjury.store import checks, plans
-from ragjury.training.seen import queries_seen
+from ragjury.training.api.adapting import Adapting
+from ragjury.training.seen_examples import queries_seen
 
 __all__ = ["RULES", "Reading", "Running"]
 
@@ -112,8 +112,8 @@ class Running(Reporting):
         notes = (*moved, *order.judge.notes, *order.notes)
         notes += tell_excerpts(self._database, order.judge, receipt)
         if order.decomposer or decomposer is not None:
-            splits = splitting.survey(self._database)
-            notes += tuple(splitting.notes_on(splits, order.decomposer, decomposer is not None))
+            splits = split_job.survey(self._database)
+            notes += tuple(split_job.notes_on(splits, order.decomposer, decomposer is not None))
         if receipt:
             receipt.failure, receipt.notes = failure, tuple(dict.fromkeys(receipt.notes + notes))
         report = self.report(None if metrics is None else [metric.name for metric in order.metrics])
@@ -136,7 +136,7 @@ class Running(Reporting):
     def rederive_warning(self, decomposer: str | None = None) -> str:
         """What `score(rederive=True)` would take away."""
         by_rules = (decomposer or self.overview().decomposer).strip().lower() == RULES
-        return rehearsal.forewarning(self._database, by_rules)
+        return resplit.forewarning(self._database, by_rules)
 
     def upgrade(self) -> Upgrade | None:
         """What scoring would change because an earlier version scored the project, if anything."""
@@ -226,11 +226,11 @@ class Running(Reporting):
             told = upgrade.forewarning(transaction, move) if move else ()
         ahead.add_stored(plain + compound)
         ahead.add_run(parts_of(metrics), order.rederive, rule)
-        splits = splitting.survey(self._database, order.rederive)
+        splits = split_job.survey(self._database, order.rederive)
         texts = splits.texts() if order.decomposer else []
         frozen, notes = splits.frozen(order.decomposer), told + order.notes + caveats([order.judge])
         if order.rederive:
-            notes += (rehearsal.forewarning(self._database, order.decomposer is None),)
+            notes += (resplit.forewarning(self._database, order.decomposer is None),)
         if texts:
             notes += ("The checks are counted on the rules' claims. The LLM may make more or fewer.",)
         if frozen and order.decomposer:
@@ -247,7 +247,7 @@ class Running(Reporting):
     def _run(self, order: _Order, hearing: Hearing, watch: Watcher) -> None:
         database, metrics, rederive = self._database, order.metrics, order.rederive
         if order.decomposer:
-            dropped = splitting.split(database, order.decomposer, order.decomposer_spec, rederive, watch)
+            dropped = split_job.split(database, order.decomposer, order.decomposer_spec, rederive, watch)
             metrics, rederive = _with(metrics, dropped), False
         elif order.back_to_rules:
             with database.write() as transaction:

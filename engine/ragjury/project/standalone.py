@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ragjury.annotation.api import PathLike
 from ragjury.formats import read_claims
+from ragjury.jobs.usage import Forecast, Receipt, caveats, destinations, sending
 from ragjury.judges import TextJudge, load_judge
-from ragjury.media.indexing import Hearing
-from ragjury.project.annotating import PathLike
-from ragjury.project.endpoints import Destination
-from ragjury.project.folder import watcher
-from ragjury.project.receipts import Forecast, Receipt, caveats, destinations, sending
+from ragjury.judges.llm.destinations import Destination
+from ragjury.media.segment_index import Hearing
 from ragjury.records import Progress
 from ragjury.records.checks import EXCERPTED
-from ragjury.scoring.segmenting import Segmentation, segment_file
+from ragjury.scoring.file_segments import Segmentation, segment_file
+from ragjury.scoring.project_folder import watcher
 from ragjury.scoring.verification import Verification, questions, verify_claims
 
 

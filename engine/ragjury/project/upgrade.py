@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from ragjury.annotation.ledger import Ledger
+from ragjury.annotation.calibration.judge_list import enlist
+from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.judges import Judge, load_judge
-from ragjury.judges.adapted import MARK
 from ragjury.judges.llm.judge import without_examples
+from ragjury.judges.trained.adapted import MARK
 from ragjury.metrics import select
 from ragjury.metrics.ragas import FAITHFULNESS
-from ragjury.project.judges import enlist
 from ragjury.records import InputError, Rule, Watcher
 from ragjury.records.wording import count
-from ragjury.scoring.move import Move, faithfulness_terms
+from ragjury.scoring.judge_upgrade import Move, faithfulness_terms
 from ragjury.scoring.run import adopt
 from ragjury.store import Database, Transaction, checks, labels, plans
 

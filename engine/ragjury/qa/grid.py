@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from ragjury.qa.answering import MAX_TOKENS, QUERIES, ROUNDS
+from ragjury.qa.question_answerer import MAX_TOKENS, QUERIES, ROUNDS
 from ragjury.records import InputError
 from ragjury.records.choices import Method, Setup
 

@@ -1,9 +1,9 @@
 """Replies from the rows of a table, such as one file of JSON Lines."""
 
+from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.files import stem
-from ragjury.formats.headers import fold
-from ragjury.formats.notes import quoted
-from ragjury.formats.tables import Table, path_of, read_table
+from ragjury.formats.tables.headers import fold
+from ragjury.formats.tables.reader import Table, path_of, read_table
 from ragjury.qa.predictions import Finder, Replies, first_reply
 from ragjury.qa.question_rows import IDS, SETS, cells_of, first_text
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from ragjury.models.chat import Message
+from ragjury.models.llm.chat import Message
 from ragjury.records.choices import Question
 from ragjury.records.snippets import Snippet
-from ragjury.retrieval.context import DOCUMENT_RULE, numbered
+from ragjury.retrieval.prompt_context import DOCUMENT_RULE, numbered
 
 # Part of every run's signature. Raise it with any change here, so that old and new replies never mix.
 VERSION = 1

@@ -10,11 +10,11 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
+from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.files import Entry, stem
-from ragjury.formats.headers import fold
-from ragjury.formats.notes import quoted
-from ragjury.formats.spreadsheet import unguard
-from ragjury.formats.tables import Table, path_of, read_table
+from ragjury.formats.tables.headers import fold
+from ragjury.formats.tables.reader import Table, path_of, read_table
+from ragjury.formats.tables.safe_csv import unguard
 from ragjury.qa.questions import MEAN, whole
 from ragjury.records.choices import Question
 from ragjury.records.snippets import document_name

@@ -6,10 +6,10 @@ from typing import Any
 
 from ragjury.qa.accuracy import Accuracy, Gain, baselines, rights_of, score_marks
 from ragjury.qa.curves import Outcomes, Positions, Scaling, positions, scalings
-from ragjury.qa.keeping import IMPORTED
-from ragjury.qa.recall import Recall, recalls
+from ragjury.qa.retriever_recall import Recall, recalls
+from ragjury.qa.run_import import IMPORTED
 from ragjury.records.choices import Setup
-from ragjury.store import Transaction, attempts, questions
+from ragjury.store import Transaction, qa_questions, qa_replies
 
 _STRICT = (
     "A reply that names no single option is not right here. MIRAGE's own scorer guesses at it, mostly A, so "
@@ -51,8 +51,8 @@ class ChoiceReport:
 
 
 def choice_report(transaction: Transaction, baseline: str | None) -> ChoiceReport:
-    answers, marks = questions.answers(transaction), attempts.marks(transaction)
-    held = attempts.runs(transaction)
+    answers, marks = qa_questions.answers(transaction), qa_replies.marks(transaction)
+    held = qa_replies.runs(transaction)
     imported = {name for name, (_, signature) in held.items() if signature == IMPORTED}
     runs = [
         Outcomes(
@@ -84,8 +84,8 @@ def choice_report(transaction: Transaction, baseline: str | None) -> ChoiceRepor
         runs=tuple(r if r.run in imported else replace(r, unasked=r.missing - r.failed) for r in scores.runs),
         differences=scores.differences,
         scaling=scalings(runs),
-        positions=positions(runs, questions.with_gold(transaction)),
-        recall=recalls(questions.finds(transaction)),
+        positions=positions(runs, qa_questions.with_gold(transaction)),
+        recall=recalls(qa_questions.finds(transaction)),
         notes=(*scores.notes, _STRICT) if guessed else scores.notes,
     )
 

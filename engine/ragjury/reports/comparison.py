@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ragjury.records.wording import count
-from ragjury.reports.changes import ChangedClaim, Statements
-from ragjury.reports.contrast import Contrast
-from ragjury.reports.losses import Loss, Mark
+from ragjury.reports.claim_changes import ChangedClaim, Statements
+from ragjury.reports.claim_texts import named_query, naming, signed
+from ragjury.reports.comparison_rule import Contrast
+from ragjury.reports.lost_answers import Loss, Mark
 from ragjury.reports.phrases import FALLS, answers_poorly, level, rests_on, title_of
-from ragjury.reports.texts import named_query, naming, signed
 from ragjury.scoring.results import Difference
 from ragjury.stats.paired import TIE
 

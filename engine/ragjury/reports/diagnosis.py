@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ragjury.annotation.opinions import NO_OPINION, gather
+from ragjury.annotation.calibration.consensus import NO_OPINION, gather
 from ragjury.records import InputError
-from ragjury.reports.changes import held, last_word
-from ragjury.reports.texts import accounts_of
+from ragjury.reports.claim_changes import held, last_word
+from ragjury.reports.claim_texts import accounts_of
 from ragjury.reports.view import Scope
-from ragjury.store import Database, Transaction, labels, outcomes
-from ragjury.store.narrowing import narrowed
+from ragjury.store import Database, Transaction, labels, term_outcomes
+from ragjury.store.answer_filter import narrowed
 
 Side = Literal["reference", "answer"]
 Fault = Literal["retriever", "generator"]
@@ -32,7 +32,7 @@ OUTCOMES: dict[str, tuple[Side, str, Fault | None]] = {
     "noise": ("answer", "In a source, not in the reference", "retriever"),
     "answer_unknown": ("answer", "No verdict", None),
 }
-_BY_VERDICTS: dict[Side, dict[outcomes.Pair, str]] = {
+_BY_VERDICTS: dict[Side, dict[term_outcomes.Pair, str]] = {
     "reference": {
         **dict.fromkeys([(True, True), (True, False), (True, None)], "stated"),
         (False, True): "left_out",
@@ -112,7 +112,9 @@ def diagnose(database: Database, where: Mapping[str, str] | None) -> Diagnosis:
 
 def shares(transaction: Transaction, scope: Scope, ids: Collection[int] | None) -> tuple[Share, ...]:
     with narrowed(transaction, ids):
-        crossed = {side: outcomes.crossed(transaction, scope.judge, *pair) for side, pair in SIDES.items()}
+        crossed = {
+            side: term_outcomes.crossed(transaction, scope.judge, *pair) for side, pair in SIDES.items()
+        }
     rows = []
     for system in scope.systems:
         for side, found in crossed.items():
@@ -138,7 +140,7 @@ def diagnosed_claims(
         scope.require([system])
         found = [
             (answer, claim, first)
-            for answer, claim, first, second in outcomes.crossed_claims(
+            for answer, claim, first, second in term_outcomes.crossed_claims(
                 transaction, scope.judge, *SIDES[side], system
             )
             if _outcome(side, (first, second)) == outcome and (scope.ids is None or answer in scope.ids)
@@ -170,7 +172,7 @@ def _overruled(
     """By answer and claim, what people found where the judge found otherwise."""
     opinions = gather(labels.current(transaction), labels.short_of_evidence(transaction))
     found: dict[tuple[int, int], list[str]] = {}
-    for term in outcomes.of_answers(transaction, judge, answers, metrics):
+    for term in term_outcomes.of_answers(transaction, judge, answers, metrics):
         people = held(last_word(opinions.get(term.check_id or "", NO_OPINION)))
         if people is not None and people != term.holds:
             where = f"{'in' if people else 'not in'} {_EVIDENCE.get(term.metric, 'a source')}"
@@ -178,5 +180,5 @@ def _overruled(
     return {key: f"Overruled: {' and '.join(places)}" for key, places in found.items()}
 
 
-def _outcome(side: Side, pair: outcomes.Pair) -> str:
+def _outcome(side: Side, pair: term_outcomes.Pair) -> str:
     return _BY_VERDICTS[side].get(pair, f"{side}_unknown")

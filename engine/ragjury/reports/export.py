@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from ragjury.formats.outputs import Output
+from ragjury.formats.output_files import Output
 from ragjury.records import InputError
+from ragjury.reports.answer_table import answer_table, as_csv, as_parquet
 from ragjury.reports.review import Review
-from ragjury.reports.table import answer_table, as_csv, as_parquet
 
 Format = Literal["html", "csv", "parquet"]
 
@@ -32,7 +32,7 @@ def write(review: Review, files: Mapping[Format, Output]) -> None:
     table = answer_table(review) if files.keys() - {"html"} else {}
     for kind, output in files.items():
         if kind == "html":
-            from ragjury.reports.page import page
+            from ragjury.reports.html_page import page
 
             output.write(page(review))
         else:

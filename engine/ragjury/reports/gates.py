@@ -7,11 +7,11 @@ from typing import Literal
 from ragjury.metrics import ALL_METRICS, METRICS, select
 from ragjury.records import InputError
 from ragjury.records.wording import count
+from ragjury.reports.claim_texts import named_query, naming, signed
 from ragjury.reports.comparison import compare
-from ragjury.reports.contrast import Contrast, score_of
-from ragjury.reports.lineage import TOLERANCE
-from ragjury.reports.losses import Marks
-from ragjury.reports.texts import named_query, naming, signed
+from ragjury.reports.comparison_rule import Contrast, score_of
+from ragjury.reports.latest_runs import TOLERANCE
+from ragjury.reports.lost_answers import Marks
 from ragjury.scoring.coverage import coverage
 from ragjury.scoring.results import Basis, Report
 from ragjury.stats.paired import TIE

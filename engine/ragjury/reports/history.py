@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields, replace
 
 from ragjury.metrics import ALL_METRICS
 from ragjury.reports.comparison import Comparison, compare
-from ragjury.reports.contrast import Contrast, lead_metric, shown_metric
-from ragjury.reports.losses import Marks
+from ragjury.reports.comparison_rule import Contrast, lead_metric, shown_metric
+from ragjury.reports.lost_answers import Marks
 from ragjury.reports.view import View
 from ragjury.scoring.results import Report, Score
 from ragjury.stats.paired import TIE

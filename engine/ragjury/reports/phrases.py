@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ragjury.metrics import ALL_METRICS
-from ragjury.reports.contrast import against, lead_metric
+from ragjury.reports.comparison_rule import against, lead_metric
 from ragjury.reports.slices import listing
 from ragjury.scoring.coverage import Coverage
 from ragjury.scoring.results import Difference, Report, Score

@@ -7,12 +7,12 @@ from typing import Any
 
 from ragjury.metrics import ALL_METRICS, select
 from ragjury.records import InputError
-from ragjury.reports.agreement import MetricAgreement, metric_agreement
 from ragjury.reports.comparison import Comparison, compare
-from ragjury.reports.contrast import Contrast, against, shown_metric
+from ragjury.reports.comparison_rule import Contrast, against, shown_metric
 from ragjury.reports.gates import Condition, Gate, fail_if_worse, fail_under
-from ragjury.reports.lineage import Lineage
-from ragjury.reports.losses import Marks
+from ragjury.reports.latest_runs import Lineage
+from ragjury.reports.lost_answers import Marks
+from ragjury.reports.metric_agreement import MetricAgreement, metric_agreement
 from ragjury.reports.slices import MOST_SLICES, listing
 from ragjury.reports.summary import FullReport, full_report
 from ragjury.reports.view import Scope, View

@@ -6,10 +6,10 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from ragjury.annotation.drawing import Stratum
-from ragjury.annotation.ledger import Ledger
-from ragjury.annotation.population import Population
-from ragjury.annotation.survey import MIN_LABELS, Survey
+from ragjury.annotation.calibration.label_sample import MIN_LABELS, Survey
+from ragjury.annotation.calibration.label_snapshot import Ledger
+from ragjury.annotation.calibration.population import Population
+from ragjury.annotation.calibration.random_draws import Stratum
 from ragjury.records import InputError
 from ragjury.records.queries import Pairs
 from ragjury.store.answers import Heading

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
-from ragjury.annotation.report import calibrated_report
+from ragjury.annotation.calibration.calibrated_scores import calibrated_report
 from ragjury.metrics import ALL_METRICS, F1, Metric, parts_of
-from ragjury.reports.contrast import lead_metric, shown_metric
+from ragjury.reports.comparison_rule import lead_metric, shown_metric
 from ragjury.reports.diagnosis import SIDES, Share, shares
-from ragjury.reports.standing import Standing, standing_on
+from ragjury.reports.leader import Standing, standing_on
 from ragjury.reports.view import View
 from ragjury.scoring.results import Report
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from ragjury.claims.decomposition import decompose
-from ragjury.claims.talk import denies
-from ragjury.evidence.sentences import sentence_spans
+from ragjury.claims.small_talk import denies
 from ragjury.records import Sentence
-from ragjury.store import Database, pairs
+from ragjury.store import Database, answer_pairs
+from ragjury.text.sentences import sentence_spans
 
 
 def unanswerable(database: Database, answers: Collection[int]) -> set[int]:
@@ -14,7 +14,7 @@ def unanswerable(database: Database, answers: Collection[int]) -> set[int]:
     if not answers:
         return set()
     with database.read() as transaction:
-        references = pairs.references(transaction, answers)
+        references = answer_pairs.references(transaction, answers)
     return {
         id
         for id, query, text in references

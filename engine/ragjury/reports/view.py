@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ragjury.annotation.ledger import Ledger
+from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.records import InputError
-from ragjury.reports.lineage import Gap, Lineage
+from ragjury.reports.latest_runs import Gap, Lineage
 from ragjury.reports.slices import GROUP, Columns, described, listing, sliced_ledger
 from ragjury.scoring.report import Sheet
-from ragjury.store import Database, Transaction, answers, pairs
-from ragjury.store.narrowing import narrowed
+from ragjury.store import Database, Transaction, answer_pairs, answers
+from ragjury.store.answer_filter import narrowed
 
 
 class Scope:
@@ -20,7 +20,7 @@ class Scope:
         self, transaction: Transaction, where: Mapping[str, str] | None, systems: Collection[str] = ()
     ) -> None:
         self.headings = answers.headings(transaction)
-        self.pairs = pairs.load(transaction)
+        self.pairs = answer_pairs.load(transaction)
         self.judge = transaction.setting("judge") or ""
         self.systems = list(dict.fromkeys(heading.system for heading in self.headings))
         self.lineage = Lineage(transaction)

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ragjury import atomic
+from ragjury import atomic_write
 from ragjury.records import Progress, Watcher
-from ragjury.retrieval.disk import building, read_state, write_state
-from ragjury.retrieval.ranking import NO_HITS, Hits, best
+from ragjury.retrieval.index_folders import building, read_state, write_state
+from ragjury.retrieval.rank_fusion import NO_HITS, Hits, best
 from ragjury.retrieval.vector_files import Stack
 from ragjury.retrieval.vectors import Vectors, import_faiss
 
@@ -137,5 +137,5 @@ def _read(file: Path) -> Any:
 
 def _write(index: Any, file: Path) -> None:
     """Python writes the file: FAISS cannot open every path on Windows, and hides why a write failed."""
-    with atomic.replacing(file, durable=False) as draft:
+    with atomic_write.replacing(file, durable=False) as draft:
         draft.write_bytes(import_faiss().serialize_index(index).data)

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ragjury import atomic
-from ragjury.evidence.words import stemmed, words
+from ragjury import atomic_write
 from ragjury.records import Progress, Watcher
 from ragjury.retrieval.corpus import Corpus, Shard
-from ragjury.retrieval.disk import building
-from ragjury.retrieval.keywords import import_bm25s
-from ragjury.retrieval.ranking import NO_HITS, Hits, best
+from ragjury.retrieval.index_folders import building
+from ragjury.retrieval.memory_bm25 import import_bm25s
+from ragjury.retrieval.rank_fusion import NO_HITS, Hits, best
+from ragjury.text.words import stemmed, words
 
 K1, B = 0.9, 0.4
 
@@ -92,7 +92,7 @@ def _index(shard: Shard, folder: Path) -> None:
     index = import_bm25s().BM25(k1=K1, b=B, method="lucene", csc_backend="scipy")
     vocabulary = {str(number): number for number in range(len(known))}
     index.index((numbered, vocabulary), create_empty_token=False, show_progress=False)
-    with atomic.replacing(folder, durable=False) as draft:
+    with atomic_write.replacing(folder, durable=False) as draft:
         index.save(draft, show_progress=False)
         (draft / "vocab.index.json").unlink()
         np.save(draft / "terms.npy", np.array(known, np.uint64))

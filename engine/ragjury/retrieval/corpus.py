@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ragjury import atomic
+from ragjury import atomic_write
 from ragjury.records import Progress, Watcher, digest
 from ragjury.records.snippets import PUBMED_PREFIX, Snippet
-from ragjury.retrieval.disk import building, read_state, write_state
+from ragjury.retrieval.index_folders import building, read_state, write_state
 
 SHARD_SNIPPETS = 100_000
 # Reading one snippet unpacks its whole group.
@@ -114,7 +114,7 @@ def _copy(folder: Path, state: dict[str, Any], readers: Sequence[Reader], watch:
         if waiting:
             columns = {name: [getattr(snippet, name) for snippet in waiting] for name in _COLUMNS}
             name = digest(columns["title"], columns["text"], columns["id"], columns["document"])
-            with atomic.replacing(folder / f"{name}.parquet", durable=False) as draft:
+            with atomic_write.replacing(folder / f"{name}.parquet", durable=False) as draft:
                 pq.write_table(pa.table(columns, _SCHEMA), draft, row_group_size=_GROUP, compression="zstd")
             state["shards"].append((len(waiting), name))
         state.update(reader=reader, skip=skip)

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ragjury.models.cluster import current_cluster
+from ragjury.models.ray_cluster import current_cluster
 from ragjury.records import Progress, Watcher
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval.approximate import Codes
 from ragjury.retrieval.corpus import Corpus, Shard
-from ragjury.retrieval.disk import building, read_state, write_state
 from ragjury.retrieval.encoders import Encoder
-from ragjury.retrieval.ranking import Hits
+from ragjury.retrieval.index_folders import building, read_state, write_state
+from ragjury.retrieval.rank_fusion import Hits
 from ragjury.retrieval.vector_files import Stack, VectorFile
 from ragjury.retrieval.vectors import Vectors
 

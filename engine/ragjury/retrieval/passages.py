@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ragjury.evidence.segments import size, windows
-from ragjury.evidence.sentences import sentence_spans
-from ragjury.evidence.words import words
 from ragjury.records import Segment, digest
+from ragjury.text.segments import size, windows
+from ragjury.text.sentences import sentence_spans
+from ragjury.text.words import words
 
 # In Latin letters: about 300 words, which a model of 512 tokens reads whole.
 LONGEST_PASSAGE = 1800

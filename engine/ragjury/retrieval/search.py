@@ -10,9 +10,9 @@ from ragjury.records.snippets import Snippet
 from ragjury.retrieval.bm25 import Bm25
 from ragjury.retrieval.corpus import Corpus
 from ragjury.retrieval.dense import Dense
-from ragjury.retrieval.disk import building, read_state, write_state
 from ragjury.retrieval.encoders import RECIPES, Encoder
-from ragjury.retrieval.ranking import fuse, fusion_depth
+from ragjury.retrieval.index_folders import building, read_state, write_state
+from ragjury.retrieval.rank_fusion import fuse, fusion_depth
 
 _FUSIONS = {"rrf-2": "bm25+medcpt", "rrf-4": "bm25+contriever+specter+medcpt"}
 _QUERIES_AT_ONCE = 1024

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ragjury.retrieval.ranking import NO_HITS, Hits, Positions, best
+from ragjury.retrieval.rank_fusion import NO_HITS, Hits, Positions, best
 from ragjury.retrieval.vectors import Metric, Vectors, import_faiss
 
 _BLOCK = 32_768

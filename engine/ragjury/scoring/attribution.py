@@ -9,7 +9,7 @@ from dataclasses import replace
 from ragjury.judges import Judge
 from ragjury.metrics import Case, Metric
 from ragjury.records import Check, Claim, Source, Watcher
-from ragjury.scoring.judging import ask_stored, side_by_side
+from ragjury.scoring.judge_job import ask_stored, side_by_side
 from ragjury.store import Database, derivations
 
 # For a check's id: the judge that answered it, and whether the source supports the claim.

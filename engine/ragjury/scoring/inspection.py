@@ -18,9 +18,9 @@ from ragjury.records import (
     Status,
     Verdict,
 )
-from ragjury.scoring.accounts import NO_ACCOUNT, prediction_key, reference_key
-from ragjury.scoring.column import cell
+from ragjury.scoring.decompositions import NO_ACCOUNT, prediction_key, reference_key
 from ragjury.scoring.results import AnswerScore
+from ragjury.scoring.system_outcomes import cell
 from ragjury.store import Database, answers, checks, derivations, plans
 
 

@@ -8,12 +8,12 @@ from itertools import combinations
 from ragjury.metrics import ALL_METRICS, F1, Metric, parts_of
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records.queries import Pairs
-from ragjury.scoring.column import Column, Tallies, cell
 from ragjury.scoring.coverage import coverage
-from ragjury.scoring.media_sheet import READ_SOURCES, MediaSheet
+from ragjury.scoring.media_summary import READ_SOURCES, MediaSheet
 from ragjury.scoring.results import AnswerScore, Basis, Difference, Report, Score, SystemCounts
+from ragjury.scoring.system_outcomes import Column, Tallies, cell
 from ragjury.stats import Interval
-from ragjury.store import Transaction, answers, pairs, plans
+from ragjury.store import Transaction, answer_pairs, answers, plans
 from ragjury.store.answers import Heading
 
 # What a signature calls the maker of a metric's terms.
@@ -29,8 +29,8 @@ class Sheet:
         """A caller that has read the pairs or the headings already can pass them."""
         self.judge = transaction.setting("judge")
         self.headings = answers.headings(transaction) if headings is None else headings
-        self.pairs = pairs.load(transaction) if paired is None else paired
-        self.contents = pairs.contents(transaction)
+        self.pairs = answer_pairs.load(transaction) if paired is None else paired
+        self.contents = answer_pairs.contents(transaction)
         counted = plans.tallies(transaction, self.judge or "")
         self.tallies: Tallies = {(plan.answer, plan.metric): (plan, tally) for plan, tally in counted}
         self.planned = {name for _, name in self.tallies}

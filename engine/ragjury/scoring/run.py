@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from ragjury.judges import Judge
 from ragjury.judges.compound import compound_kinds
-from ragjury.media.indexing import Hearing
+from ragjury.media.segment_index import Hearing
 from ragjury.metrics import ALL_METRICS, F1, METRICS, Metric, parts_of
 from ragjury.metrics.bertscore import BERTSCORE
 from ragjury.records import Verdict, Watcher
-from ragjury.scoring import measuring
-from ragjury.scoring.indexing import refresh
-from ragjury.scoring.judging import judge_stored
-from ragjury.scoring.planning import plan
-from ragjury.scoring.rehearsal import rehearse
-from ragjury.scoring.succession import forget_claims
-from ragjury.store import Database, Transaction, checks, labels, plans, raters
+from ragjury.scoring import bertscore_job
+from ragjury.scoring.claim_carry_over import forget_claims
+from ragjury.scoring.judge_job import judge_stored
+from ragjury.scoring.media_job import refresh
+from ragjury.scoring.resplit import rehearse
+from ragjury.scoring.term_builder import plan
+from ragjury.store import Database, Transaction, checks, known_judges, labels, plans
 
 
 def run(
@@ -33,7 +33,7 @@ def run(
         if rederive:  # That drops every term, so every metric scored before is scored again.
             scored = {name for _, name in plans.settled(transaction)} & METRICS.keys()
             parts = parts_of([*parts, *(METRICS[name] for name in sorted(scored))])
-    encoder = measuring.load_encoder(judge) if BERTSCORE in parts else None
+    encoder = bertscore_job.load_encoder(judge) if BERTSCORE in parts else None
     refresh(database, hearing, watch)
     if rederive:
         rehearse(database, judge, parts, watch)
@@ -72,4 +72,4 @@ def _judge(database: Database, judge: Judge, spec: str, parts: Sequence[Metric],
 
 def adopt(transaction: Transaction, signature: str, spec: str) -> None:
     transaction.set_setting("judge", signature)
-    transaction.set_setting("judge_spec", raters.portable(transaction.folder, spec))
+    transaction.set_setting("judge_spec", known_judges.portable(transaction.folder, spec))

@@ -7,17 +7,17 @@ from typing import Any
 
 from ragjury import jobs
 from ragjury.claims import split_facts
-from ragjury.evidence.sentences import sentence_spans
 from ragjury.formats import LabelledClaim
 from ragjury.judges import Judge
 from ragjury.judges.user_turns import with_user
-from ragjury.media import indexing
-from ragjury.media.indexing import Hearing
+from ragjury.media import segment_index
+from ragjury.media.segment_index import Hearing
 from ragjury.metrics.case import join
 from ragjury.records import Check, Index, Source, Status, Verdict, Watcher
-from ragjury.scoring.indexing import numbered
-from ragjury.scoring.judging import JudgeJob, side_by_side
+from ragjury.scoring.judge_job import JudgeJob, side_by_side
+from ragjury.scoring.media_job import numbered
 from ragjury.stats import Agreement, agreement
+from ragjury.text.sentences import sentence_spans
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def _read_media(
     files = {source.media.key: source.media for source in evidence if source.media}
     read = {}
     for number, (key, media) in enumerate(files.items(), 1):
-        found = read[key] = indexing.index(media, hearing, numbered(watch, number, len(files)))
+        found = read[key] = segment_index.index(media, hearing, numbered(watch, number, len(files)))
         remarks = [*found.notes, *([found.problem] if found.problem else [])]
         notes += [f"{Path(media.file).name}: {remark.rstrip('.')}." for remark in remarks]
     notes += dict.fromkeys(f"{s.path or s.id}: {s.problem}." for s in evidence if s.problem)

@@ -2,7 +2,7 @@
 
 from ragjury.stats.agreement import Agreement, agreement, cohen_kappa, krippendorff_alpha, rater_variance
 from ragjury.stats.calibrated import Estimate, Layout, any_time_confidence, difference, in_units, pooled_f1
-from ragjury.stats.harmonic import f1, f1_influence, f1_interval
+from ragjury.stats.f1 import f1, f1_influence, f1_interval
 from ragjury.stats.intervals import Interval, difference_interval, mean_interval
 from ragjury.stats.ppi import Correction, Sample, correct, effective_labels, projected
 from ragjury.stats.sampling import Floats, chances_of, draw_keys, draw_shares, keys_after

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr, ndtri
 
-from ragjury.stats.harmonic import f1, f1_influence, f1_slopes
+from ragjury.stats.f1 import f1, f1_influence, f1_slopes
 from ragjury.stats.intervals import Interval, cluster_variance, difference_interval, mean_interval
 from ragjury.stats.ppi import Correction, Sample
 from ragjury.stats.sampling import Floats

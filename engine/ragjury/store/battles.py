@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ragjury.records import Battle
-from ragjury.store import answers, checks, pairs
+from ragjury.store import answer_pairs, answers, checks
 from ragjury.store.database import Transaction
 
 
@@ -44,7 +44,7 @@ def met(transaction: Transaction) -> set[tuple[int, int]]:
 
 def pairings(transaction: Transaction, between: Sequence[str] = ()) -> list[Pairing]:
     """All the battles, or those `between` some systems. Answers to different questions fight none."""
-    paired = pairs.load(transaction)
+    paired = answer_pairs.load(transaction)
     rows = transaction.rows(
         """SELECT first, one.query_id, second, other.query_id,
                check_id, one.system, other.system, identical, language FROM battles
@@ -80,7 +80,7 @@ def texts(transaction: Transaction, systems: Sequence[str] = ()) -> dict[tuple[s
         all=not systems,
         systems=list(systems),
     )
-    paired = pairs.load(transaction)
+    paired = answer_pairs.load(transaction)
     return {(paired.get(id, query_id), system): text for id, query_id, system, text in rows}
 
 
@@ -90,7 +90,7 @@ def queries(transaction: Transaction) -> dict[str, tuple[str, str]]:
         """SELECT coalesce(pair[2], query_id) AS name, max(query), coalesce(min(cluster), '') FROM answers
            LEFT JOIN (SELECT unnest($pairs::JSON::VARCHAR[][]) AS pair) ON id = pair[1]::BIGINT
            GROUP BY name ORDER BY name""",
-        pairs=[(str(id), name) for id, name in pairs.load(transaction).items()],
+        pairs=[(str(id), name) for id, name in answer_pairs.load(transaction).items()],
     )
     return {query_id: (query, group) for query_id, query, group in rows}
 

@@ -17,7 +17,7 @@ from typing import Any
 
 import duckdb
 
-from ragjury import atomic
+from ragjury import atomic_write
 from ragjury.records import StoreError
 from ragjury.store.connections import connect, literal
 
@@ -140,7 +140,7 @@ class Database:
             names = (f"project.v{version}{f'-{n}' if n > 1 else ''}.duckdb" for n in count(1))
             backup = next(file for file in map(self.path.with_name, names) if not file.exists())
             try:
-                with atomic.replacing(backup) as draft:
+                with atomic_write.replacing(backup) as draft:
                     _copy(connection, draft)
                 connection.begin()
                 _migrate(transaction, range(version + 1, FORMAT_VERSION + 1))

@@ -5,9 +5,10 @@ from dataclasses import asdict, replace
 from threading import Event
 from typing import Any, Literal
 
-from ragjury.project import FEATURES, Progress, folder
-from ragjury.project.receipts import Forecast, Receipt
-from ragjury_gui.job import Errand
+from ragjury.jobs.usage import Forecast, Receipt
+from ragjury.project import FEATURES, Progress
+from ragjury.scoring import project_folder
+from ragjury_gui.background_job import Errand
 from ragjury_gui.pages.judges import last_run, require_shown
 from ragjury_gui.wording import reword
 from ragjury_gui.workspace import Workspace
@@ -101,7 +102,7 @@ def train_surrogate(workspace: Workspace, published: bool = False) -> None:
     arena = workspace.project.arena
 
     def run(watcher: Callable[[Progress], None], cancel: Event, _: Receipt) -> None:
-        arena.train_surrogate(published=published, watcher=folder.watcher(watcher, cancel))
+        arena.train_surrogate(published=published, watcher=project_folder.watcher(watcher, cancel))
 
     workspace.start(Errand(TRAINING, run))
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from ragjury.jobs.usage import Forecast
+from ragjury.judges.llm.destinations import chat_spec, is_llm
 from ragjury.project import Project
-from ragjury.project.endpoints import chat_spec, is_llm
-from ragjury.project.receipts import Forecast
-from ragjury_gui.job import Errand
+from ragjury_gui.background_job import Errand
 from ragjury_gui.pages.judges import distinct_titles, require_shown, title_of
 from ragjury_gui.workspace import Workspace
 

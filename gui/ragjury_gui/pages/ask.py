@@ -5,8 +5,8 @@ from typing import Any
 from pydantic import Base64Bytes
 
 from ragjury import InputError
+from ragjury.live.api import Choice, Corner, Duel
 from ragjury.project import for_player, prose
-from ragjury.project.live import Choice, Corner, Duel
 from ragjury.records import Answer, Source
 from ragjury_gui.pages.page import Page
 from ragjury_gui.pages.run_systems import VOICE

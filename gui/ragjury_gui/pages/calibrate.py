@@ -8,7 +8,7 @@ from ragjury.project import ALL_METRICS, DEFAULT_LABELS, DEFAULT_OVERLAP, KINDS,
 from ragjury.project.reporting import MetricAgreement
 from ragjury.records import BATTLE
 from ragjury.records.labels import ARENA
-from ragjury_gui.pages.families import calibratable, family
+from ragjury_gui.pages.metric_families import calibratable, family
 from ragjury_gui.pages.page import Page
 from ragjury_gui.workspace import Workspace
 

@@ -10,8 +10,8 @@ from ragjury import InputError, RagjuryError
 from ragjury.project import Project, Taken
 from ragjury_gui.pages.coverage import describe_coverage
 from ragjury_gui.pages.page import Page
-from ragjury_gui.tray import Options, Role
-from ragjury_gui.tray_votes import Voters
+from ragjury_gui.uploads.answer_files import Options, Role
+from ragjury_gui.uploads.vote_files import Voters
 from ragjury_gui.wording import explain, reword
 from ragjury_gui.workspace import Workspace
 

@@ -9,9 +9,9 @@ from ragjury.judges.user_turns import is_user_source
 from ragjury.project import KINDS, METRICS, InspectedClaim, Inspection, Query, for_player, layout_of
 from ragjury.records import Answer, Claim, Index, Segment, Source
 from ragjury_gui.pages import inspect_labels
-from ragjury_gui.pages.families import family, per_answer
 from ragjury_gui.pages.inspect_labels import Opinions, describe_opinion, grounding, opinions_on, ratings
-from ragjury_gui.pages.lenses import lenses_for
+from ragjury_gui.pages.inspect_modes import lenses_for
+from ragjury_gui.pages.metric_families import family, per_answer
 from ragjury_gui.pages.page import Page
 from ragjury_gui.wording import reword
 from ragjury_gui.workspace import Workspace

@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 from ragjury import InputError, RagjuryError
+from ragjury.jobs.usage import Forecast, Receipt
+from ragjury.judges.llm.destinations import CASCADE, Destination, chat_spec, is_llm
 from ragjury.project import DEFAULT_JUDGE, KINDS, Project, verify
-from ragjury.project.endpoints import CASCADE, Destination, chat_spec, is_llm
-from ragjury.project.receipts import Forecast, Receipt
 from ragjury.project.running import RULES
-from ragjury_gui.job import Comparing, Scoring
+from ragjury_gui.background_job import Comparing, Scoring
 from ragjury_gui.pages.page import Page
 from ragjury_gui.wording import explain, reword
 from ragjury_gui.workspace import Workspace

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ragjury.project.qa import ChoiceReport, Kind, RunReply
+from ragjury.qa.api import ChoiceReport, Kind, RunReply
 from ragjury.records.choices import Question
 from ragjury_gui.pages import judges, page_files, qa_runs
 from ragjury_gui.pages.page import Page

@@ -8,11 +8,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from ragjury import InputError
-from ragjury.project.qa import ChoiceReport, Grid
-from ragjury.project.receipts import Forecast, Receipt
+from ragjury.jobs.usage import Forecast, Receipt
+from ragjury.qa.api import ChoiceReport, Grid
 from ragjury.records.wording import count
 from ragjury_gui.pages.arena_judge import known_llms
-from ragjury_gui.pages.errands import Report, Voice
+from ragjury_gui.pages.jobs import Report, Voice
 from ragjury_gui.pages.judges import require_shown
 from ragjury_gui.workspace import Workspace
 

@@ -8,7 +8,7 @@ from ragjury.project import METRICS, AnswerScore, Difference, Report, Score
 from ragjury.project.reporting import against, shown_metric
 from ragjury_gui.pages import judges, results_reports
 from ragjury_gui.pages.coverage import describe_coverage
-from ragjury_gui.pages.families import family, per_answer
+from ragjury_gui.pages.metric_families import family, per_answer
 from ragjury_gui.pages.page import Page
 from ragjury_gui.pages.results_slices import Where, breakdown, columns_of, report_on
 from ragjury_gui.wording import reword

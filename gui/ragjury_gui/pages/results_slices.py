@@ -5,7 +5,7 @@ from typing import Any
 
 from ragjury.project import Project, Score
 from ragjury.project.reporting import FullReport, Request
-from ragjury_gui.pages.families import family
+from ragjury_gui.pages.metric_families import family
 from ragjury_gui.wording import reword
 from ragjury_gui.workspace import Workspace
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from ragjury.project.live import History
+from ragjury.live.api import History
 from ragjury_gui.pages import judges, page_files, run_systems
 from ragjury_gui.pages.page import Page
 from ragjury_gui.workspace import Workspace

@@ -12,10 +12,10 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ragjury import InputError
-from ragjury.project.live import LiveSystem, Pipeline, Service
-from ragjury.project.receipts import Receipt
+from ragjury.jobs.usage import Receipt
+from ragjury.live.api import LiveSystem, Pipeline, Service
 from ragjury_gui.pages.arena_judge import known_llms
-from ragjury_gui.pages.errands import Report, Voice
+from ragjury_gui.pages.jobs import Report, Voice
 from ragjury_gui.pages.page_files import remove_page_files
 from ragjury_gui.workspace import Busy, Workspace
 

@@ -8,9 +8,9 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ragjury import RagjuryError
-from ragjury.project.endpoints import Destination, is_llm
-from ragjury.project.receipts import Forecast
-from ragjury.project.training.synthesis import Mark, ReviewItem, ReviewTally
+from ragjury.jobs.usage import Forecast
+from ragjury.judges.llm.destinations import Destination, is_llm
+from ragjury.training.api.synthesis import Mark, ReviewItem, ReviewTally
 from ragjury_gui.pages.arena_judge import known_llms
 from ragjury_gui.pages.judges import require_shown
 from ragjury_gui.pages.train_words import plain, plainly, start_errand

@@ -10,10 +10,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from ragjury import InputError
-from ragjury.project.receipts import Receipt
-from ragjury.project.training.tuning import Loss, TrainedCriterion, TrainedJudges, UnfinishedRun
+from ragjury.jobs.usage import Receipt
 from ragjury.records import Criterion
-from ragjury_gui.pages.errands import Report
+from ragjury.training.api.tuning import Loss, TrainedCriterion, TrainedJudges, UnfinishedRun
+from ragjury_gui.pages.jobs import Report
 from ragjury_gui.pages.train_examples import stored_set
 from ragjury_gui.pages.train_words import plain, start_errand
 from ragjury_gui.workspace import Workspace

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from ragjury import ModelError
-from ragjury.project.receipts import Forecast, Receipt
-from ragjury_gui.pages.errands import Report
+from ragjury.jobs.usage import Forecast, Receipt
+from ragjury_gui.pages.jobs import Report
 from ragjury_gui.pages.judges import distinct_titles, require_shown, title_of
 from ragjury_gui.pages.train_words import plain, plainly, start_errand
 from ragjury_gui.workspace import Workspace

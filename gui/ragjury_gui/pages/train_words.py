@@ -3,7 +3,7 @@
 import re
 
 from ragjury.records import CRITERIA
-from ragjury_gui.pages.errands import Voice
+from ragjury_gui.pages.jobs import Voice
 
 _CONTROLS = {
     " or bring some with `ragjury labels import`": " or import some there",

@@ -1,4 +1,4 @@
-// Draws the tables and records of a source, as annotation/layouts.py describes them. Every page uses it.
+// Draws the tables and records of a source, as annotation/display/source_tables.py describes them. Every page uses it.
 
 import { el } from "./element.js";
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from ragjury.arena.features.specimen import Specimen
-from ragjury.evidence.language import detectable
+from ragjury.arena.features.protocol import Specimen
 from ragjury.records import InputError, digest
+from ragjury.text.language import detectable
 
 _SOURCES = "the sources that the system was given"
 

@@ -6,14 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from ragjury.arena.features.specimen import Specimen, Values
-from ragjury.judges import catalog
+from ragjury.arena.features.protocol import Specimen, Values
+from ragjury.judges import pinned_models
 from ragjury.models import Checkpoint, find_checkpoint
 from ragjury.models.classifier import Logits
 from ragjury.models.cross_encoder import CrossEncoder
 from ragjury.records import ModelError
 
-DEFAULT_NLI = catalog.MULTILINGUAL.name
+DEFAULT_NLI = pinned_models.MULTILINGUAL.name
 DEFAULT_RERANKER = "BAAI/bge-reranker-v2-m3"
 
 # Raise the number whenever a change here, or in `CrossEncoder`, can alter a value.
@@ -58,7 +58,7 @@ class Support(_Classifying):
     stage = "Checking citations with the NLI model"
 
     def __init__(self, spec: str) -> None:
-        checkpoint = catalog.MULTILINGUAL if spec == DEFAULT_NLI else find_checkpoint(spec)
+        checkpoint = pinned_models.MULTILINGUAL if spec == DEFAULT_NLI else find_checkpoint(spec)
         labels = {label.lower(): place for place, label in _labels(checkpoint).items()}
         if not {"entailment", "neutral"} <= labels.keys():
             raise ModelError(

@@ -2,8 +2,8 @@
 
 import typer
 
-from ragjury.cli.arena import bench, features, judging, rankings
+from ragjury.cli.arena import features, judge, mirage_bench, rankings
 
 app = typer.Typer(help="Rank systems by side-by-side votes.", no_args_is_help=True, rich_markup_mode=None)
-for part in (rankings, judging, features, bench):
+for part in (rankings, judge, features, mirage_bench):
     app.add_typer(part.app)

@@ -8,7 +8,7 @@ import typer
 from ragjury.cli.console import console, plain, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import table
 from ragjury.cli.options import AsJson, Overwrite, ProjectDir, output_file
-from ragjury.cli.spending import show_estimate, shown_receipt, spending
+from ragjury.cli.token_usage import show_estimate, shown_receipt, spending
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:

@@ -2,12 +2,12 @@
 
 import typer
 
-from ragjury.cli.qa import running, scoring
+from ragjury.cli.qa import run, score
 
 app = typer.Typer(
     help="Run and score multiple-choice questions, with and without retrieval.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
-for part in (scoring, running):
+for part in (score, run):
     app.add_typer(part.app)

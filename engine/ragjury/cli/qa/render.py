@@ -7,7 +7,7 @@ from ragjury.cli.console import console, plain, say
 from ragjury.cli.layout import table
 
 if TYPE_CHECKING:
-    from ragjury.project.qa import Accuracy, ChoiceReport, ChoiceScores, Gain, Positions, Recall, Scaling
+    from ragjury.qa.api import Accuracy, ChoiceReport, ChoiceScores, Gain, Positions, Recall, Scaling
 
 _MEAN = "mean"
 _SHOWN_DEPTHS = (1, 4, 16, 32, 100)

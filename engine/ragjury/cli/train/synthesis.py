@@ -10,12 +10,12 @@ import typer
 from ragjury.cli.console import console, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import table
 from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir, output_file, pairs
-from ragjury.cli.spending import show_endpoints, shown_receipt, spending
+from ragjury.cli.token_usage import show_endpoints, shown_receipt, spending
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.project.receipts import Forecast
-    from ragjury.project.training.synthesis import Mark, ReviewItem, ReviewTally, Synthesis, SyntheticSet
+    from ragjury.jobs.usage import Forecast
+    from ragjury.training.api.synthesis import Mark, ReviewItem, ReviewTally, Synthesis, SyntheticSet
 
 app = typer.Typer()
 

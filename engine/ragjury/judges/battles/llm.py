@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ragjury.judges.battles.prompts import LEAST_ROOM, MARKS, Brief
-from ragjury.judges.battles.verdicts import Ruling, read_ruling
-from ragjury.models.chat import Chat, ChatFailure, TooLong, Usage
-from ragjury.models.prompting import describe_unread
+from ragjury.judges.battles.reply_parser import Ruling, read_ruling
+from ragjury.models.llm.chat import Chat, ChatFailure, TooLong, Usage
+from ragjury.models.llm.prompt_quoting import describe_unread
 from ragjury.records import Battle, Cancelled, Verdict
 from ragjury.records.checks import EXCERPTED, Orders
 

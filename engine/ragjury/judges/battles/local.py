@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 
-from ragjury.judges.battles.traits import TRAITS, Traits, traits_of
-from ragjury.models.chat import Usage
+from ragjury.judges.battles.answer_traits import TRAITS, Traits, traits_of
+from ragjury.models.llm.chat import Usage
 from ragjury.records import Answer, Battle, Verdict, digest
 from ragjury.records.checks import Orders
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ragjury.judges.battles.material import shown_text, source_text
+from ragjury.judges.battles.battle_text import shown_text, source_text
 from ragjury.judges.llm.excerpts import Evidence
-from ragjury.models.chat import Message, count_tokens, prompt_tokens
-from ragjury.models.prompting import DATA_RULE, quote
+from ragjury.models.llm.chat import Message, count_tokens, prompt_tokens
+from ragjury.models.llm.prompt_quoting import DATA_RULE, quote
 from ragjury.records import Answer, Battle, Source
 
 MARKS = ("[[A]]", "[[B]]", "[[C]]")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
-from ragjury.models.chat import Chat, Usage
+from ragjury.models.llm.chat import Chat, Usage
 from ragjury.records import Battle, Verdict
 from ragjury.records.checks import Orders
 

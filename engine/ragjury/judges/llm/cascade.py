@@ -6,9 +6,9 @@ from dataclasses import replace
 from ragjury.judges.base import ModelJudge
 from ragjury.judges.llm.judge import LlmJudge
 from ragjury.judges.llm.prompts import is_graded
-from ragjury.judges.media import MediaJudge
+from ragjury.judges.media.judge import MediaJudge
 from ragjury.judges.protocol import Judge
-from ragjury.models.chat import Usage
+from ragjury.models.llm.chat import Usage
 from ragjury.records import Check, Triple, Verdict
 from ragjury.records.kinds import KINDS
 

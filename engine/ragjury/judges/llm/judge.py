@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from ragjury.judges.base import ModelJudge, readable
 from ragjury.judges.compound import COMPOUND, resolve
-from ragjury.judges.llm import hearing
-from ragjury.judges.llm.asking import RULING_TOKENS
-from ragjury.judges.llm.examples import to_json, with_examples
+from ragjury.judges.llm import evidence_turns
+from ragjury.judges.llm.chat_viewer import MOST_FRAMES, ChatViewer
+from ragjury.judges.llm.few_shot import to_json, with_examples
 from ragjury.judges.llm.prompts import is_graded
-from ragjury.judges.llm.viewing import MOST_FRAMES, ChatViewer
-from ragjury.models.chat import IMAGE_TOKENS, Chat, Usage, count_tokens
+from ragjury.judges.llm.ruling_requests import RULING_TOKENS
+from ragjury.models.llm.chat import IMAGE_TOKENS, Chat, Usage, count_tokens
 from ragjury.records import Cancelled, Check, ModelError, Source, Triple, Verdict, digest
 from ragjury.records.batches import batches
 from ragjury.records.kinds import KINDS, Kind
@@ -55,7 +55,7 @@ class LlmJudge(ChatViewer, ModelJudge):
         stopped = ""
         try:
             self.chat.each(
-                lambda group: heard.extend(hearing.hear(self.chat, self._kind(group), group)), groups
+                lambda group: heard.extend(evidence_turns.hear(self.chat, self._kind(group), group)), groups
             )
         except (ModelError, Cancelled) as error:
             # What has been paid for is kept; the next batch meets the same error at once.
@@ -71,7 +71,7 @@ class LlmJudge(ChatViewer, ModelJudge):
         for batch in self.batches(checks):
             worded = [replace(check, evidence=tuple(map(_in_words, check.evidence))) for check in batch]
             for group in self._groups([check for check in worded if not _without_model(check)]):
-                total += hearing.estimate(self.chat, self._kind(group), group)
+                total += evidence_turns.estimate(self.chat, self._kind(group), group)
         for check in checks:
             if frames := min(MOST_FRAMES, sum(map(_frames, check.evidence))):
                 total += Usage(1, _VIEW_TOKENS + IMAGE_TOKENS * frames, RULING_TOKENS)

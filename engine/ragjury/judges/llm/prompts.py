@@ -6,8 +6,8 @@ from itertools import groupby
 from pathlib import Path
 
 from ragjury.judges.user_turns import HOW_TO_READ
-from ragjury.models.chat import Message
-from ragjury.models.prompting import AGAIN, DATA_RULE, make_ids, quote
+from ragjury.models.llm.chat import Message
+from ragjury.models.llm.prompt_quoting import AGAIN, DATA_RULE, make_ids, quote
 from ragjury.records import Rule, Segment
 from ragjury.records.kinds import Choice, Kind
 

@@ -12,7 +12,7 @@ from ragjury.judges.numbers.operands import Operands, pointed
 from ragjury.judges.numbers.spellings import round_place, rounds_to
 from ragjury.judges.numbers.steps import Result, Step, show, step
 from ragjury.judges.numbers.vocabulary import vocabulary_of
-from ragjury.judges.stems import stem, stems
+from ragjury.text.stems import stem, stems
 
 THAN = re.compile(
     r"\b(?:than|below|above|als|dan|чем|(?:plus|moins|más|menos|mais|più|meno) (?:\S+ ){0,3}(?:que|che))\b"

@@ -12,7 +12,7 @@ from ragjury.judges.numbers.figures import Figure
 from ragjury.judges.numbers.numerals import RANGE
 from ragjury.judges.numbers.operands import Line, lines, sentences
 from ragjury.judges.numbers.steps import Step, step
-from ragjury.judges.stems import stems
+from ragjury.text.stems import stems
 
 _ADJECTIVES = "high|low|larg|small|bigg|cheap|long|short|great|old|young|fast|slow|heavi|light|tall"
 # An English claim compares only if it has such a word. In other languages the evidence's structure decides.

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ragjury.evidence.statements import Cell, Statement
 from ragjury.judges.numbers.dates import months_named
 from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.measures import stated_measure
 from ragjury.judges.numbers.vocabulary import YEAR, plain, vocabulary_of
-from ragjury.judges.stems import stems
+from ragjury.text.statements import Cell, Statement
+from ragjury.text.stems import stems
 
 _PER_ITEM = re.compile(r"\bper\b|/|\b[ED]PS\b|\b(?:pro|je|par|por) |每", re.IGNORECASE)
 _PER = re.compile(r" ?/ ?| (?:an?|per|each|every|pro|im|par|al|por) |每")

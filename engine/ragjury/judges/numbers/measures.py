@@ -7,7 +7,7 @@ import regex
 
 from ragjury.judges.numbers.numerals import quantities
 from ragjury.judges.numbers.vocabulary import CURRENCIES, PERCENT, Unit, plain, vocabulary_of
-from ragjury.judges.stems import UNSPACED
+from ragjury.text.stems import UNSPACED
 
 # Arabic joins "in" and "the" to the word that follows.
 _WORD_START = regex.compile(rf"[{UNSPACED}]|(?<!\p{{L}})\p{{L}}|(?<=\b(?:ب|بال|ال))\p{{L}}")

@@ -6,9 +6,9 @@ This vetoes a claim, so it takes only a claim that has no other amount and ends 
 import re
 from collections.abc import Sequence
 
-from ragjury.evidence.statements import Statement
 from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.steps import show
+from ragjury.text.statements import Statement
 
 # In the outline of a claim an amount is "#", a percentage "%" and a year or a date "@".
 _WHEN = r"(?: in @)?"

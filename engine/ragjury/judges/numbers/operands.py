@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ragjury.judges.numbers.facts import Fact, periods_named, prose_facts
 from ragjury.judges.numbers.vocabulary import vocabulary_of
-from ragjury.judges.stems import stems
+from ragjury.text.stems import stems
 
 K = TypeVar("K", bound=Hashable)
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ragjury.evidence.statements import Statement
 from ragjury.judges.numbers.arithmetic import Derivation, alike, derive
 from ragjury.judges.numbers.calculations import Equation, equations
 from ragjury.judges.numbers.comparisons import against_limit, against_rule, between_cited, between_named
@@ -15,8 +14,9 @@ from ragjury.judges.numbers.operands import Operands, dated_operands, further_op
 from ragjury.judges.numbers.spellings import Match, match, rewritten
 from ragjury.judges.numbers.steps import Step, Working, step
 from ragjury.judges.numbers.vetoes import counts_against, is_asserted
-from ragjury.judges.stems import stems
 from ragjury.records import Segment
+from ragjury.text.statements import Statement
+from ragjury.text.stems import stems
 
 _MOST_STEPS, _MOST_DERIVED = 4, 8
 # What a written calculation may use without evidence: counts, percent, thousands and the calendar.

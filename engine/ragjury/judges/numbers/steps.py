@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ragjury.evidence.statements import Statement
 from ragjury.judges.numbers.facts import Fact
+from ragjury.text.statements import Statement
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from itertools import pairwise, permutations
 
 import regex
 
-from ragjury.evidence.statements import Statement
 from ragjury.judges.languages import guess_language
 from ragjury.judges.numbers.dates import months_named
 from ragjury.judges.numbers.facts import Fact
@@ -15,7 +14,8 @@ from ragjury.judges.numbers.measures import stated_measure
 from ragjury.judges.numbers.operands import sentences
 from ragjury.judges.numbers.spellings import rounds_to
 from ragjury.judges.numbers.vocabulary import YEAR, plain, vocabulary_of
-from ragjury.judges.stems import stems
+from ragjury.text.statements import Statement
+from ragjury.text.stems import stems
 
 _LIST_MARK = re.compile(r"[\W_]*\d{1,2}(?:[.)、:]|$)(?!\d)")
 _MARKER = re.compile(r"\[[\d,\s-]+\]")

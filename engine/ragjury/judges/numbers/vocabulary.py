@@ -11,7 +11,7 @@ import regex
 from icu4py.messageformat import MessageFormat
 
 from ragjury.judges.languages import FUNCTION_WORDS, guess_language
-from ragjury.judges.stems import UNSPACED
+from ragjury.text.stems import UNSPACED
 
 T = TypeVar("T")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ragjury.judges.support.search import MOST_READ, READ_WHOLE
+from ragjury.judges.support.chunk_search import MOST_READ, READ_WHOLE
 from ragjury.records import Check
 
 # In letters of evidence to encode. A claim with its close-up costs about as much as the second number.

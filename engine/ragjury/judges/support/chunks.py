@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from ragjury.evidence.segments import size
-from ragjury.evidence.statements import Statement
 from ragjury.judges.support.english import is_english
+from ragjury.text.segments import size
+from ragjury.text.statements import Statement
 
 # In Latin letters: about 250 tokens, which holds most retrieved passages whole.
 LONGEST_CHUNK = 1100

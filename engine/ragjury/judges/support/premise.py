@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ragjury.evidence.statements import Statement, statements
-from ragjury.judges.identifiers import unfound_identifiers
 from ragjury.judges.numbers import Working, work_out
+from ragjury.judges.support.chunk_search import SourceIndex, choose_chunks
 from ragjury.judges.support.chunks import Chunk, chunks_of
 from ragjury.judges.support.english import is_english
-from ragjury.judges.support.search import SourceIndex, choose_chunks
+from ragjury.judges.support.identifiers import unfound_identifiers
 from ragjury.judges.user_turns import is_user_source, user_words
 from ragjury.models import Embedder
-from ragjury.models.memory import Memory
-from ragjury.models.support_model import Lines
+from ragjury.models.batch_cache import Memory
+from ragjury.models.support.support_model import Lines
 from ragjury.records import Source
+from ragjury.text.statements import Statement, statements
 
 _REMEMBERED_CHARACTERS = 10_000_000
 # With more than this share of the chunks in other languages, the multilingual model reads them.

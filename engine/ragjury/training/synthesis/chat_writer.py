@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from ragjury.models.chat import Chat, ChatFailure, Message, Usage, prompt_tokens
-from ragjury.models.prompting import DATA_RULE, Entry, make_ids, quote, read_entries
+from ragjury.models.llm.chat import Chat, ChatFailure, Message, Usage, prompt_tokens
+from ragjury.models.llm.prompt_quoting import DATA_RULE, Entry, make_ids, quote, read_entries
 from ragjury.records import digest
 from ragjury.training.synthesis.drafts import QUERIES_PER_PASSAGE, Draft, Outcome
-from ragjury.training.synthesis.shots import Shot
+from ragjury.training.synthesis.few_shot import Shot
 
 _MOST_SHOTS = 5
 _MAX_TOKENS = 900

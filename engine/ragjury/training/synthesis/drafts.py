@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from ragjury.models.chat import Usage
+from ragjury.models.llm.chat import Usage
 
 QUERIES_PER_PASSAGE = 3
 

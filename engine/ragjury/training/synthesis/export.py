@@ -3,8 +3,8 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from ragjury.formats.outputs import Output
-from ragjury.formats.spreadsheet import csv_bytes
+from ragjury.formats.output_files import Output
+from ragjury.formats.tables.safe_csv import csv_bytes
 from ragjury.records import CRITERIA, InputError
 from ragjury.training.examples import Example
 from ragjury.training.synthesis.results import Mark

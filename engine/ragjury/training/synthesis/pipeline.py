@@ -10,24 +10,24 @@ from itertools import compress
 import numpy as np
 
 from ragjury.claims.short_answers import split_polar
-from ragjury.evidence.words import words
 from ragjury.judges import is_llm, load_chat
 from ragjury.judges.languages import guess_language
 from ragjury.models import find_checkpoint
-from ragjury.models.addresses import holds_key
+from ragjury.models.llm.addresses import holds_key
 from ragjury.models.seq2seq import Seq2Seq, default_seq2seq
 from ragjury.records import CRITERIA, InputError, ModelError, Progress, Watcher, digest
 from ragjury.retrieval.passages import Passage
 from ragjury.retrieval.vectors import import_faiss
+from ragjury.text.words import words
 from ragjury.training.examples import Example, Making
 from ragjury.training.synthesis.chat_writer import ChatWriter
-from ragjury.training.synthesis.checking import Checker, round_trip, stands_alone
 from ragjury.training.synthesis.drafts import Draft, Outcome, Writer
-from ragjury.training.synthesis.pairing import Fact, Pairing
+from ragjury.training.synthesis.example_pairs import Fact, Pairing
+from ragjury.training.synthesis.few_shot import OURS, Shot
+from ragjury.training.synthesis.files import Shelf
+from ragjury.training.synthesis.label_filters import Checker, round_trip, stands_alone
+from ragjury.training.synthesis.passage_sample import Subject, subjects
 from ragjury.training.synthesis.results import SyntheticSet
-from ragjury.training.synthesis.sampling import Subject, subjects
-from ragjury.training.synthesis.shelf import Shelf
-from ragjury.training.synthesis.shots import OURS, Shot
 from ragjury.training.synthesis.t5_writer import T5Writer
 
 _MAKINGS: tuple[Making, ...] = ("positive", "weak", "strong")

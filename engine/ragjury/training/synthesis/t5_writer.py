@@ -7,13 +7,13 @@ sentence or says that it cannot, and turns the two into a statement. Short promp
 import re
 from collections.abc import Callable, Sequence
 
-from ragjury.evidence.segments import size
-from ragjury.models.chat import Usage
+from ragjury.models.llm.chat import Usage
 from ragjury.models.seq2seq import Seq2Seq
 from ragjury.records import digest
+from ragjury.text.segments import size
 from ragjury.training.synthesis.drafts import QUERIES_PER_PASSAGE, Draft, Outcome
-from ragjury.training.synthesis.reading import overlap, sentences, statements, topic
-from ragjury.training.synthesis.shots import OURS, Shot
+from ragjury.training.synthesis.few_shot import OURS, Shot
+from ragjury.training.synthesis.relevant_sentences import overlap, sentences, statements, topic
 
 _ASK = "Statement: {}\nAnswer: {}\nQuestion: {}"
 ANSWER = 'Read this and answer the question. If the question is unanswerable, say "unanswerable".\n\n{}\n\n{}'

@@ -1,0 +1,213 @@
+"""The part of the facade that deals with people's labels."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ragjury.annotation.calibration import annotator_agreement
+from ragjury.annotation.calibration.consensus import Opinion, gather
+from ragjury.annotation.calibration.judge_trust import Trust, trust
+from ragjury.annotation.calibration.label_snapshot import Ledger
+from ragjury.annotation.exchange import import_undo, label_export, label_import
+from ragjury.annotation.exchange.label_studio_export import write_tasks
+from ragjury.annotation.exchange.offline_pack import DEFAULT_PACK_MB, Pack, outstanding, write_pack
+from ragjury.annotation.labelling import claim_edits, label_validation, sessions, task_queue
+from ragjury.annotation.labelling.logins import Logins
+from ragjury.formats.output_files import Output
+from ragjury.metrics import ALL_METRICS, select
+from ragjury.records import Check, InputError, Label, Session
+from ragjury.records.labels import OWNER
+from ragjury.scoring.report import Sheet
+from ragjury.store import Database, label_imports, labels
+from ragjury.store.sessions import recall_packs
+
+PathLike = str | os.PathLike[str]
+
+
+class Labels:
+    """Reached as `Project.labels`."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.logins = Logins(database)
+
+    def start_session(
+        self,
+        metric: str,
+        systems: Sequence[str] | None = None,
+        *,
+        labels: int = sessions.DEFAULT_LABELS,
+        overlap: float = sessions.DEFAULT_OVERLAP,
+        guidelines: str | None = None,
+        hints: bool = True,
+        seed: int | None = None,
+        reveal: bool = False,
+    ) -> Session:
+        """Draw `labels` checks for each system and each part of the metric, counting those drawn before.
+
+        The metric "arena" draws `labels` battles in all, as people ask for them. With `reveal`, voters are
+        told the systems after each vote, which they can then no longer change.
+        """
+        named = [systems] if isinstance(systems, str) else systems
+        return sessions.start(self._database, metric, named, labels, overlap, guidelines, hints, seed, reveal)
+
+    def guidelines(self) -> dict[str, str]:
+        """The guidelines that a new session has unless given others, by metric."""
+        with self._database.read() as transaction:
+            return sessions.default_guidelines(transaction)
+
+    def sessions(self) -> tuple[sessions.SessionStatus, ...]:
+        return sessions.statuses(self._database)
+
+    def update_session(
+        self,
+        session: int,
+        *,
+        guidelines: str | None = None,
+        hints: bool | None = None,
+        open: bool | None = None,
+    ) -> Session:
+        """A closed session hands out no checks, and still takes the labels that are on their way."""
+        return sessions.update(self._database, session, guidelines, hints, open)
+
+    def take(
+        self, annotator: str, session: int | None = None, *, count: int = 20, holding: Sequence[str] = ()
+    ) -> task_queue.Batch:
+        """Hold up to `count` checks of a session, by default the newest open one.
+
+        Pass the ids in hand as `holding`, at least every few minutes, to keep them. A `count` of 0
+        hands everything back.
+        """
+        return task_queue.take(self._database, session, annotator, max(count, 0), holding)
+
+    def submit(self, annotator: str, session: int, events: Sequence[Mapping[str, Any]]) -> task_queue.Receipt:
+        """Save events: `event_id`, `check_id`, `choice` (None undoes), and any `note`, `tags`, `seconds`.
+
+        A `moment` is `{"source": digest, "seconds": 12.5}`. In a battle, `first` and `second` are the
+        `side` of an answer in the task's `ballot`, whichever of them is on the left.
+        """
+        return task_queue.submit(self._database, session, annotator, events)
+
+    def given_by(self, annotator: str, session: int) -> list[Label]:
+        return task_queue.own_labels(self._database, session, annotator)
+
+    def may_see(self, annotator: str, digest: str) -> bool:
+        """Whether a source is evidence of a check that the annotator holds, or has labelled."""
+        return task_queue.may_see(self._database, annotator, digest)
+
+    def pack(
+        self,
+        file: PathLike,
+        annotator: str = "",
+        session: int | None = None,
+        *,
+        count: int | None = None,
+        max_mb: float | None = None,
+        overwrite: bool = False,
+    ) -> Pack:
+        """Write `count` checks, by default a third of the session, as an offline page, and hold them.
+
+        Their media may take `max_mb`, by default 100. Past that, a `count` is refused and the default is cut.
+
+        A file that ends in .json gets Label Studio tasks, by default for all the checks that are free, and
+        their labelling configuration goes beside it as .xml. They need no `annotator`.
+        """
+        if Path(file).suffix.lower() == ".json":
+            return write_tasks(self._database, Path(file), annotator, session, count, overwrite)
+        limit = DEFAULT_PACK_MB if max_mb is None else max_mb
+        return write_pack(self._database, Output(file, "a pack", overwrite), annotator, session, count, limit)
+
+    def packs(self) -> dict[str, int]:
+        """Who has a pack, and how many of its labels have not come back."""
+        return outstanding(self._database)
+
+    def recall_packs(self, annotator: str) -> None:
+        """Put the checks in someone's packs back in the queue. Labels that still come back are taken."""
+        with self._database.write() as transaction:
+            recall_packs(transaction, label_validation.annotator_name(transaction, annotator))
+
+    def import_files(
+        self,
+        *files: PathLike,
+        system: str | None = None,
+        annotator: str | None = None,
+        random_sample: bool = False,
+        dry_run: bool = False,
+    ) -> label_import.LabelImport:
+        """`random_sample` says that each system's labelled checks were chosen uniformly at random.
+
+        A `dry_run` stores no label, and says what the import would do.
+        """
+        return label_import.import_labels(
+            self._database, [Path(file) for file in files], system, annotator, random_sample, dry_run
+        )
+
+    def imports(self) -> list[label_imports.ImportRecord]:
+        """The imports that can be taken back, oldest first."""
+        with self._database.read() as transaction:
+            return label_imports.load(transaction)
+
+    def undo_import(self, id: int | None = None, *, dry_run: bool = False) -> import_undo.ImportUndo:
+        """Take back an import, by default the last. The labels that it replaced count again.
+
+        A `dry_run` changes nothing, and says what would go.
+        """
+        return import_undo.undo_import(self._database, id, dry_run)
+
+    def export(
+        self,
+        file: PathLike,
+        *,
+        system: str | None = None,
+        annotator: str | None = None,
+        overwrite: bool = False,
+    ) -> int:
+        """Write CSV or JSON Lines, by the file's ending. Return the number of labels."""
+        output = Output(file, "an export of labels", overwrite)
+        return label_export.export_labels(self._database, output, system, annotator)
+
+    def overrule(self, check_id: str, choice: str | None, annotator: str = OWNER, note: str = "") -> None:
+        """Label a check while browsing. It shows on its claim and calibrates nothing. None takes it back."""
+        label_validation.give(self._database, check_id, annotator, choice, "inspect", note)
+
+    def adjudicate(self, check_id: str, choice: str | None, annotator: str = OWNER, note: str = "") -> None:
+        """Settle a disputed check: the ruling counts in place of its votes. None takes it back."""
+        label_validation.give(self._database, check_id, annotator, choice, "ruling", note)
+
+    def opinions(self, check_ids: Iterable[str]) -> dict[str, Opinion]:
+        """What people said about those of the checks that have a label."""
+        with self._database.read() as transaction:
+            return gather(labels.current(transaction, check_ids))
+
+    def check(self, check_id: str) -> Check | None:
+        return annotator_agreement.load_check(self._database, check_id)
+
+    def edit_claim(
+        self, system: str, query_id: str, side: claim_edits.Side, claim: str, texts: Sequence[str]
+    ) -> int:
+        """Reword a claim (one text), split it (several) or drop it (none). New claims await the next run.
+
+        Return the number of labels that are left without a check; they are kept.
+        """
+        return claim_edits.edit_claim(self._database, system, query_id, side, claim, texts)
+
+    def claims_shared_with(self, system: str, query_id: str, side: claim_edits.Side) -> list[tuple[str, str]]:
+        """The (system, query id) of the other answers with this very text, which an edit changes too."""
+        return claim_edits.shared_with(self._database, system, query_id, side)
+
+    def restore_claims(self, system: str, query_id: str, side: claim_edits.Side) -> int:
+        return claim_edits.restore_claims(self._database, system, query_id, side)
+
+    def agreement(self) -> annotator_agreement.RaterReport:
+        return annotator_agreement.rater_report(self._database)
+
+    def trust(self, metric: str, *, width: float = 0.1, confidence: float = 0.95) -> Trust:
+        """The judge beside the labels, and the labels that a label interval of `width` would take."""
+        (goal,) = select([metric], ALL_METRICS)
+        if not (0 < width <= 1 and 0 < confidence < 1):
+            raise InputError("The width and the confidence are fractions, such as 0.1 and 0.95.")
+        with self._database.read() as transaction:
+            sheet = Sheet(transaction)
+            ledger = Ledger(transaction, [(name, part.name) for name in sheet.systems for part in goal.parts])
+        return trust(sheet, ledger, goal, width, confidence)

@@ -1,0 +1,223 @@
+"""The labels that count for one system and metric, and the estimates that they give."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ragjury.annotation.calibration.consensus import NO_OPINION, value_of
+from ragjury.annotation.calibration.population import Population
+from ragjury.annotation.calibration.random_draws import MAX_GAP, Opinions, Stratum
+from ragjury.metrics import Tally
+from ragjury.stats import (
+    Estimate,
+    Floats,
+    Interval,
+    Layout,
+    Sample,
+    any_time_confidence,
+    correct,
+    difference,
+    in_units,
+    pooled_f1,
+    projected,
+)
+
+# An unfinished sample calibrates from this many labels on; a finished one from two.
+MIN_LABELS = 10
+
+
+class Survey:
+    """`values` holds the label of each check that counts, and None where people could not tell."""
+
+    def __init__(
+        self, population: Population, strata: Sequence[Stratum], opinions: Opinions, noise: float
+    ) -> None:
+        self.population, self.strata = population, strata
+        self._opinions, self._noise = opinions, noise
+        everything = self._full_set()
+        self.complete = everything is not None
+        if everything is not None:
+            self.values = everything
+            self.chances = dict.fromkeys(everything, 1.0)
+            self.uncovered = 0.0
+        else:
+            self.chances = {check: chance for stratum in strata for check, chance in stratum.chances.items()}
+            self.values = {check: opinions[check].value for check in self.chances}
+            covered = [check for stratum in strata if stratum.chances for check in stratum.checks]
+            weeded = sum(s.weeded * population.share(s.checks) for s in strata if s.weeded)
+            self.uncovered = max(0.0, 1 - population.share(covered)) + weeded
+        self.labels = sum(value is not None for value in self.values.values())
+        self.skipped = len(self.values) - self.labels
+        self.opened = sum(stratum.opened for stratum in strata)
+        self.at_budget = self.complete or all(len(stratum.chances) == stratum.budget for stratum in strata)
+
+    @property
+    def missing(self) -> int:
+        """How many more labels it takes before there is an estimate."""
+        finished = len(self.values) >= self.opened > 0
+        return 0 if self.complete else max(0, (2 if finished else MIN_LABELS) - self.labels)
+
+    @property
+    def attainable(self) -> int:
+        """How many labels asking every check would give, if people go on skipping as many."""
+        answered = self.labels / len(self.values)
+        return round(len(self.population.checks) * (answered if answered < 1 - MAX_GAP else 1))
+
+    @property
+    def usable(self) -> bool:
+        return self.missing == 0 and self.uncovered <= MAX_GAP
+
+    def estimate(
+        self,
+        answers: Sequence[int],
+        confidence: float,
+        judge_weight: float | None = None,
+        skipped_as: float | None = None,
+        labels: int | None = None,
+    ) -> Estimate | None:
+        """The mean over `answers`, or None if too few labels fall on them.
+
+        With `labels`, its margins are those to expect from that many. They also stretch over what no
+        label speaks for: skipped checks, unreadable sources, and checks in no draw.
+        """
+        layout = self.population.layout(answers)
+        if not layout.counted.any():
+            return None
+        layout, predictions, sample = self._sample(layout, skipped_as)
+        if len(sample.index) < (1 if self.complete else 2):
+            return None
+        weights = layout.item_weights()
+        correction = correct(weights, predictions, sample, judge_weight)
+        estimate = Estimate.of(correction, layout, confidence)
+        if labels is not None and labels > self.labels:
+            correction = projected(correction, weights, round(labels * correction.labels / self.labels))
+        unreadable = self.population.unreadable(answers)
+        room = np.array([estimate.value, 1 - estimate.value])
+        margins = np.array(correction.margins(confidence)) + self.uncovered + unreadable * room
+        if self.skipped and skipped_as is None:
+            for side, fill in enumerate((0.0, 1.0)):
+                filled = self.estimate(answers, confidence, judge_weight, fill) or estimate
+                margins[side] += max(0.0, (2 * fill - 1) * (filled.value - estimate.value))
+        return replace(estimate, margins=(float(margins[0]), float(margins[1])))
+
+    def _sample(self, layout: Layout, skipped_as: float | None) -> tuple[Layout, Floats, Sample]:
+        """The labels on checks that have weight. Skipping counts as one more step of the draw."""
+        index, weights = self.population.index, layout.item_weights()
+        drawn = {c: skipped_as if v is None else v for c, v in self.values.items() if weights[index[c]] > 0}
+        known = {check: value for check, value in drawn.items() if value is not None}
+        votes = [max(1, len(self._opinions[check].values)) for check in known]
+        sample = Sample(
+            index=np.array([index[check] for check in known], dtype=np.intp),
+            labels=np.array(list(known.values())),
+            chances=np.array([self.chances[check] for check in known]) * len(known) / max(len(drawn), 1),
+            noise=self._noise / np.array(votes, dtype=np.float64),
+        )
+        together = [index[check] for s in self.strata if s.whole_answers for check in s.checks]
+        if self.complete or not together:
+            return layout, self.population.probabilities, sample
+        units = -1 - np.arange(len(weights))
+        units[together] = self.population.owners()[together]
+        return in_units(layout, self.population.probabilities, sample, units)
+
+    def tallies(self) -> dict[int, Tally]:
+        """Count a full set of labels by answer, as the store counts a judge's verdicts."""
+        found: dict[int, Tally] = {}
+        for term in self.population.terms:
+            so_far = found.get(term.answer, Tally())
+            value = self.values[term.check_id] if term.check_id else 0.0
+            if value is None or term.reason == "missing_source":
+                step = Tally(skipped=1) if value is None else Tally(missing_source=1)
+                found[term.answer] = so_far + replace(step, at_stake=term.weight)
+            else:
+                found[term.answer] = so_far + Tally(scored=1, supported=term.weight * value)
+        return found
+
+    def _full_set(self) -> dict[str, float | None] | None:
+        """Every check's label, if every check has one. Nothing is left to choose then, so overrules count."""
+        values = {}
+        for check in self.population.checks:
+            opinion = self._opinions.get(check, NO_OPINION)
+            if opinion.answered:
+                values[check] = opinion.value
+            elif opinion.overrule is not None:
+                values[check] = value_of(opinion.overrule)
+            else:
+                return None
+        unknown = [check for check, value in values.items() if value is None]
+        return values if values and self.population.share(unknown) <= MAX_GAP else None
+
+
+@dataclass(frozen=True)
+class Study:
+    """The surveys behind one score: one for a mean, and two for a pooled F1."""
+
+    surveys: tuple[Survey, ...]
+
+    @property
+    def basis(self) -> Literal["calibrated", "human"]:
+        return "human" if all(survey.complete for survey in self.surveys) else "calibrated"
+
+    @property
+    def answers(self) -> list[int]:
+        """The answers that have a value. For an F1 those are the ones with a recall."""
+        return self.surveys[-1].population.answers
+
+    @property
+    def labels(self) -> int:
+        return sum(survey.labels for survey in self.surveys)
+
+    @property
+    def checks(self) -> int:
+        return sum(len(survey.population.checks) for survey in self.surveys)
+
+    @property
+    def at_budget(self) -> bool:
+        return all(survey.at_budget for survey in self.surveys)
+
+    def estimate(
+        self,
+        confidence: float,
+        answers: Sequence[int] | None = None,
+        judge_weight: float | None = None,
+        skipped_as: float | None = None,
+        labels: int | None = None,
+    ) -> Estimate | None:
+        over = self.answers if answers is None else answers
+        parts = [
+            survey.estimate(over, confidence, judge_weight, skipped_as, labels) for survey in self.surveys
+        ]
+        found = [part for part in parts if part is not None]
+        if len(found) < len(parts):
+            return None
+        return pooled_f1(*found) if len(found) == 2 else found[0]
+
+    def minus(
+        self,
+        other: "Study",
+        pairs: Sequence[tuple[int, int, str]],
+        confidence: float,
+        labels: int | None = None,
+    ) -> tuple[Interval, bool] | None:
+        """Compare over (own answer, other's answer, cluster). Also say if the interval is the any-time one.
+
+        With `labels`, the interval is the one to expect once each survey has that many.
+        """
+        if not pairs:
+            return None
+        own, theirs, clusters = zip(*pairs, strict=True)
+        surveys = self.surveys + other.surveys
+        if labels is None:
+            any_time = not (self.at_budget and other.at_budget)
+        else:
+            any_time = not all(
+                labels >= len(s.population.checks) or labels == sum(stratum.budget for stratum in s.strata)
+                for s in surveys
+            )
+        fewest = labels or min(survey.labels for survey in surveys)
+        level = any_time_confidence(confidence, fewest) if any_time else confidence
+        one, two = self.estimate(level, own, labels=labels), other.estimate(level, theirs, labels=labels)
+        if one is None or two is None:
+            return None
+        return difference(one, two, clusters, confidence), any_time

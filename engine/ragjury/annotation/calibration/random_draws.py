@@ -1,0 +1,207 @@
+"""Which checks are put to people, in what order, and which of their labels make a valid sample.
+
+Nothing here touches the store, so simulations run the same code as a session.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from ragjury.annotation.calibration.consensus import NO_OPINION, Opinion
+from ragjury.annotation.calibration.population import Population
+from ragjury.records import Draw, digest
+from ragjury.stats import Floats, chances_of, draw_keys, draw_shares, keys_after
+
+Opinions = Mapping[str, Opinion]
+# (draw, check) for each check that a session asked on that draw's behalf.
+Asked = Collection[tuple[int, str]]
+
+# The most of a score that may hang on what its labels do not stand for.
+MAX_GAP = 0.1
+
+
+@dataclass(frozen=True)
+class Stratum:
+    """The current checks that one draw stands for, in its order, and the chances of those that count.
+
+    `opened` and `budget` are how many of them lie within the draw's extent and budget. `whole_answers`
+    marks an imported sample of answers, not of checks. `weeded` is the share of the sample that was
+    edited away beyond what befell the unlabelled checks, and so how far its labels may mislead.
+    """
+
+    draw: Draw
+    checks: tuple[str, ...]
+    positions: tuple[int, ...]
+    opened: int
+    budget: int
+    chances: Mapping[str, float]
+    whole_answers: bool
+    weeded: float
+
+
+def strata(population: Population, draws: Sequence[Draw], opinions: Opinions, asked: Asked) -> list[Stratum]:
+    """Give each check to one draw: of those that list it, the one with the most labels."""
+    free = set(population.checks)
+    whole = [_stratum(population, draw, free, opinions, asked) for draw in draws]
+    found = []
+    for stratum in sorted(whole, key=lambda candidate: -len(candidate.chances)):
+        own = (
+            stratum
+            if free.issuperset(stratum.checks)
+            else _stratum(population, stratum.draw, free, opinions, asked)
+        )
+        if own.checks and own.weeded <= MAX_GAP:
+            found.append(own)
+            free.difference_update(own.checks)
+    return found
+
+
+def open_draws(
+    population: Population, found: Sequence[Stratum], labels: int, seed: int, excluded: Collection[str] = ()
+) -> list[Draw]:
+    """Return draws that open `labels` checks between them: those in force, and one for any new checks."""
+    draws = []
+    for stratum in found:
+        reach = stratum.positions[_quota(population, stratum.checks, labels) - 1] + 1
+        draws.append(replace(stratum.draw, extent=max(stratum.draw.extent, reach)))
+    listed = {check for stratum in found for check in stratum.checks}.union(excluded)
+    if new := [check for check in population.checks if check not in listed]:
+        rows = [population.index[check] for check in new]
+        shares = draw_shares(population.weights[rows], population.probabilities[rows])
+        keys = draw_keys(shares, _generator(seed, population, new))
+        draws.append(_ordered(population, seed, new, shares, keys, _quota(population, new, labels)))
+    return draws
+
+
+def adopt(population: Population, chances: Mapping[str, float], final: bool) -> Draw:
+    """Make a draw of a sample drawn elsewhere, which a session can then extend."""
+    taken = np.array([check in chances for check in population.checks])
+    shares = np.full(len(taken), max(chances.values()))
+    seed = int(digest(sorted(chances))[:7], 16)
+    # Unequal chances come from a draw by weight and doubt, as the other checks' would have.
+    if len(set(chances.values())) > 1:
+        shares = np.minimum(taken.sum() * draw_shares(population.weights, population.probabilities), 1)
+    shares[taken] = [chances[check] for check in population.checks if check in chances]
+    keys = keys_after(shares, taken, _generator(seed, population, population.checks))
+    draw = _ordered(population, seed, population.checks, shares, keys, len(chances))
+    return replace(draw, budget=draw.budget if final else 0, given=len(chances))
+
+
+def continued(population: Population, head: Draw, members: Collection[str], gone: int) -> Draw:
+    """Complete the beginning of a draw with its other `members`, in an order that it could have had.
+
+    Made-up ids stand for the `gone` checks among them that no answer asks any more.
+    """
+    listed = sorted(members)
+    rows = [population.index[check] for check in listed]
+    if head.uniform or not rows:
+        shares = np.full(len(rows), head.shares[0])
+    else:
+        shares = draw_shares(population.weights[rows], population.probabilities[rows])
+        # The shares of an imported sample are its chances.
+        shares = np.minimum(shares * max(head.given, 1), 1)
+    known = set(head.checks)
+    rest = np.array([check not in known for check in listed], dtype=bool)
+    checks = [*compress(listed, rest), *(f"gone {number}" for number in range(gone))]
+    shares = np.concatenate([shares[rest], np.full(gone, head.shares[0])])
+    last = head.keys[-1]
+    keys = last + _generator(head.seed, population, checks).random(len(checks)) * np.maximum(
+        1 / shares - last, 0
+    )
+    tail = _ordered(population, head.seed, checks, shares, keys, 0)
+    return replace(
+        head, checks=head.checks + tail.checks, shares=head.shares + tail.shares, keys=head.keys + tail.keys
+    )
+
+
+def schedule(
+    opened: Sequence[Stratum], opinions: Opinions, queued: Collection[str], overlap: float, seed: int
+) -> list[tuple[str, int, int]]:
+    """Return (check, draw, seats) for the opened checks that have no label and are not queued yet.
+
+    The draws take turns, in an order that gives away no system, so each stays about as far along
+    as the others whenever labelling stops.
+    """
+    rng = np.random.default_rng([seed, len(queued)])
+    turns = [
+        ((number + rng.random()) / stratum.opened, check, stratum.draw.id)
+        for stratum in opened
+        for number, check in enumerate(stratum.checks[: stratum.opened])
+        if check not in queued and not opinions.get(check, NO_OPINION).answered
+    ]
+    tasks: dict[str, tuple[str, int, int]] = {}
+    start = rng.random()
+    for _, check, draw in sorted(turns):
+        doubled = math.floor(start + (len(tasks) + 1) * overlap) > math.floor(start + len(tasks) * overlap)
+        tasks.setdefault(check, (check, draw, 1 + doubled))
+    return list(tasks.values())
+
+
+def _stratum(
+    population: Population, draw: Draw, within: Collection[str], opinions: Opinions, asked: Asked
+) -> Stratum:
+    """A label that the queue did not ask for may be there because of what the check says. So it counts
+    only once the queue has got that far: when the last check before it that had to be asked is answered.
+    """
+    positions = [position for position, check in enumerate(draw.checks) if check in within]
+    checks = tuple(draw.checks[position] for position in positions)
+    opened, budget = (int(count) for count in np.searchsorted(positions, [draw.extent, draw.budget]))
+    taken = np.zeros(len(checks), dtype=bool)
+    reached = True
+    for number, check in enumerate(checks[:opened]):
+        opinion = opinions.get(check, NO_OPINION)
+        if not opinion.answered:
+            reached = False
+        elif positions[number] < draw.given or (opinion.from_queue and (draw.id, check) in asked):
+            reached = True
+        taken[number] = reached
+    chances = chances_of(np.array(draw.shares)[positions], np.array(draw.keys)[positions], taken)
+    counted = dict(zip((checks[number] for number in np.flatnonzero(taken)), chances.tolist(), strict=True))
+    whole_answers = draw.uniform and population.in_whole_answers(draw.checks[: draw.given])
+    weeded = _weeded(population, draw, opinions)
+    return Stratum(draw, checks, tuple(positions), opened, budget, counted, whole_answers, weeded)
+
+
+def _weeded(population: Population, draw: Draw, opinions: Opinions) -> float:
+    """Whoever drops or mends the claims that labels showed to be bad leaves their undrawn twins in place."""
+    gone = np.array([check not in population.index for check in draw.checks])
+    if not gone.any():
+        return 0.0
+    labelled = np.zeros(len(gone), dtype=bool)
+    labelled[: draw.extent] = [
+        opinions.get(check, NO_OPINION).answered for check in draw.checks[: draw.extent]
+    ]
+    if labelled.all() or not labelled.any():
+        return 0.0
+    usual = gone[~labelled].mean()
+    by_chance = 2 * math.sqrt(usual * (1 - usual) * (1 / labelled.sum() + 1 / (~labelled).sum()))
+    return float(max(0, gone[labelled].mean() - usual - by_chance) * (1 - labelled.mean()))
+
+
+def _quota(population: Population, checks: Sequence[str], labels: int) -> int:
+    return min(len(checks), max(1, math.ceil(labels * population.share(checks) - 1e-9)))
+
+
+def _generator(seed: int, population: Population, checks: Sequence[str]) -> np.random.Generator:
+    """One stream for each draw, so that the draws of one session are independent."""
+    return np.random.default_rng([seed, int(digest(population.system, population.metric, checks), 16)])
+
+
+def _ordered(
+    population: Population, seed: int, checks: Sequence[str], shares: Floats, keys: Floats, extent: int
+) -> Draw:
+    order = np.argsort(keys)
+    return Draw(
+        id=0,
+        system=population.system,
+        metric=population.metric,
+        seed=seed,
+        checks=tuple(checks[number] for number in order),
+        shares=tuple(shares[order].tolist()),
+        keys=tuple(keys[order].tolist()),
+        budget=extent,
+        extent=extent,
+    )

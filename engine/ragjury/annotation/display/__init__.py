@@ -1,0 +1,1 @@
+"""Answers and sources in the shapes that the labelling widget draws."""

@@ -1,0 +1,1 @@
+"""Labels into a project and out of it: label files, offline packs and Label Studio."""

@@ -1,0 +1,65 @@
+"""Finds the check that a row of a label file is about."""
+
+from collections.abc import Iterable
+
+from ragjury.formats.labels.label_rows import LabelEntry
+from ragjury.formats.sources.source_ids import canonical_id
+from ragjury.metrics import ALL_METRICS
+from ragjury.records import Subject
+from ragjury.store import Transaction, plans
+
+# For a row that names no metric, the first of these that asks about its claim.
+PLAIN_METRICS = ("info_p", "info_r", "info_p_collection")
+
+
+def metrics_of(item: LabelEntry) -> tuple[str, ...]:
+    name = item.row.metric.lower()
+    if name and not (name in ALL_METRICS and ALL_METRICS[name].calibratable):
+        known = ", ".join(other for other, metric in ALL_METRICS.items() if metric.calibratable)
+        raise item.entry.error(f'there is no metric "{item.row.metric}" to label. Use one of: {known}.')
+    return tuple(part.name for part in ALL_METRICS[name].parts) if name else PLAIN_METRICS
+
+
+class Matcher:
+    """Matches on whatever a row gives of system, query, claim, sentence and source, white space aside."""
+
+    def __init__(self, transaction: Transaction, metrics: Iterable[str]) -> None:
+        self._checks: dict[tuple[str, str], list[tuple[str, Subject, list[str]]]] = {}
+        for metric in metrics:
+            kind = ALL_METRICS[metric].parts[0].kind
+            for system, query_id, claim, context, id, names in plans.asked_about(transaction, metric):
+                subject = Subject(kind, claim, context, system, query_id, metric)
+                key = (metric, query_id if kind == "quality" else _tidy(claim))
+                self._checks.setdefault(key, []).append((id, subject, names))
+
+    def match(self, item: LabelEntry) -> tuple[str, Subject] | None:
+        row = item.row
+        for metric in metrics_of(item):
+            candidates = [
+                (id, subject)
+                for id, subject, names in self._checks.get(
+                    (metric, row.query_id if metric == "quality" else _tidy(row.claim)), []
+                )
+                if row.system in ("", subject.system)
+                and row.query_id in ("", subject.query_id)
+                and (not row.source or canonical_id(row.source) in map(canonical_id, names))
+            ]
+            found = dict(
+                [pair for pair in candidates if _tidy(pair[1].context) == _tidy(row.context)] or candidates
+            )
+            if len({(subject.system, subject.query_id) for subject in found.values()}) > 1:
+                raise item.entry.error(
+                    'this fits several answers. Say which with "system" and "query_id" columns, or --system.'
+                )
+            if len(found) > 1:
+                column = "source" if metric == "grounding" and not row.source else "context"
+                raise item.entry.error(
+                    f'this fits several checks of one answer. Say which in a "{column}" column.'
+                )
+            if found:
+                return next(iter(found.items()))
+        return None
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split()).rstrip(".")

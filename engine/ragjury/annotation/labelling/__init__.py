@@ -1,0 +1,1 @@
+"""Putting checks to people: sessions, their queues, and the owner's corrections."""

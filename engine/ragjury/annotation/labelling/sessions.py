@@ -1,0 +1,220 @@
+"""Starts annotation sessions, keeps their draws up to date, and says how far they are."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ragjury.annotation.calibration.label_snapshot import Ledger
+from ragjury.annotation.calibration.random_draws import open_draws, schedule, strata
+from ragjury.annotation.labelling import battle_sessions
+from ragjury.arena.battle_pairs import pair
+from ragjury.metrics import ALL_METRICS, F1, KINDS, Kind, Metric, select
+from ragjury.records import BATTLE, InputError, Session
+from ragjury.records.labels import ARENA
+from ragjury.scoring.term_builder import plan
+from ragjury.store import Database, Transaction, answers, checks, draws, sessions
+from ragjury.store.labels import has_media, without_media
+
+DEFAULT_LABELS = 50
+DEFAULT_OVERLAP = 0.1
+_MOST_LABELS = 10**7
+
+
+@dataclass(frozen=True)
+class SessionStatus:
+    """Of the `checks` that the session asks, `labelled` have a label and `held` are with someone now.
+
+    Of the `overlap` checks meant for two people, `overlapped` have both labels. An open arena session
+    counts the battles that it has yet to draw.
+    """
+
+    session: Session
+    checks: int
+    labelled: int
+    held: int
+    overlap: int
+    overlapped: int
+
+
+def start(
+    database: Database,
+    metric: str,
+    systems: Sequence[str] | None,
+    labels: int,
+    overlap: float,
+    guidelines: str | None,
+    hints: bool,
+    seed: int | None,
+    reveal: bool,
+) -> Session:
+    goal = None if metric.strip().lower() == ARENA else select([metric], ALL_METRICS)[0]
+    if goal:
+        require_checks(goal)
+    if goal and reveal:
+        raise InputError(f"Only an arena session can reveal the systems' names, not one for {goal.name}.")
+    if not (2 if goal else 1) <= labels <= _MOST_LABELS:
+        least = "2 labels for each system" if goal else "1 battle"
+        raise InputError(f"A session needs at least {least} and at most {_MOST_LABELS}, not {labels}.")
+    if not 0 <= overlap <= 1:
+        raise InputError(f"The overlap is a share from 0 to 1, such as 0.1, not {overlap}.")
+    if seed is not None and not 0 <= seed < 2**63:
+        raise InputError(f"The seed must be a whole number from 0 to 2^63 - 1, not {seed}.")
+    with database.read() as transaction:
+        known = list(dict.fromkeys(heading.system for heading in answers.headings(transaction)))
+        usual = _battle_guidelines(transaction)
+    if unknown := [name for name in systems or () if name not in known]:
+        raise InputError(f'There is no system "{unknown[0]}". The project has: {", ".join(known) or "none"}.')
+    chosen = secrets.randbelow(10**9) if seed is None else seed
+    if goal is None:
+        named, text = tuple(dict.fromkeys(systems or ())), usual if guidelines is None else guidelines
+        return battle_sessions.start(
+            database, Session(0, ARENA, named, labels, overlap, text, False, chosen, reveal=reveal)
+        )
+    plan(database, goal.parts)
+    with database.write() as transaction:
+        ledger = Ledger(transaction, [(name, part.name) for name in systems or known for part in goal.parts])
+        ready = dict.fromkeys(system for system, _ in ledger.surveys)
+        if not ready or any(name not in ready for name in systems or ()):
+            whose = f'"{next(name for name in systems if name not in ready)}"' if systems else "No system"
+            raise InputError(
+                f"{whose} has {'no ' if systems else ''}checks to label for {goal.name}. Score the project "
+                "first; the report says what each metric needs."
+            )
+        text = default_guidelines(transaction)[goal.name] if guidelines is None else guidelines
+        session = sessions.save(
+            transaction, Session(0, goal.name, tuple(ready), labels, overlap, text, hints, chosen)
+        )
+        if not _extend(transaction, session, ledger):
+            raise InputError(
+                f"No source of {goal.name}'s checks can be read. Supply the sources, and try again."
+            )
+    return session
+
+
+def require_checks(metric: Metric | F1) -> None:
+    if not metric.calibratable:
+        raise InputError(
+            f"{metric.name} is computed from the text, so it has no checks to label and is never "
+            "calibrated. Choose another metric, such as info_f1."
+        )
+
+
+def default_guidelines(transaction: Transaction) -> dict[str, str]:
+    """By metric. They speak of recordings if its checks have any, or may have once they are built."""
+    plain = without_media(transaction, ALL_METRICS)
+    found = {}
+    for name, metric in ALL_METRICS.items():
+        kind = KINDS[metric.parts[0].kind]
+        more = "" if plain.issuperset(part.name for part in metric.parts) else kind.media_guidelines
+        found[name] = f"{kind.guidelines}\n{more}" if more else kind.guidelines
+    return found | {ARENA: _battle_guidelines(transaction)}
+
+
+def _battle_guidelines(transaction: Transaction) -> str:
+    kind = KINDS[BATTLE]
+    return f"{kind.guidelines}\n{kind.media_guidelines}" if has_media(transaction) else kind.guidelines
+
+
+def kinds_of(session: Session) -> dict[str, Kind]:
+    """The kinds of check that the session asks."""
+    names = [BATTLE] if session.metric == ARENA else [part.kind for part in ALL_METRICS[session.metric].parts]
+    return {name: KINDS[name] for name in names}
+
+
+def undrawn(transaction: Transaction, session: Session, drawn: int) -> int:
+    """Only the arena draws as it goes."""
+    going = session.metric == ARENA and session.open
+    return battle_sessions.undrawn(transaction, session, drawn) if going else 0
+
+
+def refresh(transaction: Transaction, session: Session) -> None:
+    """Draw from the checks that have appeared since, through an import or an edit."""
+    if sessions.is_fresh(transaction, session.id):
+        return
+    parts = ALL_METRICS[session.metric].parts
+    _extend(
+        transaction, session, Ledger(transaction, [(name, p.name) for name in session.systems for p in parts])
+    )
+
+
+def find(transaction: Transaction, id: int | None) -> Session:
+    """Return the session with this id or, for None, the newest open one."""
+    stored = sessions.load(transaction)
+    found = stored.get(id) if id is not None else next((s for s in reversed(stored.values()) if s.open), None)
+    if found is None:
+        raise InputError(
+            "No annotation session is open. Start one first." if id is None else f"There is no session {id}."
+        )
+    return found
+
+
+def update(
+    database: Database, id: int, guidelines: str | None, hints: bool | None, open: bool | None
+) -> Session:
+    with database.write() as transaction:
+        old = find(transaction, id)
+        new = replace(
+            old,
+            guidelines=old.guidelines if guidelines is None else guidelines,
+            hints=old.hints if hints is None else hints,
+            open=old.open if open is None else open,
+        )
+        return sessions.save(transaction, new)
+
+
+def statuses(database: Database) -> tuple[SessionStatus, ...]:
+    with database.read() as transaction:
+        if all(session.metric != ARENA for session in sessions.load(transaction).values()):
+            return _statuses(transaction)
+    pair(database)  # An import drops the battles of the answers that it replaces, and adds none.
+    with database.read() as transaction:
+        return _statuses(transaction)
+
+
+def _statuses(transaction: Transaction) -> tuple[SessionStatus, ...]:
+    found = []
+    for session in sessions.load(transaction).values():
+        board = sessions.board(transaction, session.id, time.time())
+        doubles = [task for task in board if task.seats > 1]
+        drawn, more = len(board), undrawn(transaction, session, len(board))
+        later = battle_sessions.doubled(session, drawn + more) - battle_sessions.doubled(session, drawn)
+        found.append(
+            SessionStatus(
+                session=session,
+                checks=drawn + more,
+                labelled=sum(bool(task.voters) for task in board),
+                held=sum(bool(task.holders) and not task.voters for task in board),
+                overlap=len(doubles) + later,
+                overlapped=sum(len(task.voters) > 1 for task in doubles),
+            )
+        )
+    return tuple(found)
+
+
+def _extend(transaction: Transaction, session: Session, ledger: Ledger) -> bool:
+    """Open each draw as far as the session's goal, and queue what has no label. Say if there is any draw."""
+    opened, whole = [], True
+    for key, survey in ledger.surveys.items():
+        population = survey.population
+        # A sample of whole answers cannot go on check by check.
+        own = [
+            d
+            for d in ledger.draws[key]
+            if not (d.uniform and population.in_whole_answers(d.checks[: d.given]))
+        ]
+        found = strata(population, own, ledger.opinions, ledger.asked)
+        hidden = checks.unreadable(transaction, population.checks)
+        wider = open_draws(population, found, session.labels, session.seed, hidden)
+        saved = [draw if draw in own else draws.save(transaction, draw) for draw in wider]
+        opened += strata(population, saved, ledger.opinions, ledger.asked)
+        # Where draws overlap or have lost checks, the session's own labels can change which are in force.
+        every = {draw.id: draw for draw in (*ledger.draws[key], *saved)}.values()
+        whole &= len(every) <= 1 and all(check in population.index for d in every for check in d.checks)
+    queued = sessions.task_checks(transaction, session.id)
+    sessions.add_tasks(
+        transaction, session.id, schedule(opened, ledger.opinions, queued, session.overlap, session.seed)
+    )
+    if whole:
+        sessions.mark_fresh(transaction, session.id)
+    return bool(opened)

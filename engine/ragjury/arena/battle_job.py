@@ -1,0 +1,149 @@
+"""Puts the battles that a judge has not voted on to it, and saves its votes batch by batch."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ragjury import jobs
+from ragjury.arena import battle_pairs
+from ragjury.arena.votes.project_votes import JUDGE_SETTING, NAMES_SETTING, judge_names
+from ragjury.judges import Usage
+from ragjury.judges.battles import BattleJudge
+from ragjury.records import Battle, Verdict, Watcher, digest
+from ragjury.records.batches import batches
+from ragjury.records.checks import Orders
+from ragjury.scoring.media_job import prepare
+from ragjury.store import Database, Transaction, answers, battles, checks
+
+_LOAD_SIZE = 2048
+_READ_UP_TO = "arena_read_up_to:"
+
+# A battle, with the orders of its answers that the judge has already been asked.
+_Begun = tuple[Battle, Orders | None]
+
+
+def wanted(database: Database, queries: int | None) -> list[str]:
+    """The battles of so many queries in each language, or of all.
+
+    They come query by query, in the order that the arena takes them, and the languages take turns. So a run
+    that is stopped leaves a random sample of whole queries.
+    """
+    with database.read() as transaction:
+        pairings = battles.pairings(transaction)
+    by_language: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for row in pairings:
+        by_language[row.language][row.query_id] += [] if row.identical else [row.check_id]
+    turns = sorted(
+        (turn, language, own[query_id])
+        for language, own in by_language.items()
+        for turn, query_id in enumerate(sorted(own, key=digest)[:queries])
+    )
+    return list(dict.fromkeys(id for _, _, ids in turns for id in ids))
+
+
+@dataclass(frozen=True)
+class _Referee:
+    judge: BattleJudge
+
+    @property
+    def signature(self) -> str:
+        return self.judge.signature
+
+
+class BattleJob(jobs.Job[_Referee, _Begun, Verdict]):
+    """The leaderboard moves to the judge once it has a vote."""
+
+    stage = "Judging battles"
+
+    def __init__(self, database: Database, judge: BattleJudge, ids: Sequence[str]) -> None:
+        self._database, self._judge = database, judge
+        self.model, self.chat, self.account = _Referee(judge), judge.chat, judge.signature
+        with database.read() as transaction:
+            todo = {*checks.unanswered(transaction, judge.signature, ids), *_renewed(transaction, judge)}
+            self._begun = checks.unfinished(transaction, judge.signature)
+        self._ids = [id for id in ids if id in todo]
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def pending(self) -> Iterator[Sequence[_Begun]]:
+        """Another process may have replaced an answer meanwhile, and its battles are then gone."""
+        for page in batches(self._ids, _LOAD_SIZE):
+            with self._database.read() as transaction:
+                loaded = battles.load(transaction, page)
+            found = [(loaded[id], self._begun.get(id)) for id in page if id in loaded]
+            yield from batches(found, self._judge.batch_size)
+
+    def cost(self, batch: Sequence[_Begun]) -> Usage:
+        return self._judge.cost([battle for battle, _ in batch], self._begun)
+
+    @staticmethod
+    def work(model: _Referee, batch: Sequence[_Begun]) -> Iterator[Verdict]:
+        begun = {battle.id: orders for battle, orders in batch if orders}
+        return model.judge.judge([battle for battle, _ in batch], begun)
+
+    def save(self, transaction: Transaction, outputs: Sequence[Verdict]) -> None:
+        checks.add_verdicts(transaction, self._judge.signature, outputs)
+        _adopt(transaction, self._judge, failed=any(verdict.status == "failed" for verdict in outputs))
+
+
+def foresee(database: Database, judge: BattleJudge, queries: int | None) -> tuple[int, Usage]:
+    """How many battles a run would judge, and the tokens that it would take.
+
+    Battles of further `queries` are counted without being made, or the next run would take them on.
+    """
+    job = BattleJob(database, judge, wanted(database, queries))
+    count, usage = len(job), jobs.estimate(job)
+    for page in _unmade(database, judge, queries) if queries else ():
+        count, usage = count + len(page), usage + judge.cost(page, {})
+    return count, usage
+
+
+def enlist(database: Database, judge: BattleJudge, name: str) -> None:
+    with database.write() as transaction:
+        transaction.set_setting(NAMES_SETTING, json.dumps(judge_names(transaction) | {judge.signature: name}))
+
+
+def run(database: Database, judge: BattleJudge, queries: int | None, watch: Watcher) -> None:
+    ids = wanted(database, queries)
+    prepare(database, ids, watch)
+    with database.write() as transaction:
+        renewed = _renewed(transaction, judge)
+        _adopt(transaction, judge)
+    jobs.run(BattleJob(database, judge, ids), database, watch)
+    if renewed and set(ids) >= renewed.keys() & set(wanted(database, None)):
+        with database.write() as transaction:
+            transaction.set_setting(_READ_UP_TO + judge.signature, str(max(renewed.values())))
+
+
+def _renewed(transaction: Transaction, judge: BattleJudge) -> dict[str, int]:
+    """The battles whose references may have changed since the judge last went through them all."""
+    if not judge.reads_references:
+        return {}
+    return checks.battles_since(transaction, int(transaction.setting(_READ_UP_TO + judge.signature) or 0))
+
+
+def _unmade(database: Database, judge: BattleJudge, queries: int) -> Iterator[list[Battle]]:
+    """The battles that the judge would be asked if the arena grew to so many."""
+    with database.read() as transaction:
+        lacking, _ = battle_pairs.unmet(transaction, queries)
+    seen = set(wanted(database, None))
+    for page in batches(lacking, _LOAD_SIZE):
+        with database.read() as transaction:
+            sides = answers.load(transaction, {id for pair in page for id in pair})
+            made = (Battle.of(sides[a], sides[b]) for a, b in page if a in sides and b in sides)
+            new = {battle.id: battle for battle in made if not battle.identical and battle.id not in seen}
+            todo = checks.unanswered(transaction, judge.signature, list(new))
+        seen.update(new)
+        yield [new[id] for id in todo]
+
+
+def _adopt(transaction: Transaction, judge: BattleJudge, failed: bool = False) -> None:
+    """A judge that has only failed is adopted where no votes are at stake, so that its failures show."""
+    earlier = transaction.setting(JUDGE_SETTING) or ""
+    if earlier != judge.signature and (
+        checks.count_answered(transaction, judge.signature)
+        or (failed and not checks.count_answered(transaction, earlier))
+    ):
+        transaction.set_setting(JUDGE_SETTING, judge.signature)

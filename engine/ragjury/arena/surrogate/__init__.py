@@ -1,0 +1,1 @@
+"""MIRAGE-Bench's surrogate judge, which predicts ratings from features."""

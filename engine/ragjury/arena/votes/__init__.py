@@ -1,0 +1,1 @@
+"""A project's votes, from people, judges, files and the Ask page."""

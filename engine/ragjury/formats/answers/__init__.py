@@ -1,0 +1,1 @@
+"""Files of answers, in ragjury's layout and in other tools'."""

@@ -1,0 +1,1 @@
+"""Rows from any container: CSV, JSON, Excel, Parquet or a DataFrame."""

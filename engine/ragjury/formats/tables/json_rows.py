@@ -1,0 +1,185 @@
+"""The rows of JSON Lines, and of a JSON document in any of the shapes that a table is saved in."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from ragjury.formats.answers.deepeval import run_rows
+from ragjury.formats.files import Entry
+from ragjury.formats.tables.headers import Expected, fold
+from ragjury.formats.tables.json_paths import lists_of_objects, member, relative
+from ragjury.formats.tables.size_limits import DEEPEST, LONGEST_CELL, TOO_DEEP, plain
+from ragjury.records import InputError
+
+_SEPARATORS = re.compile(r"[\s,:]*")
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_OF_ONE_ROW = ("answer", "response", "responses", "output", "actualoutput")
+_WRAPPERS = (
+    *("results", "data", "rows", "records", "items", "samples", "examples", "testcases", "goldens"),
+    *("answers", "predictions", "topics", "queries", "questions", "documents", "passages", "corpus"),
+)
+
+
+def json_rows(path: Path, head: list[str], rest: Iterator[str], expected: Expected) -> Iterator[Entry]:
+    """`head` holds the first lines. JSON Lines are streamed."""
+    start = next((number for number, line in enumerate(head, 1) if line.strip()), None)
+    if start is None:
+        raise InputError(f"{path}, line 1: the file is empty. It needs one JSON object a line.")
+    if is_json_lines(head):
+        for number, line in enumerate(chain(head, rest), 1):
+            # Files that were joined end to end keep their byte-order marks.
+            if text := line.rstrip().lstrip("\ufeff"):
+                yield Entry(path, number, _parse(path, text, number))
+        return
+    text = "".join(chain(head, rest)).replace("\r\n", "\n").replace("\r", "\n")
+    document = _parse(path, text, 1)
+    entries = _document_rows(path, text, document, start, expected)
+    if not entries:
+        raise InputError(f"{path}, line {start}: the file holds no rows.")
+    yield from entries
+
+
+def by_rows(columns: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """Turn an object of equally long lists into rows."""
+    if not columns or not all(isinstance(column, list) for column in columns.values()):
+        return None
+    if len({len(column) for column in columns.values()}) > 1:
+        lengths = ", ".join(f'"{name}" has {len(column)}' for name, column in columns.items())
+        raise ValueError(f"the columns differ in length: {lengths}. Give each one cell for every row.")
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
+def _document_rows(path: Path, text: str, document: Any, start: int, expected: Expected) -> list[Entry]:
+    if isinstance(document, list):
+        return [Entry(path, n, row) for row, n in zip(document, _member_lines(text, 1), strict=False)]
+    if not isinstance(document, dict):
+        return [Entry(path, start, document)]
+    try:
+        within, rows = _wrapped_rows(document, expected)
+    except ValueError as error:
+        raise InputError(f"{path}, line {start}: {error}") from None
+    if rows is not None:
+        return [Entry(path, number, row, unit="row", within=within) for number, row in enumerate(rows, 1)]
+    members = zip(document.items(), _member_lines(text, 2), strict=False)
+    if all(isinstance(value, dict) for value in document.values()):
+        return [Entry(path, line, value, key) for (key, value), line in members]
+    texts = all(isinstance(value, str) for value in document.values())
+    if texts and expected.pair and expected.certain and not expected.among(document):
+        return [Entry(path, line, dict(zip(expected.pair, pair, strict=True))) for pair, line in members]
+    return [Entry(path, start, document)]
+
+
+def _wrapped_rows(document: dict[str, Any], expected: Expected) -> tuple[str, list[Any] | None]:
+    """The rows inside a document, and the path to their list if it is nested or the user has named it."""
+    whole_row = any(
+        fold(name) in _OF_ONE_ROW and not isinstance(v, dict | list) for name, v in document.items()
+    )
+    if expected.paths and not whole_row:
+        for path, items, _ in lists_of_objects(document):
+            others = [column for column in expected.paths if not relative(column, path)]
+            if len(others) < len(expected.paths) and all(member(document, c) is None for c in others):
+                return path, items
+    if (rows := run_rows(document)) is not None or (rows := _unwrapped(document, expected)) is not None:
+        return "", rows
+    # Members that are alike are rows themselves, keyed by their ids.
+    first, second = (*islice(document.values(), 2), None, None)[:2]
+    if whole_row or (isinstance(first, dict) and isinstance(second, dict) and first.keys() == second.keys()):
+        return "", None
+    found = []
+    for path, items, beside in lists_of_objects(document):
+        outer, name = expected.among(beside), path.rpartition(".")[2]
+        inner = len(expected.among(items[0])) + sum(member(items[0], c) is not None for c in expected.paths)
+        of_a_row = not outer.isdisjoint((*_OF_ONE_ROW, "prediction", "article", *map(fold, expected.paths)))
+        is_cell = expected.among([name]) and fold(name) not in _WRAPPERS
+        if "." in path and not (of_a_row or is_cell) and (not outer or inner > len(outer)):
+            found.append((inner, path, items))
+    most = max((inner for inner, _, _ in found), default=0)
+    best = [(path, items) for inner, path, items in found if inner == most]
+    return best[0] if len(best) == 1 else ("", None)
+
+
+def _unwrapped(document: dict[str, Any], expected: Expected) -> list[Any] | None:
+    """The rows of a wrapper such as {"results": [...]}, of an object of columns, or of pandas' shapes."""
+    names, data = document.get("columns"), document.get("data")
+    if isinstance(names, list) and isinstance(data, list) and all(isinstance(row, list) for row in data):
+        if any(len(row) != len(names) for row in data):
+            raise ValueError('a row of "data" has not one cell for each of the "columns". Mend it.')
+        return [dict(zip(map(str, names), row, strict=True)) for row in data]
+    for name, rows in document.items():
+        wraps = fold(name) in _WRAPPERS or (len(document) == 1 and not expected.among([name]))
+        if wraps and isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
+            outer = expected.among(document.keys() - {name, "system"})
+            inner = expected.among({key for row in rows for key in row})
+            if not outer or (len(inner) > len(outer) and outer.isdisjoint(_OF_ONE_ROW)):
+                shared = {"system": document["system"]} if "system" in document else {}
+                return [shared | row for row in rows]
+    if all(_is_column(column) for column in document.values()) or (
+        len(expected.among(document)) > 1 and all(isinstance(column, dict) for column in document.values())
+    ):
+        index = dict.fromkeys(key for column in document.values() for key in column)
+        return [{name: column.get(key) for name, column in document.items()} for key in index]
+    # A lone list of objects is one row's cell, such as a conversation.
+    cells = next(iter(document.values())) if len(document) == 1 else None
+    return None if isinstance(cells, list) and cells and isinstance(cells[0], dict) else by_rows(document)
+
+
+def _is_column(value: Any) -> bool:
+    """By default pandas writes each column as an object keyed by the rows' numbers."""
+    return isinstance(value, dict) and bool(value) and all(key.isdecimal() for key in value)
+
+
+def is_json_lines(lines: list[str]) -> bool:
+    head = list(islice(filter(str.strip, lines), 2))
+    first = head[0].strip() if head else ""
+    if len(head) < 2 or first == "{" or first.startswith("["):
+        return False
+    return head[1].startswith("{") or (first.endswith("}") and not head[1].lstrip().startswith((",", "}")))
+
+
+def _member_lines(text: str, tokens: int) -> Iterator[int]:
+    """Yield the line on which each top-level member of valid JSON starts."""
+    decoder = json.JSONDecoder()
+    position = len(text) - len(text.lstrip()) + 1
+    line, counted = 1, 0
+    while True:
+        for token in range(tokens):
+            gap = _SEPARATORS.match(text, position)
+            position = gap.end() if gap else position
+            if token == 0:
+                line += text.count("\n", counted, position)
+                counted = position
+                yield line
+            _, position = decoder.raw_decode(text, position)
+
+
+def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    value: dict[str, Any] = {}
+    for key, cell in pairs:
+        if key in value:
+            raise ValueError(f'the key "{key}" appears twice in one object. Keep one.')
+        value[key] = cell
+    return value
+
+
+# Python and pandas write NaN for a missing value.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None, object_pairs_hook=_without_repeats)
+
+
+def _parse(path: Path, text: str, first_line: int) -> Any:
+    try:
+        value = _DECODER.decode(text)
+        large = len(text) > LONGEST_CELL or text.count("[") + text.count("{") > DEEPEST
+        return plain(value) if large or _ESCAPED_SURROGATE.search(text) else value
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise InputError(
+            f"{path}, line {first_line + error.lineno - 1}, column {error.colno}: not valid JSON "
+            f"({cause[0].lower()}{cause[1:]}). The file must be JSON, or hold one JSON object a line."
+        ) from None
+    except RecursionError:
+        raise InputError(f"{path}, line {first_line}: {TOO_DEEP}") from None
+    except ValueError as error:
+        raise InputError(f"{path}, line {first_line}: {error}") from None

@@ -1,0 +1,1 @@
+"""Files of side-by-side votes."""

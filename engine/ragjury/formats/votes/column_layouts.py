@@ -1,0 +1,188 @@
+"""The layouts of a file that has one vote a row."""
+
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from ragjury.formats.answers.import_notes import quoted
+from ragjury.formats.answers.topics import text_id
+from ragjury.formats.files import Entry
+from ragjury.formats.tables.headers import fold
+from ragjury.formats.tables.safe_csv import unguard
+from ragjury.formats.votes.battle_texts import TEXT_COLUMNS, contents, unpacked
+from ragjury.formats.votes.winners import FAILED, FIRST, SECOND, TIE, Outcome, outcome, spelling
+from ragjury.records import Vote
+
+_SIDES = (("model_a", "model_b"), ("model_1", "model_2"), ("left", "right"), ("system_a", "system_b"))
+_ONE_HOT = {"winner_model_a": FIRST, "winner_model_b": SECOND, "winner_tie": TIE}
+COLUMNS = (
+    *(name for pair in _SIDES for name in pair),
+    *("winner", "verdict", "g1_winner", "g2_winner", *_ONE_HOT, "question_id", "query_id", "model", "score"),
+)
+# What a log records besides votes.
+_EVENTS = ("chat", "upvote", "downvote", "flag", "share")
+# A model's name, perhaps after its provider's. Claude and Gemma alone may be people.
+_MODEL = re.compile(
+    r"(\S*[/:])?(meta-)?((chat)?gpt[-_ ]?(\d|oss)|o[134](-|$)|deepseek|mi[sx]tral-|command-[ra]"
+    r"|(claude|gemini|gemma|grok|llama|phi|prometheus|qwen)[-_]?(\d|opus|sonnet|haiku|pro|flash))",
+    re.IGNORECASE,
+)
+_LONGEST_ID = 64
+
+
+class _Columns(dict[tuple[str, ...], list[str]]):
+    """Which of a row's keys some names mean. A million rows with the same keys look that up once."""
+
+    def __init__(self, present: tuple[str, ...]) -> None:
+        self.folded = {fold(key): key for key in present}
+
+    def __missing__(self, names: tuple[str, ...]) -> list[str]:
+        self[names] = [self.folded[fold(name)] for name in names if fold(name) in self.folded]
+        return self[names]
+
+
+_columns = lru_cache(maxsize=256)(_Columns)
+
+
+class Row:
+    """A row whose columns are found in any spelling of their names."""
+
+    __slots__ = ("columns", "entry")
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry, self.columns = entry, _columns(tuple(entry.value))
+
+    def has(self, *names: str) -> bool:
+        return len(self.columns[names]) == len(names)
+
+    def get(self, *names: str) -> Any:
+        """The first of these cells that holds something."""
+        for key in self.columns[names]:
+            if (cell := self.entry.value[key]) not in (None, ""):
+                return cell
+        return None
+
+    def name(self, *names: str) -> str:
+        for key in self.columns[names]:
+            if (cell := self.entry.value[key]) not in (None, ""):
+                return _name(cell if isinstance(cell, float) else str(cell))
+        return ""
+
+    def need(self, column: str) -> str:
+        if not (name := self.name(column)):
+            raise self.entry.error(f'"{column}" is empty or missing. Fill it in, or delete the row.')
+        return name
+
+    def outcome(self, column: str, systems: tuple[str, str], tie: str = "tie") -> Outcome:
+        if not self.has(column):
+            raise self.entry.error(f'the row has no "{column}". Give every row the columns of the first.')
+        return outcome(self.entry, column, self.name(column), systems, tie)
+
+    def judge(self) -> str:
+        """MT-Bench gives a judge as its model and its template."""
+        cell = unpacked(self.get("judge"))
+        return str(cell[0]) if isinstance(cell, list) and cell else self.name("judge")
+
+
+@lru_cache(maxsize=4096)
+def _name(cell: str | float) -> str:
+    if isinstance(cell, float):
+        return str(int(cell) if cell.is_integer() else cell)
+    return sys.intern(" ".join(unicodedata.normalize("NFC", unguard(cell)).split()))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """With no `sides`, it is an arena's raw log. A layout `by_model` is one that a judge writes."""
+
+    kind: str
+    sides: tuple[str, str] | None
+    read: Callable[[Row, tuple[str, str]], Outcome]
+    by_model: bool = False
+
+    def votes(self, rows: Iterable[Row], skipped: Counter[str]) -> Iterator[Vote]:
+        for row in rows:
+            if self.sides:
+                systems = row.need(self.sides[0]), row.need(self.sides[1])
+            elif spelling(row.name("type")) in _EVENTS:
+                skipped["events that are not votes"] += 1
+                continue
+            else:
+                systems = _logged_systems(row)
+            share, both_bad = self.read(row, systems)
+            person, judge = row.name("annotator", "worker", "voter"), row.judge()
+            human = bool(person) or not (self.by_model or (judge and _MODEL.match(judge)))
+            query, texts = contents(row.get) if row.columns[TEXT_COLUMNS] else ("", None)
+            query_id, prompt = row.name("query_id", "question_id"), row.name("prompt")
+            if query_id.endswith(".0") and query_id[:-2].isdecimal():
+                query_id = query_id[:-2]
+            # LLMFAO's prompts are numbers.
+            if not query_id and len(prompt) < _LONGEST_ID and prompt.isdecimal():
+                query_id, prompt = prompt, ""
+            query = query or row.name("query", "question") or prompt
+            yield Vote(
+                *systems,
+                share,
+                query_id or (text_id(query, ()) if query else ""),
+                human,
+                person or judge,
+                both_bad,
+                row.name("language", "lang"),
+                query=query,
+                texts=texts,
+                reason="" if human else str(row.get("output", "g1_judgment", "reason") or ""),
+            )
+
+
+def layout_of(row: Row) -> Layout:
+    if sides := next((pair for pair in _SIDES if row.has(*pair)), None):
+        if row.has("g1_winner", "g2_winner"):
+            return Layout("MT-Bench's judgments", sides, _both_orders, by_model=True)
+        if row.has("winner"):
+            kind = "evalica's votes" if sides[0] == "left" else "Chatbot Arena's or MT-Bench's votes"
+            return Layout(kind, sides, lambda row, systems: row.outcome("winner", systems))
+        if row.has("verdict"):
+            return Layout("MIRAGE-Bench's judgments", sides, _verdict, by_model=True)
+        if row.has(*_ONE_HOT):
+            return Layout("Chatbot Arena's votes", sides, _one_hot)
+    if row.has("type") and (row.has("tstamp") or row.has("models") or row.has("states") or sides):
+        return Layout("Chatbot Arena's log", None, lambda row, systems: row.outcome("type", systems))
+    raise row.entry.error(
+        'these are not votes, which need the columns "left", "right" and "winner", or "model_a", "model_b" '
+        f'and "winner" or "verdict". The columns are {quoted(row.entry.value)}.'
+    )
+
+
+def _verdict(row: Row, systems: tuple[str, str]) -> Outcome:
+    """The letters are places, even where a system is called A."""
+    places = row.name("verdict") in ("A", "B", "C")
+    return row.outcome("verdict", ("", "") if places else systems, tie="c")
+
+
+def _both_orders(row: Row, systems: tuple[str, str]) -> Outcome:
+    """As in MT-Bench, a win takes both orders, and an error in either voids the judgment."""
+    one, other = row.outcome("g1_winner", systems), row.outcome("g2_winner", systems)
+    return FAILED if FAILED in (one, other) else one if one == other else TIE
+
+
+def _one_hot(row: Row, _: tuple[str, str]) -> Outcome:
+    cells = {column: row.name(column).lower() for column in _ONE_HOT}
+    marked = [column for column, cell in cells.items() if cell not in ("0", "0.0", "false", "")]
+    if len(marked) != 1 or cells[marked[0]] not in ("1", "1.0", "true"):
+        raise row.entry.error(f"{quoted(cells)} hold {quoted(cells.values())}. Give one 1, and the others 0.")
+    return _ONE_HOT[marked[0]]
+
+
+def _logged_systems(row: Row) -> tuple[str, str]:
+    """In an anonymous battle `models` is blank, and the names are in `states`."""
+    states, models = row.get("states"), row.get("models")
+    named = [s.get("model_name") for s in states if isinstance(s, dict)] if isinstance(states, list) else None
+    for names in (named, models, *([row.get(side) for side in pair] for pair in _SIDES)):
+        if isinstance(names, list) and len(names) == 2 and all(str(name or "").strip() for name in names):
+            return _name(str(names[0])), _name(str(names[1]))
+    raise row.entry.error('the vote needs its two systems, in "states" or "models". Add them, or delete it.')

@@ -1,0 +1,1 @@
+"""Adding answers to a project without losing or mixing what it holds."""

@@ -1,0 +1,130 @@
+"""Where a judge sends text, and whether this user has ever named that address.
+
+A project may come from someone else, so that record is kept outside it. It lies in the cache: if
+that is deleted, an address has to be named once more.
+"""
+
+import os
+import shlex
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ragjury.judges import is_llm, load_chat
+from ragjury.judges.trained.adapted import AdaptedJudge, read_recipe
+from ragjury.media import cache
+from ragjury.models.llm.addresses import Endpoint, find_endpoint
+from ragjury.models.llm.services import HOSTED
+from ragjury.records import InputError, ModelError, digest
+
+__all__ = ["CASCADE", "LOCAL_CHAT", "Destination", "chat_spec", "identity", "is_llm", "takes_tokens"]
+
+CASCADE = "cascade:"
+LOCAL_CHAT = "chat:"
+
+
+@dataclass(frozen=True)
+class Destination:
+    """The environment `variable` holds the key for this address, if one is tied to it."""
+
+    address: str
+    variable: str | None
+    has_key: bool
+    named: bool
+
+    @classmethod
+    def at(cls, endpoint: Endpoint) -> "Destination":
+        address, variable = endpoint.url, endpoint.key_variable()
+        has_key = bool(variable and os.environ.get(variable, "").strip())
+        return cls(address, variable, has_key, _record(address).exists())
+
+    @classmethod
+    def typed(cls, address: str, service: str = "openai") -> "Destination":
+        """Raise `ModelError` for what is not a base URL."""
+        if service != "ollama" and service not in HOSTED:
+            raise ModelError(f"There is no service called '{service}'.")
+        return cls.at(find_endpoint(service, f"model@{address}"))
+
+    @classmethod
+    def of(cls, model: object) -> "Destination | None":
+        """None for a judge or a decomposer that runs on this machine."""
+        endpoint = getattr(getattr(model, "chat", None), "endpoint", None)
+        if endpoint and isinstance(model, AdaptedJudge):
+            return _Inherited(**vars(cls.at(endpoint)), base=model.base_spec)
+        return cls.at(endpoint) if endpoint else None
+
+    @classmethod
+    def in_spec(cls, spec: str) -> "Destination | None":
+        """Looks for no model, which could start a download."""
+        endpoint = _endpoint(_base(spec))
+        return cls.at(endpoint) if endpoint else None
+
+    def allow(self) -> None:
+        """Record that the user named it. A cache that cannot be written only means naming it again."""
+        with suppress(OSError):
+            _record(self.address).parent.mkdir(parents=True, exist_ok=True)
+            _record(self.address).write_text(self.address, encoding="utf-8")
+
+    def require_named(self, role: str, spec: str) -> None:
+        if not _record(self.address).exists():
+            raise InputError(
+                f"This project's {role} sends text to {self.address}, which you have not named on this "
+                f"machine. Nothing was sent. If you trust that address, name it with "
+                f"--{role} {shlex.quote(spec)}"
+            )
+
+
+@dataclass(frozen=True)
+class _Inherited(Destination):
+    """The address of the judge under an adapted one. Whoever names the folder has not named that."""
+
+    base: str
+
+    def allow(self) -> None:
+        self.require_named("judge", self.base)
+
+    def require_named(self, role: str, spec: str) -> None:
+        if not _record(self.address).exists():
+            raise InputError(
+                f"The adapted judge sends text to {self.address}, which you have not named on this machine. "
+                f"Nothing was sent. If you trust that address, name it once: add it on the Judges page, or "
+                f"run `ragjury judges compare {shlex.quote(self.base)}` on the project."
+            )
+
+
+def takes_tokens(spec: str) -> bool:
+    """Say whether a spec names an LLM, or a judge that was adapted from one."""
+    return is_llm(_base(spec))
+
+
+def identity(spec: str) -> object:
+    """Equal for specs that name one judge, however its address is typed."""
+    with suppress(ModelError):
+        if endpoint := _endpoint(spec):
+            cascade = chat_spec(spec) != spec.strip()
+            return cascade, endpoint.service == "ollama", endpoint.model, endpoint.url
+    return spec
+
+
+def _endpoint(spec: str) -> Endpoint | None:
+    if not is_llm(spec) or chat_spec(spec).lower().startswith(LOCAL_CHAT):
+        return None
+    return getattr(load_chat(spec), "endpoint", None)
+
+
+def _base(spec: str) -> str:
+    """A damaged judge sends nothing, and must not keep the others from being listed."""
+    with suppress(ModelError):
+        if recipe := read_recipe(spec):
+            return recipe.base
+    return spec
+
+
+def chat_spec(spec: str) -> str:
+    """The spec of the LLM in a cascade, or else the spec itself."""
+    spec = spec.strip()
+    return spec[len(CASCADE) :].strip() if spec.lower().startswith(CASCADE) else spec
+
+
+def _record(address: str) -> Path:
+    return cache.root() / "endpoints" / digest(address)

@@ -1,0 +1,1 @@
+"""Judging claims against speech, writing and pictures, with any judge of text."""

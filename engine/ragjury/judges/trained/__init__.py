@@ -1,0 +1,1 @@
+"""Judges that a user has fine-tuned, or adapted to people's labels."""

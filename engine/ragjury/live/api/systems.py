@@ -1,0 +1,135 @@
+"""The live systems that a project knows, and whether this user has named each.
+
+A definition says where to send text and secrets, and a project may come from someone else. So one that is
+stored is used only after it has been named on this machine, of which the cache keeps a record.
+"""
+
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from ragjury import atomic_write
+from ragjury.judges import load_chat
+from ragjury.live.systems.definitions import (
+    Definition,
+    Function,
+    Pipeline,
+    Service,
+    Setting,
+    checked,
+    displaced,
+    pack,
+    unpack,
+)
+from ragjury.media import cache
+from ragjury.records import InputError, StoreError, digest
+from ragjury.scoring.workflow import Part
+from ragjury.store import live_runs as runs
+
+Given = Definition | str | Callable[..., Any] | None
+
+
+@dataclass(frozen=True)
+class LiveSystem:
+    """It has no `definition` if it is a function, or was forgotten. It can be asked once it is `named`."""
+
+    name: str
+    definition: Service | Pipeline | None
+    named: bool
+    runs: int
+
+
+class Systems(Part):
+    def systems(self) -> tuple[LiveSystem, ...]:
+        """Those with a definition or a run. The one that ran last comes first."""
+        with self._database.read() as transaction:
+            stored, families = (
+                runs.definitions(transaction),
+                [run.family for run in runs.listing(transaction)],
+            )
+        known = {name: unpack(definition, self._folder.path) for name, definition in stored.items()}
+        return tuple(
+            LiveSystem(
+                name, known.get(name), name in known and _record(known[name]).exists(), families.count(name)
+            )
+            for name in dict.fromkeys([*reversed(families), *known])
+        )
+
+    def define(self, system: str, definition: Service | Pipeline) -> None:
+        """Store what a system is, for later runs and the Ask page. Its runs stay; `displaced` goes."""
+        self._remember(valid_name(system), self._sound(definition))
+
+    def displaced(self, system: str, definition: Definition) -> tuple[Setting, ...]:
+        """The saved settings that would go if this definition were stored."""
+        known = self._known(system.strip())
+        return displaced(known.definition, self._sound(definition)) if known and known.definition else ()
+
+    def forget(self, system: str) -> None:
+        """Drop a system's definition. Its runs stay."""
+        with self._database.write() as transaction:
+            runs.define(transaction, system, None)
+
+    def keep_documents(self, source: Path) -> str:
+        """Copy a file or a folder into the project, and return where. The same files are kept once."""
+        files = sorted(file for file in source.rglob("*") if file.is_file()) if source.is_dir() else [source]
+        names = [file.relative_to(source if source.is_dir() else source.parent) for file in files]
+        stamp = digest(
+            [(name.as_posix(), cache.content_of(file)) for name, file in zip(names, files, strict=True)]
+        )
+        folder = self._folder.path / "documents" / stamp[:8] / "documents"
+        try:
+            if not folder.exists():
+                with atomic_write.replacing(folder) as draft:
+                    for name, file in zip(names, files, strict=True):
+                        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                        shutil.copyfile(file, draft / name)
+        except OSError as error:
+            raise StoreError(f"Cannot copy the documents to {folder}: {error.strerror}.") from None
+        return str(folder)
+
+    def _known(self, system: str) -> LiveSystem | None:
+        return {one.name: one for one in (self.systems() if self._folder.exists() else ())}.get(system)
+
+    def _definition(self, system: str, given: Given) -> Definition:
+        if given is not None:
+            return self._sound(given if isinstance(given, Definition) else Function(given))
+        known = self._known(system)
+        if known is None or known.definition is None:
+            raise InputError(f'Say what "{system}" is, with --url, --function, or --model and --documents.')
+        if not known.named:
+            raise InputError(
+                f'"{system}" came with this project, and you have not named it on this machine: '
+                f"{known.definition.description}. Nothing was sent. If you trust it, give its flags once, or "
+                "save it on the Run page."
+            )
+        return known.definition
+
+    def _sound(self, definition: Definition) -> Definition:
+        """A model's name is checked first: one that holds a key must not reach any message or file."""
+        if isinstance(definition, Pipeline):
+            load_chat(definition.model)
+        return checked(definition)
+
+    def _remember(self, system: str, definition: Definition) -> None:
+        stored = None if isinstance(definition, Function) else pack(definition, self._folder.path)
+        with self._folder.create()._database.write() as transaction:
+            runs.define(transaction, system, stored)
+        if stored:
+            record = _record(unpack(stored, self._folder.path))
+            # A cache that cannot be written only means naming it again.
+            with suppress(OSError):
+                record.parent.mkdir(parents=True, exist_ok=True)
+                record.touch()
+
+
+def valid_name(system: str) -> str:
+    if not (name := system.strip()) or "@" in name:
+        raise InputError('A live system needs a name without "@", which numbers its runs.')
+    return name
+
+
+def _record(definition: Service | Pipeline) -> Path:
+    return cache.root() / "live systems" / digest(asdict(definition))

@@ -1,0 +1,52 @@
+"""Marks each claim of one answer against that answer's own sources, as faithfulness does.
+
+Nothing is stored.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ragjury.judges import Judge
+from ragjury.judges.base import BATCH_SIZE, ask_directly
+from ragjury.metrics import REASONS, Case
+from ragjury.metrics.ragas import FAITHFULNESS
+from ragjury.records import Answer, Segment
+from ragjury.records.batches import batches
+from ragjury.scoring.decompositions import NO_ACCOUNT, Draft
+
+
+@dataclass(frozen=True)
+class MarkedClaim:
+    """`supported` is None if there is no verdict, and `detail` then says why.
+
+    `evidence` pairs each segment that the verdict points at with the number of its source, from 1.
+    """
+
+    text: str
+    supported: bool | None
+    detail: str = ""
+    probability: float | None = None
+    evidence: tuple[tuple[int, Segment], ...] = ()
+
+
+def mark(answer: Answer, judge: Judge) -> Iterator[MarkedClaim]:
+    """The claims in their order, a batch at a time."""
+    account = Draft(answer, is_reference=False).by_rules()
+    if answer.sources is None:
+        yield from (
+            MarkedClaim(claim.text, None, "The system does not tell its sources.") for claim in account.claims
+        )
+        return
+    numbers = {source.digest: number for number, source in reversed(list(enumerate(answer.sources, 1)))}
+    terms = list(zip(account.claims, FAITHFULNESS.terms(Case(answer, account, NO_ACCOUNT)), strict=True))
+    for batch in batches(terms, BATCH_SIZE):
+        checks = {term.check.id: term.check for _, term in batch if term.check}
+        verdicts = {verdict.check_id: verdict for verdict in ask_directly(judge, list(checks.values()))}
+        for claim, term in batch:
+            if term.check is None:
+                reason = term.reason or "failed"
+                yield MarkedClaim(claim.text, False if reason == "no_sources" else None, REASONS[reason])
+                continue
+            verdict = verdicts[term.check.id]
+            evidence = tuple((numbers[s.source], s) for s in verdict.segments if s.source in numbers)
+            yield MarkedClaim(claim.text, verdict.supported, verdict.detail, verdict.probability, evidence)

@@ -1,0 +1,1 @@
+"""The kinds of live system, and how each is asked one question."""

@@ -1,0 +1,1 @@
+"""The one client for chat models, local or behind an endpoint."""

@@ -1,0 +1,127 @@
+"""How well each metric agrees with people, by MiRAGE's recipe: Kendall's tau-b within each query."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ragjury.annotation.calibration.calibrated_scores import human_column
+from ragjury.annotation.calibration.consensus import NO_OPINION, value_of
+from ragjury.metrics import F1, METRICS, Metric
+from ragjury.reports.view import View
+from ragjury.scoring.system_outcomes import Column
+from ragjury.stats import Floats, difference_interval
+from ragjury.stats.paired import kendall_by_row
+
+RATINGS = ("quality", "grounding")
+
+
+@dataclass(frozen=True, slots=True)
+class Tau:
+    """The mean tau over `queries` between a metric and one annotator's ratings, or with None the mean rating.
+
+    On the basis `human`, the metric itself was computed from people's labels of its checks.
+    """
+
+    metric: str
+    basis: Literal["judge", "human"]
+    against: str
+    annotator: str | None
+    value: float
+    low: float
+    high: float
+    queries: int
+
+
+@dataclass(frozen=True)
+class MetricAgreement:
+    """The rows come by `against`, the closest metric first. With none, `needs` says what is lacking."""
+
+    rows: tuple[Tau, ...]
+    needs: str
+
+
+def metric_agreement(view: View, metrics: Sequence[Metric | F1]) -> MetricAgreement:
+    sheet = view.sheet
+    rated = {against: tables for against in RATINGS if (tables := _ratings(view, against))}
+    scored = list(_scores(view, metrics)) if rated else []
+    clusters = np.array(list(sheet.clusters.values()))
+    rows: list[Tau] = []
+    for against, tables in rated.items():
+        by_metric = []
+        for name, basis, scores in scored:
+            own = []
+            for annotator, ratings in tables.items():
+                taus = kendall_by_row(scores, ratings)
+                if (known := ~np.isnan(taus)).any():
+                    mean = difference_interval(taus[known], clusters[known], view.confidence)
+                    queries = int(known.sum())
+                    own.append(Tau(name, basis, against, annotator, mean.value, mean.low, mean.high, queries))
+            by_metric += [own] if own else []
+        rows += [row for own in sorted(by_metric, key=lambda own: -own[0].value) for row in own]
+    return MetricAgreement(tuple(rows), "" if rows else _needs(view, rated))
+
+
+def _needs(view: View, rated: Mapping[str, Mapping[str | None, Floats]]) -> str:
+    if len(view.sheet.systems) < 2:
+        return "two or more systems that answer the same queries"
+    if not rated:
+        return "people's ratings of the answers: a session on quality or grounding, or imported ratings"
+    if all((~np.isnan(tables[None])).sum(axis=1).max() < 2 for tables in rated.values()):
+        return "ratings of at least two systems' answers to the same query"
+    return "scores of the answers that people rated"
+
+
+def _scores(
+    view: View, metrics: Sequence[Metric | F1]
+) -> Iterator[tuple[str, Literal["judge", "human"], Floats]]:
+    sheet = view.sheet
+    for metric in metrics:
+        if metric.name in METRICS and not metric.pooled:
+            judged = [sheet.column(system, metric) for system in sheet.systems]
+            yield metric.name, "judge", _table(view, _values(judged))
+            studies = {system: view.ledger.study(system, metric) for system in sheet.systems}
+            labelled = [
+                human_column(sheet, system, metric, study)
+                for system, study in studies.items()
+                if study and study.basis == "human"
+            ]
+            yield metric.name, "human", _table(view, _values(labelled))
+
+
+def _values(columns: Sequence[Column]) -> dict[int, float]:
+    cells = (cell for column in columns for cell in column.cells.values())
+    return {cell.heading.id: cell.outcome.value for cell in cells if cell.outcome.value is not None}
+
+
+def _ratings(view: View, against: str) -> dict[str | None, Floats]:
+    """An answer's rating is the mean label of its checks, once at least half of them have one."""
+    asked: dict[int, list[str]] = {}
+    for (_, metric), survey in view.labelled.surveys.items():
+        for term in survey.population.terms if metric == against else ():
+            if term.check_id and (view.ids is None or term.answer in view.ids):
+                asked.setdefault(term.answer, []).append(term.check_id)
+    given: dict[str | None, dict[int, float]] = {}
+    for answer, checks in asked.items():
+        labels: dict[str | None, list[float]] = {}
+        for opinion in (view.ledger.opinions.get(check, NO_OPINION) for check in checks):
+            for who, value in [(None, opinion.value), *((v.annotator, value_of(v)) for v in opinion.votes)]:
+                if value is not None:
+                    labels.setdefault(who, []).append(value)
+        for who, values in labels.items():
+            if 2 * len(values) >= len(checks):
+                given.setdefault(who, {})[answer] = sum(values) / len(values)
+    return {
+        who: _table(view, given[who]) for who in sorted(given, key=lambda who: who or "") if None in given
+    }
+
+
+def _table(view: View, values: Mapping[int, float]) -> Floats:
+    """Queries down and systems across, with NaN for an answer that has no value."""
+    rows = {query: number for number, query in enumerate(view.sheet.clusters)}
+    table = np.full((len(rows), len(view.sheet.systems)), np.nan)
+    for place, headings in enumerate(view.sheet.systems.values()):
+        for heading in headings:
+            table[rows[view.sheet.pairs.of(heading)], place] = values.get(heading.id, np.nan)
+    return table

@@ -1,0 +1,1 @@
+"""Reading text: its language, sentences, words, tables and records."""

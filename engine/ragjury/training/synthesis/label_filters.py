@@ -1,0 +1,97 @@
+"""Cheap checks that a label is what it was meant to be. One that cannot be made counts as not passed."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ragjury.judges import pinned_models
+from ragjury.judges.languages import guess_language
+from ragjury.models import Checkpoint, Embedder, PairClassifier, Reading
+from ragjury.models.seq2seq import SMALLEST_DEFAULT, Seq2Seq
+from ragjury.retrieval.passages import chunk
+from ragjury.retrieval.vectors import VectorIndex, Vectors
+from ragjury.training.synthesis.drafts import Draft
+from ragjury.training.synthesis.relevant_sentences import closest, overlap, sentences, topic
+from ragjury.training.synthesis.t5_writer import ANSWER
+
+# Not the ranker that training starts from: that would leave only negatives which it already rejects.
+_READER = Checkpoint(SMALLEST_DEFAULT, "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
+_REFUSAL, _REFUSAL_TOKENS = "unanswerable", 6
+# Log-odds. Between the first two, an answer is not sure enough to be of either class.
+_SUPPORTED = 1.0
+_UNSUPPORTED = -2.0
+_CONTRADICTED = 0.0
+_SAME_WORDS = 0.75
+# In Latin letters: about the 128 tokens that the embedder was trained on.
+_WINDOW = 600
+_SHORTEST_QUERY = 11
+_NEEDS_THE_TEXT = re.compile(
+    r"\b(?:of the following|th(?:e|is) (?:above|text|passage|sentence|article|paragraph|context|author)s?"
+    r"|this (?:study|paper|review|work))\b",
+    re.IGNORECASE,
+)
+
+
+class Checker:
+    def __init__(self) -> None:
+        self._embedder = Embedder(pinned_models.EMBEDDER)
+        self._english = PairClassifier(pinned_models.ENGLISH_NLI)
+        self._multilingual = PairClassifier(pinned_models.MULTILINGUAL)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A long text is the mean of its parts, so that all of it counts."""
+        parts = [chunk(text, _WINDOW) for text in texts]
+        vectors = self._embedder.embed([part for own in parts for part in own])
+        sums = np.add.reduceat(vectors, np.cumsum([0, *map(len, parts)])[:-1])
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+
+    def supports(self, passage: str, answer: str) -> bool:
+        if answer in sentences(passage):
+            return True
+        reading = self._read(passage, answer)
+        return reading is not None and reading.support >= _SUPPORTED
+
+    def lacks(self, passage: str, answer: str) -> bool:
+        reading = self._read(passage, answer)
+        return reading is not None and reading.support <= _UNSUPPORTED
+
+    def contradicts(self, passage: str, answer: str) -> bool:
+        reading = self._read(passage, answer)
+        return reading is not None and (reading.contradiction or 0.0) > _CONTRADICTED
+
+    def leaves_open(self, text: str, query: str) -> bool:
+        """Say whether a reader finds no answer in the text, in whatever words. It reads only English."""
+        if not _is_english(text):
+            return True
+        return self._reader.write([ANSWER.format(text, query)], _REFUSAL_TOKENS) == [_REFUSAL]
+
+    @cached_property
+    def _reader(self) -> Seq2Seq:
+        return Seq2Seq(_READER)
+
+    def _read(self, passage: str, answer: str) -> Reading | None:
+        evidence = closest(answer, passage)
+        return (self._english if _is_english(passage) else self._multilingual).read([(evidence, answer)])[0]
+
+
+def _is_english(text: str) -> bool:
+    return guess_language(text) in ("en", None)
+
+
+def round_trip(queries: Vectors, own: Sequence[int], passages: Vectors) -> list[bool]:
+    """Say for each query whether its own passage, alone, is the nearest to it."""
+    likeness, places = VectorIndex(passages).search(queries, 2)
+    return ((places[:, 0] == own) & (likeness[:, 0] > likeness[:, 1])).tolist()
+
+
+def stands_alone(query: str) -> bool:
+    """Say whether someone could ask this who has not seen the passage."""
+    return len(query) >= _SHORTEST_QUERY and not _NEEDS_THE_TEXT.search(query)
+
+
+def may_answer(text: str, draft: Draft) -> bool:
+    """Say whether a text has the words of the answer or, as another answer would, those of the query."""
+    asked = topic(draft.query)
+    return max(overlap(draft.gist, text), overlap(asked, closest(asked, text, 2))) >= _SAME_WORDS

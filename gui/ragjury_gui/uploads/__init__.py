@@ -1,0 +1,1 @@
+"""Files that the browser has sent."""

@@ -1,2 +1,0 @@
-from tests.collection.rag import service, start_service  # noqa: F401
-from tests.servers import serve  # noqa: F401

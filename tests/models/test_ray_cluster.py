@@ -1,0 +1,158 @@
+"""Runs on a real Ray cluster of two nodes, both on loopback."""
+
+import json
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from ragjury import ModelError, Project, on_ray
+from ragjury.cli.commands import app
+from ragjury.judges.classifier import ClassifierJudge
+from ragjury.media import segment_index
+from ragjury.models import PairClassifier, find_checkpoint, ray_cluster
+from ragjury.records.snippets import Snippet
+from ragjury.retrieval import dense
+from ragjury.retrieval.corpus import Corpus
+from ragjury.retrieval.encoders import Encoder
+from tests.clips import write_clip, write_subtitles
+from tests.fakes import OverlapJudge, write_jsonl
+from tests.models.tiny import DEBERTA, save_classifier
+
+ROOT = Path(__file__).parents[2]
+ROWS = [
+    {"query": f"Gate {n}?", "answer": f"Gate {n} is red. Gate {n} is old.", "reference": f"Gate {n} is red."}
+    for n in range(120)
+]
+
+
+CLUSTER = """
+import sys
+from ray.cluster_utils import Cluster
+nodes = Cluster(initialize_head=True, head_node_args={"include_dashboard": False})
+nodes.add_node()
+print("ready at", nodes.address, flush=True)
+sys.stdin.read()
+nodes.shutdown()
+"""
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    home = tmp_path_factory.mktemp("ray")
+    # Without this file Ray's head asks the clouds' metadata services where it is, even with reports off.
+    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Every address is loopback.
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_AUTH_MODE", "token")
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(16))
+        own = {"HOME": str(home), "RAGJURY_CACHE": str(home / "cache"), "PYTHONPATH": str(ROOT)}
+        command, pipe = [sys.executable, "-c", CLUSTER], subprocess.PIPE
+        with subprocess.Popen(command, env=os.environ | own, stdin=pipe, stdout=pipe, text=True) as nodes:
+            yield next(line for line in nodes.stdout if line.startswith("ready at")).split()[-1]
+
+
+class Witness(OverlapJudge):
+    """Writes down which process, and which copy of itself, judged each batch. It can die at a claim."""
+
+    def __init__(self, log, fatal=None, deaths=0):
+        super().__init__()
+        self.log, self.fatal, self.deaths = log, fatal, deaths
+
+    def judge(self, checks):
+        with self.log.open("a") as file:
+            print(os.getpid(), len(self.asked), file=file)
+        if any(check.claim == self.fatal for check in checks):
+            graves = list(self.log.parent.glob("*.died"))
+            if len(graves) < self.deaths:
+                self.log.with_name(f"{os.getpid()}.died").touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep(0.2)
+        return super().judge(checks)
+
+
+def scored(folder, rows, judge):
+    project = Project(folder / "project")
+    project.import_files(write_jsonl(folder / "sys.jsonl", rows))
+    return project.score("info_f1", judge=judge)
+
+
+def test_scores_equal_the_local_ones_though_a_worker_is_killed_midway(address, tmp_path, caplog):
+    log = tmp_path / "batches"
+    with on_ray(address):
+        remote = scored(tmp_path / "remote", ROWS, Witness(log, "Gate 60 is old.", deaths=1))
+    assert remote == scored(tmp_path / "local", ROWS, OverlapJudge())
+    assert len(list(tmp_path.glob("*.died"))) == 1 and "Another takes over" in caplog.text
+    batches = [tuple(map(int, line.split())) for line in log.read_text().splitlines()]
+    workers = {pid for pid, _ in batches}
+    assert len(workers) >= 2 and os.getpid() not in workers
+    assert sum(asked == 0 for _, asked in batches) == len(workers) < len(batches)
+
+
+def test_a_batch_that_kills_every_worker_stops_the_run_and_keeps_the_rest(address, tmp_path, monkeypatch):
+    monkeypatch.setattr(ray_cluster, "_TRIES", 2)
+    with on_ray(address), pytest.raises(ModelError, match="2 workers of the Ray cluster failed on one batch"):
+        scored(tmp_path, ROWS, Witness(tmp_path / "batches", "Gate 110 is old.", deaths=9))
+    rest = OverlapJudge()
+    assert Project(tmp_path / "project").score("info_f1", judge=rest).systems[0].failed == 0
+    assert 0 < len(rest.asked) < 3 * len(ROWS)
+
+
+def test_media_and_real_networks_run_on_the_workers(address, tmp_path, monkeypatch):
+    model = str(save_classifier(tmp_path / "model", **DEBERTA))
+    clip = write_clip(tmp_path / "talk.m4a", video=None)
+    write_subtitles(clip.with_suffix(".vtt"), (0, 2, "The gate is red."))
+    rows = [{"query": "Gate?", "answer": "The gate is red [1].", "sources": [{"path": clip.name}]}]
+    file = write_jsonl(tmp_path / "sys.jsonl", rows)
+    texts = [Snippet(str(n), "", f"gate {n}", str(n)) for n in range(20)]
+    monkeypatch.setattr(dense, "_BATCH", 3)
+
+    def run(folder):
+        encoder = Encoder("dense", [model])
+        judge = ClassifierJudge(PairClassifier(find_checkpoint(model)), encoder._embedders[0])
+        project = Project(folder / "project")
+        project.import_files(file)
+        report = project.score("cite_p_collection", judge=judge)
+        index = dense.Dense(Corpus.build(folder, [lambda _: texts], print), folder, encoder)
+        index.build(print)
+        (vectors,) = folder.rglob("*.f16")
+        return report, vectors.read_bytes(), "model" in vars(encoder._embedders[0])
+
+    local, local_vectors, loaded = run(tmp_path / "local")
+    assert loaded and local.systems[0].scored == 1
+    monkeypatch.delattr(segment_index, "index")
+    with on_ray(address):
+        assert run(tmp_path / "remote") == (local, local_vectors, False)
+
+
+@pytest.mark.parametrize(
+    ("nodes", "workers"),
+    [
+        ([{"CPU": 2}], [{"num_cpus": 2}]),
+        ([{"memory": 1}, {"CPU": 16}, {"CPU": 6}], [{"num_cpus": 4}] * 5),
+        ([{"CPU": 32}, {"CPU": 6, "GPU": 2}], [{"num_gpus": 1, "num_cpus": 3}] * 2),
+        ([{"memory": 1}], []),
+    ],
+)
+def test_a_worker_gets_a_gpu_or_a_few_cores(nodes, workers):
+    assert ray_cluster.shares(nodes) == workers
+
+
+@pytest.mark.parametrize(("port", "said"), [(None, "Cannot reach a Ray cluster"), ("ray", "Give HOST:PORT")])
+def test_a_wrong_address_stops_the_command_before_it_imports(tmp_path, port, said):
+    file, folder = write_jsonl(tmp_path / "sys.jsonl", ROWS), tmp_path / "project"
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        where = f"127.0.0.1:{port or deaf.getsockname()[1]}"
+        done = CliRunner().invoke(
+            app, ["score", str(file), "--project", str(folder), "--ray", where, "--json"]
+        )
+    assert done.exit_code == 2 and said in json.dumps(json.loads(done.stdout)) and not folder.exists()
