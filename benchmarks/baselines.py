@@ -144,7 +144,7 @@ def relevant(data: Path) -> None:
 
 
 def fit(data: Path) -> None:
-    """The weights of judges/relevance/on_topic.py: an ExpertQA question's own texts against another question's."""
+    """The weights of `on_topic.py`: an ExpertQA question's own texts against another question's."""
     texts = {}
     for question, answer in _expert_answers(data):
         if passages := [passage for claim in answer["claims"] for passage in _passages(claim)]:
