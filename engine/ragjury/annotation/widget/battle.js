@@ -11,7 +11,8 @@ const PLACES = { first: 1, second: 2 };
 
 /** The kind as it is on screen, where `first` stands for the answer on the left. */
 export function asSeen(kind) {
-  const seen = (choice) => (PLACES[choice.name] ? { ...choice, title: `Answer ${PLACES[choice.name]} is better` } : choice);
+  const seen = (choice) =>
+    PLACES[choice.name] ? { ...choice, title: `Answer ${PLACES[choice.name]} is better` } : choice;
   return { ...kind, choices: kind.choices.map(seen) };
 }
 
@@ -35,11 +36,20 @@ export function battlePane(addressesOf, guide, changed) {
   /** The spoken answer that was last clicked or played. */
   let heard = null;
 
-  const closer = el("button.button.quiet", { type: "button", onclick: () => shut(true) }, "Close", keyCap("esc"));
+  const closer = el(
+    "button.button.quiet",
+    { type: "button", onclick: () => shut(true) },
+    "Close",
+    keyCap("esc"),
+  );
   evidence.element.firstChild.append(closer);
   evidence.element.hidden = true;
   for (const type of ["pointerdown", "focusin", "play"]) {
-    sides.addEventListener(type, ({ target }) => (heard = voices.find((view) => view.element.contains(target)) ?? heard), true);
+    sides.addEventListener(
+      type,
+      ({ target }) => (heard = voices.find((view) => view.element.contains(target)) ?? heard),
+      true,
+    );
   }
 
   const sourceOf = (digest) => task.sources.find((source) => source.digest === digest);
@@ -55,7 +65,13 @@ export function battlePane(addressesOf, guide, changed) {
     fill(
       query,
       turns.length > 0 && el("div", el("h2", kind.context_title), turns.map(turn)),
-      el("div", el("h2", kind.claim_title), task.claim.trim() ? el("p.claim", { dir: "auto" }, task.claim) : el("p.muted", "The query's text was not given.")),
+      el(
+        "div",
+        el("h2", kind.claim_title),
+        task.claim.trim()
+          ? el("p.claim", { dir: "auto" }, task.claim)
+          : el("p.muted", "The query's text was not given."),
+      ),
     );
     query.querySelector(".claim")?.classList.toggle("long", task.claim.length > 200);
     if (!top.contains(guide)) fill(top, query, guide);
@@ -84,7 +100,11 @@ export function battlePane(addressesOf, guide, changed) {
     opened = { button, source };
     button.setAttribute("aria-expanded", true);
     evidence.element.hidden = false;
-    evidence.show({ sources: [source], evidence: [source.digest], hint: null }, { evidence_title: title }, keys);
+    evidence.show(
+      { sources: [source], evidence: [source.digest], hint: null },
+      { evidence_title: title },
+      keys,
+    );
     button.scrollIntoView({ block: "nearest" });
     evidence.focus();
     changed();
@@ -104,7 +124,12 @@ export function battlePane(addressesOf, guide, changed) {
     const buttons = [...sides.children].flatMap((side) => {
       const all = [...side.querySelectorAll("button.cite")];
       const named = (button) => button.title.split(",")[0];
-      return all.filter((button) => button === opened?.button || !button.closest("footer") || all.find((other) => named(other) === named(button)) === button);
+      return all.filter(
+        (button) =>
+          button === opened?.button ||
+          !button.closest("footer") ||
+          all.find((other) => named(other) === named(button)) === button,
+      );
     });
     const next = buttons[buttons.indexOf(opened?.button) + 1];
     if (next) return next.click();
@@ -120,7 +145,14 @@ export function battlePane(addressesOf, guide, changed) {
   }
 
   function handleKey(event) {
-    if (event.key === "Escape" && opened && !event.defaultPrevented && !event.target.closest?.("input") && !document.querySelector("dialog[open]")) return shut(true);
+    if (
+      event.key === "Escape" &&
+      opened &&
+      !event.defaultPrevented &&
+      !event.target.closest?.("input") &&
+      !document.querySelector("dialog[open]")
+    )
+      return shut(true);
     const voice = voices.find((view) => view.playing);
     if (!voice && sourceIsRecording()) return evidence.handleKey(event);
     (voice ?? heard ?? voices[0])?.handleKey(event);

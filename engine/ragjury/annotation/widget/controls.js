@@ -5,7 +5,13 @@ import { PLAYER_KEYS } from "./player.js";
 
 const ARROWS = { ArrowLeft: "←", ArrowRight: "→" };
 
-export const keyCap = (key) => key && el(ARROWS[key] ? "kbd.arrow" : "kbd", { "aria-hidden": true }, ARROWS[key] ?? key[0].toUpperCase() + key.slice(1));
+export const keyCap = (key) =>
+  key &&
+  el(
+    ARROWS[key] ? "kbd.arrow" : "kbd",
+    { "aria-hidden": true },
+    ARROWS[key] ?? key[0].toUpperCase() + key.slice(1),
+  );
 
 /** A yes or a no has a colour and a mark. The steps of a scale have neither. */
 function toneOf(choice, kind) {
@@ -21,7 +27,13 @@ export function choiceButtons(kind, choose) {
     const onclick = (event) => event.detail < 2 && choose(choice);
     const options = { type: "button", "aria-keyshortcuts": choice.keys.join(" "), onclick };
     const caps = choice.keys.filter((key, index) => index === 0 || ARROWS[key]);
-    return el(`button.button.choice.${tone}`, options, sign && el("span.sign", { "aria-hidden": true }, sign), choice.title, caps.map(keyCap));
+    return el(
+      `button.button.choice.${tone}`,
+      options,
+      sign && el("span.sign", { "aria-hidden": true }, sign),
+      choice.title,
+      caps.map(keyCap),
+    );
   });
 }
 
@@ -29,13 +41,25 @@ export function choiceButtons(kind, choose) {
 export function helpDialog(kind, keys, offered) {
   const rows = [
     ...kind.choices.map((choice) => [choice.keys, choice.title]),
-    ...(offered.tags.length ? [[offered.tags.map((tag) => tag.key), `Mark ${offered.tags.map((tag) => `“${tag.title}”`).join(", ")}, before you choose`]] : []),
-    ...(offered.moment ? [[[keys.moment], "Mark this moment, before you choose. Press it again there to clear it."]] : []),
+    ...(offered.tags.length
+      ? [
+          [
+            offered.tags.map((tag) => tag.key),
+            `Mark ${offered.tags.map((tag) => `“${tag.title}”`).join(", ")}, before you choose`,
+          ],
+        ]
+      : []),
+    ...(offered.moment
+      ? [[[keys.moment], "Mark this moment, before you choose. Press it again there to clear it."]]
+      : []),
     ...(offered.recording ? PLAYER_KEYS : []),
     [[keys.note], "Write a note, before you choose. Enter ends it."],
     [[keys.undo], "Undo, and see that check again"],
     [[keys.search], "Search. Enter finds the next match, and Esc ends it."],
-    [[keys.hint], `Likely ${offered.recording ? "moment" : "passage"} on or off. It is a guess, and no verdict.`],
+    [
+      [keys.hint],
+      `Likely ${offered.recording ? "moment" : "passage"} on or off. It is a guess, and no verdict.`,
+    ],
     [["↑", "↓", !offered.recording && "space"], "Scroll. Tab moves between the panes."],
   ];
   return keysDialog(rows);
@@ -50,12 +74,24 @@ export function battleHelp(kind, keys, final) {
     [[keys.note], "Write a note, before you choose. Enter ends it."],
     ...(final ? [] : [[[keys.undo], "Undo, and see that battle again"]]),
     [["↑", "↓"], "Scroll. Tab moves between the citations."],
-    ...PLAYER_KEYS.map(([caps, text]) => [caps, caps.includes("←") ? "While a recording is on screen, these jump 5 seconds and do not vote." : text]),
+    ...PLAYER_KEYS.map(([caps, text]) => [
+      caps,
+      caps.includes("←") ? "While a recording is on screen, these jump 5 seconds and do not vote." : text,
+    ]),
   ]);
 }
 
 function keysDialog(rows) {
-  const row = ([caps, text]) => el("tr", el("th", { scope: "row" }, caps.map((key) => key && el("kbd", ARROWS[key] ?? key.toUpperCase()))), el("td", text));
+  const row = ([caps, text]) =>
+    el(
+      "tr",
+      el(
+        "th",
+        { scope: "row" },
+        caps.map((key) => key && el("kbd", ARROWS[key] ?? key.toUpperCase())),
+      ),
+      el("td", text),
+    );
   return el(
     "dialog.help",
     { "aria-label": "Keys" },

@@ -28,17 +28,33 @@ export function evidencePane(addressesOf) {
   const title = el("h2");
   const rule = el("p.rule");
   const tally = el("span.muted.small.number", { role: "status" });
-  const query = el("input", { type: "search", dir: "auto", "aria-label": "Search the evidence", oninput: search, onkeydown });
+  const query = el("input", {
+    type: "search",
+    dir: "auto",
+    "aria-label": "Search the evidence",
+    oninput: search,
+    onkeydown,
+  });
   const hints = el("input", { type: "checkbox", onchange: switchHints });
   const hintKey = el("kbd");
   const hintName = el("span");
   const hintSwitch = el("label.switch", hints, hintName, hintKey);
   const sources = el(".sources", { tabindex: 0, role: "group", "aria-label": "The sources" });
-  const element = el("section.pane.evidence", { "aria-label": "Evidence" }, el("header", title, tally, query, hintSwitch), rule, sources);
+  const element = el(
+    "section.pane.evidence",
+    { "aria-label": "Evidence" },
+    el("header", title, tally, query, hintSwitch),
+    rule,
+    sources,
+  );
   const focus = () => sources.focus({ preventScroll: true });
   hints.checked = recall(HINTS_KEY) ?? true;
   for (const type of ["pointerdown", "focusin", "play"]) {
-    sources.addEventListener(type, ({ target }) => (touched = views.find((view) => view.element.contains(target)) ?? touched), true);
+    sources.addEventListener(
+      type,
+      ({ target }) => (touched = views.find((view) => view.element.contains(target)) ?? touched),
+      true,
+    );
   }
 
   /** The one place that decides how a source is shown. See `textView` for what a view is. */
@@ -96,8 +112,14 @@ export function evidencePane(addressesOf) {
     if (!views.length) fill(sources, el("article.muted", "There is nothing to show beside this one."));
     else if (views.length !== before.length || views.some((view, index) => view !== before[index])) {
       const retrieved = task.sources.filter((source) => !source.user);
-      const nameOf = (source) => (source.user ? "The user" : `Source ${retrieved.indexOf(source) + 1} of ${retrieved.length}`);
-      fill(sources, views.map((view, index) => el("article", several && el("h3", nameOf(task.sources[index])), view.element)));
+      const nameOf = (source) =>
+        source.user ? "The user" : `Source ${retrieved.indexOf(source) + 1} of ${retrieved.length}`;
+      fill(
+        sources,
+        views.map((view, index) =>
+          el("article", several && el("h3", nameOf(task.sources[index])), view.element),
+        ),
+      );
     }
     hintSwitch.hidden = !task.hint;
     query.placeholder = keys.search ? `Search  ( ${keys.search} )` : "Search";
@@ -109,7 +131,10 @@ export function evidencePane(addressesOf) {
   const viewAt = (digest) => views[task.evidence.indexOf(digest)];
 
   function search() {
-    const words = query.value.trim().split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+    const words = query.value
+      .trim()
+      .split(/\s+/)
+      .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
     const pattern = words[0] && new RegExp(words.join("\\s+"), "giu");
     matches = pattern ? views.flatMap((view) => view.find(pattern).map((span) => ({ ...span, view }))) : [];
     current = 0;
@@ -119,7 +144,10 @@ export function evidencePane(addressesOf) {
   /** A recording goes to its likely moment only when `opening`, so that ending a search leaves it where it is. */
   function paint(opening = false) {
     const near = matches.slice(Math.max(0, current - MARKED_MATCHES), current + MARKED_MATCHES);
-    const spans = near.map((match) => ({ ...match, style: match === matches[current] ? "match current" : "match" }));
+    const spans = near.map((match) => ({
+      ...match,
+      style: match === matches[current] ? "match current" : "match",
+    }));
     const hinted = hints.checked && task.hint && viewAt(task.hint.source);
     const likely = hinted?.locate && { ...hinted.locate(task.hint), view: hinted, style: "likely" };
     if (likely) spans.push(likely);
@@ -129,13 +157,17 @@ export function evidencePane(addressesOf) {
     if (opening) sources.scrollTop = 0;
     if (!target || (target === likely && target.view.reveal && !opening)) return;
     if (target.view.reveal) reveal(target.view, target);
-    else sources.querySelector(target === likely ? "mark.likely" : "mark.current")?.scrollIntoView({ block: "center" });
+    else
+      sources
+        .querySelector(target === likely ? "mark.likely" : "mark.current")
+        ?.scrollIntoView({ block: "center" });
   }
 
   /** At the top of the pane, a player stays in place while the sources above it load. */
   function reveal(view, place) {
     touched = view;
-    sources.scrollTop += view.element.parentElement.getBoundingClientRect().top - sources.getBoundingClientRect().top;
+    sources.scrollTop +=
+      view.element.parentElement.getBoundingClientRect().top - sources.getBoundingClientRect().top;
     view.reveal(place);
   }
 
@@ -170,7 +202,8 @@ export function evidencePane(addressesOf) {
     /** Flag a moment on its timeline, and on no other. */
     flag(moment) {
       const segments = moment && [{ start: moment.seconds, end: moment.seconds }];
-      for (const view of views) view.highlight?.(moment && view === viewAt(moment.source) ? segments : [], "moment");
+      for (const view of views)
+        view.highlight?.(moment && view === viewAt(moment.source) ? segments : [], "moment");
     },
     goTo: ({ source, seconds }) => reveal(viewAt(source), { start: seconds, end: seconds }),
     search() {

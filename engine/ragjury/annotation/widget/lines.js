@@ -22,7 +22,13 @@ export function clock(seconds) {
 
 /** What went wrong in reading the file, and what the reader should know. */
 export function remarks({ problem, notes }) {
-  const folded = notes.length > 0 && el("details.remarks", el("summary", `${plural(notes.length, "note")} on this source`), notes.map((note) => el("p", note)));
+  const folded =
+    notes.length > 0 &&
+    el(
+      "details.remarks",
+      el("summary", `${plural(notes.length, "note")} on this source`),
+      notes.map((note) => el("p", note)),
+    );
   return [problem && el(".notice.warning", `Not all of it could be read: ${problem}.`), folded];
 }
 
@@ -56,11 +62,19 @@ export function linesOf(segments, draw) {
   /** The lines that a segment covers. A judge's segment may join several, or be part of one. */
   function under({ modality, page, start, end, text }) {
     const meets = (own) => (own.start < end && own.end > start) || own.start === start;
-    const near = all.filter(({ segment }) => segment.modality === modality && (segment.page ?? null) === (page ?? null) && meets(segment));
-    const quoted = near.filter(({ segment }) => text && (text.includes(segment.text) || segment.text.includes(text)));
+    const near = all.filter(
+      ({ segment }) =>
+        segment.modality === modality && (segment.page ?? null) === (page ?? null) && meets(segment),
+    );
+    const quoted = near.filter(
+      ({ segment }) => text && (text.includes(segment.text) || segment.text.includes(text)),
+    );
     if (quoted.length || !page || !text) return quoted.length ? quoted : near;
     // A page that was read again since the verdict may count its characters otherwise.
-    const moved = all.filter(({ segment }) => segment.page === page && (segment.text === text || (segment.piece && text.includes(segment.text))));
+    const moved = all.filter(
+      ({ segment }) =>
+        segment.page === page && (segment.text === text || (segment.piece && text.includes(segment.text))),
+    );
     return moved.length ? moved : near;
   }
 
@@ -83,12 +97,25 @@ export function linesOf(segments, draw) {
       [...before, ...lit[style]].forEach(dress);
     },
     find: (pattern) =>
-      all.flatMap((line) => Array.from(line.segment.text.matchAll(pattern), (match) => ({ line, start: match.index, end: match.index + match[0].length }))),
+      all.flatMap((line) =>
+        Array.from(line.segment.text.matchAll(pattern), (match) => ({
+          line,
+          start: match.index,
+          end: match.index + match[0].length,
+        })),
+      ),
     mark(spans) {
       const found = new Set(spans.map((span) => span.line));
       for (const line of new Set([...marked, ...found])) {
         const { text } = line.segment;
-        fill(line.words, pieces(text, { start: 0, end: text.length }, spans.filter((span) => span.line === line)));
+        fill(
+          line.words,
+          pieces(
+            text,
+            { start: 0, end: text.length },
+            spans.filter((span) => span.line === line),
+          ),
+        );
       }
       marked = found;
     },

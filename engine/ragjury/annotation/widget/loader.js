@@ -9,7 +9,9 @@ const COPYING = "Making a copy that this browser can play. A long recording take
 /** `url` may be a function, which is called only when the file is wanted. */
 export function loaderOf(target, url, noun) {
   const element = el(".load-state", { role: "status", hidden: "" });
-  const watcher = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && load());
+  const watcher = new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && load(),
+  );
   let life = null;
   let timer = null;
   let retried = false;
@@ -27,7 +29,14 @@ export function loaderOf(target, url, noun) {
     if (life) return;
     life = new AbortController();
     target.src = address();
-    timer = setTimeout(() => say("waiting", el("p", `Loading the ${noun}. If it needs a copy that this browser can show, that is being made.`)), PATIENCE_MS);
+    timer = setTimeout(
+      () =>
+        say(
+          "waiting",
+          el("p", `Loading the ${noun}. If it needs a copy that this browser can show, that is being made.`),
+        ),
+      PATIENCE_MS,
+    );
   }
 
   function release() {
@@ -45,7 +54,12 @@ export function loaderOf(target, url, noun) {
 
   function fail(cause) {
     const again = el("button.button", { type: "button", onclick: retry }, "Try again");
-    say("failed", el("strong", `This ${noun} cannot be ${noun === "image" ? "shown" : "played"}`), el("p", cause), again);
+    say(
+      "failed",
+      el("strong", `This ${noun} cannot be ${noun === "image" ? "shown" : "played"}`),
+      el("p", cause),
+      again,
+    );
   }
 
   function wait(...words) {
@@ -68,7 +82,8 @@ export function loaderOf(target, url, noun) {
         retry();
       } else fail(unfit);
     } catch {
-      if (!signal.aborted) wait(el("p", `Waiting for ragjury. The ${noun} loads as soon as the server answers.`));
+      if (!signal.aborted)
+        wait(el("p", `Waiting for ragjury. The ${noun} loads as soon as the server answers.`));
     }
   }
 
@@ -77,4 +92,5 @@ export function loaderOf(target, url, noun) {
   return { element, load, release, watch: (node) => watcher.observe(node) };
 }
 
-const plainText = (reply) => (reply.headers.get("content-type")?.startsWith("text/plain") ? reply.text() : "");
+const plainText = (reply) =>
+  reply.headers.get("content-type")?.startsWith("text/plain") ? reply.text() : "";

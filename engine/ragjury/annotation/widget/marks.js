@@ -22,15 +22,23 @@ export function marksOf(evidence, say) {
   function offer(task, kind, keys) {
     sources = task.sources;
     const present = sources.map((source) => source.media?.kind);
-    offered.tags = kind.tags.filter(({ media }) => !media.length || media.some((own) => present.includes(own)));
+    offered.tags = kind.tags.filter(
+      ({ media }) => !media.length || media.some((own) => present.includes(own)),
+    );
     offered.recording = present.includes("audio") || present.includes("video");
     offered.moment = offered.recording && kind.moments;
     fill(
       element,
       offered.tags.some((tag) => tag.media.length) && el("span.muted", "Supported by"),
-      offered.tags.map((tag) => el("label.switch", el("input", { type: "checkbox", value: tag.name }), tag.title, keyCap(tag.key))),
-      offered.moment && [el("button.button", { type: "button", onclick: markMoment }, "Mark this moment", keyCap(keys.moment)), marked],
-      offered.recording && el("span.player-keys", el("kbd", "Space"), " play, ", el("kbd", "←"), " ", el("kbd", "→"), " jump"),
+      offered.tags.map((tag) =>
+        el("label.switch", el("input", { type: "checkbox", value: tag.name }), tag.title, keyCap(tag.key)),
+      ),
+      offered.moment && [
+        el("button.button", { type: "button", onclick: markMoment }, "Mark this moment", keyCap(keys.moment)),
+        marked,
+      ],
+      offered.recording &&
+        el("span.player-keys", el("kbd", "Space"), " play, ", el("kbd", "←"), " ", el("kbd", "→"), " jump"),
     );
     moment = null;
     fill(marked);
@@ -51,10 +59,17 @@ export function marksOf(evidence, say) {
     moment = next;
     evidence.flag(moment);
     if (!moment) return fill(marked);
-    const place = sources.length > 1 ? ` in source ${sources.findIndex((source) => source.digest === moment.source) + 1}` : "";
+    const place =
+      sources.length > 1
+        ? ` in source ${sources.findIndex((source) => source.digest === moment.source) + 1}`
+        : "";
     fill(
       marked,
-      el("button.button.quiet.number", { type: "button", title: "Go there", onclick: revisit }, `⚑ ${clock(moment.seconds)}${place}`),
+      el(
+        "button.button.quiet.number",
+        { type: "button", title: "Go there", onclick: revisit },
+        `⚑ ${clock(moment.seconds)}${place}`,
+      ),
       el("button.button.quiet", { type: "button", onclick: () => setMoment(null) }, "Clear"),
     );
   }
@@ -69,8 +84,16 @@ export function marksOf(evidence, say) {
     offer,
     markMoment,
     revisit,
-    toggle: (tag) => boxes().find((box) => box.value === tag.name)?.click(),
-    values: () => ({ tags: boxes().filter((box) => box.checked).map((box) => box.value), moment }),
+    toggle: (tag) =>
+      boxes()
+        .find((box) => box.value === tag.name)
+        ?.click(),
+    values: () => ({
+      tags: boxes()
+        .filter((box) => box.checked)
+        .map((box) => box.value),
+      moment,
+    }),
     set(tags, at) {
       for (const box of boxes()) box.checked = tags.includes(box.value);
       setMoment(at);

@@ -11,7 +11,12 @@ const unpacked = new Map();
 function carried(name) {
   if (!unpacked.has(name)) {
     const parts = [...document.querySelectorAll(`script[data-file="${name}"]`)];
-    const blob = parts.length > 0 && new Blob(parts.map((part) => bytesOf(part.textContent)), { type: parts[0].dataset.mime });
+    const blob =
+      parts.length > 0 &&
+      new Blob(
+        parts.map((part) => bytesOf(part.textContent)),
+        { type: parts[0].dataset.mime },
+      );
     unpacked.set(name, blob ? URL.createObjectURL(blob) : null);
     for (const part of parts) part.remove();
   }
@@ -24,7 +29,10 @@ function bytesOf(base64) {
   return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
 }
 
-const addressesOf = ({ media }) => ({ url: () => carried(media.content), frameUrl: ({ page }) => page && carried(`${media.content}/${page}`) });
+const addressesOf = ({ media }) => ({
+  url: () => carried(media.content),
+  frameUrl: ({ page }) => page && carried(`${media.content}/${page}`),
+});
 
 function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }) {
   const checks = new Map(tasks.map((task) => [task.check_id, withSources(task, passages)]));
@@ -37,13 +45,20 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
 
   const state = el("span", { role: "status" });
   const notices = el(".notices");
-  const saveButton = (look) => el(`button.button${look}`, { type: "button", onclick: save }, "Download labels");
+  const saveButton = (look) =>
+    el(`button.button${look}`, { type: "button", onclick: save }, "Download labels");
   const tools = el(".row", state, saveButton(""));
   const widget = new Widget(hand, { tools, notices, ending, addressesOf });
   const isDownloaded = () => downloaded === newest();
 
   function record({ check_id }, answer) {
-    journal.add({ session, annotator, check_id, ...answer, created: new Date().toISOString().replace(/\.\d+Z/, "+00:00") });
+    journal.add({
+      session,
+      annotator,
+      check_id,
+      ...answer,
+      created: new Date().toISOString().replace(/\.\d+Z/, "+00:00"),
+    });
     drawState();
   }
 
@@ -63,25 +78,48 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
   function drawState() {
     const tag = isDownloaded() ? el("span.tag.good", "✓ Downloaded") : el("span.tag", "Not downloaded yet");
     fill(state, journal.events.length > 0 ? tag : null);
-    const warning = "This browser's storage is full or blocked. Download your labels before you close or reload this tab.";
-    if (journal.fragile !== notices.hasChildNodes()) fill(notices, journal.fragile && el(".notice.warning", { role: "alert" }, warning));
+    const warning =
+      "This browser's storage is full or blocked. Download your labels before you close or reload this tab.";
+    if (journal.fragile !== notices.hasChildNodes())
+      fill(notices, journal.fragile && el(".notice.warning", { role: "alert" }, warning));
   }
 
   function ending() {
     const text = isDownloaded()
       ? "Send the downloaded file to the person who gave you this pack. Thank you."
       : "Download your labels, and send that file to the person who gave you this pack.";
-    return { title: `You have labelled all ${plural(checks.size, "check")}`, text, actions: saveButton(".primary") };
+    return {
+      title: `You have labelled all ${plural(checks.size, "check")}`,
+      text,
+      actions: saveButton(".primary"),
+    };
   }
 
   // Undone labels go along, so that a later file corrects an earlier one in whichever order they are read.
   function save() {
-    const rows = journal.events.map(({ check_id, event_id, choice, note, tags, moment, shown_left, seconds, created }) => {
-      const marked = moment && { moment: moment.seconds, moment_source: moment.source };
-      return { check_id, event_id, annotator, label: choice ?? "undo", origin: "pack", note, tags, ...marked, shown_left, seconds, created };
-    });
+    const rows = journal.events.map(
+      ({ check_id, event_id, choice, note, tags, moment, shown_left, seconds, created }) => {
+        const marked = moment && { moment: moment.seconds, moment_source: moment.source };
+        return {
+          check_id,
+          event_id,
+          annotator,
+          label: choice ?? "undo",
+          origin: "pack",
+          note,
+          tags,
+          ...marked,
+          shown_left,
+          seconds,
+          created,
+        };
+      },
+    );
     if (!rows.length) return fill(state, el("span.tag.warning", "Label a check first"));
-    download(`labels-${annotator}-session-${session}.jsonl`, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+    download(
+      `labels-${annotator}-session-${session}.jsonl`,
+      rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
+    );
     remember(downloadedKey, (downloaded = newest()));
     widget.update();
     drawState();

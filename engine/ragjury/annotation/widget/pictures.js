@@ -9,13 +9,22 @@ import { loaderOf } from "./loader.js";
 const FEW_PAGES = 8;
 
 export function imageView(passage, { url }) {
-  const lines = linesOf(passage.segments.filter((segment) => segment.modality !== "frame"), (_, words) => el(".cue.plain", el("p", words)));
+  const lines = linesOf(
+    passage.segments.filter((segment) => segment.modality !== "frame"),
+    (_, words) => el(".cue.plain", el("p", words)),
+  );
   const picture = el("img", { alt: "The image" });
   const loader = loaderOf(picture, url, "image");
   const figure = enlargeable(picture);
   const screen = el(".screen", figure, loader.element);
-  const list = el(".cues", { tabindex: 0, role: "group", "aria-label": "Text in the image" }, lines.all.map((line) => line.node));
-  const words = lines.all.length > 0 && el(".transcript", el("p.wording", "Text read from the image, which may hold errors"), list);
+  const list = el(
+    ".cues",
+    { tabindex: 0, role: "group", "aria-label": "Text in the image" },
+    lines.all.map((line) => line.node),
+  );
+  const words =
+    lines.all.length > 0 &&
+    el(".transcript", el("p.wording", "Text read from the image, which may hold errors"), list);
   const element = el(".player", { "data-kind": "image" }, el(".stage", screen, words), remarks(passage));
   loader.watch(screen);
   return {
@@ -31,33 +40,83 @@ export function imageView(passage, { url }) {
 }
 
 export function pdfView(passage, { url, frameUrl }) {
-  const draw = ({ modality }, words) => (modality === "ocr" ? el(".cue.plain.shown", el("p", words)) : el("span.run", words, " "));
+  const draw = ({ modality }, words) =>
+    modality === "ocr" ? el(".cue.plain.shown", el("p", words)) : el("span.run", words, " ");
   const tables = passage.tables ?? [];
-  const tableAt = ({ modality, page, start }) => modality === "text" && tables.find((table) => table.page === page && table.start <= start && start < table.end);
+  const tableAt = ({ modality, page, start }) =>
+    modality === "text" &&
+    tables.find((table) => table.page === page && table.start <= start && start < table.end);
   // A table's cells take the place of its rows, so that one cell can be found and marked.
-  const cellsOf = (table) => [table.titles, table.head, table.body].flat(2).filter((piece) => piece.text).map((piece) => ({ ...piece, piece, modality: "text", page: table.page }));
-  const parts = (segment, table = tableAt(segment)) => (!table ? [segment] : table.start === segment.start ? cellsOf(table) : []);
-  const lines = linesOf(passage.segments.filter((segment) => segment.modality !== "frame").flatMap((segment) => parts(segment)), draw);
+  const cellsOf = (table) =>
+    [table.titles, table.head, table.body]
+      .flat(2)
+      .filter((piece) => piece.text)
+      .map((piece) => ({ ...piece, piece, modality: "text", page: table.page }));
+  const parts = (segment, table = tableAt(segment)) =>
+    !table ? [segment] : table.start === segment.start ? cellsOf(table) : [];
+  const lines = linesOf(
+    passage.segments.filter((segment) => segment.modality !== "frame").flatMap((segment) => parts(segment)),
+    draw,
+  );
   const cells = new Map(lines.all.map((line) => [line.segment.piece, line]));
   const drawn = (table) => blockOf(table, (piece) => cells.get(piece)?.node ?? "");
   const pictured = passage.segments.filter((segment) => segment.modality === "frame" && frameUrl?.(segment));
-  const figures = new Map(pictured.map((frame) => [frame.page, enlargeable(el("img", { loading: "lazy", alt: `Page ${frame.page}`, src: frameUrl(frame) }))]));
+  const figures = new Map(
+    pictured.map((frame) => [
+      frame.page,
+      enlargeable(el("img", { loading: "lazy", alt: `Page ${frame.page}`, src: frameUrl(frame) })),
+    ]),
+  );
   const byPage = Map.groupBy(lines.all, (line) => line.segment.page);
-  const pages = [...new Set([...byPage.keys(), ...figures.keys()])].sort((one, other) => one - other).map((page) => {
-    const [read, written] = [true, false].map((ocr) => (byPage.get(page) ?? []).filter((line) => (line.segment.modality === "ocr") === ocr));
-    const body = stretches(written, (line) => tableAt(line.segment)).map(([table, own]) => (table ? drawn(table) : el("p.prose", own.map((line) => line.node))));
-    const scanned = read.length > 0 && [el("p.wording", "Text read from the picture, which may hold errors"), read.map((line) => line.node)];
-    return el("section.sheet", el("h4", `Page ${page}`), body, figures.get(page), scanned);
-  });
+  const pages = [...new Set([...byPage.keys(), ...figures.keys()])]
+    .sort((one, other) => one - other)
+    .map((page) => {
+      const [read, written] = [true, false].map((ocr) =>
+        (byPage.get(page) ?? []).filter((line) => (line.segment.modality === "ocr") === ocr),
+      );
+      const body = stretches(written, (line) => tableAt(line.segment)).map(([table, own]) =>
+        table
+          ? drawn(table)
+          : el(
+              "p.prose",
+              own.map((line) => line.node),
+            ),
+      );
+      const scanned = read.length > 0 && [
+        el("p.wording", "Text read from the picture, which may hold errors"),
+        read.map((line) => line.node),
+      ];
+      return el("section.sheet", el("h4", `Page ${page}`), body, figures.get(page), scanned);
+    });
   // A file inside a pack has no address to open, so it is saved instead.
-  const link = typeof url === "function" ? { href: url(), download: "source.pdf" } : { href: url, target: "_blank", rel: "noopener" };
-  const absent = !pages.length && el("p.none", passage.indexed ? "Nothing could be read in it." : "Its text is shown here once the project has been scored.");
+  const link =
+    typeof url === "function"
+      ? { href: url(), download: "source.pdf" }
+      : { href: url, target: "_blank", rel: "noopener" };
+  const absent =
+    !pages.length &&
+    el(
+      "p.none",
+      passage.indexed
+        ? "Nothing could be read in it."
+        : "Its text is shown here once the project has been scored.",
+    );
   return {
-    element: el(pages.length > FEW_PAGES ? ".player.many" : ".player", { "data-kind": "pdf" }, el("a.button.original", link, "Open the PDF"), absent, remarks(passage), pages),
+    element: el(
+      pages.length > FEW_PAGES ? ".player.many" : ".player",
+      { "data-kind": "pdf" },
+      el("a.button.original", link, "Open the PDF"),
+      absent,
+      remarks(passage),
+      pages,
+    ),
     lines,
     highlight: highlighter(lines, figures),
     reveal(place) {
-      const move = () => (lines.at(place)?.node ?? figures.get((place.segment ?? place).page))?.scrollIntoView({ block: "center" });
+      const move = () =>
+        (lines.at(place)?.node ?? figures.get((place.segment ?? place).page))?.scrollIntoView({
+          block: "center",
+        });
       move();
       // The pages around it get their true heights only once they are in view.
       requestAnimationFrame(() => requestAnimationFrame(move));
@@ -90,9 +149,23 @@ function highlighter(lines, figures) {
 
 function enlargeable(picture) {
   function onclick() {
-    const large = el("img", { src: picture.src, alt: picture.alt, onclick: () => large.classList.toggle("actual") });
-    const bar = el("form.row", { method: "dialog" }, el("span.muted.grow", "Click the picture to zoom."), el("button.button", "Close"));
-    const dialog = el("dialog.enlarged", { "aria-label": picture.alt, onclose: () => dialog.remove() }, bar, el(".zoom", { tabindex: 0 }, large));
+    const large = el("img", {
+      src: picture.src,
+      alt: picture.alt,
+      onclick: () => large.classList.toggle("actual"),
+    });
+    const bar = el(
+      "form.row",
+      { method: "dialog" },
+      el("span.muted.grow", "Click the picture to zoom."),
+      el("button.button", "Close"),
+    );
+    const dialog = el(
+      "dialog.enlarged",
+      { "aria-label": picture.alt, onclose: () => dialog.remove() },
+      bar,
+      el(".zoom", { tabindex: 0 }, large),
+    );
     document.getElementById("app").append(dialog);
     dialog.showModal();
   }

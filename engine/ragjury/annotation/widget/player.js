@@ -40,13 +40,17 @@ export function mediaView(passage, addresses) {
   const still = { time: null, playing: false, seek() {}, pause() {}, release() {}, handleKey: () => false };
   const view = Object.setPrototypeOf(own, still);
   // A button that took the focus from a click would take the next Space too.
-  view.element.onmousedown = (event) => void (event.target.closest("button, summary") && event.preventDefault());
+  view.element.onmousedown = (event) =>
+    void (event.target.closest("button, summary") && event.preventDefault());
   return Object.assign(view, {
     locate: (segment) => ({ segment }),
     find: own.lines.find,
     mark(spans) {
       own.lines.mark(spans.filter((span) => !span.segment));
-      view.highlight(spans.flatMap((span) => span.segment ?? []), "likely");
+      view.highlight(
+        spans.flatMap((span) => span.segment ?? []),
+        "likely",
+      );
     },
   });
 }

@@ -14,18 +14,43 @@ const listening = { speed: 1, to: null };
 export function recordingView(passage, { url, frameUrl }) {
   const { kind, clip } = passage;
   // Each sentence of a transcript without times spans the whole recording.
-  const isTimed = ({ origin, start, end }) => !(origin === "transcript" && !start && end >= (passage.duration ?? 0));
+  const isTimed = ({ origin, start, end }) =>
+    !(origin === "transcript" && !start && end >= (passage.duration ?? 0));
   // The controls' menu would close as soon as it opened, since `takeFocus` takes the focus from it.
-  const menuless = { controlslist: "nodownload noplaybackrate noremoteplayback", disablepictureinpicture: "" };
+  const menuless = {
+    controlslist: "nodownload noplaybackrate noremoteplayback",
+    disablepictureinpicture: "",
+  };
   const media = el(kind, { controls: "", preload: "metadata", playsinline: "", ...menuless });
   const loader = loaderOf(media, url, "recording");
   const timeline = timelineOf({ ...passage, segments: passage.segments.filter(isTimed) }, { seek, frameUrl });
-  const transcript = transcriptOf(passage, isTimed, (seconds) => seek(Math.max(seconds, clip?.[0] ?? 0), { play: true }));
-  const speed = el("button.button.quiet.speed", { type: "button", title: "Speed ( - and + )", onclick: () => setSpeed(SPEEDS[SPEEDS.indexOf(listening.speed) + 1] ?? SPEEDS[0]) });
-  const cited = clip && el("p.cited", "Only ", el("strong", `${clock(clip[0])} to ${clock(clip[1])}`), " of this recording counts.");
+  const transcript = transcriptOf(passage, isTimed, (seconds) =>
+    seek(Math.max(seconds, clip?.[0] ?? 0), { play: true }),
+  );
+  const speed = el("button.button.quiet.speed", {
+    type: "button",
+    title: "Speed ( - and + )",
+    onclick: () => setSpeed(SPEEDS[SPEEDS.indexOf(listening.speed) + 1] ?? SPEEDS[0]),
+  });
+  const cited =
+    clip &&
+    el(
+      "p.cited",
+      "Only ",
+      el("strong", `${clock(clip[0])} to ${clock(clip[1])}`),
+      " of this recording counts.",
+    );
   const screen = el(".screen", { tabindex: -1 }, media, loader.element);
-  const element = el(".player", { "data-kind": kind }, cited, el(".stage", screen, transcript.element, el(".under", timeline.element, speed)), remarks(passage));
-  const starts = [...new Set(passage.segments.map((segment) => segment.start))].sort((one, other) => one - other);
+  const element = el(
+    ".player",
+    { "data-kind": kind },
+    cited,
+    el(".stage", screen, transcript.element, el(".under", timeline.element, speed)),
+    remarks(passage),
+  );
+  const starts = [...new Set(passage.segments.map((segment) => segment.start))].sort(
+    (one, other) => one - other,
+  );
   // Where playback is, or is to be once the file has loaded.
   let time = clip?.[0] ?? 0;
   let playWhenLoaded = false;
@@ -62,12 +87,17 @@ export function recordingView(passage, { url, frameUrl }) {
   function jump(step, toSegment) {
     if (!toSegment) return seek(time + step * JUMP_S);
     // Just after a line has begun, "back" means the one before it.
-    seek((step > 0 ? starts.find((at) => at > time + 0.05) : starts.findLast((at) => at < time - 1)) ?? (step > 0 ? time : 0));
+    seek(
+      (step > 0 ? starts.find((at) => at > time + 0.05) : starts.findLast((at) => at < time - 1)) ??
+        (step > 0 ? time : 0),
+    );
   }
 
   function actionOf({ key, shiftKey, target, repeat }) {
     const faster = { "+": 1, "=": 1, "-": -1 }[key];
-    if (faster) return () => setSpeed(SPEEDS[SPEEDS.findLastIndex((rate) => rate <= listening.speed) + faster] ?? listening.speed);
+    if (faster)
+      return () =>
+        setSpeed(SPEEDS[SPEEDS.findLastIndex((rate) => rate <= listening.speed) + faster] ?? listening.speed);
     const step = { ArrowRight: 1, ArrowLeft: -1 }[key];
     if (step) return () => jump(step, shiftKey);
     if (key !== " " || target.closest?.("button:not([aria-pressed=true]), summary, input")) return null;
@@ -75,8 +105,12 @@ export function recordingView(passage, { url, frameUrl }) {
   }
 
   function handleKey(event) {
-    const typing = event.target.closest?.("input:not([type=checkbox]), select, textarea") || document.querySelector("dialog[open]");
-    const action = !(typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) && actionOf(event);
+    const typing =
+      event.target.closest?.("input:not([type=checkbox]), select, textarea") ||
+      document.querySelector("dialog[open]");
+    const action =
+      !(typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) &&
+      actionOf(event);
     if (!action) return false;
     event.preventDefault();
     action();
@@ -90,7 +124,8 @@ export function recordingView(passage, { url, frameUrl }) {
   };
   media.ontimeupdate = () => {
     if (!media.readyState) return;
-    const leftClip = clip && !media.paused && !media.seeking && time < clip[1] && media.currentTime >= clip[1];
+    const leftClip =
+      clip && !media.paused && !media.seeking && time < clip[1] && media.currentTime >= clip[1];
     time = media.currentTime;
     if (leftClip) pause();
     tell(false);

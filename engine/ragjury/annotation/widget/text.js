@@ -45,12 +45,23 @@ export function textView({ text, layout = [] }) {
   return {
     element: el(text.length > 3 * BLOCK_LENGTH ? ".text.long" : ".text", nodes),
     locate: ({ start, end }) => ({ start: units(start), end: units(end) }),
-    find: (pattern) => (layout.length ? runs.flatMap((own) => matchesIn(own.text, pattern, own)) : matchesIn(text, pattern)),
+    find: (pattern) =>
+      layout.length ? runs.flatMap((own) => matchesIn(own.text, pattern, own)) : matchesIn(text, pattern),
     mark(spans) {
       for (const own of runs) {
-        const inside = spans.filter((span) => (span.run ? span.run === own : span.start < own.end && span.end > own.start));
+        const inside = spans.filter((span) =>
+          span.run ? span.run === own : span.start < own.end && span.end > own.start,
+        );
         const whole = { start: 0, end: own.text.length };
-        if (inside.length || own.marked) fill(own.node, pieces(own.text, whole, inside.map((span) => within(own, span))));
+        if (inside.length || own.marked)
+          fill(
+            own.node,
+            pieces(
+              own.text,
+              whole,
+              inside.map((span) => within(own, span)),
+            ),
+          );
         own.marked = inside.length > 0;
       }
     },
@@ -59,7 +70,11 @@ export function textView({ text, layout = [] }) {
 
 /** With a `run`, a span counts the characters that it shows, and not those of the source. */
 function matchesIn(text, pattern, run) {
-  return Array.from(text.matchAll(pattern), (match) => ({ start: match.index, end: match.index + match[0].length, run }));
+  return Array.from(text.matchAll(pattern), (match) => ({
+    start: match.index,
+    end: match.index + match[0].length,
+    run,
+  }));
 }
 
 /** A span of the source as a span of what a run shows. Where that cannot be told, it is all of it. */
@@ -68,7 +83,10 @@ function within({ start, text, shown, places }, span) {
   if (shown === undefined) return { ...span, start: span.start - start, end: span.end - start };
   if (!places.length) return { ...span, start: 0, end: text.length };
   const place = (offset) => {
-    const index = Math.max(0, places.findLastIndex(([, written]) => written <= offset));
+    const index = Math.max(
+      0,
+      places.findLastIndex(([, written]) => written <= offset),
+    );
     return Math.min(places[index][0] + offset - places[index][1], places[index + 1]?.[0] ?? text.length);
   };
   return { ...span, start: place(span.start), end: place(span.end) };
@@ -76,7 +94,8 @@ function within({ start, text, shown, places }, span) {
 
 function withoutMargins(text, start, end) {
   if (start > 0) start += AFTER_BLOCK.exec(text.slice(start, end))?.[0].length ?? 0;
-  if (end < text.length) end -= BEFORE_BLOCK.exec(text.slice(Math.max(start, end - 40), end))?.[0].length ?? 0;
+  if (end < text.length)
+    end -= BEFORE_BLOCK.exec(text.slice(Math.max(start, end - 40), end))?.[0].length ?? 0;
   const own = text.slice(start, end);
   return own.trim() ? [end - own.trimStart().length, start + own.trimEnd().length] : [start, start];
 }
@@ -88,7 +107,8 @@ function cut(text, start, until) {
     const from = start + BLOCK_LENGTH;
     const ahead = text.slice(from, Math.min(until, from + BLOCK_LENGTH));
     const stop = /\n/.exec(ahead) ?? /[.!?؟]\s|[。！？]/.exec(ahead) ?? /\s|[^\ud800-\udbff]$/.exec(ahead);
-    const end = ahead.length < BLOCK_LENGTH ? until : from + (stop ? stop.index + stop[0].length : BLOCK_LENGTH - 1);
+    const end =
+      ahead.length < BLOCK_LENGTH ? until : from + (stop ? stop.index + stop[0].length : BLOCK_LENGTH - 1);
     blocks.push([start, end]);
     start = end;
   }
@@ -97,18 +117,25 @@ function cut(text, start, until) {
 
 /** The text of a block, with a <mark> wherever a span lies. */
 export function pieces(text, block, spans) {
-  const inner = spans.flatMap(({ start, end }) => [start, end]).filter((at) => at > block.start && at < block.end);
+  const inner = spans
+    .flatMap(({ start, end }) => [start, end])
+    .filter((at) => at > block.start && at < block.end);
   const edges = [...new Set([block.start, ...inner, block.end])].sort((one, other) => one - other);
   return edges.slice(1).map((end, index) => {
     const start = edges[index];
     const styles = spans.filter((span) => span.start <= start && span.end >= end).map((span) => span.style);
-    return styles.length ? el("mark", { class: styles.join(" ") }, text.slice(start, end)) : text.slice(start, end);
+    return styles.length
+      ? el("mark", { class: styles.join(" ") }, text.slice(start, end))
+      : text.slice(start, end);
   });
 }
 
 /** Turns an offset of Python's, which counts code points, into one that counts the halves of an emoji. */
 function unitsIn(text) {
-  const doubled = Array.from(text.matchAll(/[\u{10000}-\u{10ffff}]/gu), (match, before) => match.index - before);
+  const doubled = Array.from(
+    text.matchAll(/[\u{10000}-\u{10ffff}]/gu),
+    (match, before) => match.index - before,
+  );
   return (offset) => {
     let [low, high] = [0, doubled.length];
     while (low < high) {

@@ -8,7 +8,9 @@ const SVG = "http://www.w3.org/2000/svg";
 const LANE_WIDTH = 1000;
 
 export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl }) {
-  const lanes = Object.keys(LANES).filter((modality) => segments.some((segment) => segment.modality === modality));
+  const lanes = Object.keys(LANES).filter((modality) =>
+    segments.some((segment) => segment.modality === modality),
+  );
   const frames = segments.filter((segment) => segment.modality === "frame");
   const lit = {};
   let [from, to] = [0, 1];
@@ -17,18 +19,36 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
   const tracks = el(".tracks");
   const flags = el(".flags");
   const head = el(".playhead");
-  const peekPicture = el("img", { alt: "", hidden: "", onload: () => (peekPicture.hidden = false), onerror: () => (peekPicture.hidden = true) });
+  const peekPicture = el("img", {
+    alt: "",
+    hidden: "",
+    onload: () => (peekPicture.hidden = false),
+    onerror: () => (peekPicture.hidden = true),
+  });
   const peekTime = el("span");
   const peek = el(".peek", peekPicture, peekTime);
-  const options = { role: "slider", tabindex: 0, "aria-label": "Timeline of the evidence", onpointermove: preview, onclick: (event) => seek(timeAt(event)) };
+  const options = {
+    role: "slider",
+    tabindex: 0,
+    "aria-label": "Timeline of the evidence",
+    onpointermove: preview,
+    onclick: (event) => seek(timeAt(event)),
+  };
   const area = el(".area", options, tracks, flags, head, peek);
   const ends = el(".ends");
-  const names = el(".lane-names", { "aria-hidden": true }, lanes.map((modality) => el("span", LANES[modality])));
+  const names = el(
+    ".lane-names",
+    { "aria-hidden": true },
+    lanes.map((modality) => el("span", LANES[modality])),
+  );
 
   const share = (seconds) => Math.min(1, Math.max(0, (seconds - from) / (to - from)));
 
   function place(node, start, end = start) {
-    Object.assign(node.style, { left: `${100 * share(start)}%`, width: `${100 * (share(end) - share(start))}%` });
+    Object.assign(node.style, {
+      left: `${100 * share(start)}%`,
+      width: `${100 * (share(end) - share(start))}%`,
+    });
     return node;
   }
 
@@ -60,30 +80,45 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
     const [drawing, path] = ["svg", "path"].map((tag) => document.createElementNS(SVG, tag));
     drawing.setAttribute("viewBox", `0 0 ${LANE_WIDTH} 1`);
     drawing.setAttribute("preserveAspectRatio", "none");
-    path.setAttribute("d", bars.map(({ left, right }) => `M${left.toFixed(1)} 0v1H${right.toFixed(1)}V0z`).join(""));
+    path.setAttribute(
+      "d",
+      bars.map(({ left, right }) => `M${left.toFixed(1)} 0v1H${right.toFixed(1)}V0z`).join(""),
+    );
     return el(".lane", { "data-lane": modality }, fill(drawing, path));
   }
 
   function drawFlags() {
-    const flag = (style) => ({ modality, start, end }) => {
-      const [sign, name] = HIGHLIGHTS[style];
-      const onclick = (event) => {
-        event.stopPropagation();
-        seek(start);
+    const flag =
+      (style) =>
+      ({ modality, start, end }) => {
+        const [sign, name] = HIGHLIGHTS[style];
+        const onclick = (event) => {
+          event.stopPropagation();
+          seek(start);
+        };
+        const node = el(
+          ".flag",
+          { "data-lit": style, title: `${name}, at ${clock(start)}`, onclick },
+          el("span", sign),
+        );
+        if (lanes.includes(modality)) node.style.setProperty("--lane", lanes.indexOf(modality));
+        else node.classList.add("across");
+        return place(node, start, end);
       };
-      const node = el(".flag", { "data-lit": style, title: `${name}, at ${clock(start)}`, onclick }, el("span", sign));
-      if (lanes.includes(modality)) node.style.setProperty("--lane", lanes.indexOf(modality));
-      else node.classList.add("across");
-      return place(node, start, end);
-    };
-    fill(flags, Object.entries(lit).map(([style, own]) => own.map(flag(style))));
+    fill(
+      flags,
+      Object.entries(lit).map(([style, own]) => own.map(flag(style))),
+    );
   }
 
   /** A clip fills the middle of the timeline, so that it can be seen in a long recording. */
   function measure(length) {
     const whole = length || Math.max(1, ...segments.map((segment) => segment.end), clip?.[1] ?? 0);
     const margin = clip && Math.max(5, (clip[1] - clip[0]) / 2);
-    [from, to] = clip && clip[0] < whole ? [Math.max(0, clip[0] - margin), Math.min(whole, clip[1] + margin)] : [0, whole];
+    [from, to] =
+      clip && clip[0] < whole
+        ? [Math.max(0, clip[0] - margin), Math.min(whole, clip[1] + margin)]
+        : [0, whole];
     const outside = clip && [place(el(".outside"), from, clip[0]), place(el(".outside"), clip[1], to)];
     fill(tracks, lanes.length ? lanes.map(lane) : el(".lane"), outside);
     fill(ends, el("span", clock(from)), el("span", clock(to)));

@@ -14,19 +14,32 @@ const GROUP_LINES = 16;
 const SCROLL_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
 
 export function transcriptOf(passage, isTimed, seek) {
-  const worded = passage.segments.filter((segment) => segment.modality !== "frame").toSorted((one, other) => one.start - other.start);
+  const worded = passage.segments
+    .filter((segment) => segment.modality !== "frame")
+    .toSorted((one, other) => one.start - other.start);
   const lines = linesOf(worded, (segment, words) => {
     if (!isTimed(segment)) return el(".cue.plain", el("p", words));
     const onclick = () => void (isSelecting() || seek(segment.start));
     const shown = segment.modality === "ocr";
-    return el(shown ? ".cue.shown" : ".cue", { onclick }, el("time", clock(segment.start)), el("p", shown && el("span.kind", "On screen"), words));
+    return el(
+      shown ? ".cue.shown" : ".cue",
+      { onclick },
+      el("time", clock(segment.start)),
+      el("p", shown && el("span.kind", "On screen"), words),
+    );
   });
   const groups = Array.from({ length: Math.ceil(worded.length / GROUP_LINES) }, () => el(".cue-group"));
   const origins = new Set(worded.map((segment) => WORDINGS[segment.origin]).filter(Boolean));
-  const heading = [...origins].join(". ") || (worded.length ? "No speech was found. Text read from the screen may hold errors" : "");
+  const heading =
+    [...origins].join(". ") ||
+    (worded.length ? "No speech was found. Text read from the screen may hold errors" : "");
   const empty = !worded.length && el("p.none", absence(passage));
   const list = el(".cues", { tabindex: 0, role: "group", "aria-label": "Transcript" }, groups, empty);
-  const resume = el("button.button.resume", { type: "button", hidden: "", onclick: () => follow(true) }, "Follow playback");
+  const resume = el(
+    "button.button.resume",
+    { type: "button", hidden: "", onclick: () => follow(true) },
+    "Follow playback",
+  );
   const timed = lines.all.filter(({ segment }) => isTimed(segment));
   const spoken = timed.filter(({ segment }) => segment.modality === "speech");
   const followed = spoken.length ? spoken : timed;
@@ -34,7 +47,8 @@ export function transcriptOf(passage, isTimed, seek) {
   let wanted;
 
   const nearing = new IntersectionObserver(
-    (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && open(groups.indexOf(target))),
+    (entries) =>
+      entries.forEach(({ target, isIntersecting }) => isIntersecting && open(groups.indexOf(target))),
     { root: list, rootMargin: "300px 0px" },
   );
   for (const group of groups) nearing.observe(group);
@@ -43,7 +57,10 @@ export function transcriptOf(passage, isTimed, seek) {
   function open(number) {
     if (groups[number]?.hasChildNodes() !== false) return;
     nearing.unobserve(groups[number]);
-    fill(groups[number], lines.all.slice(number * GROUP_LINES, (number + 1) * GROUP_LINES).map((line) => line.node));
+    fill(
+      groups[number],
+      lines.all.slice(number * GROUP_LINES, (number + 1) * GROUP_LINES).map((line) => line.node),
+    );
   }
 
   const isSelecting = () => !getSelection().isCollapsed && list.contains(getSelection().anchorNode);

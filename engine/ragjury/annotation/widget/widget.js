@@ -15,7 +15,9 @@ function conversation(context) {
   const turns = context.split("\n");
   const query = turns.pop();
   return [
-    turns.length > 0 ? el("details", el("summary", "Earlier turns"), el("p.context", turns.join("\n"))) : null,
+    turns.length > 0
+      ? el("details", el("summary", "Earlier turns"), el("p.context", turns.join("\n")))
+      : null,
     query ? el("div", el("h2", "Query"), el("p.context", query)) : null,
   ];
 }
@@ -59,13 +61,22 @@ export class Widget {
     this.#hand = hand;
     this.#ending = ending;
     this.#evidence = evidencePane(addressesOf);
-    this.#battle = battlePane(addressesOf, this.#guide, () => this.element.classList.toggle("listening", this.#battle.listening));
+    this.#battle = battlePane(addressesOf, this.#guide, () =>
+      this.element.classList.toggle("listening", this.#battle.listening),
+    );
     this.#marks = marksOf(this.#evidence, (...words) => fill(this.#last, words));
     this.#check.append(this.#evidence.element);
     this.#answer.prepend(this.#marks.element);
     const progress = el(".progress", this.#count, el("span.meter", { "aria-hidden": true }, this.#meter));
     const footer = el("footer", this.#answer, el(".row.after", this.#undo, this.#last, this.#help));
-    this.element = el(".labelling", el("header", this.#question, progress, tools), notices, this.#check, this.#end, footer);
+    this.element = el(
+      ".labelling",
+      el("header", this.#question, progress, tools),
+      notices,
+      this.#check,
+      this.#end,
+      footer,
+    );
     this.#note.onkeydown = (event) => {
       if (["Enter", "Escape"].includes(event.key) && !event.isComposing) this.#pane.focus();
     };
@@ -103,8 +114,21 @@ export class Widget {
     const { task, choice } = this.#voted ?? {};
     const own = names[task?.check_id];
     if (!own) return;
-    const who = (side) => el("strong", own[turned(side, task)].map((name, index) => [index > 0 && " and ", el("bdi", name)]));
-    fill(this.#last, "Your last vote: ", el("strong", choice.title), ". Answer 1 was ", who("first"), ", and answer 2 was ", who("second"), ".");
+    const who = (side) =>
+      el(
+        "strong",
+        own[turned(side, task)].map((name, index) => [index > 0 && " and ", el("bdi", name)]),
+      );
+    fill(
+      this.#last,
+      "Your last vote: ",
+      el("strong", choice.title),
+      ". Answer 1 was ",
+      who("first"),
+      ", and answer 2 was ",
+      who("second"),
+      ".",
+    );
   }
 
   get #pane() {
@@ -123,7 +147,10 @@ export class Widget {
     const keys = (this.#keys = commandKeys(kind));
     const onCheck = (action) => () => this.#shown && action();
     const ofBattles = [[keys.source, this.#battle.nextSource]];
-    const ofOthers = [[keys.hint, this.#evidence.switchHints], [keys.moment, this.#marks.markMoment]];
+    const ofOthers = [
+      [keys.hint, this.#evidence.switchHints],
+      [keys.moment, this.#marks.markMoment],
+    ];
     this.#kind = kind;
     // A session of battles asks nothing else.
     if (this.#pane === this.#battle) this.#check.replaceWith(this.#battle.element);
@@ -134,11 +161,16 @@ export class Widget {
       [keys.search, onCheck(this.#pane.search)],
       ...(this.#pane === this.#battle ? ofBattles : ofOthers).map(([key, action]) => [key, onCheck(action)]),
       ...kind.tags.map((tag) => [tag.key.toLowerCase(), onCheck(() => this.#marks.toggle(tag))]),
-      ...kind.choices.flatMap((choice) => choice.keys.map((key) => [key.toLowerCase(), onCheck(() => this.#choose(choice))])),
+      ...kind.choices.flatMap((choice) =>
+        choice.keys.map((key) => [key.toLowerCase(), onCheck(() => this.#choose(choice))]),
+      ),
     ]);
     this.#actions.delete(undefined);
     fill(this.#question, kind.question);
-    fill(this.#choices, choiceButtons(kind, (choice) => this.#choose(choice)));
+    fill(
+      this.#choices,
+      choiceButtons(kind, (choice) => this.#choose(choice)),
+    );
     fill(this.#undo, "Undo", keyCap(keys.undo));
     fill(this.#help, "Help", keyCap(keys.help));
     this.#note.placeholder = keys.note ? `Note  ( ${keys.note.toUpperCase()} )` : "Note";
@@ -158,8 +190,14 @@ export class Widget {
     const context = hasContext ? el("div", el("h2", context_title), el("p.context", task.context)) : null;
     if (this.#kind.replies) fill(this.#subject, [...conversation(task.context), claim]);
     else fill(this.#subject, long ? [context, claim] : [claim, context]);
-    this.#check.classList.toggle("with-media", task.sources.some((source) => source.media));
-    this.#check.classList.toggle("filmed", task.sources.some((source) => source.media?.kind === "video"));
+    this.#check.classList.toggle(
+      "with-media",
+      task.sources.some((source) => source.media),
+    );
+    this.#check.classList.toggle(
+      "filmed",
+      task.sources.some((source) => source.media?.kind === "video"),
+    );
     this.#marks.offer(task, this.#kind, this.#keys);
     this.#prefill({});
     // Scrolling makes the browser lay the page out, so it comes after every change.
@@ -198,13 +236,22 @@ export class Widget {
     // Two answers need the room, and by the first vote the guidelines have been read.
     if (task.ballot && !this.#voted) this.#guide.open = false;
     this.#voted = task.ballot && { task, choice };
-    this.#hand.label({ choice: turned(choice.name, task), note: this.#note.value.trim(), ...extras, seconds: this.#stopwatch.seconds });
+    this.#hand.label({
+      choice: turned(choice.name, task),
+      note: this.#note.value.trim(),
+      ...extras,
+      seconds: this.#stopwatch.seconds,
+    });
     this.update();
   }
 
   #takeBack() {
     if (!this.#hand.history.length) return;
-    if (this.#hand.reveal) return void fill(this.#last, "This session names the systems after each vote, so a vote cannot be undone.");
+    if (this.#hand.reveal)
+      return void fill(
+        this.#last,
+        "This session names the systems after each vote, so a vote cannot be undone.",
+      );
     const answer = this.#hand.undo();
     this.update();
     this.#prefill(answer);
@@ -214,7 +261,10 @@ export class Widget {
   }
 
   #showHelp() {
-    const dialog = this.#pane === this.#battle ? battleHelp(this.#kind, this.#keys, this.#hand.reveal) : helpDialog(this.#kind, this.#keys, this.#marks.offered);
+    const dialog =
+      this.#pane === this.#battle
+        ? battleHelp(this.#kind, this.#keys, this.#hand.reveal)
+        : helpDialog(this.#kind, this.#keys, this.#marks.offered);
     dialog.onclose = () => dialog.remove();
     this.element.append(dialog);
     dialog.showModal();

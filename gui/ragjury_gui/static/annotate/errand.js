@@ -27,7 +27,10 @@ export class Errand {
     this.#running = true;
     for (let failures = 0; this.#wanted || this.error; ) {
       this.#wanted = false;
-      this.error = await this.#work().then(() => null, (error) => error);
+      this.error = await this.#work().then(
+        () => null,
+        (error) => error,
+      );
       failures = this.error ? failures + 1 : 0;
       this.#settled();
       if (failures) await this.#pause(Math.min(FIRST_PAUSE_MS * 2 ** (failures - 1), LONGEST_PAUSE_MS));
@@ -53,8 +56,14 @@ export class Errand {
 /** A call whose reply got lost on the way fails like one that found no server. */
 export function callInTime(app, name, args) {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(Object.assign(new Error("ragjury is slow to answer."), { offline: true })), PATIENCE_MS);
-    app.call(name, args).then(resolve, reject).finally(() => clearTimeout(timer));
+    const timer = setTimeout(
+      () => reject(Object.assign(new Error("ragjury is slow to answer."), { offline: true })),
+      PATIENCE_MS,
+    );
+    app
+      .call(name, args)
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
   });
 }
 
@@ -64,5 +73,7 @@ export function callOnLeaving(app, name, args) {
   const data = { project: app.status.project, arguments: args };
   const body = JSON.stringify({ data, component_id: component.id, fn_name: name, session_hash: "leaving" });
   const headers = { "Content-Type": "application/json" };
-  return fetch("/gradio_api/component_server/", { method: "POST", headers, body, keepalive: true }).catch(() => null);
+  return fetch("/gradio_api/component_server/", { method: "POST", headers, body, keepalive: true }).catch(
+    () => null,
+  );
 }

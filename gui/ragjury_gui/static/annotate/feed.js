@@ -44,8 +44,12 @@ export class Feed {
     const { signal } = this.#life;
     outbox.addEventListener("event", ({ detail }) => this.#notice(detail), { signal });
     outbox.addEventListener("change", () => this.#settleWhenSaved(), { signal });
-    for (const type of ["keydown", "pointermove", "wheel"]) addEventListener(type, () => (this.#activeAt = Date.now()), { signal, passive: true });
-    addEventListener("timeupdate", () => (this.#playedAt = this.#activeAt = Date.now()), { signal, capture: true });
+    for (const type of ["keydown", "pointermove", "wheel"])
+      addEventListener(type, () => (this.#activeAt = Date.now()), { signal, passive: true });
+    addEventListener("timeupdate", () => (this.#playedAt = this.#activeAt = Date.now()), {
+      signal,
+      capture: true,
+    });
     addEventListener("pagehide", () => this.#handBack(), { signal });
     addEventListener("pageshow", () => this.refill(), { signal });
     const timer = setInterval(() => this.#tick(), TICK_MS);
@@ -110,8 +114,13 @@ export class Feed {
     this.#touched = new Map(unsaved.map((event) => [event.check_id, event.choice !== null]));
     this.#behind = unsaved.length > 0;
     // Labelled checks stay leased until they are saved, so that nobody else is given them.
-    const held = [...hand.history.map(({ task }) => task).filter((task) => this.#touched.get(task.check_id)), ...hand.tasks];
-    const known = Object.fromEntries(held.flatMap((task) => task.sources.map((source) => [source.digest, source])));
+    const held = [
+      ...hand.history.map(({ task }) => task).filter((task) => this.#touched.get(task.check_id)),
+      ...hand.tasks,
+    ];
+    const known = Object.fromEntries(
+      held.flatMap((task) => task.sources.map((source) => [source.digest, source])),
+    );
     const batch = await callInTime(this.#app, "take_checks", {
       ...this.#who,
       count: FULL + Math.min(this.#touched.size, MOST_UNSAVED),
@@ -132,18 +141,28 @@ export class Feed {
     const offered = new Set(batch.tasks.map((task) => task.check_id));
     const isLabelled = (task) => this.#touched.get(task.check_id) === true;
     const isUndone = (task) => this.#touched.get(task.check_id) === false;
-    const kept = hand.tasks.filter((task, index) => index === 0 || isUndone(task) || offered.has(task.check_id));
-    const fresh = batch.tasks.filter((task) => !isLabelled(task) && !kept.some((own) => own.check_id === task.check_id));
+    const kept = hand.tasks.filter(
+      (task, index) => index === 0 || isUndone(task) || offered.has(task.check_id),
+    );
+    const fresh = batch.tasks.filter(
+      (task) => !isLabelled(task) && !kept.some((own) => own.check_id === task.check_id),
+    );
     const uncounted = batch.tasks.filter(isLabelled).length;
     const overcounted = kept.filter((task) => isUndone(task) && !offered.has(task.check_id)).length;
     hand.tasks = [...kept, ...fresh.map((task) => withSources(task, passages))];
     hand.done = Math.max(0, batch.done + uncounted - overcounted);
-    Object.assign(hand, { kinds: batch.kinds, guidelines: batch.guidelines, free: batch.free, reveal: batch.reveal });
+    Object.assign(hand, {
+      kinds: batch.kinds,
+      guidelines: batch.guidelines,
+      free: batch.free,
+      reveal: batch.reveal,
+    });
     this.batch = batch;
   }
 
   async #handBack() {
     const events = this.unsaved;
-    if (events.length <= MOST_ON_LEAVING) await callOnLeaving(this.#app, "hand_back", { ...this.#who, events });
+    if (events.length <= MOST_ON_LEAVING)
+      await callOnLeaving(this.#app, "hand_back", { ...this.#who, events });
   }
 }

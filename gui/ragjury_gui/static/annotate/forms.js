@@ -4,27 +4,48 @@ import { h, render } from "../kit/dom.js";
 import { button, notice } from "../kit/parts.js";
 
 export const ARENA = "arena";
-const VOTING = { title: "Side-by-side votes", question: "Which of two answers is better? The votes rank the systems on the Arena page, and need no judge." };
+const VOTING = {
+  title: "Side-by-side votes",
+  question:
+    "Which of two answers is better? The votes rank the systems on the Arena page, and need no judge.",
+};
 
 /** The `title` and `question` of what a session is about: a metric, or the arena. */
 export const goalOf = (app, metric) => (metric === ARENA ? VOTING : app.metrics[metric]);
 
 export function tick(label, checked, onchange) {
-  return h("label.tick", h("input", { type: "checkbox", checked, onchange: (event) => onchange(event.target.checked) }), h("span", label));
+  return h(
+    "label.tick",
+    h("input", { type: "checkbox", checked, onchange: (event) => onchange(event.target.checked) }),
+    h("span", label),
+  );
 }
 
 /** A field under its label. */
 export const above = (label, control) => h("label.above", h("span.muted", label), control);
 
-export const hintsField = (checked, onchange) => tick("Open the evidence at the likely passage or moment. It is quicker, but may sway people.", checked, onchange);
+export const hintsField = (checked, onchange) =>
+  tick(
+    "Open the evidence at the likely passage or moment. It is quicker, but may sway people.",
+    checked,
+    onchange,
+  );
 
 export function guidelinesField(value, onchange) {
-  return above("Guidelines, shown beside every check", h("textarea", { rows: 7, dir: "auto", value, oninput: (event) => onchange(event.target.value) }));
+  return above(
+    "Guidelines, shown beside every check",
+    h("textarea", { rows: 7, dir: "auto", value, oninput: (event) => onchange(event.target.value) }),
+  );
 }
 
 /** Show `content` in a dialog, which is removed when it closes. */
 export function showDialog(title, content) {
-  const dialog = h("dialog.annotate-dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("h2", title), content);
+  const dialog = h(
+    "dialog.annotate-dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h("h2", title),
+    content,
+  );
   document.getElementById("app").append(dialog);
   dialog.showModal();
   return dialog;
@@ -51,7 +72,10 @@ export function ask(title, fields, action, submit) {
       confirm.textContent = action;
     }
     const cancel = button("Cancel", () => dialog.close());
-    const dialog = showDialog(title, h("form.stack", { onsubmit }, fields, problem, h(".row.end", cancel, confirm)));
+    const dialog = showDialog(
+      title,
+      h("form.stack", { onsubmit }, fields, problem, h(".row.end", cancel, confirm)),
+    );
     // A dialog that is closed while its work is under way still waits for that work.
     dialog.addEventListener("close", () => confirm.ariaDisabled || resolve(null));
   });

@@ -15,14 +15,25 @@ export function startLabelling(app, outbox, who, leave) {
   const tools = h(".row");
   const notices = h(".notices");
   const feed = new Feed(app, outbox, who, draw);
-  const widget = new Widget(feed.hand, { tools, notices, ending, addressesOf: ({ digest }) => ({ ...servedAt(digest), url: `${servedAt(digest).url}?labelling=true` }) });
+  const widget = new Widget(feed.hand, {
+    tools,
+    notices,
+    ending,
+    addressesOf: ({ digest }) => ({ ...servedAt(digest), url: `${servedAt(digest).url}?labelling=true` }),
+  });
   let storageFailed = false;
 
   function draw() {
     if (life.signal.aborted) return;
     storageFailed ||= outbox.fragile;
-    const caution = "This browser's storage is full or blocked. Wait for “Saved” before you close or reload this tab.";
-    render(tools, savedTag(outbox), h("bdi.who.clip", feed.batch?.annotator ?? who.annotator), button("Stop", leave));
+    const caution =
+      "This browser's storage is full or blocked. Wait for “Saved” before you close or reload this tab.";
+    render(
+      tools,
+      savedTag(outbox),
+      h("bdi.who.clip", feed.batch?.annotator ?? who.annotator),
+      button("Stop", leave),
+    );
     render(notices, storageFailed && !outbox.error && notice("warning", caution), outboxNotices(outbox));
     widget.update();
   }
@@ -30,18 +41,33 @@ export function startLabelling(app, outbox, who, leave) {
   function ending() {
     const { batch, error, hand } = feed;
     const back = button("Back to the sessions", leave);
-    if (error && !error.offline) return { title: "No checks could be fetched", text: error.message, actions: back };
+    if (error && !error.offline)
+      return { title: "No checks could be fetched", text: error.message, actions: back };
     if (error || (outbox.error && feed.unsaved.length)) {
-      return { title: "Waiting for ragjury", text: "Leave this page open. It saves your labels and goes on as soon as the server answers." };
+      return {
+        title: "Waiting for ragjury",
+        text: "Leave this page open. It saves your labels and goes on as soon as the server answers.",
+      };
     }
     if (!feed.settled || hand.free) return { title: "One moment …", text: "" };
     const yours = `You have labelled ${count(hand.done, "check")}.`;
-    const [page, words] = hand.kinds.battle ? ["arena", "See the leaderboard"] : ["calibrate", "See what the labels say"];
+    const [page, words] = hand.kinds.battle
+      ? ["arena", "See the leaderboard"]
+      : ["calibrate", "See what the labels say"];
     const calibrate = app.user.owner && h("a.button.primary", { href: linkTo(page) }, words);
     if (batch.closed) return { title: "This session is closed", text: yours, actions: [calibrate, back] };
-    if (!batch.elsewhere) return { title: "All done", text: `${yours} Nothing is left for you in this session.`, actions: [calibrate, back] };
+    if (!batch.elsewhere)
+      return {
+        title: "All done",
+        text: `${yours} Nothing is left for you in this session.`,
+        actions: [calibrate, back],
+      };
     const text = `${yours} Other people hold the last ${count(batch.elsewhere, "check")}. Any that they leave will appear here, or you can stop now.`;
-    return { title: "The rest is with others", text, actions: [button("Look again", () => feed.refill()), back] };
+    return {
+      title: "The rest is with others",
+      text,
+      actions: [button("Look again", () => feed.refill()), back],
+    };
   }
 
   // The widget draws its own changes, and must not be drawn in the middle of one.

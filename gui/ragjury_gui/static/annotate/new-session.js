@@ -11,7 +11,16 @@ import { ARENA, goalOf, guidelinesField, hintsField, tick } from "./forms.js";
 /** Return the function that draws the form. A field that the user has not touched is null. */
 export function newSession(view) {
   const { app } = view;
-  const form = { metric: readAddress().metric?.replace(/_pooled$/, ""), left: new Set(), labels: null, overlap: null, guidelines: null, hints: true, reveal: false, busy: false };
+  const form = {
+    metric: readAddress().metric?.replace(/_pooled$/, ""),
+    left: new Set(),
+    labels: null,
+    overlap: null,
+    guidelines: null,
+    hints: true,
+    reveal: false,
+    busy: false,
+  };
 
   function edit(changes) {
     Object.assign(form, changes);
@@ -40,7 +49,12 @@ export function newSession(view) {
       // An arena that names no system also takes those that are imported later.
       const systems = arena && sizes.length === metric.sizes.length ? [] : sizes.map(([system]) => system);
       const goal = { metric: metric.name, systems, labels: Number(labels), overlap: overlap / 100 };
-      const session = await app.call("start_session", { ...goal, guidelines, hints: form.hints, reveal: arena && form.reveal });
+      const session = await app.call("start_session", {
+        ...goal,
+        guidelines,
+        hints: form.hints,
+        reveal: arena && form.reveal,
+      });
       view.planning = false;
       if (andLabel) view.person.begin(session);
     });
@@ -48,11 +62,17 @@ export function newSession(view) {
   }
 
   function metricMenu({ name }) {
-    const option = ({ name, sizes }) => h("option", { value: name, disabled: !sizes.length }, goalOf(app, name).title);
+    const option = ({ name, sizes }) =>
+      h("option", { value: name, disabled: !sizes.length }, goalOf(app, name).title);
     const { metrics } = view.choices;
-    const group = (label) => h("optgroup", { label }, metrics.filter(({ family }) => family === label).map(option));
+    const group = (label) =>
+      h("optgroup", { label }, metrics.filter(({ family }) => family === label).map(option));
     const groups = [...new Set(metrics.map(({ family }) => family))].map(group);
-    const select = h("select", { value: name, "aria-label": "Metric", onchange: (event) => edit({ metric: event.target.value }) }, groups);
+    const select = h(
+      "select",
+      { value: name, "aria-label": "Metric", onchange: (event) => edit({ metric: event.target.value }) },
+      groups,
+    );
     return h("label.field", h("span", "Metric"), select);
   }
 
@@ -62,10 +82,11 @@ export function newSession(view) {
       const oninput = (event) => edit({ [name]: event.target.value });
       return h("input", { type: "number", value, required: true, ...limits, oninput, oninvalid });
     };
-    const system = ([name]) => tick(h("bdi", name), !form.left.has(name), (on) => {
-      form.left[on ? "delete" : "add"](name);
-      view.draw();
-    });
+    const system = ([name]) =>
+      tick(h("bdi", name), !form.left.has(name), (on) => {
+        form.left[on ? "delete" : "add"](name);
+        view.draw();
+      });
     return h(
       "details.options",
       h("summary", "Systems, size and guidelines"),
@@ -74,10 +95,22 @@ export function newSession(view) {
         h(
           ".stack",
           h(".row", { role: "group", "aria-label": "Systems" }, metric.sizes.map(system)),
-          h("label.field", number("labels", labels, { min: arena ? 1 : 2, max: 100_000 }), arena ? "battles in all" : "labels for each system"),
-          h("label.field", number("overlap", overlap, { min: 0, max: 100 }), "% of them go to two people, to measure agreement"),
+          h(
+            "label.field",
+            number("labels", labels, { min: arena ? 1 : 2, max: 100_000 }),
+            arena ? "battles in all" : "labels for each system",
+          ),
+          h(
+            "label.field",
+            number("overlap", overlap, { min: 0, max: 100 }),
+            "% of them go to two people, to measure agreement",
+          ),
           arena
-            ? tick("Name the two systems after each vote. A vote can then not be undone, and people may learn to tell the systems apart.", form.reveal, (reveal) => edit({ reveal }))
+            ? tick(
+                "Name the two systems after each vote. A vote can then not be undone, and people may learn to tell the systems apart.",
+                form.reveal,
+                (reveal) => edit({ reveal }),
+              )
             : hintsField(form.hints, (hints) => edit({ hints })),
         ),
         guidelinesField(guidelines, (text) => edit({ guidelines: text })),
@@ -99,16 +132,30 @@ export function newSession(view) {
     return h(
       "form.stack",
       { onsubmit },
-      !view.choices.scored && !now.arena && (isActive(app.status.job) || now.metric.family === "People") && unscored(app, view),
+      !view.choices.scored &&
+        !now.arena &&
+        (isActive(app.status.job) || now.metric.family === "People") &&
+        unscored(app, view),
       h(
         ".row.join",
         metricMenu(now.metric),
         view.nameField(),
-        h("button.button.primary", { "aria-disabled": off }, form.busy ? "Drawing the sample …" : "Start labelling"),
-        button("Start it for others", () => start(false), { off, title: "Start the session without labelling yourself" }),
+        h(
+          "button.button.primary",
+          { "aria-disabled": off },
+          form.busy ? "Drawing the sample …" : "Start labelling",
+        ),
+        button("Start it for others", () => start(false), {
+          off,
+          title: "Start the session without labelling yourself",
+        }),
         view.open.length > 0 && button("Cancel", cancel, { class: "quiet" }),
       ),
-      h("div", h("p", goalOf(app, now.metric.name).question), h("p.muted.effort", (now.arena ? votingEffort : effort)(now))),
+      h(
+        "div",
+        h("p", goalOf(app, now.metric.name).question),
+        h("p.muted.effort", (now.arena ? votingEffort : effort)(now)),
+      ),
       options(now),
       view.said("start"),
     );
@@ -118,7 +165,9 @@ export function newSession(view) {
 function effort({ metric, sizes, labels, overlap }) {
   if (!sizes.length) return "Choose at least one system.";
   const wanted = Math.max(0, Math.round(labels));
-  const total = sizes.flatMap(([, parts]) => parts).reduce((sum, most) => sum + Math.min(wanted, most ?? wanted), 0);
+  const total = sizes
+    .flatMap(([, parts]) => parts)
+    .reduce((sum, most) => sum + Math.min(wanted, most ?? wanted), 0);
   const each = metric.parts.length > 1 ? `, for both ${metric.parts.join(" and ")}` : "";
   const time = duration(total * (1 + overlap / 100) * metric.seconds);
   return `Up to ${count(total, "check")} from ${count(sizes.length, "system")}${each}. At ${metric.seconds} s a label, that is about ${time} of work.`;
@@ -128,7 +177,10 @@ function votingEffort({ metric, sizes, labels, overlap }) {
   if (sizes.length < 2) return "Choose at least two systems.";
   // Two systems meet at most as often as the one with fewer answers has any.
   const answers = sizes.map(([, [most]]) => most).sort((one, other) => other - one);
-  const total = Math.min(Math.max(0, Math.round(labels)), answers.reduce((sum, most, rivals) => sum + most * rivals, 0));
+  const total = Math.min(
+    Math.max(0, Math.round(labels)),
+    answers.reduce((sum, most, rivals) => sum + most * rivals, 0),
+  );
   const time = duration(total * (1 + overlap / 100) * metric.seconds);
   return `Up to ${count(total, "battle")} among ${count(sizes.length, "system")}. At ${metric.seconds} s a vote, that is about ${time} of work.`;
 }
@@ -137,5 +189,15 @@ function unscored(app, view) {
   const why = "The sample leans on the judge's doubts, so a metric can be chosen once it is scored.";
   if (isActive(app.status.job)) return notice("info", `The judge is still at work. ${why}`);
   const start = button("Start scoring", () => view.act("start", () => score(app)));
-  return notice("warning", h(".row", h("span.grow", `Score this project first. ${why} Quality, Grounding and side-by-side votes need no judge.`), start));
+  return notice(
+    "warning",
+    h(
+      ".row",
+      h(
+        "span.grow",
+        `Score this project first. ${why} Quality, Grounding and side-by-side votes need no judge.`,
+      ),
+      start,
+    ),
+  );
 }

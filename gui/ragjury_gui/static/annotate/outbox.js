@@ -7,20 +7,26 @@ const BATCH = 100;
 const CLAIM_EXCERPT = 120;
 
 const sameName = (one, other) => one.toLowerCase() === other.toLowerCase();
-export const belongsTo = (event, { session, annotator }) => event.session === session && sameName(event.annotator, annotator);
+export const belongsTo = (event, { session, annotator }) =>
+  event.session === session && sameName(event.annotator, annotator);
 
 /** It also sends what earlier visits left behind. It fires "event" for each new one, from any tab, "revealed" and "change". */
 export class Outbox extends EventTarget {
   #app;
   #name;
   #journal;
-  #errand = new Errand(() => this.#send(), () => this.#changed());
+  #errand = new Errand(
+    () => this.#send(),
+    () => this.#changed(),
+  );
 
   constructor(app) {
     super();
     this.#app = app;
     this.#name = app.user.name;
-    this.#journal = new Journal(`ragjury/outbox/${app.status.project}/`, (event) => (event ? this.#added(event) : this.#changed()));
+    this.#journal = new Journal(`ragjury/outbox/${app.status.project}/`, (event) =>
+      event ? this.#added(event) : this.#changed(),
+    );
     addEventListener("online", () => this.hurry());
     addEventListener("beforeunload", (event) => this.fragile && event.preventDefault());
     this.#errand.run();
@@ -44,7 +50,9 @@ export class Outbox extends EventTarget {
   }
 
   add({ session, annotator }, { check_id, claim }, answer) {
-    this.#added(this.#journal.add({ session, annotator, check_id, claim: claim.slice(0, CLAIM_EXCERPT), ...answer }));
+    this.#added(
+      this.#journal.add({ session, annotator, check_id, claim: claim.slice(0, CLAIM_EXCERPT), ...answer }),
+    );
   }
 
   dismissRejected() {
@@ -75,10 +83,19 @@ export class Outbox extends EventTarget {
     const [first] = this.pending;
     if (!first) return;
     const events = this.pending.filter((event) => belongsTo(event, first)).slice(0, BATCH);
-    const { saved, rejected, revealed = {} } = await callInTime(this.#app, "save_labels", { session: first.session, annotator: first.annotator, events });
+    const {
+      saved,
+      rejected,
+      revealed = {},
+    } = await callInTime(this.#app, "save_labels", {
+      session: first.session,
+      annotator: first.annotator,
+      events,
+    });
     for (const event of events) {
       if (saved.includes(event.event_id)) this.#journal.remove(event);
-      else if (event.event_id in rejected) this.#journal.put({ ...event, rejected: rejected[event.event_id] });
+      else if (event.event_id in rejected)
+        this.#journal.put({ ...event, rejected: rejected[event.event_id] });
       else throw new Error("The server's receipt left a label out.");
     }
     this.dispatchEvent(new CustomEvent("revealed", { detail: revealed }));

@@ -16,7 +16,15 @@ export function sessionsCard(view) {
     view.reload();
   };
   const aside = view.open.length > 0 && button("New session", plan);
-  return card("Sessions", aside, h("ul.sessions", view.listing.sessions.map((status) => row(view, status))), view.said("sessions"));
+  return card(
+    "Sessions",
+    aside,
+    h(
+      "ul.sessions",
+      view.listing.sessions.map((status) => row(view, status)),
+    ),
+    view.said("sessions"),
+  );
 }
 
 function row(view, { session, checks, labelled, held, overlap, overlapped }) {
@@ -34,8 +42,20 @@ function row(view, { session, checks, labelled, held, overlap, overlapped }) {
   return h(
     "li",
     { key: id, "aria-label": `Session ${id}` },
-    h(".row", h("h3", `${id}. ${goalOf(view.app, metric).title}`), state, h("span.clip.grow.muted", systems.length ? systems.map((name, index) => [index > 0 && ", ", named(name)]) : "All systems")),
-    h("span.meter", { "aria-hidden": true }, h("span", { style: `width: ${(100 * labelled) / (checks || 1)}%` })),
+    h(
+      ".row",
+      h("h3", `${id}. ${goalOf(view.app, metric).title}`),
+      state,
+      h(
+        "span.clip.grow.muted",
+        systems.length ? systems.map((name, index) => [index > 0 && ", ", named(name)]) : "All systems",
+      ),
+    ),
+    h(
+      "span.meter",
+      { "aria-hidden": true },
+      h("span", { style: `width: ${(100 * labelled) / (checks || 1)}%` }),
+    ),
     h("p.small", progress.filter(Boolean).join(" · ")),
     h(
       ".row.actions",
@@ -54,7 +74,10 @@ function askForGuidelines({ id, metric, guidelines, hints }, update) {
   const fields = [
     guidelinesField(guidelines, (text) => (changes.guidelines = text)),
     metric !== ARENA && hintsField(hints, (on) => (changes.hints = on)),
-    h("p.muted.small", "People at work see new guidelines within a minute. Packs keep the ones that they were made with."),
+    h(
+      "p.muted.small",
+      "People at work see new guidelines within a minute. Packs keep the ones that they were made with.",
+    ),
   ];
   return ask(`Guidelines of session ${id}`, fields, "Save", () => update(changes));
 }

@@ -15,10 +15,20 @@ export function battlesCard(view) {
     h(
       "header",
       h("h2", { id: "battles", tabindex: -1 }, named(system), " against ", named(rival)),
-      h(".row", h("span.muted.small", `${count(total, "battle")} with a vote`), button("Close", view.close, { title: "Key: Esc" })),
+      h(
+        ".row",
+        h("span.muted.small", `${count(total, "battle")} with a vote`),
+        button("Close", view.close, { title: "Key: Esc" }),
+      ),
     ),
     rows.map((row) => battle(row, view)),
-    pages > 1 && h(".row.end.pager", h("span.muted.small", { role: "status" }, `Page ${page} of ${pages}`), turn("Previous page", page - 1), turn("Next page", page + 1)),
+    pages > 1 &&
+      h(
+        ".row.end.pager",
+        h("span.muted.small", { role: "status" }, `Page ${page} of ${pages}`),
+        turn("Previous page", page - 1),
+        turn("Next page", page + 1),
+      ),
   );
 }
 
@@ -29,37 +39,78 @@ function battle({ query_id, query, text, rival_text, people, judges, identical, 
   const side = (name, answer) =>
     h(
       ".side",
-      h("h4.clip", named(name), ordered && h("span.order", ` · the ${name === first ? "first" : "second"} answer`)),
-      h(".text", { role: "group", "aria-label": `The answer of ${name}`, tabindex: 0 }, answer.trim() || h("span.muted", "The answer is empty.")),
+      h(
+        "h4.clip",
+        named(name),
+        ordered && h("span.order", ` · the ${name === first ? "first" : "second"} answer`),
+      ),
+      h(
+        ".text",
+        { role: "group", "aria-label": `The answer of ${name}`, tabindex: 0 },
+        answer.trim() || h("span.muted", "The answer is empty."),
+      ),
     );
-  const tie = identical && h("li", h("span.tag", "= Tie"), " The answers are identical, so nobody was asked.");
-  const alike = [...Map.groupBy(people, ({ share, both_bad, reason }, index) => (reason ? index : `${share} ${both_bad}`)).values()];
+  const tie =
+    identical && h("li", h("span.tag", "= Tie"), " The answers are identical, so nobody was asked.");
+  const alike = [
+    ...Map.groupBy(people, ({ share, both_bad, reason }, index) =>
+      reason ? index : `${share} ${both_bad}`,
+    ).values(),
+  ];
   return h(
     "article.battle",
     h(
       "header",
       h("h3.query", { dir: "auto" }, query.trim() || (query_id ? `Query ${query_id}` : "An unknown query")),
-      first != null && h("a.small", { href: linkTo("inspect", { query: query_id, system, versus: rival }) }, "Claims and sources"),
+      first != null &&
+        h(
+          "a.small",
+          { href: linkTo("inspect", { query: query_id, system, versus: rival }) },
+          "Claims and sources",
+        ),
     ),
-    text == null ? h("p.muted.small", "These votes came without the answers' texts.") : h(".sides", side(system, text), side(rival, rival_text)),
-    h("ul.votes", tie, alike.map((own) => ballot(own[0], voters(own), view)), judges.map((vote) => ballot(vote, judgeOf(vote, view), view))),
+    text == null
+      ? h("p.muted.small", "These votes came without the answers' texts.")
+      : h(".sides", side(system, text), side(rival, rival_text)),
+    h(
+      "ul.votes",
+      tie,
+      alike.map((own) => ballot(own[0], voters(own), view)),
+      judges.map((vote) => ballot(vote, judgeOf(vote, view), view)),
+    ),
   );
 }
 
 function voters(ballots) {
   const names = [...Map.groupBy(ballots, ({ rater }) => rater)];
-  const one = (rater, times) => (rater ? [named(rater), times > 1 && ` (${times} votes)`] : count(times, "person", "people"));
+  const one = (rater, times) =>
+    rater ? [named(rater), times > 1 && ` (${times} votes)`] : count(times, "person", "people");
   return names.map(([rater, own], index) => [index > 0 && ", ", one(rater, own.length)]);
 }
 
 function judgeOf({ rater, reason }, { judge }) {
   if (rater === judge?.name) return judge.llm ? ["The judge, ", named(judge.title)] : judge.title;
-  return ["A judge", rater && [", ", named(rater)], reason && h("span.muted", " · its A and B are in the order of its file")];
+  return [
+    "A judge",
+    rater && [", ", named(rater)],
+    reason && h("span.muted", " · its A and B are in the order of its file"),
+  ];
 }
 
 function ballot({ share, both_bad, reason }, who, { address }) {
-  const part = share > 0 && share < 1 && share !== 0.5 && h("span.muted", ` · ${percent(Math.max(share, 1 - share))} of the win`);
-  return h("li", outcome(share, both_bad, address), " ", who, part, reason && h("p.note", { dir: "auto" }, reason));
+  const part =
+    share > 0 &&
+    share < 1 &&
+    share !== 0.5 &&
+    h("span.muted", ` · ${percent(Math.max(share, 1 - share))} of the win`);
+  return h(
+    "li",
+    outcome(share, both_bad, address),
+    " ",
+    who,
+    part,
+    reason && h("p.note", { dir: "auto" }, reason),
+  );
 }
 
 function outcome(share, both_bad, { system, rival }) {

@@ -9,10 +9,14 @@ import { isActive } from "../kit/progress.js";
 import { llmMenu, queriesField } from "./judge.js";
 import { onlyIn } from "./words.js";
 
-const ABOUT = "MIRAGE-Bench describes a reply by eleven features: its language, its citations, their support, and its overlap with the reference.";
+const ABOUT =
+  "MIRAGE-Bench describes a reply by eleven features: its language, its citations, their support, and its overlap with the reference.";
 
 export function measureButton(view, options = {}) {
-  return button("Measure features", () => view.act("features", () => askToMeasure(view)), { off: isActive(view.app.status.job), ...options });
+  return button("Measure features", () => view.act("features", () => askToMeasure(view)), {
+    off: isActive(view.app.status.job),
+    ...options,
+  });
 }
 
 export function featuresView(view) {
@@ -20,13 +24,23 @@ export function featuresView(view) {
   if (!view.has_answers) return noAnswersYet();
   const shown = table.features.filter((feature) => feature.measured > 0);
   if (!shown.length) {
-    const title = app.status.job?.errand && isActive(app.status.job) ? "Features appear here as they are measured" : "No feature has been measured yet";
+    const title =
+      app.status.job?.errand && isActive(app.status.job)
+        ? "Features appear here as they are measured"
+        : "No feature has been measured yet";
     return [emptyPage(title, ABOUT, measureButton(view, { class: "primary" })), view.said("features")];
   }
   return [
     h(
       ".headline",
-      h("div", h("h1", `${shown.length} of ${table.features.length} features are measured, for ${count(table.systems.length, "system")}`), h("p.muted", onlyIn(language), ABOUT)),
+      h(
+        "div",
+        h(
+          "h1",
+          `${shown.length} of ${table.features.length} features are measured, for ${count(table.systems.length, "system")}`,
+        ),
+        h("p.muted", onlyIn(language), ABOUT),
+      ),
       h(".choice", measureButton(view)),
     ),
     view.said("features"),
@@ -34,7 +48,10 @@ export function featuresView(view) {
       "Features by system",
       h("span.muted.small", "Means over each system's answers"),
       h(".scroller", meansTable(table.systems, shown)),
-      h("p.footnote", "A mean leaves out the answers without a value, and says so. Features are computed, and no labels correct them."),
+      h(
+        "p.footnote",
+        "A mean leaves out the answers without a value, and says so. Features are computed, and no labels correct them.",
+      ),
       h("p.footnote", "Signature: ", h("code", table.signature)),
       view.spent && h("p.footnote", lastRun(view.spent)),
     ),
@@ -44,22 +61,49 @@ export function featuresView(view) {
 
 function meansTable(systems, shown) {
   const cell = ({ means, counted, answers }, { name }) =>
-    h("td.figure", means[name] == null ? h("span.muted", "–") : [decimal(means[name]), counted[name] < answers && h(".lacking", `${whole(counted[name])} of ${whole(answers)}`)]);
-  const row = (own) => h("tr", h("th", { scope: "row", title: own.system }, h("span.clip", named(own.system))), h("td.figure.muted", whole(own.answers)), shown.map((feature) => cell(own, feature)));
-  const head = shown.map(({ name, title, maker }) => h("th.figure", { title: `${name}, by ${maker}` }, title));
-  return h("table.features", h("thead", h("tr", h("th", "System"), h("th.figure", "Answers"), head)), h("tbody", systems.map(row)));
+    h(
+      "td.figure",
+      means[name] == null
+        ? h("span.muted", "–")
+        : [
+            decimal(means[name]),
+            counted[name] < answers && h(".lacking", `${whole(counted[name])} of ${whole(answers)}`),
+          ],
+    );
+  const row = (own) =>
+    h(
+      "tr",
+      h("th", { scope: "row", title: own.system }, h("span.clip", named(own.system))),
+      h("td.figure.muted", whole(own.answers)),
+      shown.map((feature) => cell(own, feature)),
+    );
+  const head = shown.map(({ name, title, maker }) =>
+    h("th.figure", { title: `${name}, by ${maker}` }, title),
+  );
+  return h(
+    "table.features",
+    h("thead", h("tr", h("th", "System"), h("th.figure", "Answers"), head)),
+    h("tbody", systems.map(row)),
+  );
 }
 
 function lackingCard(features) {
   const why = ({ failed, not_applicable, unmeasured, needs, model }) =>
     [
       failed > 0 && `failed for ${count(failed, "answer")}`,
-      unmeasured > 0 && `not measured for ${count(unmeasured, "answer")}${model === "llm" ? ", which takes an LLM" : ""}`,
+      unmeasured > 0 &&
+        `not measured for ${count(unmeasured, "answer")}${model === "llm" ? ", which takes an LLM" : ""}`,
       not_applicable > 0 && `${count(not_applicable, "answer")} would need ${needs.join(", or ")}`,
-    ].filter(Boolean).join("; ");
-  const line = ([reason, alike]) => h("li", h("strong", alike.map(({ title }) => title).join("; ")), `: ${reason}.`);
+    ]
+      .filter(Boolean)
+      .join("; ");
+  const line = ([reason, alike]) =>
+    h("li", h("strong", alike.map(({ title }) => title).join("; ")), `: ${reason}.`);
   const reasons = [...Map.groupBy(features.filter(why), why)];
-  return reasons.length > 0 && card("What is lacking", h("span.muted.small", "In all languages"), h("ul.lines.small", reasons.map(line)));
+  return (
+    reasons.length > 0 &&
+    card("What is lacking", h("span.muted.small", "In all languages"), h("ul.lines.small", reasons.map(line)))
+  );
 }
 
 async function askToMeasure(view) {
@@ -67,9 +111,25 @@ async function askToMeasure(view) {
   const request = { models: ["nli", "reranker"], llm: "", queries: null };
   const extras = { nli: "", reranker: "" };
   const model = (role, text, label, edit) => {
-    const onchange = ({ target }) => edit({ models: target.checked ? [...request.models, role] : request.models.filter((other) => other !== role) });
-    const name = h("input.grow", { type: "text", placeholder: "The last one used, or MIRAGE-Bench's", "aria-label": label, oninput: ({ target }) => (extras[role] = target.value) });
-    return h(".row", h("label.field.grow", h("input", { type: "checkbox", checked: request.models.includes(role), onchange }), text), name);
+    const onchange = ({ target }) =>
+      edit({
+        models: target.checked ? [...request.models, role] : request.models.filter((other) => other !== role),
+      });
+    const name = h("input.grow", {
+      type: "text",
+      placeholder: "The last one used, or MIRAGE-Bench's",
+      "aria-label": label,
+      oninput: ({ target }) => (extras[role] = target.value),
+    });
+    return h(
+      ".row",
+      h(
+        "label.field.grow",
+        h("input", { type: "checkbox", checked: request.models.includes(role), onchange }),
+        text,
+      ),
+      name,
+    );
   };
   runDialog(view, {
     title: "Measure features",
@@ -79,7 +139,10 @@ async function askToMeasure(view) {
     estimate: "estimate_features",
     request,
     extras,
-    work: ({ checks }) => (request.llm ? `${count(checks, "rating")} to ask of the LLM` : "Without an LLM, its two ratings are left out"),
+    work: ({ checks }) =>
+      request.llm
+        ? `${count(checks, "rating")} to ask of the LLM`
+        : "Without an LLM, its two ratings are left out",
     fields: (edit) => [
       model("nli", "Support, by an NLI model", "NLI model", edit),
       model("reranker", "Relevance, by a reranker", "Reranker model", edit),

@@ -9,20 +9,39 @@ import { BASES, basisTag, onlyIn, votes } from "./words.js";
 export function headline(view) {
   const { board, language } = view;
   const [sentence, support] = wording(board);
-  return h(".headline", h("div", h("h1", sentence), h("p.muted", onlyIn(language), support, " ", behind(board))), h(".choice", basisSwitch(view), basisTag(board.basis)));
+  return h(
+    ".headline",
+    h("div", h("h1", sentence), h("p.muted", onlyIn(language), support, " ", behind(board))),
+    h(".choice", basisSwitch(view), basisTag(board.basis)),
+  );
 }
 
 export function noVotesYet({ can_battle }) {
   const [title, text] = can_battle
-    ? ["No battle has a vote yet", "A battle sets two systems' answers to one query side by side. Run the judge for a first leaderboard, then vote on a sample to calibrate it."]
-    : ["The arena needs two systems", "Add two systems' answers to the same queries, or bring votes that were cast elsewhere."];
-  return h(".headline", h("div", h("h1", title), h("p.muted", text)), !can_battle && h("a.button.primary", { href: "/data" }, "Add answers"));
+    ? [
+        "No battle has a vote yet",
+        "A battle sets two systems' answers to one query side by side. Run the judge for a first leaderboard, then vote on a sample to calibrate it.",
+      ]
+    : [
+        "The arena needs two systems",
+        "Add two systems' answers to the same queries, or bring votes that were cast elsewhere.",
+      ];
+  return h(
+    ".headline",
+    h("div", h("h1", title), h("p.muted", text)),
+    !can_battle && h("a.button.primary", { href: "/data" }, "Add answers"),
+  );
 }
 
 function basisSwitch({ board, go }) {
   const one = ([basis, { word, means, needs }]) => {
-    if (!board.bases.includes(basis)) return h("span.off", { title: needs }, word, h("span.spoken", `: ${needs}`));
-    return h("a", { ...linkWithin({ basis }, go), title: means, "aria-current": basis === board.basis ? "true" : null }, word);
+    if (!board.bases.includes(basis))
+      return h("span.off", { title: needs }, word, h("span.spoken", `: ${needs}`));
+    return h(
+      "a",
+      { ...linkWithin({ basis }, go), title: means, "aria-current": basis === board.basis ? "true" : null },
+      word,
+    );
   };
   return h("nav.tabs", { "aria-label": "Basis" }, Object.entries(BASES).map(one));
 }
@@ -30,18 +49,40 @@ function basisSwitch({ board, go }) {
 function wording({ ratings, basis }) {
   const { by } = BASES[basis];
   const groups = new Set(ratings.map((row) => row.group)).size;
-  if (groups > 1) return [`The systems fall into ${groups} groups that have not met`, "Each group is ranked by itself, until votes connect them."];
+  if (groups > 1)
+    return [
+      `The systems fall into ${groups} groups that have not met`,
+      "Each group is ranked by itself, until votes connect them.",
+    ];
   const [leader] = ratings;
   const rivals = ratings.slice(1).filter((row) => row.rank_low === 1);
   const name = named(leader.system);
-  if (leader.rank_high === 1 && !rivals.length) return [[name, ` ranks first, ${by}`], basis === "judge" ? "Its lead is more than chance, but people may see it otherwise." : "Its lead over every other system is real."];
-  const others = rivals.length === 1 ? [named(rivals[0].system), " could be first too."] : rivals.length ? `${count(rivals.length, "other system")} could be first too.` : "";
+  if (leader.rank_high === 1 && !rivals.length)
+    return [
+      [name, ` ranks first, ${by}`],
+      basis === "judge"
+        ? "Its lead is more than chance, but people may see it otherwise."
+        : "Its lead over every other system is real.",
+    ];
+  const others =
+    rivals.length === 1
+      ? [named(rivals[0].system), " could be first too."]
+      : rivals.length
+        ? `${count(rivals.length, "other system")} could be first too.`
+        : "";
   const level = ratings.find((row) => row !== leader && Math.abs(row.rating - leader.rating) < 1e-6);
-  if (level) return [[name, " and ", named(level.system), ` are level, ${by}`], "More votes would tell them apart, if they differ."];
+  if (level)
+    return [
+      [name, " and ", named(level.system), ` are level, ${by}`],
+      "More votes would tell them apart, if they differ.",
+    ];
   return [[name, ` is ahead ${by}, but the lead could be chance`], others];
 }
 
 function behind({ basis, human_votes, judge_votes }) {
-  if (basis === "calibrated") return `The ranking rests on ${votes(judge_votes)} of the judge and ${whole(human_votes)} of people.`;
-  return basis === "human" ? `The ranking rests on ${votes(human_votes)} of people.` : `The ranking rests on ${votes(judge_votes)} of a model, uncorrected.`;
+  if (basis === "calibrated")
+    return `The ranking rests on ${votes(judge_votes)} of the judge and ${whole(human_votes)} of people.`;
+  return basis === "human"
+    ? `The ranking rests on ${votes(human_votes)} of people.`
+    : `The ranking rests on ${votes(judge_votes)} of a model, uncorrected.`;
 }

@@ -12,11 +12,15 @@ import { figure, votes } from "./words.js";
 export function judgeButton(view, where) {
   const { judge, board, app } = view;
   const running = isActive(app.status.job);
-  return button(judge?.pending || judge?.failed ? "Judge the rest" : "Run the judge", () => view.act(where, () => askToJudge(view)), {
-    class: !board && "primary",
-    off: running,
-    title: running ? BUSY : null,
-  });
+  return button(
+    judge?.pending || judge?.failed ? "Judge the rest" : "Run the judge",
+    () => view.act(where, () => askToJudge(view)),
+    {
+      class: !board && "primary",
+      off: running,
+      title: running ? BUSY : null,
+    },
+  );
 }
 
 export function judgeCard(view) {
@@ -32,43 +36,78 @@ export function judgeCard(view) {
       judge ? trust(judge) : h("p", intro),
       view.spent && h("p.muted.small", lastRun(view.spent)),
       view.said("judge"),
-      can_battle ? h(".row.actions", judgeButton(view, "judge"), isActive(view.app.status.job) && h("span.muted.small", BUSY)) : h("p.muted.small.actions", "To run a judge here, ", h("a", { href: "/data" }, "add the systems' answers"), "."),
+      can_battle
+        ? h(
+            ".row.actions",
+            judgeButton(view, "judge"),
+            isActive(view.app.status.job) && h("span.muted.small", BUSY),
+          )
+        : h(
+            "p.muted.small.actions",
+            "To run a judge here, ",
+            h("a", { href: "/data" }, "add the systems' answers"),
+            ".",
+          ),
     ),
   );
 }
 
 function trust(judge) {
   const { position_bias: bias, inconsistency, agreement } = judge;
-  const shown = (interval, write) => (interval ? [write(interval.value), " ", h("span.small", range(interval, write))] : "–");
-  const lacking = [judge.pending > 0 && `${whole(judge.pending)} not judged yet`, judge.identical > 0 && `${whole(judge.identical)} tied, since the answers are identical`];
+  const shown = (interval, write) =>
+    interval ? [write(interval.value), " ", h("span.small", range(interval, write))] : "–";
+  const lacking = [
+    judge.pending > 0 && `${whole(judge.pending)} not judged yet`,
+    judge.identical > 0 && `${whole(judge.identical)} tied, since the answers are identical`,
+  ];
   const lines = [
     lacking.some(Boolean) && `Of ${count(judge.battles, "battle")}: ${lacking.filter(Boolean).join("; ")}.`,
-    judge.llm ? "Position bias is how much more of the win an answer gets when shown first. An inconsistent battle has two orders that differ." : "It sees no order, so it has no position bias.",
-    agreement ? `Agreement is over ${votes(judge.votes)} for one side; a coin gets 50%.` : "Nobody has picked a winner in its battles yet, so its agreement is not known.",
+    judge.llm
+      ? "Position bias is how much more of the win an answer gets when shown first. An inconsistent battle has two orders that differ."
+      : "It sees no order, so it has no position bias.",
+    agreement
+      ? `Agreement is over ${votes(judge.votes)} for one side; a coin gets 50%.`
+      : "Nobody has picked a winner in its battles yet, so its agreement is not known.",
   ];
   return [
     h(
       "dl.figures",
       figure(whole(judge.judged), "Battles judged"),
       figure(whole(judge.failed), "Failed"),
-      judge.llm && [figure(shown(bias, signed), "Position bias"), figure(shown(inconsistency, percent), "Inconsistent")],
+      judge.llm && [
+        figure(shown(bias, signed), "Position bias"),
+        figure(shown(inconsistency, percent), "Inconsistent"),
+      ],
       figure(shown(agreement, percent), "Agrees with people"),
     ),
     h("p.muted.small", lines.filter(Boolean).join(" ")),
-    judge.failed > 0 && notice("warning", `Failed judgments are left out, and the next run tries them again. The last one: ${judge.failure}`),
+    judge.failed > 0 &&
+      notice(
+        "warning",
+        `Failed judgments are left out, and the next run tries them again. The last one: ${judge.failure}`,
+      ),
     judge.warnings.map((warning) => notice("warning", warning)),
   ];
 }
 
 /** A menu of the project's LLMs, after the choice of none. */
 export function llmMenu(label, none, llms, value, onchange) {
-  return h(".row", menu(label, [["", none], ...llms], value, onchange), h("a.small", { href: "/judges" }, "Set up an LLM on Judges"));
+  return h(
+    ".row",
+    menu(label, [["", none], ...llms], value, onchange),
+    h("a.small", { href: "/judges" }, "Set up an LLM on Judges"),
+  );
 }
 
 /** An empty field leaves the number to the project. */
 export function queriesField(request, edit, placeholder) {
   const oninput = ({ target }) => edit({ queries: target.value === "" ? null : Number(target.value) });
-  return h("label.field", h("span", "At most"), h("input", { type: "number", min: 1, placeholder, "aria-label": "Queries in each language", oninput }), h("span", "queries in each language"));
+  return h(
+    "label.field",
+    h("span", "At most"),
+    h("input", { type: "number", min: 1, placeholder, "aria-label": "Queries in each language", oninput }),
+    h("span", "queries in each language"),
+  );
 }
 
 async function askToJudge(view) {
@@ -82,6 +121,9 @@ async function askToJudge(view) {
     estimate: "estimate_battles",
     request,
     work: ({ checks }) => `${count(checks, "battle")} to judge`,
-    fields: (edit) => [llmMenu("Judge", "The local judge", llms, request.spec, (spec) => edit({ spec })), queriesField(request, edit, "100")],
+    fields: (edit) => [
+      llmMenu("Judge", "The local judge", llms, request.spec, (spec) => edit({ spec })),
+      queriesField(request, edit, "100"),
+    ],
   });
 }

@@ -11,7 +11,13 @@ const MOST_ROOMY_ROWS = 12;
 export const groupsOf = (board) => [...Map.groupBy(board.ratings, (row) => row.group).values()];
 
 export function warnings(view) {
-  return view.warnings.length > 0 && notice("warning", view.warnings.map((warning) => h("p", warning)));
+  return (
+    view.warnings.length > 0 &&
+    notice(
+      "warning",
+      view.warnings.map((warning) => h("p", warning)),
+    )
+  );
 }
 
 export function leaderboardCard(view) {
@@ -19,19 +25,46 @@ export function leaderboardCard(view) {
   const groups = groupsOf(board);
   const scale = logitScale(board.ratings.flatMap(({ low, high }) => [low, high]));
   const partial = board.ratings.some(({ wins }) => !Number.isInteger(wins));
-  const tick = h("input", { type: "checkbox", checked: Boolean(address.style), onchange: ({ target }) => go({ style: target.checked ? 1 : "" }) });
-  const table = (rows, index) => [groups.length > 1 && h("h3.group", `Group ${index + 1}: ${count(rows.length, "system")}`), h(".scroller", ratingsTable(rows, scale, view))];
+  const tick = h("input", {
+    type: "checkbox",
+    checked: Boolean(address.style),
+    onchange: ({ target }) => go({ style: target.checked ? 1 : "" }),
+  });
+  const table = (rows, index) => [
+    groups.length > 1 && h("h3.group", `Group ${index + 1}: ${count(rows.length, "system")}`),
+    h(".scroller", ratingsTable(rows, scale, view)),
+  ];
   return card(
     "Leaderboard",
     h(
       ".row",
-      judges.length > 1 && board.basis !== "human" && menu("Judge", [["", "All, pooled"], ...judges.map((name) => [name, name])], address.judge ?? "", (judge) => go({ judge })),
-      h("label.field", { title: "Rate the systems as if their answers were equally long and equally formatted" }, tick, "Control for length and formatting"),
+      judges.length > 1 &&
+        board.basis !== "human" &&
+        menu(
+          "Judge",
+          [["", "All, pooled"], ...judges.map((name) => [name, name])],
+          address.judge ?? "",
+          (judge) => go({ judge }),
+        ),
+      h(
+        "label.field",
+        { title: "Rate the systems as if their answers were equally long and equally formatted" },
+        tick,
+        "Control for length and formatting",
+      ),
     ),
     groups.map(table),
     styleLine(board),
-    board.multiple != null && h("p.small.traits", `A logit of the judge's is worth ${decimal(board.multiple)} to people. Wins, ties and losses count both their votes.`),
-    h("p.footnote", "Bradley-Terry ratings in logits, with a mean of 0. A system that is 1 ahead wins 73% of the time. Intervals and ranks are for new queries like these.", partial && " A judge's probability counts as that much of a win."),
+    board.multiple != null &&
+      h(
+        "p.small.traits",
+        `A logit of the judge's is worth ${decimal(board.multiple)} to people. Wins, ties and losses count both their votes.`,
+      ),
+    h(
+      "p.footnote",
+      "Bradley-Terry ratings in logits, with a mean of 0. A system that is 1 ahead wins 73% of the time. Intervals and ranks are for new queries like these.",
+      partial && " A judge's probability counts as that much of a win.",
+    ),
     h("p.footnote", "Signature: ", h("code", board.signature)),
   );
 }
@@ -42,8 +75,19 @@ function ratingsTable(rows, scale, { board, toRow }) {
     h(
       "tr",
       h("td.figure.muted", rating.rank),
-      h("th", { scope: "row" }, h("button.clip.system", { title: `${rating.system}: go to its row of the win matrix`, onclick: () => toRow(rating.system) }, named(rating.system))),
-      h("td", intervalPlot({ ...rating, value: rating.rating }, scale, board.basis === "judge" ? "judge" : "")),
+      h(
+        "th",
+        { scope: "row" },
+        h(
+          "button.clip.system",
+          { title: `${rating.system}: go to its row of the win matrix`, onclick: () => toRow(rating.system) },
+          named(rating.system),
+        ),
+      ),
+      h(
+        "td",
+        intervalPlot({ ...rating, value: rating.rating }, scale, board.basis === "judge" ? "judge" : ""),
+      ),
       h("td.figure", h("strong", signed(rating.rating))),
       h("td.figure.muted", range(rating, signed)),
       h("td.figure", ranks(rating)),
@@ -52,12 +96,31 @@ function ratingsTable(rows, scale, { board, toRow }) {
   return h(
     "table.ratings",
     { class: board.ratings.length > MOST_ROOMY_ROWS && "long" },
-    h("thead", h("tr", h("th.figure.rank", "Rank"), h("th", "System"), h("th.plotted", axis(scale)), figures.map((text) => h("th.figure", text)))),
+    h(
+      "thead",
+      h(
+        "tr",
+        h("th.figure.rank", "Rank"),
+        h("th", "System"),
+        h("th.plotted", axis(scale)),
+        figures.map((text) => h("th.figure", text)),
+      ),
+    ),
     h("tbody", rows.map(row)),
   );
 }
 
 function styleLine({ style }) {
-  const traits = Object.entries(style).map(([trait, worth]) => `${trait.replaceAll("_", " ")} ${signed(worth)}`);
-  return traits.length > 0 && h("p.small.traits", h("strong", "Taken out of the ratings. "), "Twice as much is worth, in logits: ", traits.join(" · "));
+  const traits = Object.entries(style).map(
+    ([trait, worth]) => `${trait.replaceAll("_", " ")} ${signed(worth)}`,
+  );
+  return (
+    traits.length > 0 &&
+    h(
+      "p.small.traits",
+      h("strong", "Taken out of the ratings. "),
+      "Twice as much is worth, in logits: ",
+      traits.join(" · "),
+    )
+  );
 }

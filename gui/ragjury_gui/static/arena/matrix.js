@@ -15,32 +15,62 @@ const pairKey = (system, rival) => JSON.stringify([system, rival]);
 
 export function matrixCard(view) {
   const { board } = view;
-  const met = new Map(board.matchups.filter((each) => each.wins + each.ties + each.losses > 0).map((each) => [pairKey(each.system, each.rival), each]));
+  const met = new Map(
+    board.matchups
+      .filter((each) => each.wins + each.ties + each.losses > 0)
+      .map((each) => [pairKey(each.system, each.rival), each]),
+  );
   const groups = groupsOf(board).filter((rows) => rows.length > 1);
   const numbered = groups.some((rows) => rows.length > MOST_NAMED_COLUMNS);
-  const whose = { judge: "the judge's votes", human: "people's votes", calibrated: "the judge's and people's votes, uncorrected," }[board.basis];
+  const whose = {
+    judge: "the judge's votes",
+    human: "people's votes",
+    calibrated: "the judge's and people's votes, uncorrected,",
+  }[board.basis];
   return card(
     "Win matrix",
     h("span.muted.small", `The row's share of ${whose} against the column. A tie counts half.`),
     h("p.readout.small", { "data-kept": "", "aria-hidden": true }, HINT),
     groups.map((rows) => h(".scroller.squares", grid(rows.slice(0, MOST_ROWS), met, view))),
-    groups.some((rows) => rows.length > MOST_ROWS) && h("p.lacking", `Only the first ${MOST_ROWS} systems are shown.`),
-    h("p.footnote", h("span.key.more", "Above 50"), " the row wins more often, and ", h("span.key.less", "below 50"), " the column does. An empty cell has no votes.", numbered && " Columns come in the order of the rows, and are headed by their rank."),
+    groups.some((rows) => rows.length > MOST_ROWS) &&
+      h("p.lacking", `Only the first ${MOST_ROWS} systems are shown.`),
+    h(
+      "p.footnote",
+      h("span.key.more", "Above 50"),
+      " the row wins more often, and ",
+      h("span.key.less", "below 50"),
+      " the column does. An empty cell has no votes.",
+      numbered && " Columns come in the order of the rows, and are headed by their rank.",
+    ),
   );
 }
 
 function grid(rows, met, { address, open }) {
   const dense = rows.length > MOST_NAMED_COLUMNS;
   const chosen = met.get(pairKey(address.system, address.rival));
-  const first = rows.flatMap((row) => rows.map((column) => met.get(pairKey(row.system, column.system)))).find(Boolean);
+  const first = rows
+    .flatMap((row) => rows.map((column) => met.get(pairKey(row.system, column.system))))
+    .find(Boolean);
   const stop = chosen && rows.some((row) => row.system === chosen.system) ? chosen : first;
-  const matchupAt = (target) => target.matches("td > button") && met.get(pairKey(target.dataset.system, target.dataset.rival));
-  const head = ({ system, rank }) => h("th", { scope: "col", title: system }, dense ? [rank, h("span.spoken", " ", system)] : h("span.clip", named(system)));
+  const matchupAt = (target) =>
+    target.matches("td > button") && met.get(pairKey(target.dataset.system, target.dataset.rival));
+  const head = ({ system, rank }) =>
+    h(
+      "th",
+      { scope: "col", title: system },
+      dense ? [rank, h("span.spoken", " ", system)] : h("span.clip", named(system)),
+    );
   const line = (row) =>
     h(
       "tr",
-      h("th", { scope: "row", title: row.system }, h("span.clip", dense && h("span.place", row.rank), named(row.system))),
-      rows.map((column) => (column === row ? h("td.self") : cell(met.get(pairKey(row.system, column.system))))),
+      h(
+        "th",
+        { scope: "row", title: row.system },
+        h("span.clip", dense && h("span.place", row.rank), named(row.system)),
+      ),
+      rows.map((column) =>
+        column === row ? h("td.self") : cell(met.get(pairKey(row.system, column.system))),
+      ),
     );
 
   function cell(matchup) {
@@ -57,14 +87,23 @@ function grid(rows, met, { address, open }) {
       "aria-pressed": matchup === chosen,
       "aria-label": `${system} against ${rival}: ${percent(share)}, ${record(matchup)}`,
     };
-    return h("td", h("button", options, dense ? points : [h("strong", percent(share)), h("span.small", record(matchup))]));
+    return h(
+      "td",
+      h("button", options, dense ? points : [h("strong", percent(share)), h("span.small", record(matchup))]),
+    );
   }
 
   function tell({ target }) {
     const matchup = matchupAt(target);
     if (!matchup) return;
     const readout = target.closest(".card").querySelector(".readout");
-    render(readout, h("strong", named(matchup.system)), " against ", h("strong", named(matchup.rival)), `: ${percent(shareOf(matchup))}, from ${record(matchup)}.`);
+    render(
+      readout,
+      h("strong", named(matchup.system)),
+      " against ",
+      h("strong", named(matchup.rival)),
+      `: ${percent(shareOf(matchup))}, from ${record(matchup)}.`,
+    );
   }
 
   const onclick = ({ target }) => {
@@ -79,7 +118,16 @@ function grid(rows, met, { address, open }) {
   };
   return h(
     "table.wins",
-    { role: "grid", "aria-label": "Win matrix", class: dense && "dense", style: `--columns: ${rows.length}`, onclick, onmouseover: tell, onkeyup: takeStop, onkeydown: move },
+    {
+      role: "grid",
+      "aria-label": "Win matrix",
+      class: dense && "dense",
+      style: `--columns: ${rows.length}`,
+      onclick,
+      onmouseover: tell,
+      onkeyup: takeStop,
+      onkeydown: move,
+    },
     h("thead", h("tr", h("td.corner"), rows.map(head))),
     h("tbody", rows.map(line)),
   );
@@ -93,7 +141,14 @@ function move(event) {
   const row = all.filter((other) => other.dataset.system === target.dataset.system);
   const column = all.filter((other) => other.dataset.rival === target.dataset.rival);
   const beside = (cells, step) => cells[cells.indexOf(target) + step] ?? target;
-  const next = { ArrowLeft: beside(all, -1), ArrowRight: beside(all, 1), ArrowUp: beside(column, -1), ArrowDown: beside(column, 1), Home: row[0], End: row.at(-1) }[key];
+  const next = {
+    ArrowLeft: beside(all, -1),
+    ArrowRight: beside(all, 1),
+    ArrowUp: beside(column, -1),
+    ArrowDown: beside(column, 1),
+    Home: row[0],
+    End: row.at(-1),
+  }[key];
   if (!next) return;
   event.preventDefault();
   next.focus();
@@ -102,5 +157,7 @@ function move(event) {
 /** Put the focus on a system's cell against `rival`, or on its first. */
 export function focusCell(root, system, rival) {
   const cells = [...root.querySelectorAll(".wins td > button")];
-  cells.find(({ dataset }) => dataset.system === system && (rival == null || dataset.rival === rival))?.focus();
+  cells
+    .find(({ dataset }) => dataset.system === system && (rival == null || dataset.rival === rival))
+    ?.focus();
 }

@@ -33,7 +33,11 @@ export default function arena(app) {
     if (view === "features") return { tab: view, language, ...(await app.call("features", { language })) };
     if (view === "surrogate") return { tab: view, language, ...(await app.call("surrogate")) };
     const standings = await app.call("standings", { basis, language, judge, style: Boolean(style) });
-    const battles = standings.board && system && rival && (await app.call("battles", { system, rival, language, page: Number.parseInt(page) || 1 }));
+    const battles =
+      standings.board &&
+      system &&
+      rival &&
+      (await app.call("battles", { system, rival, language, page: Number.parseInt(page) || 1 }));
     return { tab: "standings", language: language || null, ...standings, battles };
   }
 
@@ -71,7 +75,17 @@ export default function arena(app) {
       const back = h("a.button.primary", { href: "/arena" }, "Show the whole arena");
       return render(app.main, emptyPage("This view cannot be shown", error.message, back));
     }
-    const view = { ...value, app, address: readAddress(), go, act, said, open, close, toRow: (system) => focusCell(app.main, system) };
+    const view = {
+      ...value,
+      app,
+      address: readAddress(),
+      go,
+      act,
+      said,
+      open,
+      close,
+      toRow: (system) => focusCell(app.main, system),
+    };
     render(app.main, toolbar(view), VIEWS[view.tab][1](view));
   }
 
@@ -87,14 +101,22 @@ function toolbar(view) {
   // A surrogate belongs to one language, so it has no view of them all.
   const single = tab === "surrogate";
   const codes = single || language == null ? languages : [...new Set([...languages, language])];
-  const options = codes.map((code) => [code || UNKNOWN, languageName(code)]).sort((one, other) => one[1].localeCompare(other[1]));
+  const options = codes
+    .map((code) => [code || UNKNOWN, languageName(code)])
+    .sort((one, other) => one[1].localeCompare(other[1]));
   const shown = single && !codes.includes(language) ? codes[0] : language;
-  const choose = menu("Language", single ? options : [["", "All"], ...options], shown == null ? "" : shown || UNKNOWN, (code) => go({ language: code, page: "" }));
+  const choose = menu(
+    "Language",
+    single ? options : [["", "All"], ...options],
+    shown == null ? "" : shown || UNKNOWN,
+    (code) => go({ language: code, page: "" }),
+  );
   return h(
     ".row.toolbar",
     h("nav.tabs", { "aria-label": "Views" }, Object.entries(VIEWS).map(link)),
     h("span.grow"),
-    (codes.length > 1 || (!single && language != null)) && h("span.filter", { class: !single && language != null && "on" }, choose),
+    (codes.length > 1 || (!single && language != null)) &&
+      h("span.filter", { class: !single && language != null && "on" }, choose),
     view.board && view.can_battle && [judgeButton(view, "toolbar"), voteButton(view)],
   );
 }

@@ -14,7 +14,9 @@ const unfinished = (session) => session.open && session.voted < session.battles;
 /** Goes on with the newest session that has battles left, or else starts one. */
 export function voteButton(view, options = { class: "primary" }) {
   const session = view.sessions.find(unfinished);
-  return session ? h("a.button", { ...options, href: linkTo("annotate", { session: session.id }) }, "Go on voting") : button("Start voting", () => askToVote(view), options);
+  return session
+    ? h("a.button", { ...options, href: linkTo("annotate", { session: session.id }) }, "Go on voting")
+    : button("Start voting", () => askToVote(view), options);
 }
 
 export function peopleCard(view) {
@@ -33,11 +35,26 @@ export function peopleCard(view) {
     board?.human_votes > 0 && h("span.muted.small", votes(board.human_votes)),
     h(
       ".stack",
-      h("p", "People see two unnamed answers side by side, and vote with one key. ", calibrated ? "More votes narrow the calibrated intervals." : "Their votes rank the systems, and calibrate the judge."),
+      h(
+        "p",
+        "People see two unnamed answers side by side, and vote with one key. ",
+        calibrated
+          ? "More votes narrow the calibrated intervals."
+          : "Their votes rank the systems, and calibrate the judge.",
+      ),
       sessions.length > 0 && h("ul.small", sessions.map(line)),
       can_battle
-        ? h(".row.actions", voteButton(view, {}), sessions.length > 0 && h("a.small", { href: "/annotate" }, "Invite colleagues on Annotate"))
-        : h("p.muted.small.actions", "To vote here, ", h("a", { href: "/data" }, "add the systems' answers"), "."),
+        ? h(
+            ".row.actions",
+            voteButton(view, {}),
+            sessions.length > 0 && h("a.small", { href: "/annotate" }, "Invite colleagues on Annotate"),
+          )
+        : h(
+            "p.muted.small.actions",
+            "To vote here, ",
+            h("a", { href: "/data" }, "add the systems' answers"),
+            ".",
+          ),
     ),
   );
 }
@@ -46,9 +63,16 @@ function askToVote({ app, usual_battles }) {
   const size = h("input", { type: "number", min: 1, max: 100_000, required: true, value: usual_battles });
   const reveal = h("input", { type: "checkbox" });
   const fields = [
-    h("p", "Battles are drawn at random, and favour the pairs whose order is unsure. Stop whenever you like: every vote counts at once."),
+    h(
+      "p",
+      "Battles are drawn at random, and favour the pairs whose order is unsure. Stop whenever you like: every vote counts at once.",
+    ),
     h("label.field", size, "battles"),
-    h("label.tick", reveal, h("span", "Name the two systems after each vote. A vote can then not be undone.")),
+    h(
+      "label.tick",
+      reveal,
+      h("span", "Name the two systems after each vote. A vote can then not be undone."),
+    ),
   ];
   ask("Start a voting session", fields, "Start voting", async () => {
     const session = await app.call("start_voting", { battles: Number(size.value), reveal: reveal.checked });
@@ -61,10 +85,19 @@ export function filesCard(view) {
   const onchange = ({ target }) => {
     const chosen = [...target.files];
     target.value = "";
-    whileBusy(app.main, view.act("files", () => handToData(app, chosen)));
+    whileBusy(
+      app.main,
+      view.act("files", () => handToData(app, chosen)),
+    );
   };
   async function remove({ name }) {
-    if (await confirm(["Remove the votes of ", named(name), "?"], "They leave the project. Your file is not touched, and can be added again.", "Remove")) {
+    if (
+      await confirm(
+        ["Remove the votes of ", named(name), "?"],
+        "They leave the project. Your file is not touched, and can be added again.",
+        "Remove",
+      )
+    ) {
       await view.act("files", () => app.call("remove_votes", { name }));
     }
   }
@@ -74,15 +107,32 @@ export function filesCard(view) {
       h("th", { scope: "row", title: file.name }, h("span.clip", named(file.name))),
       [file.human_votes, file.judge_votes, file.failed].map((number) => h("td.figure.muted", whole(number))),
       h("td.figure.muted", file.human_votes ? (file.random_sample ? "Yes" : "No") : "–"),
-      h("td.figure", button("Remove", () => remove(file), { class: "quiet", "aria-label": `Remove ${file.name}` })),
+      h(
+        "td.figure",
+        button("Remove", () => remove(file), { class: "quiet", "aria-label": `Remove ${file.name}` }),
+      ),
     );
-  const head = ["People's votes", "A judge's", "No outcome", "Random sample", h("span.spoken", "Actions")].map((text) => h("th.figure", text));
+  const head = [
+    "People's votes",
+    "A judge's",
+    "No outcome",
+    "Random sample",
+    h("span.spoken", "Actions"),
+  ].map((text) => h("th.figure", text));
   return card(
     "Votes from files",
     h("label.button.pick", h("input.spoken", { type: "file", multiple: true, onchange }), "Add vote files"),
     files.length > 0
-      ? h(".scroller", h("table.vote-files", h("thead", h("tr", h("th", "File"), head)), h("tbody", files.map(row))))
-      : h("p", "Bring votes that were cast elsewhere: Chatbot Arena's, MT-Bench's, evalica's or MIRAGE-Bench's, or any table with the columns ", ["left", "right", "winner"].map((name, index) => [["", ", ", " and "][index], h("code", name)]), "."),
+      ? h(
+          ".scroller",
+          h("table.vote-files", h("thead", h("tr", h("th", "File"), head)), h("tbody", files.map(row))),
+        )
+      : h(
+          "p",
+          "Bring votes that were cast elsewhere: Chatbot Arena's, MT-Bench's, evalica's or MIRAGE-Bench's, or any table with the columns ",
+          ["left", "right", "winner"].map((name, index) => [["", ", ", " and "][index], h("code", name)]),
+          ".",
+        ),
     view.said("files"),
   );
 }

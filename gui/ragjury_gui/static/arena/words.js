@@ -30,7 +30,11 @@ export const BASES = {
 };
 
 export function basisTag(basis) {
-  return h("span.tag.basis", { class: basis === "judge" ? "warning" : "good", title: BASES[basis].means }, BASES[basis].tag);
+  return h(
+    "span.tag.basis",
+    { class: basis === "judge" ? "warning" : "good", title: BASES[basis].means },
+    BASES[basis].tag,
+  );
 }
 
 /** A judge's probabilities make parts of a win. */
@@ -69,4 +73,5 @@ export const figure = (value, label) => h("div", h("dt", label), h("dd", value))
 
 export const onlyIn = (language) => language != null && ["Only ", named(languageName(language)), ". "];
 
-export const ranks = ({ rank_low, rank_high }) => (rank_low === rank_high ? String(rank_low) : `${rank_low} to ${rank_high}`);
+export const ranks = ({ rank_low, rank_high }) =>
+  rank_low === rank_high ? String(rank_low) : `${rank_low} to ${rank_high}`;

@@ -10,16 +10,37 @@ import { canRecord, record } from "./microphone.js";
 import { evidenceCard, playerOf, sideCard } from "./sides.js";
 
 const POLL_MS = 150;
-const CHOICES = [["first", "Answer 1 is better", "1"], ["second", "Answer 2 is better", "2"], ["tie", "Tie", "t"], ["both_bad", "Both are bad", "b"]];
+const CHOICES = [
+  ["first", "Answer 1 is better", "1"],
+  ["second", "Answer 2 is better", "2"],
+  ["tie", "Tie", "t"],
+  ["both_bad", "Both are bad", "b"],
+];
 
 export default function ask(app) {
   const players = playersIn(app.main);
   // `opened` is the source on show: `{ side, source, segments, supported }`. `voice` is where a spoken question is.
-  const view = { systems: [], strange: [], votes: [], duel: null, typed: "", error: "", opened: null, voice: null, players, open };
-  const follow = loader(() => app.call("duel"), show, () => "");
+  const view = {
+    systems: [],
+    strange: [],
+    votes: [],
+    duel: null,
+    typed: "",
+    error: "",
+    opened: null,
+    voice: null,
+    players,
+    open,
+  };
+  const follow = loader(
+    () => app.call("duel"),
+    show,
+    () => "",
+  );
   let timer = null;
 
-  const isOver = ({ sides, choice, problem }) => sides.every((side) => side.error || (side.answer && (side.marked || problem || !(choice || side.name))));
+  const isOver = ({ sides, choice, problem }) =>
+    sides.every((side) => side.error || (side.answer && (side.marked || problem || !(choice || side.name))));
   const mayVote = () => view.duel?.sides.every((side) => side.answer) && !view.duel.choice;
 
   function show({ value, error }) {
@@ -41,14 +62,21 @@ export default function ask(app) {
   }
 
   async function act(work) {
-    view.error = await work().then(() => "", (error) => error.message);
+    view.error = await work().then(
+      () => "",
+      (error) => error.message,
+    );
     await refresh();
   }
 
   function pair() {
     const { one, other } = readAddress();
     const first = view.systems.includes(one) ? one : view.systems[0];
-    return { one: first, other: view.systems.includes(other) && other !== first ? other : view.systems.find((name) => name !== first) };
+    return {
+      one: first,
+      other:
+        view.systems.includes(other) && other !== first ? other : view.systems.find((name) => name !== first),
+    };
   }
 
   const focusBox = () => app.main.querySelector(".question input")?.focus();
@@ -60,7 +88,11 @@ export default function ask(app) {
     view.typed = "";
     draw();
     focusBox();
-    act(() => app.call("ask", { question, ...pair() }).catch((error) => ((view.typed ||= question), Promise.reject(error))));
+    act(() =>
+      app
+        .call("ask", { question, ...pair() })
+        .catch((error) => ((view.typed ||= question), Promise.reject(error))),
+    );
   }
 
   const vote = (choice) => mayVote() && act(() => app.call("vote", { id: view.duel.id, choice }));
@@ -88,9 +120,17 @@ export default function ask(app) {
     if (!opened) return;
     const source = view.duel.sides[opened.side].answer.sources[opened.source - 1];
     const { kind, clip } = source.passage ?? {};
-    const place = opened.segments?.[0] ?? (["audio", "video"].includes(kind) && { modality: "speech", start: (opened.clip ?? clip)?.[0] ?? 0, end: (opened.clip ?? clip)?.[1] ?? 0 });
+    const place =
+      opened.segments?.[0] ??
+      (["audio", "video"].includes(kind) && {
+        modality: "speech",
+        start: (opened.clip ?? clip)?.[0] ?? 0,
+        end: (opened.clip ?? clip)?.[1] ?? 0,
+      });
     for (const style of kind ? ["support", "closest"] : []) {
-      players.get(playerOf(source)).highlight((style === "support") === Boolean(opened.supported) ? (opened.segments ?? []) : [], style);
+      players
+        .get(playerOf(source))
+        .highlight((style === "support") === Boolean(opened.supported) ? (opened.segments ?? []) : [], style);
     }
     if (kind && place) players.reveal(playerOf(source), place, { play: true });
     app.main.querySelector(".evidence").scrollIntoView({ block: "nearest" });
@@ -102,10 +142,27 @@ export default function ask(app) {
     const { duel } = view;
     render(
       app.main,
-      h(".row.pair", chooser("Compare", "one"), chooser("with", "other"), h("span.grow"), tally(view.votes, pair())),
+      h(
+        ".row.pair",
+        chooser("Compare", "one"),
+        chooser("with", "other"),
+        h("span.grow"),
+        tally(view.votes, pair()),
+      ),
       questionForm(),
       view.error && notice("error", view.error),
-      duel ? [h("h1", { dir: "auto" }, duel.question), ballot(duel), h(".sides", { key: duel.id }, duel.sides.map((side, index) => sideCard(side, index, view))), evidenceCard(view)] : intro(),
+      duel
+        ? [
+            h("h1", { dir: "auto" }, duel.question),
+            ballot(duel),
+            h(
+              ".sides",
+              { key: duel.id },
+              duel.sides.map((side, index) => sideCard(side, index, view)),
+            ),
+            evidenceCard(view),
+          ]
+        : intro(),
     );
     players.mount();
   }
@@ -113,54 +170,119 @@ export default function ask(app) {
   function chooser(label, own) {
     const chosen = pair();
     const rest = own === "one" ? "other" : "one";
-    const pick = (name) => (writeAddress({ [own]: name, [rest]: name === chosen[rest] ? chosen[own] : chosen[rest] }), draw());
-    return menu(label, view.systems.map((name) => [name, name]), chosen[own], pick);
+    const pick = (name) => (
+      writeAddress({ [own]: name, [rest]: name === chosen[rest] ? chosen[own] : chosen[rest] }), draw()
+    );
+    return menu(
+      label,
+      view.systems.map((name) => [name, name]),
+      chosen[own],
+      pick,
+    );
   }
 
   function questionForm() {
     const { voice } = view;
-    const box = h("input.grow", { type: "text", dir: "auto", required: true, autocomplete: "off", "aria-label": "Your question", placeholder: voice?.hearing ? "Hearing the words …" : voice ? "Listening …" : "Ask both a question", value: view.typed, onkeydown: ({ key }) => void (key === "Escape" && app.main.focus()), oninput: ({ target }) => (view.typed = target.value) });
-    const microphone = canRecord && button(voice?.stop ? "■ Stop" : "Speak", speak, { off: Boolean(voice && !voice.stop), class: voice?.stop && "danger" });
+    const box = h("input.grow", {
+      type: "text",
+      dir: "auto",
+      required: true,
+      autocomplete: "off",
+      "aria-label": "Your question",
+      placeholder: voice?.hearing ? "Hearing the words …" : voice ? "Listening …" : "Ask both a question",
+      value: view.typed,
+      onkeydown: ({ key }) => void (key === "Escape" && app.main.focus()),
+      oninput: ({ target }) => (view.typed = target.value),
+    });
+    const microphone =
+      canRecord &&
+      button(voice?.stop ? "■ Stop" : "Speak", speak, {
+        off: Boolean(voice && !voice.stop),
+        class: voice?.stop && "danger",
+      });
     return h("form.row.question", { onsubmit: submit }, box, microphone, h("button.button.primary", "Ask"));
   }
 
   function ballot({ id, sides, choice, problem }) {
     const bar = (...content) => h(".row.ballot", { role: "group", "aria-label": "Your vote" }, content);
-    const unmarked = problem && (choice || sides[0].name) && notice("error", `The claims could not be marked. ${problem}`);
-    if (sides.some((side) => side.error)) return [bar(h("span.muted", "A vote takes both answers, so this question has none.")), unmarked];
+    const unmarked =
+      problem && (choice || sides[0].name) && notice("error", `The claims could not be marked. ${problem}`);
+    if (sides.some((side) => side.error))
+      return [bar(h("span.muted", "A vote takes both answers, so this question has none.")), unmarked];
     const undo = button("Undo", () => act(() => app.call("undo_vote", { id })), { class: "quiet" });
-    if (choice) return [bar(h("strong", { role: "status" }, outcome(choice, sides)), choice !== "skip" && [undo, h("a", { href: linkTo("arena", { basis: "human" }) }, "See the arena")]), unmarked];
+    if (choice)
+      return [
+        bar(
+          h("strong", { role: "status" }, outcome(choice, sides)),
+          choice !== "skip" && [undo, h("a", { href: linkTo("arena", { basis: "human" }) }, "See the arena")],
+        ),
+        unmarked,
+      ];
     const off = !mayVote();
-    const last = off ? button("Stop", () => act(() => app.call("stop", { id })), { class: "quiet" }) : button("Show the marks, with no vote", () => vote("skip"), { class: "quiet" });
-    return bar(CHOICES.map(([name, text, key]) => button([text, " ", h("kbd", key)], () => vote(name), { off, "aria-keyshortcuts": key })), last, h("span.muted.small", h("kbd", "Esc"), " leaves the box, to vote by key"));
+    const last = off
+      ? button("Stop", () => act(() => app.call("stop", { id })), { class: "quiet" })
+      : button("Show the marks, with no vote", () => vote("skip"), { class: "quiet" });
+    return bar(
+      CHOICES.map(([name, text, key]) =>
+        button([text, " ", h("kbd", key)], () => vote(name), { off, "aria-keyshortcuts": key }),
+      ),
+      last,
+      h("span.muted.small", h("kbd", "Esc"), " leaves the box, to vote by key"),
+    );
   }
 
-  onKeys({
-    ...Object.fromEntries(CHOICES.map(([name, , key]) => [key, () => vote(name)])),
-    "/": focusBox,
-    Escape: () => view.opened && open(null),
-  }, CHOICES.map(([, , key]) => key));
+  onKeys(
+    {
+      ...Object.fromEntries(CHOICES.map(([name, , key]) => [key, () => vote(name)])),
+      "/": focusBox,
+      Escape: () => view.opened && open(null),
+    },
+    CHOICES.map(([, , key]) => key),
+  );
   return refresh;
 }
 
 function outcome(choice, sides) {
   if (choice === "skip") return "This question has no vote.";
   const winner = sides[["first", "second"].indexOf(choice)];
-  return winner ? ["You chose ", named(winner.name), ". The vote is saved."] : `You said that ${choice === "tie" ? "it is a tie" : "both are bad"}. The vote is saved.`;
+  return winner
+    ? ["You chose ", named(winner.name), ". The vote is saved."]
+    : `You said that ${choice === "tie" ? "it is a tie" : "both are bad"}. The vote is saved.`;
 }
 
 function tally(votes, { one, other }) {
-  const shares = votes.flatMap(([first, second, share]) => (first === one && second === other ? share : first === other && second === one ? 1 - share : []));
+  const shares = votes.flatMap(([first, second, share]) =>
+    first === one && second === other ? share : first === other && second === one ? 1 - share : [],
+  );
   const total = (share) => shares.filter((each) => each === share).length;
-  return shares.length > 0 && h("span.muted.small", `Votes so far: ${whole(total(1))} for `, named(one), `, ${whole(total(0))} for `, named(other), `, ${count(total(0.5), "tie")}`);
+  return (
+    shares.length > 0 &&
+    h(
+      "span.muted.small",
+      `Votes so far: ${whole(total(1))} for `,
+      named(one),
+      `, ${whole(total(0))} for `,
+      named(other),
+      `, ${count(total(0.5), "tie")}`,
+    )
+  );
 }
 
 function intro() {
-  return emptyPage("Which answers your question better?", "Both answers come in side by side, unnamed. You vote, and then see who wrote which, with each claim marked against its own sources. The vote joins the arena.");
+  return emptyPage(
+    "Which answers your question better?",
+    "Both answers come in side by side, unnamed. You vote, and then see who wrote which, with each claim marked against its own sources. The vote joins the arena.",
+  );
 }
 
 function tooFew({ systems, strange }) {
   const held = systems.length ? ["So far there is only ", named(systems[0]), ". "] : "";
-  const foreign = strange.length > 0 && ` ${count(strange.length, "system")} came with this project, and can be asked once you have read and saved the settings.`;
-  return emptyPage("Asking takes two live systems", [held, "Each is a running service, or a model over your documents.", foreign], h("a.button.primary", { href: linkTo("run", { view: "collect", system: "@new" }) }, "Add a system"));
+  const foreign =
+    strange.length > 0 &&
+    ` ${count(strange.length, "system")} came with this project, and can be asked once you have read and saved the settings.`;
+  return emptyPage(
+    "Asking takes two live systems",
+    [held, "Each is a running service, or a model over your documents.", foreign],
+    h("a.button.primary", { href: linkTo("run", { view: "collect", system: "@new" }) }, "Add a system"),
+  );
 }

@@ -25,12 +25,20 @@ export function metricsCard(taus, view) {
   const overall = own.filter((row) => row.annotator == null);
   const people = [...new Set(own.map((row) => row.annotator))].filter((name) => name != null);
   const annotators = people.length > 1 ? people : [];
-  const title = (row) => [view.about[row.metric].title, row.basis === "human" && h("span.muted", " (from labels)")];
+  const title = (row) => [
+    view.about[row.metric].title,
+    row.basis === "human" && h("span.muted", " (from labels)"),
+  ];
   const line = (row) => {
-    const theirs = (name) => own.find((each) => each.metric === row.metric && each.basis === row.basis && each.annotator === name);
+    const theirs = (name) =>
+      own.find((each) => each.metric === row.metric && each.basis === row.basis && each.annotator === name);
     return h(
       "tr",
-      h("th", { scope: "row" }, h("a", { href: linkTo("results", { metric: row.metric, plain: 1 }) }, title(row))),
+      h(
+        "th",
+        { scope: "row" },
+        h("a", { href: linkTo("results", { metric: row.metric, plain: 1 }) }, title(row)),
+      ),
       h("td", intervalPlot(row, SCALE, row.low > 0 ? "" : "faint")),
       h("td.figure", h("strong", decimal(row.value))),
       h("td.figure.muted", range(row)),
@@ -38,18 +46,47 @@ export function metricsCard(taus, view) {
       annotators.map(theirs).map((tau) => h("td.figure.muted", tau ? decimal(tau.value) : "–")),
     );
   };
-  const heads = [h("th", "Metric"), h("th.plotted", axis(SCALE)), ["Tau", `${percent(view.confidence)} interval`, "Queries"].map((text) => h("th.figure", text))];
+  const heads = [
+    h("th", "Metric"),
+    h("th.plotted", axis(SCALE)),
+    ["Tau", `${percent(view.confidence)} interval`, "Queries"].map((text) => h("th.figure", text)),
+  ];
   const all = view.address.taus === "all";
-  const toggle = h("button.button.quiet", { onclick: () => view.go({ taus: all ? "" : "all" }) }, all ? "Show fewer" : `Show all ${overall.length}`);
+  const toggle = h(
+    "button.button.quiet",
+    { onclick: () => view.go({ taus: all ? "" : "all" }) },
+    all ? "Show fewer" : `Show all ${overall.length}`,
+  );
   return card(
     TITLE,
-    ratings.length > 1 && menu("People's ratings of", ratings.map((name) => [name, view.about[name].title]), against, (name) => view.go({ against: name })),
+    ratings.length > 1 &&
+      menu(
+        "People's ratings of",
+        ratings.map((name) => [name, view.about[name].title]),
+        against,
+        (name) => view.go({ against: name }),
+      ),
     h("p", reading(overall, title, view.about[against].title.toLowerCase())),
     h(
       ".scroller",
-      h("table.taus", h("thead", h("tr", heads, annotators.map((name) => h("th.figure", h("span.clip", { title: name }, named(name)))))), h("tbody", overall.slice(0, all ? undefined : FIRST_METRICS).map(line))),
+      h(
+        "table.taus",
+        h(
+          "thead",
+          h(
+            "tr",
+            heads,
+            annotators.map((name) => h("th.figure", h("span.clip", { title: name }, named(name)))),
+          ),
+        ),
+        h("tbody", overall.slice(0, all ? undefined : FIRST_METRICS).map(line)),
+      ),
     ),
-    h("p.footnote", "Kendall's tau-b between the metric and people's mean rating, across the systems on each query, then averaged. 1 is the same order, and 0 no better than chance. From labels: people answered its checks, in the judge's place. ", overall.length > FIRST_METRICS && toggle),
+    h(
+      "p.footnote",
+      "Kendall's tau-b between the metric and people's mean rating, across the systems on each query, then averaged. 1 is the same order, and 0 no better than chance. From labels: people answered its checks, in the judge's place. ",
+      overall.length > FIRST_METRICS && toggle,
+    ),
   );
 }
 
@@ -57,7 +94,17 @@ function reading(rows, title, rating) {
   const automatic = rows.filter((row) => row.basis === "judge");
   const [best, ...others] = automatic.length ? automatic : rows;
   const over = `tau ${decimal(best.value)} over ${count(best.queries, "query", "queries")}`;
-  if (best.low <= 0) return [h("strong", `No automatic metric clearly follows people's ratings of ${rating} yet.`), " The closest is ", title(best), ` (${over}), which could be chance.`];
+  if (best.low <= 0)
+    return [
+      h("strong", `No automatic metric clearly follows people's ratings of ${rating} yet.`),
+      " The closest is ",
+      title(best),
+      ` (${over}), which could be chance.`,
+    ];
   const near = others.filter((row) => row.value >= best.low).length;
-  return [h("strong", title(best), ` is closest to people's ratings of ${rating}`), ` (${over}).`, near > 0 && ` ${count(near, "other metric lies", "other metrics lie")} within its interval.`];
+  return [
+    h("strong", title(best), ` is closest to people's ratings of ${rating}`),
+    ` (${over}).`,
+    near > 0 && ` ${count(near, "other metric lies", "other metrics lie")} within its interval.`,
+  ];
 }

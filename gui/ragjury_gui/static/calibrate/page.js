@@ -21,7 +21,11 @@ export default function calibrate(app) {
   const players = playersIn(app.main);
   const refresh = loader(load, show);
   let taus = null;
-  const loadTaus = loader(() => app.call("metric_agreement"), keepTaus, () => "");
+  const loadTaus = loader(
+    () => app.call("metric_agreement"),
+    keepTaus,
+    () => "",
+  );
 
   function keepTaus(outcome) {
     if (outcome.error instanceof Unreachable) return;
@@ -45,7 +49,10 @@ export default function calibrate(app) {
   }
 
   async function act(where, work) {
-    problem = await work().then(() => ({}), (error) => ({ [where]: error.message }));
+    problem = await work().then(
+      () => ({}),
+      (error) => ({ [where]: error.message }),
+    );
     await refresh();
   }
 
@@ -71,7 +78,17 @@ export default function calibrate(app) {
     }
     if (!data) return render(app.main, noAnswersYet());
     const failure = (where) => problem[where] && notice("error", problem[where]);
-    const view = { ...data, ...data.trust, about: app.metrics, address: readAddress(), go, follow, rule, failure, players };
+    const view = {
+      ...data,
+      ...data.trust,
+      about: app.metrics,
+      address: readAddress(),
+      go,
+      follow,
+      rule,
+      failure,
+      players,
+    };
     if (!data.trust) {
       render(app.main, voters(view));
       return players.mount();
@@ -97,7 +114,24 @@ export default function calibrate(app) {
 
 function voters(view) {
   const board = h("a", { href: linkTo("arena") }, "the leaderboard");
-  const vote = h("a.button.primary", { href: linkTo("annotate", { metric: "arena" }) }, "Vote on some battles");
-  if (!view.raters.agreement) return emptyPage("Nobody has voted in ragjury yet", "This page shows how well voters agree, and where they differ. It leaves out imported votes.", vote);
-  return [h("div", h("h1", "Side-by-side votes"), h("p.muted", "How far the votes behind ", board, " can be trusted.")), agreementCard(view), view.raters.disputed > 0 && disputesCard(view)];
+  const vote = h(
+    "a.button.primary",
+    { href: linkTo("annotate", { metric: "arena" }) },
+    "Vote on some battles",
+  );
+  if (!view.raters.agreement)
+    return emptyPage(
+      "Nobody has voted in ragjury yet",
+      "This page shows how well voters agree, and where they differ. It leaves out imported votes.",
+      vote,
+    );
+  return [
+    h(
+      "div",
+      h("h1", "Side-by-side votes"),
+      h("p.muted", "How far the votes behind ", board, " can be trusted."),
+    ),
+    agreementCard(view),
+    view.raters.disputed > 0 && disputesCard(view),
+  ];
 }

@@ -3,8 +3,20 @@
 import { h } from "../kit/dom.js";
 import { menu, named } from "../kit/parts.js";
 
-const FIELDS = { answer: "Answer", query: "Question", sources: "Sources", reference: "Reference", query_id: "Query id", system: "System" };
-const ROLES = [["answers", "Answers"], ["references", "References"], ["topics", "Topics"], ["material", "A source document"]];
+const FIELDS = {
+  answer: "Answer",
+  query: "Question",
+  sources: "Sources",
+  reference: "Reference",
+  query_id: "Query id",
+  system: "System",
+};
+const ROLES = [
+  ["answers", "Answers"],
+  ["references", "References"],
+  ["topics", "Topics"],
+  ["material", "A source document"],
+];
 
 export const canMap = (file) => Boolean(file.columns) && !file.imported;
 
@@ -29,17 +41,36 @@ export function mappingStep(view) {
   };
   const names = Object.keys(columns.samples);
   const row = ([field, column]) => {
-    const options = [h("option", { value: "" }, "None"), names.map((each) => h("option", { value: each }, each))];
-    const select = h("select", { value: column, "aria-label": `${FIELDS[field]} column`, onchange: (event) => choose(field, event.target.value) }, options);
-    const cells = (columns.samples[column] ?? []).slice(0, 2).map((cell) => h("span.clip", { dir: "auto", title: cell }, cell));
+    const options = [
+      h("option", { value: "" }, "None"),
+      names.map((each) => h("option", { value: each }, each)),
+    ];
+    const select = h(
+      "select",
+      {
+        value: column,
+        "aria-label": `${FIELDS[field]} column`,
+        onchange: (event) => choose(field, event.target.value),
+      },
+      options,
+    );
+    const cells = (columns.samples[column] ?? [])
+      .slice(0, 2)
+      .map((cell) => h("span.clip", { dir: "auto", title: cell }, cell));
     return h("tr", h("th", { scope: "row" }, FIELDS[field]), h("td", select), h("td.cells", cells));
   };
   const rows = Object.entries(mapping).map(row);
   return h(
     ".mapping",
     { role: "group", "aria-label": "Columns" },
-    h("header", h("h3", "Columns of ", named(name)), menu("It holds", ROLES, holds, (role) => send({ holds: role }))),
-    columns.guessed && rows.length > 0 && h("p.muted.small", "These columns are of no known format. Check the guess against the first cells."),
+    h(
+      "header",
+      h("h3", "Columns of ", named(name)),
+      menu("It holds", ROLES, holds, (role) => send({ holds: role })),
+    ),
+    columns.guessed &&
+      rows.length > 0 &&
+      h("p.muted.small", "These columns are of no known format. Check the guess against the first cells."),
     rows.length > 0 && h("table", h("tbody", rows)),
   );
 }

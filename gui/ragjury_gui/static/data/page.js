@@ -14,17 +14,37 @@ import { acceptDrops, send } from "./upload.js";
 const TYPING_PAUSE_MS = 300;
 
 export default function data(app) {
-  const form = { system: "", replace: false, base: "", references: "", random: false, destination: "my-answers", transcribe: null, project: "", columnsOf: null };
+  const form = {
+    system: "",
+    replace: false,
+    base: "",
+    references: "",
+    random: false,
+    destination: "my-answers",
+    transcribe: null,
+    project: "",
+    columnsOf: null,
+  };
   // `busy` says what is under way, and `errors` holds the last failure of each card.
   const view = { app, form, busy: "", errors: {}, imported: null, edit, act, addFiles, request };
   let typing = null;
 
   const loadContents = loader(() => app.call("contents"), keep("contents"));
-  const loadPreview = loader(() => app.call("preview_import", request()), keep("preview"), () => JSON.stringify(request()));
+  const loadPreview = loader(
+    () => app.call("preview_import", request()),
+    keep("preview"),
+    () => JSON.stringify(request()),
+  );
   const refresh = () => Promise.all([loadContents(), loadPreview()]);
 
   function request() {
-    const options = { system: form.system.trim(), replace: form.replace, citation_base: form.base || null, reference_system: form.references, random_sample: form.random };
+    const options = {
+      system: form.system.trim(),
+      replace: form.replace,
+      citation_base: form.base || null,
+      reference_system: form.references,
+      random_sample: form.random,
+    };
     return { options, destination: form.destination };
   }
 
@@ -49,7 +69,10 @@ export default function data(app) {
   /** Do something on the server, and show in the card `where` why it failed. Return whether it worked. */
   async function act(where, work) {
     view.errors = {};
-    const error = await work().then(() => null, (error) => error);
+    const error = await work().then(
+      () => null,
+      (error) => error,
+    );
     await app.poll();
     await refresh();
     view.errors[where] = error?.message;
@@ -68,7 +91,8 @@ export default function data(app) {
     form.columnsOf = null;
     await act("add", async () => {
       for (const [index, { name, file }] of files.entries()) {
-        const tell = (share) => say(`Reading file ${index + 1} of ${files.length}${share ? `: ${percent(share)}` : " …"}`);
+        const tell = (share) =>
+          say(`Reading file ${index + 1} of ${files.length}${share ? `: ${percent(share)}` : " …"}`);
         tell(0);
         await send(app.call, name, file, tell);
       }
@@ -84,7 +108,17 @@ export default function data(app) {
       app.main,
       h("div", h("h1", title(view.contents)), h("p.muted", nextStep(view.contents, app.status))),
       problem,
-      h(".layout", h(".stack", addCard(view)), h(".stack", filled && scoringCard(view), filled && sourcesCard(view), filled && systemsCard(view), projectsCard(view))),
+      h(
+        ".layout",
+        h(".stack", addCard(view)),
+        h(
+          ".stack",
+          filled && scoringCard(view),
+          filled && sourcesCard(view),
+          filled && systemsCard(view),
+          projectsCard(view),
+        ),
+      ),
     );
   }
 
@@ -95,12 +129,16 @@ export default function data(app) {
 
 function nextStep({ systems, coverage, scored }, { demo, job }) {
   if (demo) return "This is the demo. Drop in your own answers, and they go to a project of their own.";
-  if (!systems.length) return "Add your systems' answers, with references or sources to check them against. They stay on this machine.";
+  if (!systems.length)
+    return "Add your systems' answers, with references or sources to check them against. They stay on this machine.";
   if (!coverage.possible.length) return "Next, add references or sources to check these answers against.";
   if (isActive(job) && job.errand) return `${job.errand} carries on if you leave this page.`;
-  if (isActive(job) && job.indexing) return "Your media are being read, once for each file. That carries on if you leave this page.";
+  if (isActive(job) && job.indexing)
+    return "Your media are being read, once for each file. That carries on if you leave this page.";
   if (isActive(job)) return "The judge is at work. It carries on if you leave this page.";
-  return scored ? "Everything here has been through the judge. Add another system to compare it." : "Next, let the judge check their claims.";
+  return scored
+    ? "Everything here has been through the judge. Add another system to compare it."
+    : "Next, let the judge check their claims.";
 }
 
 function title({ systems, queries }) {

@@ -18,10 +18,25 @@ export function projectsCard(view) {
     placeholder: "A name, or a folder's path",
     oninput: (event) => view.edit({ project: event.target.value }),
   });
-  const entry = (title, detail, onclick) => h("li", h("button.recent", { onclick }, h("strong", named(title)), h("span.clip.muted.small", { title: detail }, detail)));
-  const others = contents.recent.map((project) => entry(project.name, project.folder, () => open(project.folder, false)));
+  const entry = (title, detail, onclick) =>
+    h(
+      "li",
+      h(
+        "button.recent",
+        { onclick },
+        h("strong", named(title)),
+        h("span.clip.muted.small", { title: detail }, detail),
+      ),
+    );
+  const others = contents.recent.map((project) =>
+    entry(project.name, project.folder, () => open(project.folder, false)),
+  );
   if (!app.status.demo) {
-    others.push(entry("Demo", "Three made-up systems on a dozen questions", () => view.act("projects", () => app.call("open_demo"))));
+    others.push(
+      entry("Demo", "Three made-up systems on a dozen questions", () =>
+        view.act("projects", () => app.call("open_demo")),
+      ),
+    );
   }
   return card(
     "Projects",
@@ -29,7 +44,13 @@ export function projectsCard(view) {
     h(
       ".stack",
       h("p.muted.small", "This one is in ", named(contents.folder)),
-      h("form.row", { onsubmit }, name, h("button.button", "Create"), button("Open", () => open(form.project, false))),
+      h(
+        "form.row",
+        { onsubmit },
+        name,
+        h("button.button", "Create"),
+        button("Open", () => open(form.project, false)),
+      ),
       view.errors.projects && notice("error", view.errors.projects),
       others.length > 0 && h("div", h("h3", "Open another"), h("ul", others)),
     ),

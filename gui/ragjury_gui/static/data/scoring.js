@@ -19,9 +19,17 @@ export function scoringCard(view) {
   const off = running || !using || !possible.length;
   const first = possible.includes(form.first) ? form.first : possible[0];
   const choosing = !done && !running && possible.length > 1 && using && !asksFirst(using);
-  const start = () => (asksFirst(using) ? useDialog({ app, ...using }, using.judges[0].spec, { transcribe }) : view.act("score", () => app.startScoring("", transcribe, first)));
-  const byEar = h("input", { type: "checkbox", checked: transcribe, onchange: (event) => edit({ transcribe: event.target.checked }) });
-  const why = "Recordings without subtitles or a transcript are always transcribed. This does the same for the others.";
+  const start = () =>
+    asksFirst(using)
+      ? useDialog({ app, ...using }, using.judges[0].spec, { transcribe })
+      : view.act("score", () => app.startScoring("", transcribe, first));
+  const byEar = h("input", {
+    type: "checkbox",
+    checked: transcribe,
+    onchange: (event) => edit({ transcribe: event.target.checked }),
+  });
+  const why =
+    "Recordings without subtitles or a transcript are always transcribed. This does the same for the others.";
   return card(
     "Score",
     null,
@@ -29,17 +37,33 @@ export function scoringCard(view) {
       ".stack",
       using && judgeLine(using),
       !running && using?.upgrade?.notes.map((note) => notice("warning", note)),
-      Boolean(contents.media.video || contents.media.audio) && h("label.field", { title: why }, byEar, "Use the speech instead of subtitles"),
-      choosing && menu("Score first", possible.map((name) => [name, app.metrics[name].title]), first, (first) => edit({ first })),
-      choosing && h("p.muted.small", "The others follow. Cancel once you have what you need: every verdict is kept."),
+      Boolean(contents.media.video || contents.media.audio) &&
+        h("label.field", { title: why }, byEar, "Use the speech instead of subtitles"),
+      choosing &&
+        menu(
+          "Score first",
+          possible.map((name) => [name, app.metrics[name].title]),
+          first,
+          (first) => edit({ first }),
+        ),
+      choosing &&
+        h("p.muted.small", "The others follow. Cancel once you have what you need: every verdict is kept."),
       view.errors.score && notice("error", view.errors.score),
       h(
         ".row",
-        button(done ? "Score again" : "Start scoring", start, { id: "start-scoring", class: !done && "primary", off }),
+        button(done ? "Score again" : "Start scoring", start, {
+          id: "start-scoring",
+          class: !done && "primary",
+          off,
+        }),
         (done || running) && h("a.button", { class: done && "primary", href: "/results" }, "See the results"),
       ),
       using?.spent && h("p.muted.small", lastRun(using.spent)),
-      h(".stack", using?.notes.map((note) => notice("warning", note)), coverageView(contents.coverage, app.metrics)),
+      h(
+        ".stack",
+        using?.notes.map((note) => notice("warning", note)),
+        coverageView(contents.coverage, app.metrics),
+      ),
     ),
   );
 }
@@ -57,7 +81,13 @@ function judgeInUse(view) {
 function judgeLine({ judges: [judge], decomposer }) {
   return h(
     "div",
-    h("p", h("span.muted", "Judge: "), h("strong", named(judge.title)), " · ", h("a", { href: "/judges" }, "Change or compare")),
+    h(
+      "p",
+      h("span.muted", "Judge: "),
+      h("strong", named(judge.title)),
+      " · ",
+      h("a", { href: "/judges" }, "Change or compare"),
+    ),
     h("p.muted.small", judge.problem || whereTo(judge.endpoint)),
     decomposer.spec !== "rules" && h("p.muted.small", "Claims are split by ", named(decomposer.title)),
   );
@@ -65,7 +95,9 @@ function judgeLine({ judges: [judge], decomposer }) {
 
 export function systemsCard(view) {
   async function remove({ system, answers }) {
-    const source = /@\d+$/.test(system) ? "A live run's answers are in no file, so they cannot be brought back." : "Your files are not touched, and the verdicts are reused if you import them again.";
+    const source = /@\d+$/.test(system)
+      ? "A live run's answers are in no file, so they cannot be brought back."
+      : "Your files are not touched, and the verdicts are reused if you import them again.";
     const text =
       `This takes its ${count(answers, "answer")} out of the project. ${source} ` +
       "People's labels on them are kept and still exported, but count for nothing until the same answers come back.";
@@ -77,9 +109,20 @@ export function systemsCard(view) {
   const row = (counts) =>
     h(
       "tr",
-      h("th", { scope: "row" }, h("a.clip", { href: linkTo("inspect", { system: counts.system }), title: counts.system }, named(counts.system))),
+      h(
+        "th",
+        { scope: "row" },
+        h(
+          "a.clip",
+          { href: linkTo("inspect", { system: counts.system }), title: counts.system },
+          named(counts.system),
+        ),
+      ),
       h("td.figure.muted", count(counts.answers, "answer")),
-      h("td.figure", button("Remove", () => remove(counts), { class: "quiet", "aria-label": `Remove ${counts.system}` })),
+      h(
+        "td.figure",
+        button("Remove", () => remove(counts), { class: "quiet", "aria-label": `Remove ${counts.system}` }),
+      ),
     );
   return card(
     "Systems",

@@ -41,7 +41,10 @@ function filesOfItem(item) {
 
 async function filesIn(entry) {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [{ name: entry.fullPath.slice(1), file: await new Promise((got, failed) => entry.file(got, failed)) }];
+  if (entry.isFile)
+    return [
+      { name: entry.fullPath.slice(1), file: await new Promise((got, failed) => entry.file(got, failed)) },
+    ];
   const reader = entry.createReader();
   const found = [];
   for (;;) {

@@ -9,8 +9,17 @@ const sideName = (ofReference) => (ofReference ? "reference" : "prediction");
 /** Resolves to `{ said, dropped }` once the change is saved, or to null if the user backs out. */
 export async function editClaim(call, query, { side, claim, ofReference }) {
   const which = { system: side.system, query, side: sideName(ofReference), claim: claim.text };
-  const [labels, twins] = await Promise.all([call("labels_on_claim", which), alsoChanged(call, query, side.system, ofReference)]);
-  const box = h("textarea", { rows: 4, dir: "auto", value: claim.text, "aria-label": "The claim", autofocus: true });
+  const [labels, twins] = await Promise.all([
+    call("labels_on_claim", which),
+    alsoChanged(call, query, side.system, ofReference),
+  ]);
+  const box = h("textarea", {
+    rows: 4,
+    dir: "auto",
+    value: claim.text,
+    "aria-label": "The claim",
+    autofocus: true,
+  });
   const failure = h("div");
   let outcome = null;
   let saving = false;
@@ -22,7 +31,9 @@ export async function editClaim(call, query, { side, claim, ofReference }) {
     saving = true;
     try {
       const orphaned = await call("edit_claim", { ...which, texts });
-      const done = ["The claim was dropped.", "The claim was reworded."][texts.length] ?? `The claim was split in ${texts.length}.`;
+      const done =
+        ["The claim was dropped.", "The claim was reworded."][texts.length] ??
+        `The claim was split in ${texts.length}.`;
       outcome = { said: `${done} ${aftermath(orphaned)}`, dropped: !texts.length };
       dialog.close();
     } catch (error) {
@@ -35,14 +46,28 @@ export async function editClaim(call, query, { side, claim, ofReference }) {
   box.onkeydown = (event) => void (event.key === "Enter" && (event.ctrlKey || event.metaKey) && saveTyped());
   const { dialog, closed } = openDialog(
     ofReference ? "Edit the reference's claim" : "Edit the claim",
-    h("p.muted", "To split it, put each claim on a line of its own. New claims go to the judge.", ofReference && " This changes it for every system."),
+    h(
+      "p.muted",
+      "To split it, put each claim on a line of its own. New claims go to the judge.",
+      ofReference && " This changes it for every system.",
+    ),
     h(
       ".stack",
       box,
       twins && notice("warning", twins),
-      labels > 0 && notice("warning", `This claim has ${count(labels, "label")}. A label belongs to the exact words, so it is kept but stops counting until you restore the claim. A score that rests on every check being labelled then needs labels on the new claims.`),
+      labels > 0 &&
+        notice(
+          "warning",
+          `This claim has ${count(labels, "label")}. A label belongs to the exact words, so it is kept but stops counting until you restore the claim. A score that rests on every check being labelled then needs labels on the new claims.`,
+        ),
       failure,
-      h(".row", button("Drop the claim", () => save([])), h("span.grow"), button("Cancel", () => dialog.close()), button("Save", saveTyped, { class: "primary", title: "Ctrl+Enter" })),
+      h(
+        ".row",
+        button("Drop the claim", () => save([])),
+        h("span.grow"),
+        button("Cancel", () => dialog.close()),
+        button("Save", saveTyped, { class: "primary", title: "Ctrl+Enter" }),
+      ),
     ),
   );
   await closed;
@@ -66,5 +91,7 @@ async function alsoChanged(call, query, system, ofReference) {
 }
 
 function aftermath(orphaned) {
-  return orphaned ? `${count(orphaned, "label was", "labels were")} left without a check: kept, but not counted.` : "No label was left without a check.";
+  return orphaned
+    ? `${count(orphaned, "label was", "labels were")} left without a check: kept, but not counted.`
+    : "No label was left without a check.";
 }

@@ -12,13 +12,19 @@ import { groundingOf, overruling, votesOn } from "./people.js";
 const isComputed = ({ lens, about }) => lens && !about[lens.name].calibratable;
 
 export function evidencePane(view) {
-  let bases = new Set(view.sides.flatMap((side) => Object.values(side.answer?.scores ?? {}).map((score) => score.basis)));
+  let bases = new Set(
+    view.sides.flatMap((side) => Object.values(side.answer?.scores ?? {}).map((score) => score.basis)),
+  );
   if (isComputed(view)) bases = new Set(["computed"]);
   const texts = view.chosen?.finding ? evidenceOf(view.chosen, view) : everything(view);
   return h(
     "section.card.pane.evidence",
     { "aria-label": "Evidence" },
-    h("header", h("h2", "Evidence"), !view.peoplesScores.length && [...bases].map((basis) => basisTag(basis))),
+    h(
+      "header",
+      h("h2", "Evidence"),
+      !view.peoplesScores.length && [...bases].map((basis) => basisTag(basis)),
+    ),
     h(".verdict", { "aria-live": "polite" }, view.chosen ? verdict(view.chosen, view) : hint(view)),
     h(".body.texts", { tabindex: 0, role: "group", "aria-label": "The sources" }, texts),
   );
@@ -26,32 +32,105 @@ export function evidencePane(view) {
 
 function hint(view) {
   const { lens, media, sides, about } = view;
-  if (isComputed(view)) return lens.metrics.map((name) => h("p.small", h("strong", about[name].title), " ", h("span.muted", about[name].question)));
-  const keys = [h("kbd", "j"), " ", h("kbd", "k"), " claims, ", h("kbd", "n"), " ", h("kbd", "p"), " queries, ", h("kbd", "/"), " search"];
-  const corrections = [h("kbd", "s"), " ", h("kbd", "u"), " ", h("kbd", "b"), " overrule, ", h("kbd", "z"), " take back, ", h("kbd", "e"), " edit"];
-  const playing = [h("kbd", "space"), " play or pause, ", h("kbd", "←"), " ", h("kbd", "→"), " jump, ", h("kbd", "-"), " ", h("kbd", "+"), " speed"];
-  const recorded = Object.values(media).some(({ kind }) => kind === "audio" || kind === "video") || sides.some((side) => side.answer?.recording);
+  if (isComputed(view))
+    return lens.metrics.map((name) =>
+      h("p.small", h("strong", about[name].title), " ", h("span.muted", about[name].question)),
+    );
+  const keys = [
+    h("kbd", "j"),
+    " ",
+    h("kbd", "k"),
+    " claims, ",
+    h("kbd", "n"),
+    " ",
+    h("kbd", "p"),
+    " queries, ",
+    h("kbd", "/"),
+    " search",
+  ];
+  const corrections = [
+    h("kbd", "s"),
+    " ",
+    h("kbd", "u"),
+    " ",
+    h("kbd", "b"),
+    " overrule, ",
+    h("kbd", "z"),
+    " take back, ",
+    h("kbd", "e"),
+    " edit",
+  ];
+  const playing = [
+    h("kbd", "space"),
+    " play or pause, ",
+    h("kbd", "←"),
+    " ",
+    h("kbd", "→"),
+    " jump, ",
+    h("kbd", "-"),
+    " ",
+    h("kbd", "+"),
+    " speed",
+  ];
+  const recorded =
+    Object.values(media).some(({ kind }) => kind === "audio" || kind === "video") ||
+    sides.some((side) => side.answer?.recording);
   const missed = lens?.recall && lens.precision ? " Missed ones follow the answer's own." : "";
-  const choose = lens && (lens.listed ? `${about[lens.listed].question} Choose a check to see its evidence.` : `Choose a claim to see its evidence.${missed}`);
-  return [choose && h("p.muted", choose), h("p.muted.small", keys, lens && [", ", corrections]), recorded && h("p.muted.small", playing)];
+  const choose =
+    lens &&
+    (lens.listed
+      ? `${about[lens.listed].question} Choose a check to see its evidence.`
+      : `Choose a claim to see its evidence.${missed}`);
+  return [
+    choose && h("p.muted", choose),
+    h("p.muted.small", keys, lens && [", ", corrections]),
+    recorded && h("p.muted.small", playing),
+  ];
 }
 
 function verdict({ claim, finding, metric, side, ofReference, listed }, view) {
   const { tone, text } = outcome(finding, metric);
   const probability = finding?.probability != null && [
-    h("span.muted", { title: "The judge's probability of a yes" }, view.sides.length > 1 || listed ? "Probability" : "Probability of support"),
+    h(
+      "span.muted",
+      { title: "The judge's probability of a yes" },
+      view.sides.length > 1 || listed ? "Probability" : "Probability of support",
+    ),
     meter(finding.probability, tone),
     h("strong.number.probability", decimal(finding.probability)),
   ];
-  const whose = view.sides.length > 1 && h("p.muted.small", ofReference ? "The reference's claim, checked for " : listed ? "Checked for " : "Claimed by ", named(side.system));
+  const whose =
+    view.sides.length > 1 &&
+    h(
+      "p.muted.small",
+      ofReference ? "The reference's claim, checked for " : listed ? "Checked for " : "Claimed by ",
+      named(side.system),
+    );
   return [
     whose,
     listed && h("p.muted.small", view.question),
-    h(".stated", h("p.statement.grow", { dir: "auto" }, claim.text), !listed && button("Edit", view.edit, { class: "quiet", title: "Reword, split or drop this claim (e)" })),
-    h(".row", h("span.muted.small", "Judge"), h("strong.outcome", { class: tone }, mark(tone), text), h("span.row.chance", probability)),
+    h(
+      ".stated",
+      h("p.statement.grow", { dir: "auto" }, claim.text),
+      !listed && button("Edit", view.edit, { class: "quiet", title: "Reword, split or drop this claim (e)" }),
+    ),
+    h(
+      ".row",
+      h("span.muted.small", "Judge"),
+      h("strong.outcome", { class: tone }, mark(tone), text),
+      h("span.row.chance", probability),
+    ),
     finding?.status !== "pending" && finding?.detail && h("p.reason", { dir: "auto" }, finding.detail),
     moments(view.chosen, view),
-    tone !== "good" && finding?.segments.length > 0 && !inMedia(finding, finding.segments, view).length && h("p.muted.small", "The ", h("span.closest", "closest passage"), " is marked below. It was not enough."),
+    tone !== "good" &&
+      finding?.segments.length > 0 &&
+      !inMedia(finding, finding.segments, view).length &&
+      h(
+        "p.muted.small",
+        "The ",
+        h("span.closest", "closest passage"),
+        " is marked below. It was not enough.",
+      ),
     votesOn(finding, view),
     overruling(finding, view),
     groundingOf(claim, view),
@@ -61,22 +140,37 @@ function verdict({ claim, finding, metric, side, ofReference, listed }, view) {
 /** The texts that hold the evidence come first. */
 function evidenceOf({ finding, metric }, view) {
   const spansIn = (source) => finding.segments.filter((segment) => segment.source === source.digest);
-  const sources = finding.evidence.toSorted((a, b) => Boolean(spansIn(b).length) - Boolean(spansIn(a).length));
+  const sources = finding.evidence.toSorted(
+    (a, b) => Boolean(spansIn(b).length) - Boolean(spansIn(a).length),
+  );
   const kind = finding.supported ? "support" : "closest";
-  return sources.map((source) => sourceView(source, source.user ? "The user" : wording(metric).source(named(source.id)), view, spansIn(source), kind));
+  return sources.map((source) =>
+    sourceView(
+      source,
+      source.user ? "The user" : wording(metric).source(named(source.id)),
+      view,
+      spansIn(source),
+      kind,
+    ),
+  );
 }
 
 /** With no claim chosen: the reference and the sources, whichever the claims are checked against first. */
 function everything(view) {
   const answers = view.sides.map((side) => side.answer).filter(Boolean);
-  const distinct = (key) => [...new Map(answers.flatMap((answer) => answer[key]).map((source) => [`${source.digest} ${source.id}`, source])).values()];
+  const distinct = (key) => [
+    ...new Map(
+      answers.flatMap((answer) => answer[key]).map((source) => [`${source.digest} ${source.id}`, source]),
+    ).values(),
+  ];
   const references = distinct("reference").map((source) => sourceView(source, "The reference", view));
   const sources = distinct("sources").map((source) => {
     const node = sourceView(source, ["Source ", named(source.id)], view);
     node.classList.toggle("wanted", source.id === view.address.source);
     return node;
   });
-  if (!references.length && !sources.length) return h("p.muted", "There is no reference and no source for this answer.");
+  if (!references.length && !sources.length)
+    return h("p.muted", "There is no reference and no source for this answer.");
   return readsSources(view.lens) ? [sources, references] : [references, sources];
 }
 
@@ -84,5 +178,9 @@ function sourceView(source, title, view, spans = [], kind = "") {
   const shown = (content) => h(".source", h("h3", title), content);
   if (source.problem) return shown(notice("warning", `It could not be read: ${source.problem}.`));
   const passage = view.media[source.digest];
-  return shown(passage ? view.players.slot(sourcePlayer(source), source.digest, passage) : markedText(view.texts[source.digest], spans, kind, view.layouts[source.digest]));
+  return shown(
+    passage
+      ? view.players.slot(sourcePlayer(source), source.digest, passage)
+      : markedText(view.texts[source.digest], spans, kind, view.layouts[source.digest]),
+  );
 }

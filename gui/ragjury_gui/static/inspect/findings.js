@@ -11,7 +11,14 @@ const WORDING = {
   info_p_collection: { against: "All its sources" },
   cite_p_collection: { against: "The sources it cites" },
   cite_p: { against: "Reference, by citation", source: (id) => ["What the reference credits to ", id] },
-  info_r: { against: "The answer", source: () => "The answer", missed: "Missed from the reference", found: "Covered from the reference", no: "Missed", yes: "Covered" },
+  info_r: {
+    against: "The answer",
+    source: () => "The answer",
+    missed: "Missed from the reference",
+    found: "Covered from the reference",
+    no: "Missed",
+    yes: "Covered",
+  },
   cite_r: {
     source: (id) => ["The sentences that cite ", id],
     missed: "In the reference, but missed or not cited",
@@ -20,20 +27,92 @@ const WORDING = {
     yes: "Covered and cited",
   },
   faithfulness: { against: "The retrieved sources" },
-  retrieval_recall: { against: "What was retrieved", missed: "In the reference, but never retrieved", found: "Retrieved", no: "Not retrieved", yes: "Retrieved" },
-  alce_citation_recall: { against: "Sentences: all they cite", listed: "Sentences that their citations support together" },
-  argue_sentence_support: { against: "Sentences: each citation", listed: "Sentences that each of their citations supports alone", no: "Not by each source", yes: "Supported by each" },
-  alce_citation_precision: { against: "Citations: do they help?", listed: "Citations that help to support their sentence", no: "Does not help", yes: "Helps" },
-  argue_nugget_coverage: { against: "Nuggets: are they given?", listed: "Nuggets that the answer gives", source: () => "The answer", no: "Not given", yes: "Given" },
-  answer_relevancy: { against: "Query: the answer", listed: "The answer addresses the query", source: () => "The answer", no: "Not relevant", yes: "Relevant" },
-  context_relevancy: { against: "Query: each source", listed: "Sources that help to answer the query", no: "Not relevant", yes: "Relevant" },
-  context_relevance: { against: "ARES: enough context?", listed: "The sources are enough to answer the query", whole: true, no: "Not enough", yes: "Enough" },
-  answer_faithfulness: { against: "ARES: faithful?", listed: "The whole answer keeps to its sources", whole: true, no: "Not faithful", yes: "Faithful" },
-  answer_relevance: { against: "ARES: relevant?", listed: "Given its sources, the answer addresses the query", whole: true, no: "Not relevant", yes: "Relevant" },
+  retrieval_recall: {
+    against: "What was retrieved",
+    missed: "In the reference, but never retrieved",
+    found: "Retrieved",
+    no: "Not retrieved",
+    yes: "Retrieved",
+  },
+  alce_citation_recall: {
+    against: "Sentences: all they cite",
+    listed: "Sentences that their citations support together",
+  },
+  argue_sentence_support: {
+    against: "Sentences: each citation",
+    listed: "Sentences that each of their citations supports alone",
+    no: "Not by each source",
+    yes: "Supported by each",
+  },
+  alce_citation_precision: {
+    against: "Citations: do they help?",
+    listed: "Citations that help to support their sentence",
+    no: "Does not help",
+    yes: "Helps",
+  },
+  argue_nugget_coverage: {
+    against: "Nuggets: are they given?",
+    listed: "Nuggets that the answer gives",
+    source: () => "The answer",
+    no: "Not given",
+    yes: "Given",
+  },
+  answer_relevancy: {
+    against: "Query: the answer",
+    listed: "The answer addresses the query",
+    source: () => "The answer",
+    no: "Not relevant",
+    yes: "Relevant",
+  },
+  context_relevancy: {
+    against: "Query: each source",
+    listed: "Sources that help to answer the query",
+    no: "Not relevant",
+    yes: "Relevant",
+  },
+  context_relevance: {
+    against: "ARES: enough context?",
+    listed: "The sources are enough to answer the query",
+    whole: true,
+    no: "Not enough",
+    yes: "Enough",
+  },
+  answer_faithfulness: {
+    against: "ARES: faithful?",
+    listed: "The whole answer keeps to its sources",
+    whole: true,
+    no: "Not faithful",
+    yes: "Faithful",
+  },
+  answer_relevance: {
+    against: "ARES: relevant?",
+    listed: "Given its sources, the answer addresses the query",
+    whole: true,
+    no: "Not relevant",
+    yes: "Relevant",
+  },
 };
 WORDING.alce_claim_recall = WORDING.info_r;
-const PLAIN = { source: (id) => ["Source ", id], missed: "Missed", found: "Covered", no: "Unsupported", yes: "Supported" };
-const OF_SOURCES = ["info_p_collection", "cite_p_collection", "faithfulness", "retrieval_recall", "alce_citation_recall", "alce_citation_precision", "argue_sentence_support", "context_relevancy", "context_relevance", "answer_faithfulness", "answer_relevance"];
+const PLAIN = {
+  source: (id) => ["Source ", id],
+  missed: "Missed",
+  found: "Covered",
+  no: "Unsupported",
+  yes: "Supported",
+};
+const OF_SOURCES = [
+  "info_p_collection",
+  "cite_p_collection",
+  "faithfulness",
+  "retrieval_recall",
+  "alce_citation_recall",
+  "alce_citation_precision",
+  "argue_sentence_support",
+  "context_relevancy",
+  "context_relevance",
+  "answer_faithfulness",
+  "answer_relevance",
+];
 
 export const readsSources = (lens) => OF_SOURCES.includes(lens?.name);
 
@@ -45,7 +124,8 @@ const LISTS = { "": "precision", r: "recall", c: "listed" };
 /** The third claim of the answer is "3", of its reference "r3", and the third other check "c3". On the second side, "v3". */
 export const claimName = (side, list, index) => `${side ? "v" : ""}${list}${index + 1}`;
 
-const rowsOf = (answer, list, lens) => (list === "c" ? answer?.listed[lens?.listed] : answer?.[list ? "reference_claims" : "claims"]) ?? [];
+const rowsOf = (answer, list, lens) =>
+  (list === "c" ? answer?.listed[lens?.listed] : answer?.[list ? "reference_claims" : "claims"]) ?? [];
 
 export function findClaim({ sides, lens }, name = "") {
   const [, versus, list, number] = name.match(/^(v?)([rc]?)(\d+)$/) ?? [];
@@ -53,7 +133,15 @@ export function findClaim({ sides, lens }, name = "") {
   const claim = rowsOf(side?.answer, list, lens)[number - 1];
   if (!claim) return null;
   const metric = lens?.[LISTS[list]];
-  return { name, side, claim, metric, ofReference: list === "r", listed: list === "c", finding: claim.findings[metric] };
+  return {
+    name,
+    side,
+    claim,
+    metric,
+    ofReference: list === "r",
+    listed: list === "c",
+    finding: claim.findings[metric],
+  };
 }
 
 function firstClaim({ sides, lens }, side, lists, wanted) {
@@ -64,7 +152,8 @@ function firstClaim({ sides, lens }, side, lists, wanted) {
 
 /** The name of the first side's claim that has this check, if one has. Those that the lens marks come first. */
 export function claimWithCheck(data, id) {
-  const has = (claim) => [...Object.values(claim.findings), ...(claim.grounding ?? [])].some((each) => each.check_id === id);
+  const has = (claim) =>
+    [...Object.values(claim.findings), ...(claim.grounding ?? [])].some((each) => each.check_id === id);
   return firstClaim(data, 0, ["c", "", "r"], has);
 }
 
@@ -77,7 +166,8 @@ export function claimSaying(data, words, metric) {
 
 /** `tone` is "good", "bad" or "unknown". Only a verdict makes it one of the first two. */
 export function outcome(finding, metric) {
-  if (finding?.status !== "ok") return { tone: "unknown", text: STATUSES[finding?.status]?.[0] ?? "Not checked" };
+  if (finding?.status !== "ok")
+    return { tone: "unknown", text: STATUSES[finding?.status]?.[0] ?? "Not checked" };
   const { yes, no } = wording(metric);
   return finding.supported ? { tone: "good", text: yes } : { tone: "bad", text: no };
 }

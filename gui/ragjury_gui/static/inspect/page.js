@@ -16,15 +16,27 @@ import { toolbar } from "./toolbar.js";
 export default function inspect(app) {
   let data = null;
   let shown = "";
-  const refresh = loader(() => app.call("inspection", request()), show, () => JSON.stringify(request()));
+  const refresh = loader(
+    () => app.call("inspection", request()),
+    show,
+    () => JSON.stringify(request()),
+  );
   let peoplesScores = [];
   // What the last correction did, or why it failed: the arguments of a notice.
   let message = null;
   let saving = Promise.resolve();
   let editing = false;
-  const loadPeoplesScores = loader(() => app.call("peoples_scores", { query: data.query.query_id }), keepPeoplesScores, () => data?.query.query_id);
+  const loadPeoplesScores = loader(
+    () => app.call("peoples_scores", { query: data.query.query_id }),
+    keepPeoplesScores,
+    () => data?.query.query_id,
+  );
   const players = playersIn(app.main);
-  const search = searchBox((name, asked) => app.call(name, { ...asked, system: data?.sides[0].system }), (query) => go({ query }), () => draw());
+  const search = searchBox(
+    (name, asked) => app.call(name, { ...asked, system: data?.sides[0].system }),
+    (query) => go({ query }),
+    () => draw(),
+  );
 
   function request() {
     const { query = "", system = "", versus = "", metric = "" } = readAddress();
@@ -41,7 +53,10 @@ export default function inspect(app) {
 
   function go(changes) {
     message = null;
-    writeAddress({ claim: "", source: "", ...(changes.system && { query: idIn(changes.system) }), ...changes }, { push: true });
+    writeAddress(
+      { claim: "", source: "", ...(changes.system && { query: idIn(changes.system) }), ...changes },
+      { push: true },
+    );
     return whileBusy(app.main, refresh());
   }
 
@@ -64,7 +79,11 @@ export default function inspect(app) {
   function overrule(choice) {
     const check_id = chosenClaim()?.finding?.check_id;
     if (!check_id || (choice && !data.choices.some(({ name }) => name === choice))) return;
-    const save = () => app.call("overrule", { check_id, choice }).then(() => null, (error) => ["error", `The overrule was not saved. ${error.message}`]);
+    const save = () =>
+      app.call("overrule", { check_id, choice }).then(
+        () => null,
+        (error) => ["error", `The overrule was not saved. ${error.message}`],
+      );
     saving = saving.then(async () => {
       message = await save();
       draw();
@@ -87,8 +106,11 @@ export default function inspect(app) {
     await refresh();
   }
 
-  const edit = () => chosenClaim()?.listed === false && correct(chosenClaim().side.system, (call, query) => editClaim(call, query, chosenClaim()));
-  const restore = (system, ofReference) => correct(system, (call, query) => restoreClaims(call, query, system, ofReference));
+  const edit = () =>
+    chosenClaim()?.listed === false &&
+    correct(chosenClaim().side.system, (call, query) => editClaim(call, query, chosenClaim()));
+  const restore = (system, ofReference) =>
+    correct(system, (call, query) => restoreClaims(call, query, system, ofReference));
 
   function show({ value, error }) {
     if (error instanceof Unreachable) return;
@@ -96,7 +118,10 @@ export default function inspect(app) {
     if (error) {
       const first = h("a.button.primary", { href: "/inspect" }, "Go to the first query");
       const text = [error.message, " The link may belong to another project, which you can open on Data."];
-      return render(app.main, emptyPage("This link leads nowhere", text, first, h("a.button", { href: "/data" }, "Open a project")));
+      return render(
+        app.main,
+        emptyPage("This link leads nowhere", text, first, h("a.button", { href: "/data" }, "Open a project")),
+      );
     }
     if (!data) return render(app.main, noAnswersYet());
     writeAddress({ query: data.query.query_id, system: data.sides[0].system });
@@ -116,9 +141,24 @@ export default function inspect(app) {
   function draw({ play = false } = {}) {
     if (!data) return;
     const address = readAddress();
-    const view = { ...data, address, about: app.metrics, chosen: chosenClaim(), go, choose, overrule, edit, restore, players, goTo, hear };
+    const view = {
+      ...data,
+      address,
+      about: app.metrics,
+      chosen: chosenClaim(),
+      go,
+      choose,
+      overrule,
+      edit,
+      restore,
+      players,
+      goTo,
+      hear,
+    };
     const inView = ({ query_id, system, metric }) =>
-      query_id === idIn(system) && data.sides.some((side) => side.system === system) && data.lens?.metrics.includes(metric);
+      query_id === idIn(system) &&
+      data.sides.some((side) => side.system === system) &&
+      data.lens?.metrics.includes(metric);
     view.peoplesScores = peoplesScores.filter(inView);
     render(
       app.main,
@@ -126,7 +166,11 @@ export default function inspect(app) {
       h("h1.query", { dir: "auto", key: data.query.query_id }, data.query.query || data.query.query_id),
       misleading(view),
       message && h("div", { role: "status" }, notice(...message)),
-      h(".panes", data.sides.map((side, index) => answerPane(side, index, view)), evidencePane(view)),
+      h(
+        ".panes",
+        data.sides.map((side, index) => answerPane(side, index, view)),
+        evidencePane(view),
+      ),
     );
     players.mount();
     highlight(view);
@@ -155,26 +199,31 @@ export default function inspect(app) {
   }
 
   function stepClaim(step) {
-    const claims = [...app.main.querySelectorAll(".claim")].filter((claim) => !claim.closest("details:not([open])"));
+    const claims = [...app.main.querySelectorAll(".claim")].filter(
+      (claim) => !claim.closest("details:not([open])"),
+    );
     const current = claims.findIndex((claim) => claim.ariaPressed === "true");
     const next = claims[current < 0 ? 0 : current + step];
     next?.focus();
     next?.click();
   }
 
-  onKeys({
-    j: () => stepClaim(1),
-    k: () => stepClaim(-1),
-    n: () => data?.next && go({ query: data.next }),
-    p: () => data?.previous && go({ query: data.previous }),
-    "/": () => document.getElementById("search")?.focus(),
-    s: () => overrule("supported"),
-    u: () => overrule("unsupported"),
-    b: () => overrule("bad_claim"),
-    z: () => overrule(null),
-    e: edit,
-    Escape: () => choose({}),
-  }, ["s", "u", "b", "z"]);
+  onKeys(
+    {
+      j: () => stepClaim(1),
+      k: () => stepClaim(-1),
+      n: () => data?.next && go({ query: data.next }),
+      p: () => data?.previous && go({ query: data.previous }),
+      "/": () => document.getElementById("search")?.focus(),
+      s: () => overrule("supported"),
+      u: () => overrule("unsupported"),
+      b: () => overrule("bad_claim"),
+      z: () => overrule(null),
+      e: edit,
+      Escape: () => choose({}),
+    },
+    ["s", "u", "b", "z"],
+  );
   return refresh;
 }
 
@@ -184,5 +233,11 @@ function misleading({ address, chosen, lens, about, judged }) {
     return notice("warning", `The link names the claim “${address.claim}”, which this answer does not have.`);
   }
   const absent = judged && lens && !about[address.metric].pooled && !lens.metrics.includes(address.metric);
-  return absent && notice("warning", `This answer has no ${about[address.metric].title}, so ${about[lens.name].title} is shown.`);
+  return (
+    absent &&
+    notice(
+      "warning",
+      `This answer has no ${about[address.metric].title}, so ${about[lens.name].title} is shown.`,
+    )
+  );
 }

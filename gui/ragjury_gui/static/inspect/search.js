@@ -9,7 +9,11 @@ export function searchBox(call, open, redraw) {
   let active = 0;
   let wanted = false;
 
-  const look = loader(() => call("search", { text }), found, () => text);
+  const look = loader(
+    () => call("search", { text }),
+    found,
+    () => text,
+  );
 
   function found({ value }) {
     matches = wanted ? value : null;
@@ -51,7 +55,12 @@ export function searchBox(call, open, redraw) {
   }
 
   function option(query, index) {
-    const options = { id: `match-${index}`, role: "option", "aria-selected": index === active, onclick: () => pick(query) };
+    const options = {
+      id: `match-${index}`,
+      role: "option",
+      "aria-selected": index === active,
+      onclick: () => pick(query),
+    };
     const id = query.query && h("bdi.clip.muted.small", query.query_id);
     return h("li", options, h("span.clip.grow", { dir: "auto" }, query.query || query.query_id), id);
   }
@@ -74,8 +83,18 @@ export function searchBox(call, open, redraw) {
       onblur: close,
       onkeydown,
     });
-    const list = { id: "matches", role: "listbox", tabindex: -1, onmousedown: (event) => event.preventDefault() };
-    return h(".search.grow", input, matches && h("ul", list, matches.length ? matches.map(option) : h("li.muted", "No query has these words.")));
+    const list = {
+      id: "matches",
+      role: "listbox",
+      tabindex: -1,
+      onmousedown: (event) => event.preventDefault(),
+    };
+    return h(
+      ".search.grow",
+      input,
+      matches &&
+        h("ul", list, matches.length ? matches.map(option) : h("li.muted", "No query has these words.")),
+    );
   }
 
   return { view };

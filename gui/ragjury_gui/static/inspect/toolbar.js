@@ -10,7 +10,11 @@ export function toolbar(view, search) {
   const [first, second] = view.sides.map((side) => side.system);
   const systems = view.systems.map((name) => [name, name]);
   const step = (text, label, query, key) =>
-    button(text, () => go({ query }), { off: query == null, "aria-label": label, title: `${label} (${key})` });
+    button(text, () => go({ query }), {
+      off: query == null,
+      "aria-label": label,
+      title: `${label} (${key})`,
+    });
   const lenses = view.lenses.map((each) => [each.name, ...describe(each, view)]);
   // The claims keep their numbers under every lens that marks them.
   const look = (metric) => {

@@ -24,7 +24,10 @@ export default function judges(app) {
   async function act(where, work) {
     Object.assign(view, { errors: {}, busy: where });
     draw();
-    const error = await work().then(() => null, (error) => error);
+    const error = await work().then(
+      () => null,
+      (error) => error,
+    );
     Object.assign(view, { errors: { [where]: error?.message }, busy: "" });
     await refresh();
     return !error;
@@ -40,7 +43,12 @@ export default function judges(app) {
   function draw() {
     view.running = isActive(app.status.job);
     view.failure = (where) => view.errors[where] && notice("error", view.errors[where]);
-    render(app.main, headline(view), standingsCard(view), h(".layout", addCard(view), view.splits.total > 0 ? splitsCard(view) : stepsCard()));
+    render(
+      app.main,
+      headline(view),
+      standingsCard(view),
+      h(".layout", addCard(view), view.splits.total > 0 ? splitsCard(view) : stepsCard()),
+    );
   }
 
   return refresh;

@@ -11,7 +11,10 @@ export function splitsCard(view) {
   return card(
     "Where the judges differ",
     h("span.muted.small", `${whole(total)} of ${whole(view.comparison.checks)}`),
-    h("ul.splits", rows.map((row) => item(view, row))),
+    h(
+      "ul.splits",
+      rows.map((row) => item(view, row)),
+    ),
     pages > 1 &&
       h(
         ".row",
@@ -24,8 +27,18 @@ export function splitsCard(view) {
 
 function item(view, { check_id, subject, supported, verdicts }) {
   const words = view.answers[subject.kind];
-  const tag = (yes) => h("span.tag", { class: yes ? "good" : "bad" }, yes ? `${MARKS.good} ${words.yes}` : `${MARKS.bad} ${words.no}`);
-  const href = linkTo("inspect", { query: subject.query_id, system: subject.system, metric: subject.metric, check: check_id });
+  const tag = (yes) =>
+    h(
+      "span.tag",
+      { class: yes ? "good" : "bad" },
+      yes ? `${MARKS.good} ${words.yes}` : `${MARKS.bad} ${words.no}`,
+    );
+  const href = linkTo("inspect", {
+    query: subject.query_id,
+    system: subject.system,
+    metric: subject.metric,
+    check: check_id,
+  });
   const said = (verdict) =>
     h(
       "li",
@@ -33,14 +46,21 @@ function item(view, { check_id, subject, supported, verdicts }) {
       h(
         "div",
         titleOf(view, verdict.judge),
-        h("span.muted", ` · ${decimal(verdict.probability)} · ${verdict.supported === supported ? "agrees" : "disagrees"}`),
+        h(
+          "span.muted",
+          ` · ${decimal(verdict.probability)} · ${verdict.supported === supported ? "agrees" : "disagrees"}`,
+        ),
         verdict.detail && h("p.muted", { dir: "auto" }, verdict.detail),
       ),
     );
   return h(
     "li.split",
     { key: check_id },
-    h(".about", h("p.statement", { dir: "auto" }, subject.claim), subject.system && h("a.small", { href }, "Inspect")),
+    h(
+      ".about",
+      h("p.statement", { dir: "auto" }, subject.claim),
+      subject.system && h("a.small", { href }, "Inspect"),
+    ),
     h("ul.said", h("li", tag(supported), h("strong", "People")), verdicts.map(said)),
   );
 }

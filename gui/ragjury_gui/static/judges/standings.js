@@ -21,26 +21,53 @@ export function standingsCard(view) {
     "tr",
     h("th", { scope: "col" }, "Judge"),
     measured && [
-      h("th.figure", { scope: "col", title: "The mean of its accuracy where people said yes, and where they said no. Guessing gives 0.5." }, "Balanced accuracy"),
+      h(
+        "th.figure",
+        {
+          scope: "col",
+          title:
+            "The mean of its accuracy where people said yes, and where they said no. Guessing gives 0.5.",
+        },
+        "Balanced accuracy",
+      ),
       h("td.plotted", axis()),
       h("th.figure", { scope: "col" }, "Gap"),
       HEADS.map(([text, title]) => h("th.figure", { scope: "col", title }, text)),
     ],
-    h("th.figure", { scope: "col", title: "Over all its work in this project, with the time to load its model." }, "Per check"),
+    h(
+      "th.figure",
+      { scope: "col", title: "Over all its work in this project, with the time to load its model." },
+      "Per check",
+    ),
     h("th.actions", { scope: "col" }, h("span.spoken", "Actions")),
   );
   return card(
     measured ? "Judges against people's labels" : "Judges",
-    comparison.checks > 0 && h("span.muted.small", `The same ${count(comparison.checks, "check")} for each; people said yes to ${whole(comparison.supported)}`),
+    comparison.checks > 0 &&
+      h(
+        "span.muted.small",
+        `The same ${count(comparison.checks, "check")} for each; people said yes to ${whole(comparison.supported)}`,
+      ),
     view.failure("standings"),
-    h(".scroller", h("table.standings", h("thead", head), h("tbody", judges.map((judge) => line(view, judge, measured))))),
+    h(
+      ".scroller",
+      h(
+        "table.standings",
+        h("thead", head),
+        h(
+          "tbody",
+          judges.map((judge) => line(view, judge, measured)),
+        ),
+      ),
+    ),
     measured && h("p.footnote", method(comparison)),
   );
 }
 
 function line(view, judge, measured) {
   const row = view.comparison.judges.find((each) => each.judge === judge.spec);
-  const act = (text, run, off = view.running) => button(text, run, { class: "quiet", off, "aria-label": `${text}: ${judge.title}` });
+  const act = (text, run, off = view.running) =>
+    button(text, run, { class: "quiet", off, "aria-label": `${text}: ${judge.title}` });
   const remove = () => view.act("standings", () => view.app.call("remove_judge", { spec: judge.spec }));
   return h(
     "tr",
@@ -72,11 +99,24 @@ function figures(row, { baseline, labelled }) {
     return [h("td.muted.unmeasured", { colspan: 5 }, why), failed];
   }
   const { balanced_accuracy: accuracy, gap } = row;
-  const verdict = gap && (row.real ? (gap.value > 0 ? ["good", "✓ Better"] : ["bad", "✕ Worse"]) : ["", "? Unclear"]);
+  const verdict =
+    gap && (row.real ? (gap.value > 0 ? ["good", "✓ Better"] : ["bad", "✕ Worse"]) : ["", "? Unclear"]);
   return [
-    h("td.figure", accuracy ? [h("strong", decimal(accuracy.value)), h("p.muted.small", range(accuracy))] : NONE()),
+    h(
+      "td.figure",
+      accuracy ? [h("strong", decimal(accuracy.value)), h("p.muted.small", range(accuracy))] : NONE(),
+    ),
     h("td.plotted", accuracy && intervalPlot(accuracy, undefined, row.judge === baseline ? "faint" : "")),
-    h("td.figure", gap ? [h("span.number", signed(gap.value)), h("span.tag", { class: verdict[0] }, verdict[1]), h("p.muted.small", range(gap, signed))] : h("span.muted", row.judge === baseline ? "baseline" : "–")),
+    h(
+      "td.figure",
+      gap
+        ? [
+            h("span.number", signed(gap.value)),
+            h("span.tag", { class: verdict[0] }, verdict[1]),
+            h("p.muted.small", range(gap, signed)),
+          ]
+        : h("span.muted", row.judge === baseline ? "baseline" : "–"),
+    ),
     h("td.figure", row.kappa == null ? NONE() : decimal(row.kappa)),
     h("td.figure", decimal(row.brier)),
     failed,
@@ -93,11 +133,13 @@ function method({ labelled, checks, drawn, undecided, overruled, confidence }) {
   const left = [
     checks > 0 && labelled > checks && `${whole(labelled - checks)} that some judge has not answered`,
     undecided > 0 && `${whole(undecided)} with no majority`,
-    overruled > 0 && `${whole(overruled)} only overruled on Inspect, which people do where the judge in use erred`,
+    overruled > 0 &&
+      `${whole(overruled)} only overruled on Inspect, which people do where the judge in use erred`,
   ].filter(Boolean);
   return [
     `Against the majority vote, with ${percent(confidence)} intervals. Draws favour the checks that a judge doubts, so drawn labels are weighted to undo that. `,
-    checks > drawn && `${count(checks - drawn, "check")} did not come from a random draw, and may not be typical. `,
+    checks > drawn &&
+      `${count(checks - drawn, "check")} did not come from a random draw, and may not be typical. `,
     left.length > 0 && `Checks left out: ${left.join("; ")}.`,
   ];
 }

@@ -13,7 +13,8 @@ export const tokens = ({ requests, input_tokens, output_tokens }) =>
   `${count(requests, "request")}, ${whole(input_tokens)} tokens in and ${whole(output_tokens)} out`;
 
 /** The count after the last run with an LLM, beside its estimate. */
-export const lastRun = ({ used, expected }) => `The last run used ${tokens(used)}.${expected ? ` The estimate was ${tokens(expected)}.` : ""}`;
+export const lastRun = ({ used, expected }) =>
+  `The last run used ${tokens(used)}.${expected ? ` The estimate was ${tokens(expected)}.` : ""}`;
 
 export function seconds(value) {
   if (value < 0.1) return `${Math.max(1, Math.round(1000 * value))} ms`;
@@ -25,4 +26,7 @@ export function keyState({ variable, has_key }) {
   return variable ? [h("code", variable), has_key ? " is set" : " is not set"] : "no key is sent";
 }
 
-export const whereTo = (endpoint) => (endpoint ? ["Sends text to ", h("code", endpoint.address), " · ", h("span.number", keyState(endpoint))] : "Runs on this machine");
+export const whereTo = (endpoint) =>
+  endpoint
+    ? ["Sends text to ", h("code", endpoint.address), " · ", h("span.number", keyState(endpoint))]
+    : "Runs on this machine";

@@ -11,22 +11,45 @@ export function headline(title, text, ...actions) {
 
 /** A button that starts work, which takes an idle server. */
 export function startButton(view, text, onclick, { off = false, ...options } = {}) {
-  return button(text, onclick, { off: off || view.running || Boolean(view.sending), title: view.running ? BUSY : null, ...options });
+  return button(text, onclick, {
+    off: off || view.running || Boolean(view.sending),
+    title: view.running ? BUSY : null,
+    ...options,
+  });
 }
 
 export function figures(...pairs) {
-  return h("dl.figures", pairs.map(([value, title]) => h("div", h("dt", title), h("dd", value))));
+  return h(
+    "dl.figures",
+    pairs.map(([value, title]) => h("div", h("dt", title), h("dd", value))),
+  );
 }
 
 /** The first cell of a row is its heading, and the others are figures. */
 export function table(titles, rows) {
-  const head = h("tr", titles.map((title, index) => h(index ? "th.figure" : "th", { scope: "col" }, title)));
-  const row = ([first, ...cells]) => h("tr", h("th", { scope: "row" }, first), cells.map((cell) => h("td.figure", cell)));
+  const head = h(
+    "tr",
+    titles.map((title, index) => h(index ? "th.figure" : "th", { scope: "col" }, title)),
+  );
+  const row = ([first, ...cells]) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, first),
+      cells.map((cell) => h("td.figure", cell)),
+    );
   return h(".scroller", h("table", h("thead", head), h("tbody", rows.map(row))));
 }
 
 export function steps(...pairs) {
-  return h("ul.lines", pairs.map(([title, ...text]) => h("li", h("strong", title), " ", text)));
+  return h(
+    "ul.lines",
+    pairs.map(([title, ...text]) => h("li", h("strong", title), " ", text)),
+  );
 }
 
-export const noteList = (notes) => notes.length > 0 && h("ul.lines.muted.small", notes.map((note) => h("li", note)));
+export const noteList = (notes) =>
+  notes.length > 0 &&
+  h(
+    "ul.lines.muted.small",
+    notes.map((note) => h("li", note)),
+  );

@@ -42,7 +42,10 @@ export function loader(load, show, describe = () => location.search) {
     do {
       again = false;
       const asked = describe();
-      const outcome = await load().then((value) => ({ value }), (error) => ({ error }));
+      const outcome = await load().then(
+        (value) => ({ value }),
+        (error) => ({ error }),
+      );
       if (asked === describe()) show(outcome);
       else again = true;
     } while (again);

@@ -92,10 +92,20 @@ export function onKeys(handlers, storing = []) {
   document.addEventListener("pointerdown", () => (flush(), (typedAt = -Infinity)), { capture: true });
   document.addEventListener("keydown", (event) => {
     const { key = "", timeStamp } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog")) return;
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      event.target.closest("input, select, textarea, dialog")
+    )
+      return;
     const handler = handlers[key];
     const typing = timeStamp - typedAt < TYPING_MS;
-    if (key.length === 1 && key !== "/" && (typing || (!handler && (waiting.length || /[\p{L}\p{N}]/u.test(key))))) {
+    if (
+      key.length === 1 &&
+      key !== "/" &&
+      (typing || (!handler && (waiting.length || /[\p{L}\p{N}]/u.test(key))))
+    ) {
       [waiting, typedAt] = [[], timeStamp];
       return;
     }
@@ -103,7 +113,8 @@ export function onKeys(handlers, storing = []) {
     event.preventDefault();
     clearTimeout(timer);
     waiting.push(handler);
-    if (storing.includes(key) || (waiting.length > 1 && /^\w$/.test(key))) timer = setTimeout(flush, NEXT_LETTER_MS);
+    if (storing.includes(key) || (waiting.length > 1 && /^\w$/.test(key)))
+      timer = setTimeout(flush, NEXT_LETTER_MS);
     else flush();
   });
 }

@@ -7,7 +7,11 @@ export function encodingStep(files, choose) {
   const row = ({ name, encoding }) =>
     h(
       "div",
-      h(".row", h("strong.clip.grow", { title: name }, named(name)), menu("Encoding", encoding.choices, encoding.name, (chosen) => choose(name, chosen))),
+      h(
+        ".row",
+        h("strong.clip.grow", { title: name }, named(name)),
+        menu("Encoding", encoding.choices, encoding.name, (chosen) => choose(name, chosen)),
+      ),
       h("q", { dir: "auto" }, encoding.excerpt),
     );
   const waiting = files.filter((file) => file.encoding && !file.imported);

@@ -11,4 +11,8 @@ export function base64(blob, name) {
   });
 }
 
-export const downloadBase64 = (name, data) => download(name, Uint8Array.from(atob(data), (character) => character.charCodeAt(0)));
+export const downloadBase64 = (name, data) =>
+  download(
+    name,
+    Uint8Array.from(atob(data), (character) => character.charCodeAt(0)),
+  );

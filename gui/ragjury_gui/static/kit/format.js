@@ -1,11 +1,19 @@
 // Numbers and statuses in words.
 
-export const decimal = (value) => value.toFixed(2).replace(/^-(?=0\.00)/, "").replace("-", "−");
+export const decimal = (value) =>
+  value
+    .toFixed(2)
+    .replace(/^-(?=0\.00)/, "")
+    .replace("-", "−");
 export const signed = (value) => (value >= 0.005 ? "+" : "") + decimal(value);
 export const percent = (share) => `${Math.round(100 * share)}%`;
 // The end of a gap's interval that stops just short of 0 must not read as 0.
-const shortOfZero = (end, write) => (write === signed && Math.abs(end) < 0.005 ? `${end > 0 ? "+" : "−"}${Math.max(Math.abs(end), 0.001).toFixed(3)}` : write(end));
-export const range = ({ low, high }, write = decimal) => `${low > 0 ? shortOfZero(low, write) : write(low)} to ${high < 0 ? shortOfZero(high, write) : write(high)}`;
+const shortOfZero = (end, write) =>
+  write === signed && Math.abs(end) < 0.005
+    ? `${end > 0 ? "+" : "−"}${Math.max(Math.abs(end), 0.001).toFixed(3)}`
+    : write(end);
+export const range = ({ low, high }, write = decimal) =>
+  `${low > 0 ? shortOfZero(low, write) : write(low)} to ${high < 0 ? shortOfZero(high, write) : write(high)}`;
 export const whole = (number) => number.toLocaleString("en");
 export const count = (number, one, many = `${one}s`) => `${whole(number)} ${number === 1 ? one : many}`;
 
@@ -29,8 +37,20 @@ export const STATUSES = {
 /** For each basis of a score: its name, what it means, and its name in a word. */
 export const BASES = {
   judge: ["Judge's scores, not calibrated", "A model gave every verdict. No labels correct them.", "Judge"],
-  calibrated: ["Calibrated by people", "The judge's scores, corrected by a random sample of labels.", "Calibrated"],
+  calibrated: [
+    "Calibrated by people",
+    "The judge's scores, corrected by a random sample of labels.",
+    "Calibrated",
+  ],
   human: ["Labelled by people", "People gave every verdict.", "People"],
-  sample: ["Sampled by people", "No judge answers this. It is estimated from a random sample of labels.", "Sample"],
-  computed: ["Computed from the words", "No judge and no check is behind it, so it cannot be calibrated.", "Computed"],
+  sample: [
+    "Sampled by people",
+    "No judge answers this. It is estimated from a random sample of labels.",
+    "Sample",
+  ],
+  computed: [
+    "Computed from the words",
+    "No judge and no check is behind it, so it cannot be calibrated.",
+    "Computed",
+  ],
 };

@@ -11,7 +11,8 @@ const MOST_NAMED = 2;
 const MANY = ["passages", "corpus", "documents"];
 
 /** The numbers that were typed in these fields. An empty one is left to the server. */
-export const numbers = (form, ...names) => Object.fromEntries(names.filter((name) => form[name] !== "").map((name) => [name, Number(form[name])]));
+export const numbers = (form, ...names) =>
+  Object.fromEntries(names.filter((name) => form[name] !== "").map((name) => [name, Number(form[name])]));
 
 export function edit(view, changes) {
   Object.assign(view.forms[view.name], changes);
@@ -21,30 +22,58 @@ export function edit(view, changes) {
 
 export function field(view, label, name, options) {
   const oninput = ({ target }) => (view.forms[view.name][name] = target.value);
-  return h("label.field", h("span", label), h("input", { type: "text", value: view.forms[view.name][name], spellcheck: "false", autocomplete: "off", oninput, ...options }));
+  return h(
+    "label.field",
+    h("span", label),
+    h("input", {
+      type: "text",
+      value: view.forms[view.name][name],
+      spellcheck: "false",
+      autocomplete: "off",
+      oninput,
+      ...options,
+    }),
+  );
 }
 
 export function area(view, label, name, options) {
   const oninput = ({ target }) => (view.forms[view.name][name] = target.value);
-  return h("label.field", h("span", label), h("textarea", { value: view.forms[view.name][name], spellcheck: "false", oninput, ...options }));
+  return h(
+    "label.field",
+    h("span", label),
+    h("textarea", { value: view.forms[view.name][name], spellcheck: "false", oninput, ...options }),
+  );
 }
 
-export const numberField = (view, label, name, min, placeholder, options) => field(view, label, name, { type: "number", min, placeholder, ...options });
+export const numberField = (view, label, name, min, placeholder, options) =>
+  field(view, label, name, { type: "number", min, placeholder, ...options });
 
-export const choice = (view, label, name, pairs, value = view.forms[view.name][name]) => menu(label, pairs, value, (chosen) => edit(view, { [name]: chosen }));
+export const choice = (view, label, name, pairs, value = view.forms[view.name][name]) =>
+  menu(label, pairs, value, (chosen) => edit(view, { [name]: chosen }));
 
 export function tick(view, text, name) {
-  const box = h("input", { type: "checkbox", checked: view.forms[view.name][name], onchange: ({ target }) => edit(view, { [name]: target.checked }) });
+  const box = h("input", {
+    type: "checkbox",
+    checked: view.forms[view.name][name],
+    onchange: ({ target }) => edit(view, { [name]: target.checked }),
+  });
   return h("label", box, text);
 }
 
-export const ticks = (label, ...boxes) => h(".field", { role: "group", "aria-label": label }, h("span", label), h(".ticks", boxes));
+export const ticks = (label, ...boxes) =>
+  h(".field", { role: "group", "aria-label": label }, h("span", label), h(".ticks", boxes));
 
 export const hint = (...text) => h("p.muted.small.hint", text);
 
 export const folded = (title, ...fields) => h("details", h("summary", title), h(".stack", fields));
 
-export function form(view, fields, action, submit, { off = false, primary = true, where = "form", others = null } = {}) {
+export function form(
+  view,
+  fields,
+  action,
+  submit,
+  { off = false, primary = true, where = "form", others = null } = {},
+) {
   const onsubmit = (event) => {
     event.preventDefault();
     if (off || view.running || view.sending || view.submitting) return;
@@ -66,7 +95,10 @@ export function fileField(view, label, purpose, otherwise) {
     target.value = "";
     addFiles(view, purpose, files);
   };
-  const listed = [names.slice(0, MOST_NAMED).map((name, index) => [index > 0 && ", ", named(name)]), total > MOST_NAMED && ` and ${count(total - MOST_NAMED, "more file")}`];
+  const listed = [
+    names.slice(0, MOST_NAMED).map((name, index) => [index > 0 && ", ", named(name)]),
+    total > MOST_NAMED && ` and ${count(total - MOST_NAMED, "more file")}`,
+  ];
   const remove = () => view.act("form", () => view.app.call("remove_page_files", { purpose }));
   const verb = multiple ? (total ? "Add" : "Add files") : total ? "Change" : "Choose a file";
   const held = view.sending?.purpose === purpose ? view.sending.text : total ? listed : otherwise;
@@ -76,10 +108,17 @@ export function fileField(view, label, purpose, otherwise) {
     h(
       ".file",
       h("span.grow", { role: "status" }, held),
-      total > 0 && button("Remove", remove, { class: "quiet", off: view.running, "aria-label": `Remove: ${label}` }),
-      h("label.button.quiet", h("input.spoken", { type: "file", multiple, onchange, "aria-label": `Choose: ${label}` }), verb),
+      total > 0 &&
+        button("Remove", remove, { class: "quiet", off: view.running, "aria-label": `Remove: ${label}` }),
+      h(
+        "label.button.quiet",
+        h("input.spoken", { type: "file", multiple, onchange, "aria-label": `Choose: ${label}` }),
+        verb,
+      ),
     ),
-    encodingStep(recoded, (name, encoding) => view.act("form", () => view.app.call("choose_page_encoding", { purpose, name, encoding }))),
+    encodingStep(recoded, (name, encoding) =>
+      view.act("form", () => view.app.call("choose_page_encoding", { purpose, name, encoding })),
+    ),
   );
 }
 
@@ -88,9 +127,19 @@ export function addFiles(view, purpose, files) {
   const tell = (text) => Object.assign(view, { sending: text && { purpose, text } }).draw();
   return view.act("form", async () => {
     if (files.length > 1 && !MANY.includes(purpose)) throw new Error("This takes one file at a time.");
-    const taken = MANY.includes(purpose) ? await view.app.call("taken_names", { purpose, names: files.map(({ name }) => name) }) : [];
+    const taken = MANY.includes(purpose)
+      ? await view.app.call("taken_names", { purpose, names: files.map(({ name }) => name) })
+      : [];
     const which = taken.length > 1 ? `${taken.length} files` : named(taken[0]);
-    if (taken.length && !(await confirm(["Replace ", which, "?"], "A file of the same name was added before. To keep both, rename the new one.", "Replace"))) files = files.filter(({ name }) => !taken.includes(name));
+    if (
+      taken.length &&
+      !(await confirm(
+        ["Replace ", which, "?"],
+        "A file of the same name was added before. To keep both, rename the new one.",
+        "Replace",
+      ))
+    )
+      files = files.filter(({ name }) => !taken.includes(name));
     try {
       for (const { name, file } of files) {
         tell(["Adding ", named(name), " …"]);

@@ -18,7 +18,11 @@ export async function start(server, site) {
   const top = h(".top");
   const main = h("div", { id: "main", class: site.page, tabindex: -1 });
   const app = { main, status: null, poll, startScoring };
-  app.call = connect(server, () => app.status?.project, (text) => ((refusal = text), poll()));
+  app.call = connect(
+    server,
+    () => app.status?.project,
+    (text) => ((refusal = text), poll()),
+  );
   let problem = "";
   let refusal = "";
   let refresh = null;
@@ -32,7 +36,8 @@ export async function start(server, site) {
       if (!isActive(app.status.job)) refusal = "";
     } catch (error) {
       problem = error.message;
-      if (site.logins && (await fetch("/signed-in").catch(() => null))?.status === 401) location.assign("/login");
+      if (site.logins && (await fetch("/signed-in").catch(() => null))?.status === 401)
+        location.assign("/login");
     }
     draw();
     if (!problem && change() !== before) refresh?.();
@@ -52,7 +57,9 @@ export async function start(server, site) {
       cancel: () => app.call("cancel_scoring").then(poll, poll),
       dismiss: () => app.call("dismiss_job").then(poll, poll),
     };
-    const bar = problem ? h(".bar.error", { role: "alert" }, problem) : jobBar(app.status.job, actions, refusal);
+    const bar = problem
+      ? h(".bar.error", { role: "alert" }, problem)
+      : jobBar(app.status.job, actions, refusal);
     render(top, header(site, app.status, main), bar);
     const title = site.pages.find((page) => page.name === site.page).title;
     document.title = [title, app.status?.name, "ragjury"].filter(Boolean).join(" · ");
@@ -76,23 +83,39 @@ function header(site, status, main) {
   const owner = status?.user.owner ?? !site.logins;
   const pages = site.pages.filter((page) => owner || page.annotators);
   const link = ({ name, title, stage, purpose }) =>
-    h("a", { href: `/${name}`, title: `${stage}: ${purpose}`, "aria-current": name === site.page ? "page" : null }, title);
-  const stage = (name) => h(".stage", { role: "group", "aria-label": name }, pages.filter((page) => page.stage === name).map(link));
+    h(
+      "a",
+      { href: `/${name}`, title: `${stage}: ${purpose}`, "aria-current": name === site.page ? "page" : null },
+      title,
+    );
+  const stage = (name) =>
+    h(".stage", { role: "group", "aria-label": name }, pages.filter((page) => page.stage === name).map(link));
   return h(
     "header.header",
     h("button.button.skip", { onclick: () => main.focus() }, "Skip to the content"),
     h("span.brand", h("img", { src: "/ui/kit/icon.svg", alt: "" }), "ragjury"),
     h("nav", { "aria-label": "Pages" }, [...new Set(pages.map((page) => page.stage))].map(stage)),
     status?.demo && h("span.tag.warning", { title: INVENTED }, "Made-up demo"),
-    status && h(owner ? "a.project" : "span.project", { href: owner ? "/data" : null, title: "The open project" }, h("bdi", status.name)),
+    status &&
+      h(
+        owner ? "a.project" : "span.project",
+        { href: owner ? "/data" : null, title: "The open project" },
+        h("bdi", status.name),
+      ),
     site.logins && h("form", { method: "post", action: "/logout" }, h("button.button", "Sign out")),
-    h("button.theme", { "aria-label": "Switch between light and dark", title: "Light or dark", onclick: switchTheme }),
+    h("button.theme", {
+      "aria-label": "Switch between light and dark",
+      title: "Light or dark",
+      onclick: switchTheme,
+    }),
   );
 }
 
 function loadStyle(name) {
   return new Promise((done) => {
-    document.head.append(h("link", { rel: "stylesheet", href: `/ui/${name}.css`, onload: done, onerror: done }));
+    document.head.append(
+      h("link", { rel: "stylesheet", href: `/ui/${name}.css`, onload: done, onerror: done }),
+    );
   });
 }
 
@@ -105,7 +128,9 @@ function restoreTheme() {
 function switchTheme() {
   const dark = document.body.classList.toggle("dark");
   const asSystem = dark === matchMedia("(prefers-color-scheme: dark)").matches;
-  withStorage((storage) => (asSystem ? storage.removeItem(THEME_KEY) : storage.setItem(THEME_KEY, dark ? "dark" : "light")));
+  withStorage((storage) =>
+    asSystem ? storage.removeItem(THEME_KEY) : storage.setItem(THEME_KEY, dark ? "dark" : "light"),
+  );
 }
 
 /** A browser may block storage, and the theme is not worth failing for. */

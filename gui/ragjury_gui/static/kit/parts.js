@@ -10,14 +10,21 @@ export const named = (text) => h("bdi.name", text);
 
 /** A sentence from the engine, with these names set apart wherever they stand as words. */
 export function withNames(sentence, names) {
-  const escaped = names.toSorted((a, b) => b.length - a.length).map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  const escaped = names
+    .toSorted((a, b) => b.length - a.length)
+    .map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
   if (!escaped.length) return sentence;
-  return sentence.split(new RegExp(`(?<=^| )(${escaped.join("|")})(?=$|[ ,.])`)).map((part, place) => (place % 2 ? h("bdi", part) : part));
+  return sentence
+    .split(new RegExp(`(?<=^| )(${escaped.join("|")})(?=$|[ ,.])`))
+    .map((part, place) => (place % 2 ? h("bdi", part) : part));
 }
 
 /** `kind` is "info", "good", "warning" or "error". */
 export function notice(kind, ...content) {
-  return content.some(Boolean) && h(".notice", { class: kind, role: kind === "error" ? "alert" : null }, h("div", content));
+  return (
+    content.some(Boolean) &&
+    h(".notice", { class: kind, role: kind === "error" ? "alert" : null }, h("div", content))
+  );
 }
 
 export function card(title, aside, ...content) {
@@ -30,34 +37,55 @@ export function emptyPage(title, text, ...actions) {
 
 export function noAnswersYet() {
   const action = h("a.button.primary", { href: "/data" }, "Add answers");
-  return emptyPage("This project has no answers yet", "Add a file of answers, or collect them from a running system. Then score them.", action, h("a.button", { href: "/run" }, "Run a system"));
+  return emptyPage(
+    "This project has no answers yet",
+    "Add a file of answers, or collect them from a running system. Then score them.",
+    action,
+    h("a.button", { href: "/run" }, "Run a system"),
+  );
 }
 
 /** A labelled menu of `[value, text]` pairs. A third member names the group that an option stands in. */
 export function menu(label, pairs, value, onchange) {
   const option = ([each, text]) => h("option", { value: each }, text);
   const groups = [...Map.groupBy(pairs, ([, , group]) => group)];
-  const options = groups.map(([group, own]) => (group ? h("optgroup", { label: group }, own.map(option)) : own.map(option)));
-  const select = h("select", { value, "aria-label": label, onchange: (e) => onchange(e.target.value) }, options);
+  const options = groups.map(([group, own]) =>
+    group ? h("optgroup", { label: group }, own.map(option)) : own.map(option),
+  );
+  const select = h(
+    "select",
+    { value, "aria-label": label, onchange: (e) => onchange(e.target.value) },
+    options,
+  );
   return h("label.field", h("span", label), select);
 }
 
 /** A button that stays focusable while it is off, so that the keyboard keeps its place. */
 /** A primary button starts something, and takes a double click as one. */
 export function button(text, onclick, { off = false, ...options } = {}) {
-  const click = (event) => (event.detail > 1 && options.class === "primary" ? event.preventDefault() : onclick?.(event));
-  return h("button.button", { type: "button", "aria-disabled": off, onclick: off ? null : click, ...options }, text);
+  const click = (event) =>
+    event.detail > 1 && options.class === "primary" ? event.preventDefault() : onclick?.(event);
+  return h(
+    "button.button",
+    { type: "button", "aria-disabled": off, onclick: off ? null : click, ...options },
+    text,
+  );
 }
 
 export function basisTag(basis, { short = false } = {}) {
   const [text, title, word] = BASES[basis];
-  return h("span.tag.basis", { class: { judge: "warning", computed: "" }[basis] ?? "good", title }, short ? word : text);
+  return h(
+    "span.tag.basis",
+    { class: { judge: "warning", computed: "" }[basis] ?? "good", title },
+    short ? word : text,
+  );
 }
 
 export const MARKS = { good: "✓", bad: "✕", unknown: "?" };
 
 /** The tone of a label's choice. "Can't tell" and the middle of a scale have none. */
-export const toneOf = ({ value }) => (value == null || value === 0.5 ? "unknown" : value > 0.5 ? "good" : "bad");
+export const toneOf = ({ value }) =>
+  value == null || value === 0.5 ? "unknown" : value > 0.5 ? "good" : "bad";
 
 /** One person's label, as an item of a `ul.votes`. `marked` shows the moment that they marked. */
 export function voteLine({ annotator, choice, tags, note, marked }) {
@@ -78,7 +106,11 @@ export function voteLine({ annotator, choice, tags, note, marked }) {
 export function choiceButtons(label, choices, chosen, pick, { keys = false } = {}) {
   const key = (name) => (keys ? { title: `Key: ${name}`, "aria-keyshortcuts": name } : {});
   const one = (choice) =>
-    button(choice.title, () => pick(choice.name), { class: toneOf(choice), "aria-pressed": choice.name === chosen, ...key(choice.keys[0]) });
+    button(choice.title, () => pick(choice.name), {
+      class: toneOf(choice),
+      "aria-pressed": choice.name === chosen,
+      ...key(choice.keys[0]),
+    });
   const back = button("Take back", () => pick(null), { class: "quiet", off: !chosen, ...key("z") });
   return h(".choice-buttons", { role: "group", "aria-label": label }, choices.map(one), back);
 }
@@ -96,7 +128,14 @@ export function lackingList(lacking, metrics) {
   const line = (row) => {
     const titles = row.metrics.map((name) => metrics[name].title);
     const rest = titles.length > MOST_TITLES ? titles.splice(MOST_TITLES - 1) : [];
-    const more = rest.length > 0 && h("span.more", { title: rest.join(", ") }, ` and ${rest.length} more`, h("span.spoken", ` (${rest.join(", ")})`));
+    const more =
+      rest.length > 0 &&
+      h(
+        "span.more",
+        { title: rest.join(", ") },
+        ` and ${rest.length} more`,
+        h("span.spoken", ` (${rest.join(", ")})`),
+      );
     return h("li", h("strong", titles.join(", ")), more, ` would need ${row.needs}.`);
   };
   return h("ul.lines", lacking.map(line));
@@ -104,7 +143,12 @@ export function lackingList(lacking, metrics) {
 
 /** Show a modal dialog. `closed` resolves to its return value. */
 export function openDialog(title, ...content) {
-  const dialog = h("dialog", { "aria-labelledby": "dialog-title" }, h("h2", { id: "dialog-title" }, title), content);
+  const dialog = h(
+    "dialog",
+    { "aria-labelledby": "dialog-title" },
+    h("h2", { id: "dialog-title" }, title),
+    content,
+  );
   document.getElementById("app").append(dialog);
   dialog.showModal();
   const closed = new Promise((resolve) => {
@@ -118,12 +162,19 @@ export function openDialog(title, ...content) {
 
 /** Offer `[value, text]` pairs. Resolves to the chosen value, or to "" for none. */
 export function pick(title, hint, pairs) {
-  const choices = [["", "Cancel"], ...pairs].map(([value, text]) => h("button.button", { value, class: !value && "quiet" }, text));
+  const choices = [["", "Cancel"], ...pairs].map(([value, text]) =>
+    h("button.button", { value, class: !value && "quiet" }, text),
+  );
   return openDialog(title, h("p", hint), h("form.row.end", { method: "dialog" }, choices)).closed;
 }
 
 /** Ask before something that cannot be undone. Resolves to whether the user agreed. */
 export async function confirm(title, text, action) {
-  const choices = [h("button.button", { value: "" }, "Keep it"), h("button.button.danger", { value: "yes" }, action)];
-  return (await openDialog(title, h("p", text), h("form.row.end", { method: "dialog" }, choices)).closed) === "yes";
+  const choices = [
+    h("button.button", { value: "" }, "Keep it"),
+    h("button.button.danger", { value: "yes" }, action),
+  ];
+  return (
+    (await openDialog(title, h("p", text), h("form.row.end", { method: "dialog" }, choices)).closed) === "yes"
+  );
 }

@@ -13,9 +13,12 @@ export function playersIn(root) {
 
   // Keys go to the player that has the focus, or else the one that plays, or that was used last.
   document.addEventListener("keydown", (event) => {
-    const views = [...live.values()].map(({ view }) => view).filter((view) => view.time != null && view.element.checkVisibility());
+    const views = [...live.values()]
+      .map(({ view }) => view)
+      .filter((view) => view.time != null && view.element.checkVisibility());
     const focused = views.find((view) => view.element.contains(event.target));
-    const view = focused ?? views.find((each) => each.playing) ?? views.find((each) => each === last) ?? views[0];
+    const view =
+      focused ?? views.find((each) => each.playing) ?? views.find((each) => each === last) ?? views[0];
     if (view?.handleKey(event)) last = view;
   });
 
@@ -32,7 +35,8 @@ export function playersIn(root) {
         const { digest, passage } = wanted.get(name);
         const known = before.get(name);
         // Scoring may have given it a transcript since.
-        const same = known && (known.passage === passage || JSON.stringify(known.passage) === JSON.stringify(passage));
+        const same =
+          known && (known.passage === passage || JSON.stringify(known.passage) === JSON.stringify(passage));
         const view = same ? known.view : mediaView(passage, servedAt(digest));
         if (same) before.delete(name);
         else if (known?.view.time) view.seek(known.view.time, { play: known.view.playing });

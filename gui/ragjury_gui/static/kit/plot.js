@@ -23,7 +23,10 @@ export function intervalPlot({ value, low, high, inner, judge }, scale = SCORE_S
     "span.plot",
     { class: tone, "aria-hidden": true },
     scale[0] < 0 && h("span.zero", { style: `left:${place(0, scale)}%` }),
-    value != null && [low != null && h("span.range", { style: bar(low, high) }), h("span.dot", { style: `left:${place(value, scale)}%` })],
+    value != null && [
+      low != null && h("span.range", { style: bar(low, high) }),
+      h("span.dot", { style: `left:${place(value, scale)}%` }),
+    ],
     inner && h("span.range.inner", { style: bar(...inner) }),
     judge != null && h("span.judged", { style: `left:${place(judge, scale)}%` }),
   );
@@ -31,7 +34,11 @@ export function intervalPlot({ value, low, high, inner, judge }, scale = SCORE_S
 
 export function axis([least, most] = SCORE_SCALE) {
   const ticks = [least, (least + most) / 2, most];
-  return h("span.axis", { "aria-hidden": true }, ticks.map((tick) => h("span", String(tick).replace("-", "−"))));
+  return h(
+    "span.axis",
+    { "aria-hidden": true },
+    ticks.map((tick) => h("span", String(tick).replace("-", "−"))),
+  );
 }
 
 /** A bar that fills to `share`, between 0 and 1. */

@@ -36,7 +36,10 @@ export function pageOfViews(app, views, forms, load) {
   /** Do something on the server. At `where`, show why it failed, or else the sentence that it returns. */
   async function act(where, work) {
     view.outcomes = {};
-    const outcome = await work().then((text) => text && ["good", text], (error) => ["error", error.message]);
+    const outcome = await work().then(
+      (text) => text && ["good", text],
+      (error) => ["error", error.message],
+    );
     view.outcomes = { [where]: outcome };
     await app.poll();
     await refresh();
@@ -49,7 +52,8 @@ export function pageOfViews(app, views, forms, load) {
 
   function show({ value, error }) {
     if (error instanceof Unreachable) return;
-    if (error) return render(app.main, tabs(readAddress().view), emptyPage("This cannot be shown", error.message));
+    if (error)
+      return render(app.main, tabs(readAddress().view), emptyPage("This cannot be shown", error.message));
     Object.assign(view, value);
     writeAddress({ view: view.name });
     draw();
@@ -58,7 +62,8 @@ export function pageOfViews(app, views, forms, load) {
   }
 
   function tabs(current) {
-    const tab = ([name, { title }]) => link(name, title, { "aria-current": name === current ? "true" : null });
+    const tab = ([name, { title }]) =>
+      link(name, title, { "aria-current": name === current ? "true" : null });
     return h("nav.tabs", { "aria-label": "Views" }, Object.entries(views).map(tab));
   }
 

@@ -14,13 +14,34 @@ const SIZE = [370, 210];
 export function curveCards(view, set) {
   const { scaling, positions } = view.shown;
   const own = (rows) => rows.filter((row) => row.set === set);
-  const familyOf = ({ setup }) => fullTitle({ ...setup, k: 0, method: setup.method === "moved" ? "rag" : setup.method });
+  const familyOf = ({ setup }) =>
+    fullTitle({ ...setup, k: 0, method: setup.method === "moved" ? "rag" : setup.method });
   const families = [...new Set(own([...scaling, ...positions]).map(familyOf))];
   const family = families.find((each) => each === readAddress().series) ?? families[0];
-  const pick = (rows) => own(rows).filter((row) => familyOf(row) === family).toSorted((one, other) => one.setup.k - other.setup.k).at(-1);
+  const pick = (rows) =>
+    own(rows)
+      .filter((row) => familyOf(row) === family)
+      .toSorted((one, other) => one.setup.k - other.setup.k)
+      .at(-1);
   return [
-    family && h(".row.series", families.length > 1 ? menu("Plots of", families.map((each) => [each, each]), family, (series) => view.go({ series })) : h("p", h("span.muted", "Plots of "), named(family))),
-    h(".curves", scalingCard(pick(scaling)), retrievedCard(pick(positions.filter((row) => !row.moved))), movedCard(pick(positions.filter((row) => row.moved)))),
+    family &&
+      h(
+        ".row.series",
+        families.length > 1
+          ? menu(
+              "Plots of",
+              families.map((each) => [each, each]),
+              family,
+              (series) => view.go({ series }),
+            )
+          : h("p", h("span.muted", "Plots of "), named(family)),
+      ),
+    h(
+      ".curves",
+      scalingCard(pick(scaling)),
+      retrievedCard(pick(positions.filter((row) => !row.moved))),
+      movedCard(pick(positions.filter((row) => row.moved))),
+    ),
   ];
 }
 
@@ -31,57 +52,127 @@ function scalingCard(scaling) {
   const logs = dots.map(({ first }) => Math.log2(first));
   const reach = (logs.at(-1) - logs[0]) / 10;
   const span = [logs[0] - reach, logs.at(-1) + reach];
-  const across = { span, ticks: logs, write: (log) => String(Math.round(2 ** log)), title: "Snippets, k, on a log scale" };
+  const across = {
+    span,
+    ticks: logs,
+    write: (log) => String(Math.round(2 ** log)),
+    title: "Snippets, k, on a log scale",
+  };
   const fit = [logs[0], logs.at(-1)].map((log) => [log, intercept + slope.value * log]);
   const short = dots.find(({ first }, index) => fitted[index] < first - 0.5);
   return card(
     title,
     h("span.muted.small", count(dots[0].questions, "question")),
     h("p.finding", changeTag(slope), ` for each doubling of k (${spanOf(slope, points)})`),
-    chart("Accuracy against the logarithm of k, with a fitted line. A table follows.", SIZE, across, upright(dots, alone), (x, y) => [
-      alone != null && line("without", span.map((at) => [at, alone]), x, y),
-      line("fit", fit, x, y),
-      s("g", {}, dots.map((dot, index) => mark(dot, x(logs[index]), y))),
-    ]),
-    legend([stroke("fit"), `Fit${dots.length > 2 && r_squared != null ? `, R² ${decimal(r_squared)}` : ""}`], ...(alone == null ? [] : [[stroke("without"), "Chain of thought"]])),
+    chart(
+      "Accuracy against the logarithm of k, with a fitted line. A table follows.",
+      SIZE,
+      across,
+      upright(dots, alone),
+      (x, y) => [
+        alone != null &&
+          line(
+            "without",
+            span.map((at) => [at, alone]),
+            x,
+            y,
+          ),
+        line("fit", fit, x, y),
+        s(
+          "g",
+          {},
+          dots.map((dot, index) => mark(dot, x(logs[index]), y)),
+        ),
+      ],
+    ),
+    legend(
+      [stroke("fit"), `Fit${dots.length > 2 && r_squared != null ? `, R² ${decimal(r_squared)}` : ""}`],
+      ...(alone == null ? [] : [[stroke("without"), "Chain of thought"]]),
+    ),
     short && h("p.footnote", `From k = ${short.first} on, not all the snippets fitted in the prompt.`),
-    folded("As a table", table(["k", "Fitted", "Accuracy", "95% interval"], dots.map((dot, index) => [dot.first, fitted[index].toFixed(1), tenths(dot.value), spanOf(dot)]))),
+    folded(
+      "As a table",
+      table(
+        ["k", "Fitted", "Accuracy", "95% interval"],
+        dots.map((dot, index) => [dot.first, fitted[index].toFixed(1), tenths(dot.value), spanOf(dot)]),
+      ),
+    ),
   );
 }
 
 function retrievedCard(positions) {
   const title = "Gold snippet, as retrieved";
-  if (!positions) return lacking(title, "This takes a run made here, on questions that name their gold documents.");
-  const note = "Each position has other questions, and easy ones tend to be retrieved first. So this is no proof that the position matters.";
+  if (!positions)
+    return lacking(title, "This takes a run made here, on questions that name their gold documents.");
+  const note =
+    "Each position has other questions, and easy ones tend to be retrieved first. So this is no proof that the position matters.";
   return positionCard(title, positions, h("p.finding.muted", "Accuracy by where the retriever put it"), note);
 }
 
 function movedCard(positions) {
   const title = "Gold snippet, moved";
   if (!positions) return lacking(title, 'This takes runs with "Move the gold snippet" ticked.');
-  const finding = h("p.finding", changeTag(positions.change), ` from first to last (${spanOf(positions.change, points)})`);
-  return positionCard(title, positions, finding, "The same questions with the same snippets: only the order differs.");
+  const finding = h(
+    "p.finding",
+    changeTag(positions.change),
+    ` from first to last (${spanOf(positions.change, points)})`,
+  );
+  return positionCard(
+    title,
+    positions,
+    finding,
+    "The same questions with the same snippets: only the order differs.",
+  );
 }
 
 function positionCard(title, { points: placed, absent, setup, moved }, finding, note) {
   const dots = [...placed, ...(absent ? [absent] : [])];
-  const name = ({ first, last }) => (first === 0 ? "Absent" : first === last ? String(first) : `${first}–${last}`);
-  const across = { span: [-0.5, dots.length - 0.5], ticks: [...dots.keys()], write: (place) => name(dots[place]), title: "Position in the prompt" };
+  const name = ({ first, last }) =>
+    first === 0 ? "Absent" : first === last ? String(first) : `${first}–${last}`;
+  const across = {
+    span: [-0.5, dots.length - 0.5],
+    ticks: [...dots.keys()],
+    write: (place) => name(dots[place]),
+    title: "Position in the prompt",
+  };
   return card(
     title,
     h("span.muted.small", `k = ${setup.k}`),
     finding,
     chart(`${title}: accuracy by its position. A table follows.`, SIZE, across, upright(dots), (x, y) => [
-      moved && line("fit", placed.map(({ value }, place) => [place, value]), x, y),
-      s("g", {}, dots.map((dot, place) => mark(dot, x(place), y))),
+      moved &&
+        line(
+          "fit",
+          placed.map(({ value }, place) => [place, value]),
+          x,
+          y,
+        ),
+      s(
+        "g",
+        {},
+        dots.map((dot, place) => mark(dot, x(place), y)),
+      ),
     ]),
     h("p.footnote", note),
-    folded("As a table", table(["Position", "Questions", "Accuracy", "95% interval"], dots.map((dot) => [name(dot), whole(dot.questions), tenths(dot.value), spanOf(dot)]))),
+    folded(
+      "As a table",
+      table(
+        ["Position", "Questions", "Accuracy", "95% interval"],
+        dots.map((dot) => [name(dot), whole(dot.questions), tenths(dot.value), spanOf(dot)]),
+      ),
+    ),
   );
 }
 
 const lacking = (title, text) => card(title, null, h("p.muted", text));
-const mark = (dot, at, y) => estimate(at, y(dot.value), y(dot.low), y(dot.high), s("title", {}, `${tenths(dot.value)}% of ${count(dot.questions, "question")}`));
+const mark = (dot, at, y) =>
+  estimate(
+    at,
+    y(dot.value),
+    y(dot.low),
+    y(dot.high),
+    s("title", {}, `${tenths(dot.value)}% of ${count(dot.questions, "question")}`),
+  );
 
 function upright(dots, also = null) {
   const values = [...dots.flatMap(({ low, high }) => [low, high]), ...(also == null ? [] : [also])];

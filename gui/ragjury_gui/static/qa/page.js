@@ -14,6 +14,13 @@ const KINDS = ["fixed", "broken", "unparsed", "failed", "right", "wrong"];
 
 export default function qa(app) {
   const load = ({ view = "", run = "", set = "", kind, page, question = "" }) =>
-    app.call("qa", { view, run, set, kind: KINDS.includes(kind) ? kind : null, page: Number.parseInt(page) || 1, question });
+    app.call("qa", {
+      view,
+      run,
+      set,
+      kind: KINDS.includes(kind) ? kind : null,
+      page: Number.parseInt(page) || 1,
+      question,
+    });
   return pageOfViews(app, VIEWS, { new: NEW_RUN }, load);
 }

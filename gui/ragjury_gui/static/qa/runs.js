@@ -6,7 +6,18 @@ import { h } from "../kit/dom.js";
 import { count, whole } from "../kit/format.js";
 import { button, card, confirm, named, notice } from "../kit/parts.js";
 import { curveCards } from "./curves.js";
-import { MEAN, changeTag, fullTitle, noRunsYet, points, runTitle, setMenu, spanOf, tenths, toneOf } from "./words.js";
+import {
+  MEAN,
+  changeTag,
+  fullTitle,
+  noRunsYet,
+  points,
+  runTitle,
+  setMenu,
+  spanOf,
+  tenths,
+  toneOf,
+} from "./words.js";
 
 export function runsView(view) {
   const { runs, recall, sets, notes } = view.shown;
@@ -27,23 +38,43 @@ function answer({ runs, differences, setups }, set) {
   const rowOf = (name) => runs.find((row) => row.run === name && row.set === set);
   const most = Math.max(...runs.map((row) => (row.set === set ? row.sets : 0)));
   const scored = runs.filter((row) => row.set === set && row.accuracy != null && row.sets === most);
-  if (!scored.length) return ["No model has answered these questions yet", "Below is how often each retriever finds a gold document."];
+  if (!scored.length)
+    return [
+      "No model has answered these questions yet",
+      "Below is how often each retriever finds a gold document.",
+    ];
   const best = (rows) => rows.reduce((one, other) => (other.accuracy > one.accuracy ? other : one));
-  const gainOf = ({ run }) => differences.find((gain) => gain.run === run && gain.set === set && setupOf(gain.baseline).method === "cot");
+  const gainOf = ({ run }) =>
+    differences.find(
+      (gain) => gain.run === run && gain.set === set && setupOf(gain.baseline).method === "cot",
+    );
   const retrieving = scored.filter(gainOf);
   if (!retrieving.length) {
     const top = best(scored);
-    return [`${scored.length > 1 ? "The best run" : "The run"} is right on ${tenths(top.accuracy)}% of the questions`, [named(fullTitle(setupOf(top.run))), `. On new questions like these, expect ${spanOf(top)}%.`]];
+    return [
+      `${scored.length > 1 ? "The best run" : "The run"} is right on ${tenths(top.accuracy)}% of the questions`,
+      [named(fullTitle(setupOf(top.run))), `. On new questions like these, expect ${spanOf(top)}%.`],
+    ];
   }
   const top = best(retrieving);
   const gain = gainOf(top);
   const size = tenths(Math.abs(gain.value));
-  const title = { good: `Retrieval adds ${size} points of accuracy`, bad: `Retrieval costs ${size} points of accuracy`, "": "Retrieval makes no clear difference" }[toneOf(gain)];
-  const among = retrieving.length > 1 ? ` It is the best of ${retrieving.length} runs with retrieval, so its gain is somewhat flattered.` : "";
+  const title = {
+    good: `Retrieval adds ${size} points of accuracy`,
+    bad: `Retrieval costs ${size} points of accuracy`,
+    "": "Retrieval makes no clear difference",
+  }[toneOf(gain)];
+  const among =
+    retrieving.length > 1
+      ? ` It is the best of ${retrieving.length} runs with retrieval, so its gain is somewhat flattered.`
+      : "";
   const figures = `: ${tenths(top.accuracy)}% against ${tenths(rowOf(gain.baseline).accuracy)}% without, a change of ${points(gain.value)} (${spanOf(gain, points)}).`;
   const tones = differences.filter((each) => each.run === top.run && each.set !== MEAN).map(toneOf);
   const clearly = (tone) => tones.filter((each) => each === tone).length;
-  const spread = top.sets > 1 ? ` That is the mean of ${top.sets} sets: it clearly helps on ${clearly("good")}, and hurts on ${clearly("bad")}.` : ` It fixed ${count(gain.fixed, "question")} and broke ${whole(gain.broken)}.`;
+  const spread =
+    top.sets > 1
+      ? ` That is the mean of ${top.sets} sets: it clearly helps on ${clearly("good")}, and hurts on ${clearly("bad")}.`
+      : ` It fixed ${count(gain.fixed, "question")} and broke ${whole(gain.broken)}.`;
   return [title, [named(fullTitle(setupOf(top.run))), figures, spread, among]];
 }
 
@@ -52,7 +83,11 @@ function gridCard(view) {
   const sets = [...new Set(runs.map((row) => row.set))].filter((name) => name !== MEAN);
   const columns = view.set && sets.includes(view.set) ? [view.set] : sets.length > 1 ? [...sets, MEAN] : sets;
   const find = (rows, run, set) => rows.find((row) => row.run === run && row.set === set);
-  const browse = (run, set, kind) => linkWithin({ view: "questions", run, set: set === MEAN ? "" : set, kind, page: "", question: "" }, view.go);
+  const browse = (run, set, kind) =>
+    linkWithin(
+      { view: "questions", run, set: set === MEAN ? "" : set, kind, page: "", question: "" },
+      view.go,
+    );
 
   function cell(run, set) {
     const [row, gain] = [find(runs, run, set), find(differences, run, set)];
@@ -61,7 +96,11 @@ function gridCard(view) {
     return h(
       "td.figure",
       { class: set === MEAN && "mean" },
-      h("a", { ...browse(run, set, "right"), title: `${whole(row.right)} of ${whole(row.replies)}` }, h("strong", tenths(row.accuracy))),
+      h(
+        "a",
+        { ...browse(run, set, "right"), title: `${whole(row.right)} of ${whole(row.replies)}` },
+        h("strong", tenths(row.accuracy)),
+      ),
       gain && [" ", changeTag(gain, browse(run, set, gain.value < 0 ? "broken" : "fixed"))],
       h(".muted.small", partial ? `${row.sets} of ${sets.length} sets` : spanOf(row)),
     );
@@ -70,43 +109,137 @@ function gridCard(view) {
   function line({ run, setup, retrieved, fitted, asked_again }) {
     const all = find(runs, run, columns.at(-1));
     const parts = `Refusals: ${whole(all.refusals)}. Errors: ${whole(all.errors)}. Several options: ${whole(all.several)}.`;
-    const facts = [all.unasked > 0 && `Asked ${whole(all.questions - all.unasked)} of ${count(all.questions, "question")}`, retrieved > 0 && `${fitted.toFixed(1)} snippets fitted`, asked_again > 0 && `${whole(asked_again)} asked again`].filter(Boolean);
+    const facts = [
+      all.unasked > 0 && `Asked ${whole(all.questions - all.unasked)} of ${count(all.questions, "question")}`,
+      retrieved > 0 && `${fitted.toFixed(1)} snippets fitted`,
+      asked_again > 0 && `${whole(asked_again)} asked again`,
+    ].filter(Boolean);
     async function remove() {
-      if (await confirm("Remove this run?", ["The replies of ", named(run), " are deleted, and so are its answers in the other pages."], "Remove it")) view.act("grid", () => view.app.call("remove_run", { run }));
+      if (
+        await confirm(
+          "Remove this run?",
+          ["The replies of ", named(run), " are deleted, and so are its answers in the other pages."],
+          "Remove it",
+        )
+      )
+        view.act("grid", () => view.app.call("remove_run", { run }));
     }
     return h(
       "tr",
       h("th", { scope: "row", title: run }, named(runTitle(setup)), h("p.muted.small", facts.join(" · "))),
       columns.map((set) => cell(run, set)),
-      h("td.figure", all.unparsed ? h("a.count", { ...browse(run, columns.at(-1), "unparsed"), title: parts }, whole(all.unparsed)) : "0", all.unparsed > 0 && h(".muted.small", `${whole(all.refusals)} refused, ${count(all.errors, "error")}`)),
-      h("td.figure", whole(all.missing - all.unasked), all.failed > 0 && h(".small", h("a.count", browse(run, columns.at(-1), "failed"), `${whole(all.failed)} failed`))),
-      h("td.figure", button("✕", remove, { class: "quiet", off: view.running, title: "Remove this run", "aria-label": `Remove ${run}` })),
+      h(
+        "td.figure",
+        all.unparsed
+          ? h("a.count", { ...browse(run, columns.at(-1), "unparsed"), title: parts }, whole(all.unparsed))
+          : "0",
+        all.unparsed > 0 &&
+          h(".muted.small", `${whole(all.refusals)} refused, ${count(all.errors, "error")}`),
+      ),
+      h(
+        "td.figure",
+        whole(all.missing - all.unasked),
+        all.failed > 0 &&
+          h(".small", h("a.count", browse(run, columns.at(-1), "failed"), `${whole(all.failed)} failed`)),
+      ),
+      h(
+        "td.figure",
+        button("✕", remove, {
+          class: "quiet",
+          off: view.running,
+          title: "Remove this run",
+          "aria-label": `Remove ${run}`,
+        }),
+      ),
     );
   }
 
-  const titles = [...columns.map((set) => (set === MEAN ? "Mean" : named(set))), "Unparsed", "Missing", h("span.spoken", "Remove")];
-  const group = ([model, own]) => h("tbody", h("tr.model", h("th", { scope: "rowgroup", colspan: titles.length + 1 }, named(model))), own.map(line));
-  const head = h("thead", h("tr", h("th", { scope: "col" }, "Run"), titles.map((title) => h("th.figure", { scope: "col" }, title))));
-  const against = setups.some(({ baseline }) => baseline?.startsWith("cot/")) ? "the model's chain of thought" : "the first run";
+  const titles = [
+    ...columns.map((set) => (set === MEAN ? "Mean" : named(set))),
+    "Unparsed",
+    "Missing",
+    h("span.spoken", "Remove"),
+  ];
+  const group = ([model, own]) =>
+    h(
+      "tbody",
+      h("tr.model", h("th", { scope: "rowgroup", colspan: titles.length + 1 }, named(model))),
+      own.map(line),
+    );
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      h("th", { scope: "col" }, "Run"),
+      titles.map((title) => h("th.figure", { scope: "col" }, title)),
+    ),
+  );
+  const against = setups.some(({ baseline }) => baseline?.startsWith("cot/"))
+    ? "the model's chain of thought"
+    : "the first run";
   return card(
     "Accuracy",
     h("span.muted.small", "In percent, with 95% intervals"),
     h(".scroller", h("table.grid", head, [...Map.groupBy(setups, ({ setup }) => setup.model)].map(group))),
-    h("p.footnote", differences.length > 0 && `Beside each figure is its gain over ${against}, on the questions that both answered; ▲ and ▼ mark one that is beyond chance. `, "An unparsed reply is not right. A missing one is left out."),
+    h(
+      "p.footnote",
+      differences.length > 0 &&
+        `Beside each figure is its gain over ${against}, on the questions that both answered; ▲ and ▼ mark one that is beyond chance. `,
+      "An unparsed reply is not right. A missing one is left out.",
+    ),
   );
 }
 
 function recallCard(recall, set) {
   const rows = recall.filter((row) => (set ? row.set === set : row.set !== MEAN));
   const title = "Does retrieval find a gold document?";
-  if (!rows.length) return card(title, null, h("p.muted", 'This takes a run made here, on questions that name their documents in "PMID" or "gold", and a corpus that holds them.'));
-  const at = (own) => h("span", { title: `${spanOf(own)}%. Of all gold documents: ${tenths(own.documents)}%.` }, tenths(own.found));
-  const line = (row) => [[named(row.set), h("span.muted", " · ", named(row.corpus), " · "), named(row.retriever)], whole(row.questions), ...row.at.map(at), row.reciprocal_rank.toFixed(3)];
-  const absent = [...new Set(rows.filter((row) => row.absent).map((row) => ` ${row.corpus} holds no gold document for ${count(row.absent, "question")} of ${row.set}.`))];
+  if (!rows.length)
+    return card(
+      title,
+      null,
+      h(
+        "p.muted",
+        'This takes a run made here, on questions that name their documents in "PMID" or "gold", and a corpus that holds them.',
+      ),
+    );
+  const at = (own) =>
+    h(
+      "span",
+      { title: `${spanOf(own)}%. Of all gold documents: ${tenths(own.documents)}%.` },
+      tenths(own.found),
+    );
+  const line = (row) => [
+    [named(row.set), h("span.muted", " · ", named(row.corpus), " · "), named(row.retriever)],
+    whole(row.questions),
+    ...row.at.map(at),
+    row.reciprocal_rank.toFixed(3),
+  ];
+  const absent = [
+    ...new Set(
+      rows
+        .filter((row) => row.absent)
+        .map(
+          (row) =>
+            ` ${row.corpus} holds no gold document for ${count(row.absent, "question")} of ${row.set}.`,
+        ),
+    ),
+  ];
   return card(
     title,
     h("span.muted.small", "Percent of the questions with one among the first k hits"),
-    table(["Set, corpus and retriever", "Questions", ...rows[0].at.map(({ k }) => (k === 1 ? "k = 1" : String(k))), "MRR"], [...Map.groupBy(rows, (row) => row.set).values()].flat().map(line)),
-    h("p.footnote", "MRR is the mean of 1 over the rank of the first gold document. A name with + is a fusion.", absent),
+    table(
+      [
+        "Set, corpus and retriever",
+        "Questions",
+        ...rows[0].at.map(({ k }) => (k === 1 ? "k = 1" : String(k))),
+        "MRR",
+      ],
+      [...Map.groupBy(rows, (row) => row.set).values()].flat().map(line),
+    ),
+    h(
+      "p.footnote",
+      "MRR is the mean of 1 over the rank of the first gold document. A name with + is a fusion.",
+      absent,
+    ),
   );
 }

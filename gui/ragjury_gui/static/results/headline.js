@@ -10,32 +10,67 @@ const MOST_LOSSES = 4;
 
 export function headline(view) {
   const bases = basesOf(view.ranking, view);
-  const onward = view.ranking.some((score) => score.basis === "judge") && !(view.metric in view.pooled)
-    ? h("a.small", { href: linkTo("annotate", { metric: view.metric }) }, "Calibrate with a few labels")
-    : bases.length > 0 && h("a.small", { href: linkTo("calibrate", { metric: view.metric }) }, "Are more labels needed?");
+  const onward =
+    view.ranking.some((score) => score.basis === "judge") && !(view.metric in view.pooled)
+      ? h("a.small", { href: linkTo("annotate", { metric: view.metric }) }, "Calibrate with a few labels")
+      : bases.length > 0 &&
+        h("a.small", { href: linkTo("calibrate", { metric: view.metric }) }, "Are more labels needed?");
   return h(
     ".headline",
-    h("div", h("h1", withNames(view.headline, view.systems)), h("p.muted", onlyWhere(view), withNames(view.detail, view.systems))),
-    h(".choice", metricMenu(view), h(".row.end", view.about[view.metric].calibratable && onward, bases.map((basis) => basisTag(basis, { short: bases.length > 1 })))),
+    h(
+      "div",
+      h("h1", withNames(view.headline, view.systems)),
+      h("p.muted", onlyWhere(view), withNames(view.detail, view.systems)),
+    ),
+    h(
+      ".choice",
+      metricMenu(view),
+      h(
+        ".row.end",
+        view.about[view.metric].calibratable && onward,
+        bases.map((basis) => basisTag(basis, { short: bases.length > 1 })),
+      ),
+    ),
   );
 }
 
 /** The queries that systems lost, which no score shows. */
-export const losses = (view) => view.losses.length > 0 && notice("warning", view.losses.slice(0, MOST_LOSSES).map((line) => h("p", withNames(line, view.systems))), view.losses.length > MOST_LOSSES && h("p", `${view.losses.length - MOST_LOSSES} more of the systems lost queries.`));
+export const losses = (view) =>
+  view.losses.length > 0 &&
+  notice(
+    "warning",
+    view.losses.slice(0, MOST_LOSSES).map((line) => h("p", withNames(line, view.systems))),
+    view.losses.length > MOST_LOSSES &&
+      h("p", `${view.losses.length - MOST_LOSSES} more of the systems lost queries.`),
+  );
 
 export function metricMenu(view) {
-  const option = (name) => [name, view.about[name].title + (name in view.pooled ? ", per answer" : ""), view.about[name].family];
-  return menu("Metric", [...new Set([...view.metrics, view.metric])].map(option), view.metric, (metric) => view.go(view.choosing(metric)));
+  const option = (name) => [
+    name,
+    view.about[name].title + (name in view.pooled ? ", per answer" : ""),
+    view.about[name].family,
+  ];
+  return menu("Metric", [...new Set([...view.metrics, view.metric])].map(option), view.metric, (metric) =>
+    view.go(view.choosing(metric)),
+  );
 }
 
-export const titleInSentence = ({ about, metric }) => about[metric].title.replace(/(.*), pooled/, "pooled $1");
+export const titleInSentence = ({ about, metric }) =>
+  about[metric].title.replace(/(.*), pooled/, "pooled $1");
 
 /** What the labels do not do: correct a per-answer F1, or whatever the report's notes say. */
 export function aboutLabels(view) {
   const pooled = view.pooled[view.metric];
-  const link = pooled && h("a", linkWithin(view.choosing(pooled), view.go), `See the calibrated ${view.about[pooled].title}`);
+  const link =
+    pooled &&
+    h("a", linkWithin(view.choosing(pooled), view.go), `See the calibrated ${view.about[pooled].title}`);
   return [
-    pooled && notice("info", "This is the mean of each answer's F1, which a sample of labels cannot correct. ", link),
-    view.label_notes.length > 0 && notice("info", view.label_notes.map((note) => h("p", note))),
+    pooled &&
+      notice("info", "This is the mean of each answer's F1, which a sample of labels cannot correct. ", link),
+    view.label_notes.length > 0 &&
+      notice(
+        "info",
+        view.label_notes.map((note) => h("p", note)),
+      ),
   ];
 }

@@ -10,11 +10,21 @@ const MODALITIES = { speech: "Speech", ocr: "On-screen text", frame: "Pictures",
 
 async function listConflicts(system, total, { call, where }) {
   const list = h(".conflicts", { role: "status" }, h("p.muted", "Looking for them …"));
-  openDialog(["Conflicts in ", named(system)], list, h("form.row.end", { method: "dialog" }, h("button.button", "Close")));
-  const item = ({ claim, query, address }) => h("li", h("a", { href: linkTo("inspect", address) }, named(claim)), h("p.muted.small", named(query)));
+  openDialog(
+    ["Conflicts in ", named(system)],
+    list,
+    h("form.row.end", { method: "dialog" }, h("button.button", "Close")),
+  );
+  const item = ({ claim, query, address }) =>
+    h("li", h("a", { href: linkTo("inspect", address) }, named(claim)), h("p.muted.small", named(query)));
   try {
     const rows = await call("conflicts", { system, where });
-    render(list, h("ul.lines", rows.map(item)), rows.length < total && h("p.muted.small", `These are the first ${whole(rows.length)} of ${whole(total)}.`));
+    render(
+      list,
+      h("ul.lines", rows.map(item)),
+      rows.length < total &&
+        h("p.muted.small", `These are the first ${whole(rows.length)} of ${whole(total)}.`),
+    );
   } catch (error) {
     render(list, notice("error", error.message));
   }
@@ -27,20 +37,54 @@ export function modalitiesCard(view) {
   const line = (system) => {
     const link = view.toAnswers(system, metric || view.metric);
     const cell = (modality) => {
-      if (!rows.some((row) => row.system === system)) return h("td.muted", { title: "It has no supported claim to break down." }, "–");
-      const { claims = 0, share = 0 } = rows.find((row) => row.system === system && row.modality === modality) ?? {};
-      return h("td", h("a", link, meter(share), h("span.number", percent(share)), h("span.muted.small", count(claims, "claim"))));
+      if (!rows.some((row) => row.system === system))
+        return h("td.muted", { title: "It has no supported claim to break down." }, "–");
+      const { claims = 0, share = 0 } =
+        rows.find((row) => row.system === system && row.modality === modality) ?? {};
+      return h(
+        "td",
+        h(
+          "a",
+          link,
+          meter(share),
+          h("span.number", percent(share)),
+          h("span.muted.small", count(claims, "claim")),
+        ),
+      );
     };
     const { conflicts } = view.counts.find((counts) => counts.system === system);
-    const flagged = conflicts ? h("button.tag.warning", { onclick: () => listConflicts(system, conflicts, view) }, `! ${count(conflicts, "conflict")}`) : h("span.muted", "0");
-    return h("tr", h("th", { scope: "row" }, h("span.clip", { title: system }, named(system))), shown.map(cell), h("td.figure", flagged));
+    const flagged = conflicts
+      ? h(
+          "button.tag.warning",
+          { onclick: () => listConflicts(system, conflicts, view) },
+          `! ${count(conflicts, "conflict")}`,
+        )
+      : h("span.muted", "0");
+    return h(
+      "tr",
+      h("th", { scope: "row" }, h("span.clip", { title: system }, named(system))),
+      shown.map(cell),
+      h("td.figure", flagged),
+    );
   };
   const systems = [...new Set([...view.ranking, ...view.counts].map((row) => row.system))];
-  const heads = h("tr", h("th", "System"), shown.map((modality) => h("th", MODALITIES[modality])), h("th.figure", "Conflicts"));
+  const heads = h(
+    "tr",
+    h("th", "System"),
+    shown.map((modality) => h("th", MODALITIES[modality])),
+    h("th.figure", "Conflicts"),
+  );
   return card(
     "Support by modality",
-    h(".row", metric && h("span.muted.small", `The claims that ${view.about[metric].title} counts as supported`), basisTag("judge")),
+    h(
+      ".row",
+      metric && h("span.muted.small", `The claims that ${view.about[metric].title} counts as supported`),
+      basisTag("judge"),
+    ),
     h(".scroller", h("table.modalities", h("thead", heads), h("tbody", systems.map(line)))),
-    h("p.footnote", "A claim can be supported in several ways, so a row can pass 100%. In a conflict, one modality supports a claim and another says otherwise."),
+    h(
+      "p.footnote",
+      "A claim can be supported in several ways, so a row can pass 100%. In a conflict, one modality supports a claim and another says otherwise.",
+    ),
   );
 }

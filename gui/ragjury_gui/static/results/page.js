@@ -24,14 +24,44 @@ export default function results(app) {
   let pooled = {};
 
   async function load() {
-    const { metric = "", plain, system = "", sort = "", order, page, column, value = "", baseline, limit, by } = readAddress();
+    const {
+      metric = "",
+      plain,
+      system = "",
+      sort = "",
+      order,
+      page,
+      column,
+      value = "",
+      baseline,
+      limit,
+      by,
+    } = readAddress();
     const where = column ? { [column]: value } : null;
     const summary = await app.call("summary", { metric, plain: Boolean(plain), where });
     if (!summary.metrics.length) return { summary };
     const call = (name, asked) => app.call(name, { metric: summary.metric, where, ...asked });
-    if (baseline) return { summary, tab: "change", comparison: await call("comparison", { baseline, system, limit: Number.parseInt(limit) || FIRST_QUERIES }) };
+    if (baseline)
+      return {
+        summary,
+        tab: "change",
+        comparison: await call("comparison", {
+          baseline,
+          system,
+          limit: Number.parseInt(limit) || FIRST_QUERIES,
+        }),
+      };
     if (by) return { summary, tab: "slices", breakdown: await call("breakdown", { by }) };
-    return { summary, tab: "ranking", table: await call("answers", { system, sort, descending: order === "desc", page: Number.parseInt(page) || 1 }) };
+    return {
+      summary,
+      tab: "ranking",
+      table: await call("answers", {
+        system,
+        sort,
+        descending: order === "desc",
+        page: Number.parseInt(page) || 1,
+      }),
+    };
   }
 
   function go(changes) {
@@ -62,13 +92,32 @@ export default function results(app) {
     if (!summary.counts.length) return render(app.main, noAnswersYet());
     if (!tab && readAddress().column) {
       const back = h("a.button.primary", { href: "/results" }, "Show all results");
-      return render(app.main, emptyPage("These answers have no scores", "They have not been scored, or have nothing to be checked against.", back));
+      return render(
+        app.main,
+        emptyPage(
+          "These answers have no scores",
+          "They have not been scored, or have nothing to be checked against.",
+          back,
+        ),
+      );
     }
     if (!tab) return render(app.main, notScoredYet(app, summary));
     pooled = summary.pooled;
-    const view = { ...summary, ...value, address: readAddress(), about: app.metrics, project: app.status.name, call: app.call, go, choosing, toAnswers };
+    const view = {
+      ...summary,
+      ...value,
+      address: readAddress(),
+      about: app.metrics,
+      project: app.status.name,
+      call: app.call,
+      go,
+      choosing,
+      toAnswers,
+    };
     const [head, ...rest] = VIEWS[tab](view);
-    const idle = app.status.job?.errand ? !isActive(app.status.job) : !app.status.job?.state.match(/running|cancel/);
+    const idle = app.status.job?.errand
+      ? !isActive(app.status.job)
+      : !app.status.job?.state.match(/running|cancel/);
     render(app.main, toolbar(view), head, !summary.scored && idle && unfinished(app), rest);
   }
 
@@ -81,7 +130,9 @@ function rankingView(view) {
     headline(view),
     losses(view),
     aboutLabels(view),
-    labelled ? labelledCard(view) : view.ranking.length > 0 && h(".columns", systemsCard(view), differencesCard(view)),
+    labelled
+      ? labelledCard(view)
+      : view.ranking.length > 0 && h(".columns", systemsCard(view), differencesCard(view)),
     labelled && differencesCard(view),
     diagnosisCard(view),
     metricsCard(view),
@@ -100,7 +151,10 @@ function notScoredYet(app, summary) {
     const read = h("a.button", { href: "/inspect" }, "Read the answers meanwhile");
     return emptyPage("Scoring has started", "Results appear here as the judge's verdicts arrive.", read);
   }
-  const start = button("Start scoring", () => score(app).catch(app.poll), { class: "primary", off: isActive(app.status.job) });
+  const start = button("Start scoring", () => score(app).catch(app.poll), {
+    class: "primary",
+    off: isActive(app.status.job),
+  });
   return emptyPage("Nothing has been scored yet", "The judge checks every claim of every answer.", start);
 }
 

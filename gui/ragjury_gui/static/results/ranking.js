@@ -11,11 +11,24 @@ const MOST_SYSTEMS_FOR_ALL_PAIRS = 4;
 
 export function systemsCard(view) {
   const { title, question, calibratable } = view.about[view.metric];
-  const head = [h("th", "System"), h("th.plotted", axis()), h("th.figure", "Score"), intervalHead(view), h("th.figure", calibratable ? "Checks" : "Answers")];
+  const head = [
+    h("th", "System"),
+    h("th.plotted", axis()),
+    h("th.figure", "Score"),
+    intervalHead(view),
+    h("th.figure", calibratable ? "Checks" : "Answers"),
+  ];
   return card(
     title,
     h("span.muted.small", question),
-    h("table.ranking", h("thead", h("tr", head)), h("tbody", view.ranking.map((score) => systemRow(score, view)))),
+    h(
+      "table.ranking",
+      h("thead", h("tr", head)),
+      h(
+        "tbody",
+        view.ranking.map((score) => systemRow(score, view)),
+      ),
+    ),
     h("p.footnote", "The interval is where the score would lie on new queries like these."),
   );
 }
@@ -24,14 +37,41 @@ export function systemsCard(view) {
 export function labelledCard(view) {
   const { title, question } = view.about[view.metric];
   const judged = !view.people_only.includes(view.metric);
-  const figures = ["Score", "New queries", "These answers", judged && [h("span.key", { "aria-hidden": true }, "◆ "), "Judge alone"], "Labels"];
-  const head = [h("th", "System"), h("th", "Basis"), h("th.plotted", axis()), figures.map((text) => text && h("th.figure", text))];
-  const why = view.about[view.metric].pooled && " Pooled means the F1 of a system's overall precision and recall: the only F1 that a sample can correct.";
+  const figures = [
+    "Score",
+    "New queries",
+    "These answers",
+    judged && [h("span.key", { "aria-hidden": true }, "◆ "), "Judge alone"],
+    "Labels",
+  ];
+  const head = [
+    h("th", "System"),
+    h("th", "Basis"),
+    h("th.plotted", axis()),
+    figures.map((text) => text && h("th.figure", text)),
+  ];
+  const why =
+    view.about[view.metric].pooled &&
+    " Pooled means the F1 of a system's overall precision and recall: the only F1 that a sample can correct.";
   return card(
     title,
     h("span.muted.small", question),
-    h(".scroller", h("table.ranking.labelled", h("thead", h("tr", head)), h("tbody", view.ranking.map((score) => labelledRow(score, judged, view))))),
-    h("p.footnote", `Two ${percent(view.confidence)} intervals: where the score would lie on new queries like these (faint), and where it lies on these very answers (strong).`, why),
+    h(
+      ".scroller",
+      h(
+        "table.ranking.labelled",
+        h("thead", h("tr", head)),
+        h(
+          "tbody",
+          view.ranking.map((score) => labelledRow(score, judged, view)),
+        ),
+      ),
+    ),
+    h(
+      "p.footnote",
+      `Two ${percent(view.confidence)} intervals: where the score would lie on new queries like these (faint), and where it lies on these very answers (strong).`,
+      why,
+    ),
   );
 }
 
@@ -39,7 +79,9 @@ function labelledRow(score, judged, view) {
   const known = score.value != null;
   const labelled = score.basis !== "judge";
   const judge = labelled ? score.judge_value : score.value;
-  const plot = labelled ? intervalPlot({ ...score, inner: [score.label_low, score.label_high], judge }) : intervalPlot(score, undefined, "judge");
+  const plot = labelled
+    ? intervalPlot({ ...score, inner: [score.label_low, score.label_high], judge })
+    : intervalPlot(score, undefined, "judge");
   const reach = { low: score.skipped_low, high: score.skipped_high };
   return h(
     "tr.linked",
@@ -52,7 +94,9 @@ function labelledRow(score, judged, view) {
     judged && h("td.figure.muted", judge == null ? "–" : decimal(judge)),
     h(
       "td.figure.muted",
-      labelled ? [whole(score.labels), judged && score.basis === "calibrated" && ` of ${whole(score.scored)} checks`] : "too few",
+      labelled
+        ? [whole(score.labels), judged && score.basis === "calibrated" && ` of ${whole(score.scored)} checks`]
+        : "too few",
       score.skipped > 0 && h(".lacking", `${whole(score.skipped)} skipped: could make it ${range(reach)}`),
       lacking(score),
     ),
@@ -60,7 +104,11 @@ function labelledRow(score, judged, view) {
 }
 
 function systemHead({ system, metric }, view) {
-  return h("th", { scope: "row" }, h("a.clip.whole-row", { ...view.toAnswers(system, metric), title: system }, named(system)));
+  return h(
+    "th",
+    { scope: "row" },
+    h("a.clip.whole-row", { ...view.toAnswers(system, metric), title: system }, named(system)),
+  );
 }
 
 const intervalHead = (view) => h("th.figure", `${percent(view.confidence)} interval`);
@@ -78,23 +126,53 @@ function systemRow(score, view) {
 }
 
 function lacking({ failed, pending, missing_source }) {
-  const kinds = { "to judge": pending, "missing source": missing_source, failed: failed - pending - missing_source };
-  return Object.entries(kinds).map(([kind, number]) => number > 0 && h(".lacking", `${whole(number)} ${kind}`));
+  const kinds = {
+    "to judge": pending,
+    "missing source": missing_source,
+    failed: failed - pending - missing_source,
+  };
+  return Object.entries(kinds).map(
+    ([kind, number]) => number > 0 && h(".lacking", `${whole(number)} ${kind}`),
+  );
 }
 
 export function differencesCard(view) {
   if (!view.differences.length) return null;
-  const focus = view.ranking.length > MOST_SYSTEMS_FOR_ALL_PAIRS && (view.address.system || view.ranking[0].system);
+  const focus =
+    view.ranking.length > MOST_SYSTEMS_FOR_ALL_PAIRS && (view.address.system || view.ranking[0].system);
   const rows = view.differences.filter((row) => !focus || row.system === focus || row.baseline === focus);
   const scale = differenceScale(rows);
   const labelled = view.ranking.some((score) => score.basis !== "judge");
-  const widened = rows.some((row) => row.any_time) && " Widened: the labels are not at the number first planned, so the interval is made wider to hold however often you look.";
-  const head = [h("th", "Pair"), labelled && h("th", "Basis"), h("th.plotted", axis(scale)), h("th.figure", "Gap"), intervalHead(view), h("th", h("span.spoken", "Verdict"))];
+  const widened =
+    rows.some((row) => row.any_time) &&
+    " Widened: the labels are not at the number first planned, so the interval is made wider to hold however often you look.";
+  const head = [
+    h("th", "Pair"),
+    labelled && h("th", "Basis"),
+    h("th.plotted", axis(scale)),
+    h("th.figure", "Gap"),
+    intervalHead(view),
+    h("th", h("span.spoken", "Verdict")),
+  ];
   return card(
     "Which differences are real?",
     focus && h("span.muted.small", "Pairs with ", named(focus), ". Choose a system to see its own."),
-    h("table.ranking", { class: labelled && "labelled" }, h("thead", h("tr", head)), h("tbody", rows.map((row) => differenceRow(row, scale, labelled, view)))),
-    h("p.footnote", "Paired by query. A difference is real when its interval leaves out 0.", view.consistent.length > 0 && " Consistent: its size on new queries is uncertain, but too many queries moved one way for chance.", widened),
+    h(
+      "table.ranking",
+      { class: labelled && "labelled" },
+      h("thead", h("tr", head)),
+      h(
+        "tbody",
+        rows.map((row) => differenceRow(row, scale, labelled, view)),
+      ),
+    ),
+    h(
+      "p.footnote",
+      "Paired by query. A difference is real when its interval leaves out 0.",
+      view.consistent.length > 0 &&
+        " Consistent: its size on new queries is uncertain, but too many queries moved one way for chance.",
+      widened,
+    ),
   );
 }
 
@@ -106,11 +184,22 @@ function differenceRow(row, scale, labelled, view) {
   const pair = [h("span.clip", named(row.system)), h("span.clip.muted.small", "vs ", named(row.baseline))];
   return h(
     "tr.linked.pair",
-    h("th", { scope: "row" }, h("a.whole-row", { href, title: `${row.system} and ${row.baseline}, side by side` }, pair)),
+    h(
+      "th",
+      { scope: "row" },
+      h("a.whole-row", { href, title: `${row.system} and ${row.baseline}, side by side` }, pair),
+    ),
     labelled && h("td", basisTag(basisOf(row, view), { short: true })),
     h("td", intervalPlot(row, scale, real ? "" : "faint")),
     h("td.figure", h("strong", signed(row.value))),
     h("td.figure.muted", range(row, signed), row.any_time && h(".lacking", "widened")),
-    h("td.figure", h("span.tag", { class: real && "real" }, real ? "Real" : consistent ? "Consistent" : final ? "Could be chance" : "Not final")),
+    h(
+      "td.figure",
+      h(
+        "span.tag",
+        { class: real && "real" },
+        real ? "Real" : consistent ? "Consistent" : final ? "Could be chance" : "Not final",
+      ),
+    ),
   );
 }

@@ -16,36 +16,109 @@ export function slicesView(view) {
   const [sentence, support] = wording(view);
   const columns = [...new Set([...view.columns.map(({ name }) => name), column])].map((name) => [name, name]);
   const systems = view.ranking.map((score) => score.system);
-  const bases = basesOf(rows.flatMap((row) => Object.values(row.scores)), view);
+  const bases = basesOf(
+    rows.flatMap((row) => Object.values(row.scores)),
+    view,
+  );
   const cell = (value, score) => {
     if (score?.value == null) return h("td.muted", "–");
     const link = view.toAnswers(score.system, view.metric, { column, value, by: "" });
-    const figures = h(".figures", h("strong.number", decimal(score.value)), h("span.muted.small.number", range(score)), h("span.muted.small.number.grow", count(score.answers, "answer")));
-    return h("td", h("a", link, figures, intervalPlot(score), score.failed > 0 && h(".lacking", `lacks ${whole(score.failed)} checks`), bases.length > 1 && basisWord(score, view)));
+    const figures = h(
+      ".figures",
+      h("strong.number", decimal(score.value)),
+      h("span.muted.small.number", range(score)),
+      h("span.muted.small.number.grow", count(score.answers, "answer")),
+    );
+    return h(
+      "td",
+      h(
+        "a",
+        link,
+        figures,
+        intervalPlot(score),
+        score.failed > 0 && h(".lacking", `lacks ${whole(score.failed)} checks`),
+        bases.length > 1 && basisWord(score, view),
+      ),
+    );
   };
   const line = ({ value, scores }) =>
-    h("tr", h("th", { scope: "row" }, h("a.clip", { ...linkWithin({ column, value, by: "" }, view.go), title: value }, value ? named(value) : "(empty)")), systems.map((system) => cell(value, scores[system])));
-  const heads = h("tr", h("th", named(column)), systems.map((system) => h("th", h("span.clip", { title: system }, named(system)))));
+    h(
+      "tr",
+      h(
+        "th",
+        { scope: "row" },
+        h(
+          "a.clip",
+          { ...linkWithin({ column, value, by: "" }, view.go), title: value },
+          value ? named(value) : "(empty)",
+        ),
+      ),
+      systems.map((system) => cell(value, scores[system])),
+    );
+  const heads = h(
+    "tr",
+    h("th", named(column)),
+    systems.map((system) => h("th", h("span.clip", { title: system }, named(system)))),
+  );
   return [
     h(".headline", h("div", h("h1", sentence), h("p.muted", onlyWhere(view), support))),
-    h(".row", menu("Column", columns, column, (by) => view.go({ by })), metricMenu(view), h("span.grow"), bases.length === 1 && basisTag(bases[0])),
-    notes.length > 0 && notice("info", notes.map((note) => h("p", note))),
-    systems.length > 0 && card(
-      `${view.about[view.metric].title} by ${column}`,
-      h("span.muted.small", view.about[view.metric].question),
-      h(".scroller", h("table.slices", { style: `min-width:${190 + 240 * systems.length}px` }, h("thead", heads), h("tbody", rows.map(line)))),
-      h("p.footnote", `Each bar runs from 0 to 1, and shows the ${percent(view.confidence)} interval. A score opens its answers. Among many slices, some stand out by chance.`),
+    h(
+      ".row",
+      menu("Column", columns, column, (by) => view.go({ by })),
+      metricMenu(view),
+      h("span.grow"),
+      bases.length === 1 && basisTag(bases[0]),
     ),
+    notes.length > 0 &&
+      notice(
+        "info",
+        notes.map((note) => h("p", note)),
+      ),
+    systems.length > 0 &&
+      card(
+        `${view.about[view.metric].title} by ${column}`,
+        h("span.muted.small", view.about[view.metric].question),
+        h(
+          ".scroller",
+          h(
+            "table.slices",
+            { style: `min-width:${190 + 240 * systems.length}px` },
+            h("thead", heads),
+            h("tbody", rows.map(line)),
+          ),
+        ),
+        h(
+          "p.footnote",
+          `Each bar runs from 0 to 1, and shows the ${percent(view.confidence)} interval. A score opens its answers. Among many slices, some stand out by chance.`,
+        ),
+      ),
   ];
 }
 
 function wording(view) {
   const { column, rows, spread } = view.breakdown;
   const title = titleInSentence(view);
-  if (!spread) return [[`No difference in ${title} shows between the values of `, named(column)], "No system has different scores on two of them."];
+  if (!spread)
+    return [
+      [`No difference in ${title} shows between the values of `, named(column)],
+      "No system has different scores on two of them.",
+    ];
   const { system, best, worst } = spread;
   const [strong, weak] = [best, worst].map((value) => rows.find((row) => row.value === value).scores[system]);
-  const figures = [`${decimal(weak.value)} (${range(weak)}) for `, valueName(worst), `, against ${decimal(strong.value)} (${range(strong)}) for `, valueName(best), "."];
-  if (strong.low > weak.high) return [[named(system), ` is weak on ${title} where `, named(column), " is ", valueName(worst)], ["It scores ", figures, " The intervals do not overlap."]];
-  return [["No value of ", named(column), ` clearly stands out on ${title}`], ["Each system's intervals overlap. The clearest gap is that of ", named(system), ": ", figures]];
+  const figures = [
+    `${decimal(weak.value)} (${range(weak)}) for `,
+    valueName(worst),
+    `, against ${decimal(strong.value)} (${range(strong)}) for `,
+    valueName(best),
+    ".",
+  ];
+  if (strong.low > weak.high)
+    return [
+      [named(system), ` is weak on ${title} where `, named(column), " is ", valueName(worst)],
+      ["It scores ", figures, " The intervals do not overlap."],
+    ];
+  return [
+    ["No value of ", named(column), ` clearly stands out on ${title}`],
+    ["Each system's intervals overlap. The clearest gap is that of ", named(system), ": ", figures],
+  ];
 }

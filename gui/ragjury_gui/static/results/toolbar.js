@@ -14,7 +14,18 @@ const FILES = [
 export function toolbar(view) {
   const { address, systems, columns, go } = view;
   const tab = (name, text, changes) => {
-    const link = linkWithin({ baseline: "", by: "", system: "", limit: "", page: "", ...(name === view.tab && address), ...changes }, go);
+    const link = linkWithin(
+      {
+        baseline: "",
+        by: "",
+        system: "",
+        limit: "",
+        page: "",
+        ...(name === view.tab && address),
+        ...changes,
+      },
+      go,
+    );
     return h("a", { ...link, "aria-current": name === view.tab ? "true" : null }, text);
   };
   const by = address.by ?? (columns.find(({ name }) => name !== "group") ?? columns[0])?.name;
@@ -24,7 +35,8 @@ export function toolbar(view) {
       "nav.tabs",
       { "aria-label": "Views" },
       tab("ranking", "Which is best?", {}),
-      systems.length > 1 && tab("change", "Did my change help?", { baseline: address.baseline ?? systems[0] }),
+      systems.length > 1 &&
+        tab("change", "Did my change help?", { baseline: address.baseline ?? systems[0] }),
       columns.length > 0 && tab("slices", "Where is it weak?", { by }),
     ),
     h("span.grow"),
@@ -34,7 +46,11 @@ export function toolbar(view) {
 }
 
 function filter({ columns, where, go }) {
-  const option = (column, value) => [JSON.stringify([column, value]), `${column}: ${value || "(empty)"}`, column];
+  const option = (column, value) => [
+    JSON.stringify([column, value]),
+    `${column}: ${value || "(empty)"}`,
+    column,
+  ];
   const [chosen] = Object.entries(where).map(([column, value]) => option(column, value));
   const options = columns.flatMap(({ name, values }) => values.map((value) => option(name, value)));
   if (chosen && !options.some(([key]) => key === chosen[0])) options.push(chosen);
@@ -42,11 +58,22 @@ function filter({ columns, where, go }) {
     const [column = "", value = ""] = key ? JSON.parse(key) : [];
     go({ column, value });
   };
-  return h("span.filter", { class: chosen && "on" }, menu("Only", [["", "All answers"], ...options], chosen?.[0] ?? "", choose));
+  return h(
+    "span.filter",
+    { class: chosen && "on" },
+    menu("Only", [["", "All answers"], ...options], chosen?.[0] ?? "", choose),
+  );
 }
 
 /** The words that say which slice is on show, or nothing for the whole project. */
-export const onlyWhere = ({ where }) => Object.entries(where).map(([column, value]) => ["Only the answers where ", named(column), " is ", value ? ["“", named(value), "”"] : "empty", ". "]);
+export const onlyWhere = ({ where }) =>
+  Object.entries(where).map(([column, value]) => [
+    "Only the answers where ",
+    named(column),
+    " is ",
+    value ? ["“", named(value), "”"] : "empty",
+    ". ",
+  ]);
 
 function offerFiles(view) {
   const status = h("div", { role: "status" });
@@ -55,18 +82,35 @@ function offerFiles(view) {
   async function fetchFile(ending) {
     render(status, h("p.muted", "Writing it …"));
     try {
-      const data = await view.call("export", { ending, where: view.where, baseline, system, by, metric: view.metric });
+      const data = await view.call("export", {
+        ending,
+        where: view.where,
+        baseline,
+        system,
+        by,
+        metric: view.metric,
+      });
       downloadBase64(`${view.project}-results.${ending}`, data);
       dialog.close();
     } catch (error) {
       render(status, notice("error", error.message));
     }
   }
-  const more = baseline ? ["The report compares ", named(system), " with ", named(baseline), "."] : by && ["The report is broken down by ", named(by), "."];
+  const more = baseline
+    ? ["The report compares ", named(system), " with ", named(baseline), "."]
+    : by && ["The report is broken down by ", named(by), "."];
   const { dialog } = openDialog(
     "Download the results",
-    h("p.muted", onlyWhere(view), more || "Every metric and every system.", ` It leads with ${view.about[view.metric].title}.`),
-    h(".files", FILES.map(([ending, title, text]) => [button(title, () => fetchFile(ending)), h("span.muted", text)])),
+    h(
+      "p.muted",
+      onlyWhere(view),
+      more || "Every metric and every system.",
+      ` It leads with ${view.about[view.metric].title}.`,
+    ),
+    h(
+      ".files",
+      FILES.map(([ending, title, text]) => [button(title, () => fetchFile(ending)), h("span.muted", text)]),
+    ),
     status,
     h("form.row.end", { method: "dialog" }, h("button.button", "Close")),
   );

@@ -5,7 +5,18 @@ import { headline, table } from "../kit/blocks.js";
 import { chart, estimate, line, s, ticks } from "../kit/chart.js";
 import { h } from "../kit/dom.js";
 import { BASES, count, decimal, range, signed, whole } from "../kit/format.js";
-import { MARKS, basisTag, button, card, confirm, emptyPage, menu, named, notice, withNames } from "../kit/parts.js";
+import {
+  MARKS,
+  basisTag,
+  button,
+  card,
+  confirm,
+  emptyPage,
+  menu,
+  named,
+  notice,
+  withNames,
+} from "../kit/parts.js";
 import { latency, scoreButton, tokensOf } from "./words.js";
 
 const MOST_TICKS = 12;
@@ -13,19 +24,53 @@ const MOST_TAGS = 4;
 
 export function historyView(view) {
   const { systems, system, runs, scores, metric } = view.shown;
-  if (!system) return emptyPage("No system has run yet", "Each run of a live system is kept, so you can see whether a change helped.", view.link("collect", "Collect answers", { class: "button primary" }));
+  if (!system)
+    return emptyPage(
+      "No system has run yet",
+      "Each run of a live system is kept, so you can see whether a change helped.",
+      view.link("collect", "Collect answers", { class: "button primary" }),
+    );
   const about = view.app.metrics;
-  const metrics = [...new Set(scores.map((score) => score.metric))].filter((name) => !about[name].pooled || name === metric);
-  const unscored = runs.some((run) => run.answered > 0 && !scores.some((score) => score.system === run.system && !score.pending));
+  const metrics = [...new Set(scores.map((score) => score.metric))].filter(
+    (name) => !about[name].pooled || name === metric,
+  );
+  const unscored = runs.some(
+    (run) => run.answered > 0 && !scores.some((score) => score.system === run.system && !score.pending),
+  );
   const said = [view.shown.comparison?.losses, ...(view.shown.comparison?.notes ?? [])].filter(Boolean);
   const menus = [
-    systems.length > 1 && menu("System", systems.map((name) => [name, name]), system, (name) => view.go({ system: name, before: "", after: "" })),
-    metric && menu("Metric", metrics.map((name) => [name, about[name].short, about[name].family]), metric, (name) => view.go({ metric: name })),
+    systems.length > 1 &&
+      menu(
+        "System",
+        systems.map((name) => [name, name]),
+        system,
+        (name) => view.go({ system: name, before: "", after: "" }),
+      ),
+    metric &&
+      menu(
+        "Metric",
+        metrics.map((name) => [name, about[name].short, about[name].family]),
+        metric,
+        (name) => view.go({ metric: name }),
+      ),
   ];
   return [
     headline(...answer(view), menus),
-    said.length > 0 && notice("warning", said.map((line) => h("p", line))),
-    unscored && !view.running && notice("info", h(".row", h("span.grow", "Some answers are not scored yet."), scoreButton(view, { class: "primary" }))),
+    said.length > 0 &&
+      notice(
+        "warning",
+        said.map((line) => h("p", line)),
+      ),
+    unscored &&
+      !view.running &&
+      notice(
+        "info",
+        h(
+          ".row",
+          h("span.grow", "Some answers are not scored yet."),
+          scoreButton(view, { class: "primary" }),
+        ),
+      ),
     metric && h(".columns", trendCard(view), latencyCard(view)),
     changeCard(view),
     runsCard(view),
@@ -34,34 +79,95 @@ export function historyView(view) {
 }
 
 function answer({ shown: { system, runs, metric, comparison } }) {
-  if (!metric) return [[named(system), ` has ${count(runs.length, "run")}, and no scores yet`], "Once they are scored, this shows each metric over time."];
-  if (!comparison) return [[named(system), " has nothing to compare yet"], "Change the system and run it again on the same questions, to see what gets better and what gets worse."];
-  return [comparison.headline, comparison.detail].map((sentence) => withNames(sentence, [comparison.system, comparison.baseline]));
+  if (!metric)
+    return [
+      [named(system), ` has ${count(runs.length, "run")}, and no scores yet`],
+      "Once they are scored, this shows each metric over time.",
+    ];
+  if (!comparison)
+    return [
+      [named(system), " has nothing to compare yet"],
+      "Change the system and run it again on the same questions, to see what gets better and what gets worse.",
+    ];
+  return [comparison.headline, comparison.detail].map((sentence) =>
+    withNames(sentence, [comparison.system, comparison.baseline]),
+  );
 }
 
 /** The scored runs, each with its place among all of them. */
-const dotsOf = ({ runs, scores }, metric) => runs.flatMap((run, place) => scores.filter((score) => score.system === run.system && score.metric === metric).map((score) => ({ ...score, run, place })));
+const dotsOf = ({ runs, scores }, metric) =>
+  runs.flatMap((run, place) =>
+    scores
+      .filter((score) => score.system === run.system && score.metric === metric)
+      .map((score) => ({ ...score, run, place })),
+  );
 
-const upright = (dots) => ({ ticks: ticks(Math.min(...dots.map((dot) => dot.low ?? dot.value)), Math.max(...dots.map((dot) => dot.high ?? dot.value)), 4, 0.05), write: decimal });
+const upright = (dots) => ({
+  ticks: ticks(
+    Math.min(...dots.map((dot) => dot.low ?? dot.value)),
+    Math.max(...dots.map((dot) => dot.high ?? dot.value)),
+    4,
+    0.05,
+  ),
+  write: decimal,
+});
 const isLowered = (dot) => dot.value < dot.answered_value;
 const atLeast = (dot) => `${isLowered(dot) ? "≥ " : ""}${decimal(dot.value)}`;
-const tell = (dot) => `${dot.system}: ${atLeast(dot)}${dot.low == null ? "" : ` (${range(dot)})`}. ${BASES[dot.basis][0]}. ${dot.run.note}`;
-const mark = (dot, at, y) => s(`g.${dot.basis === "judge" ? "judged" : "labelled"}`, {}, estimate(at, y(dot.value), y(dot.low ?? dot.value), y(dot.high ?? dot.value), s("title", {}, tell(dot))));
+const tell = (dot) =>
+  `${dot.system}: ${atLeast(dot)}${dot.low == null ? "" : ` (${range(dot)})`}. ${BASES[dot.basis][0]}. ${dot.run.note}`;
+const mark = (dot, at, y) =>
+  s(
+    `g.${dot.basis === "judge" ? "judged" : "labelled"}`,
+    {},
+    estimate(at, y(dot.value), y(dot.low ?? dot.value), y(dot.high ?? dot.value), s("title", {}, tell(dot))),
+  );
 
 function trend(shown, metric, title, size) {
   const { runs } = shown;
   const dots = dotsOf(shown, metric);
   const every = Math.ceil(runs.length / (size[0] > 300 ? MOST_TICKS : MOST_TICKS / 2));
-  const across = { span: [-0.5, runs.length - 0.5], ticks: [...runs.keys()].filter((place) => place % every === 0), write: (place) => String(runs[place].number), title: "Run" };
-  return chart(`${title}, run by run. ${dots.map(tell).join(" ")}`, size, across, upright(dots), (x, y) => [line("trend", dots.map((dot) => [dot.place, dot.value]), x, y), s("g", {}, dots.map((dot) => mark(dot, x(dot.place), y)))]);
+  const across = {
+    span: [-0.5, runs.length - 0.5],
+    ticks: [...runs.keys()].filter((place) => place % every === 0),
+    write: (place) => String(runs[place].number),
+    title: "Run",
+  };
+  return chart(`${title}, run by run. ${dots.map(tell).join(" ")}`, size, across, upright(dots), (x, y) => [
+    line(
+      "trend",
+      dots.map((dot) => [dot.place, dot.value]),
+      x,
+      y,
+    ),
+    s(
+      "g",
+      {},
+      dots.map((dot) => mark(dot, x(dot.place), y)),
+    ),
+  ]);
 }
 
 function trendCard({ shown, app }) {
   const { title, calibratable } = app.metrics[shown.metric];
-  const bases = [...new Set(dotsOf(shown, shown.metric).map((dot) => (calibratable ? dot.basis : "computed")))];
+  const bases = [
+    ...new Set(dotsOf(shown, shown.metric).map((dot) => (calibratable ? dot.basis : "computed"))),
+  ];
   const mixed = bases.length > 1 ? " A hollow dot is the judge's alone." : "";
-  const lowered = dotsOf(shown, shown.metric).some(isLowered) ? " A run that has no score for some questions is plotted at the least that its score can be." : "";
-  return card(`${title} over time`, h("span", bases.map((basis) => basisTag(basis))), trend(shown, shown.metric, title, [560, 200]), h("p.footnote", `Bars are 95% intervals. They can overlap though a paired difference is real.${mixed}${lowered}`));
+  const lowered = dotsOf(shown, shown.metric).some(isLowered)
+    ? " A run that has no score for some questions is plotted at the least that its score can be."
+    : "";
+  return card(
+    `${title} over time`,
+    h(
+      "span",
+      bases.map((basis) => basisTag(basis)),
+    ),
+    trend(shown, shown.metric, title, [560, 200]),
+    h(
+      "p.footnote",
+      `Bars are 95% intervals. They can overlap though a paired difference is real.${mixed}${lowered}`,
+    ),
+  );
 }
 
 function latencyCard({ shown, app }) {
@@ -70,14 +176,42 @@ function latencyCard({ shown, app }) {
   const marks = ticks(0, 1.1 * Math.max(...dots.map(({ run }) => run.median_seconds)), 5, 0.001);
   const across = { span: [0, 1.04 * marks.at(-1)], ticks: marks, write: latency, title: "Median latency" };
   const label = `${title} against latency. ${dots.map((dot) => `${dot.system}: ${decimal(dot.value)} at ${latency(dot.run.median_seconds)}.`).join(" ")}`;
-  const point = (dot, x, y) => s("g", {}, mark(dot, x(dot.run.median_seconds), y), s("text.name", { x: x(dot.run.median_seconds) + 9, y: y(dot.value) + 4 }, String(dot.run.number)));
-  return card("Quality against latency", h("span.muted.small", "Up and to the left is better"), chart(label, [560, 200], across, upright(dots), (x, y) => s("g", {}, dots.map((dot) => point(dot, x, y)))), h("p.footnote", "Each dot is a run, with its number. Latency also depends on how many questions were asked at once."));
+  const point = (dot, x, y) =>
+    s(
+      "g",
+      {},
+      mark(dot, x(dot.run.median_seconds), y),
+      s("text.name", { x: x(dot.run.median_seconds) + 9, y: y(dot.value) + 4 }, String(dot.run.number)),
+    );
+  return card(
+    "Quality against latency",
+    h("span.muted.small", "Up and to the left is better"),
+    chart(label, [560, 200], across, upright(dots), (x, y) =>
+      s(
+        "g",
+        {},
+        dots.map((dot) => point(dot, x, y)),
+      ),
+    ),
+    h(
+      "p.footnote",
+      "Each dot is a run, with its number. Latency also depends on how many questions were asked at once.",
+    ),
+  );
 }
 
 function everyMetricCard(view, metrics) {
   const one = (name) => {
     const { title } = view.app.metrics[name];
-    return h("a.small-plot", { ...linkWithin({ metric: name }, view.go), "aria-current": name === view.shown.metric ? "true" : null }, h("h3.clip", { title }, title), trend(view.shown, name, title, [220, 130]));
+    return h(
+      "a.small-plot",
+      {
+        ...linkWithin({ metric: name }, view.go),
+        "aria-current": name === view.shown.metric ? "true" : null,
+      },
+      h("h3.clip", { title }, title),
+      trend(view.shown, name, title, [220, 130]),
+    );
   };
   return card("Every metric", null, h(".small-plots", metrics.map(one)));
 }
@@ -87,20 +221,84 @@ function changeCard(view) {
   if (!comparison) return null;
   const { baseline, system } = comparison;
   const pairs = comparable.map((name) => [name, name]);
-  const menus = [menu("From", pairs, baseline, (before) => view.go({ before, after: before === system ? baseline : system })), menu("to", pairs, system, (after) => view.go({ after, before: after === baseline ? system : baseline }))];
+  const menus = [
+    menu("From", pairs, baseline, (before) =>
+      view.go({ before, after: before === system ? baseline : system }),
+    ),
+    menu("to", pairs, system, (after) => view.go({ after, before: after === baseline ? system : baseline })),
+  ];
   const query = ({ query_id, baseline_query_id, query: text, before, after }) =>
-    h("li", h("a.clip.grow", { href: linkTo("inspect", { query: baseline_query_id, system: baseline, versus: system, metric }), title: text, dir: "auto" }, text || query_id), h("span.number.muted", `${decimal(before)} → ${decimal(after)}`));
+    h(
+      "li",
+      h(
+        "a.clip.grow",
+        {
+          href: linkTo("inspect", { query: baseline_query_id, system: baseline, versus: system, metric }),
+          title: text,
+          dir: "auto",
+        },
+        text || query_id,
+      ),
+      h("span.number.muted", `${decimal(before)} → ${decimal(after)}`),
+    );
   function side(tone, word, total, rows) {
-    const moved = comparison.differences.filter((row) => row.real && row.value > 0 === (tone === "good") && !view.app.metrics[row.metric].pooled);
-    const tags = moved.slice(0, MOST_TAGS).map((row) => h("span.tag", { class: tone, title: range(row, signed) }, `${MARKS[tone]} ${view.app.metrics[row.metric].title} ${signed(row.value)}`));
-    return h(".stack", h("h3", `${count(total, "query", "queries")}${comparison.lost ? " with a score" : ""} got ${word}`), rows.length > 0 && h("ul.moved", rows.map(query)), tags.length > 0 ? h(".tags", tags, moved.length > MOST_TAGS && h("span.muted.small", `and ${count(moved.length - MOST_TAGS, "more metric")}`)) : h("p.muted.small", `No metric is clearly ${word}.`));
+    const moved = comparison.differences.filter(
+      (row) => row.real && row.value > 0 === (tone === "good") && !view.app.metrics[row.metric].pooled,
+    );
+    const tags = moved
+      .slice(0, MOST_TAGS)
+      .map((row) =>
+        h(
+          "span.tag",
+          { class: tone, title: range(row, signed) },
+          `${MARKS[tone]} ${view.app.metrics[row.metric].title} ${signed(row.value)}`,
+        ),
+      );
+    return h(
+      ".stack",
+      h("h3", `${count(total, "query", "queries")}${comparison.lost ? " with a score" : ""} got ${word}`),
+      rows.length > 0 && h("ul.moved", rows.map(query)),
+      tags.length > 0
+        ? h(
+            ".tags",
+            tags,
+            moved.length > MOST_TAGS &&
+              h("span.muted.small", `and ${count(moved.length - MOST_TAGS, "more metric")}`),
+          )
+        : h("p.muted.small", `No metric is clearly ${word}.`),
+    );
   }
   return card(
     "What changed",
     h(".row", menus),
-    comparison.lost > 0 && h(".stack.lost", h("h3", `${count(comparison.lost, "query was", "queries were")} lost`), h("ul.moved", comparison.lost_queries.map((row) => h("li", h("span.clip.grow", { dir: "auto" }, row.query || row.query_id), h("span.muted", row.title))))),
-    h(".columns", side("bad", "worse", comparison.worse, comparison.worse_queries), side("good", "better", comparison.better, comparison.better_queries)),
-    h("p.footnote", h("a", { href: linkTo("results", { baseline, system, metric }) }, "Every query, with the claims that were lost and gained")),
+    comparison.lost > 0 &&
+      h(
+        ".stack.lost",
+        h("h3", `${count(comparison.lost, "query was", "queries were")} lost`),
+        h(
+          "ul.moved",
+          comparison.lost_queries.map((row) =>
+            h(
+              "li",
+              h("span.clip.grow", { dir: "auto" }, row.query || row.query_id),
+              h("span.muted", row.title),
+            ),
+          ),
+        ),
+      ),
+    h(
+      ".columns",
+      side("bad", "worse", comparison.worse, comparison.worse_queries),
+      side("good", "better", comparison.better, comparison.better_queries),
+    ),
+    h(
+      "p.footnote",
+      h(
+        "a",
+        { href: linkTo("results", { baseline, system, metric }) },
+        "Every query, with the claims that were lost and gained",
+      ),
+    ),
   );
 }
 
@@ -111,10 +309,25 @@ function runsCard(view) {
   function row(run) {
     const dot = dots.find(({ system }) => system === run.system);
     async function remove() {
-      if (await confirm("Remove this run?", "Its answers and timings are deleted. People's labels stay, and votes from the Ask page stay under its name.", "Remove it")) view.act("runs", () => view.app.call("remove_run", { run: run.system }));
+      if (
+        await confirm(
+          "Remove this run?",
+          "Its answers and timings are deleted. People's labels stay, and votes from the Ask page stay under its name.",
+          "Remove it",
+        )
+      )
+        view.act("runs", () => view.app.call("remove_run", { run: run.system }));
     }
     return [
-      [named(run.system), h("p.muted.small", new Date(run.started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }), " · ", named(run.note || run.description))],
+      [
+        named(run.system),
+        h(
+          "p.muted.small",
+          new Date(run.started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
+          " · ",
+          named(run.note || run.description),
+        ),
+      ],
       or(dot, () => [atLeast(dot), dot.low != null && h("span.muted.small", ` (${range(dot)})`)]),
       `${whole(run.answered)} of ${whole(run.questions)}`,
       whole(run.failed),
@@ -122,7 +335,12 @@ function runsCard(view) {
       or(run.p95_seconds, latency),
       tokensOf(run).replace(" tokens", "") || "–",
       whole(run.labelled),
-      button("✕", remove, { class: "quiet", off: view.running, title: "Remove this run", "aria-label": `Remove ${run.system}` }),
+      button("✕", remove, {
+        class: "quiet",
+        off: view.running,
+        title: "Remove this run",
+        "aria-label": `Remove ${run.system}`,
+      }),
     ];
   }
   const newest = runs.toReversed();
@@ -130,8 +348,35 @@ function runsCard(view) {
     "Runs",
     h("a", linkWithin({ view: "collect", system: view.shown.system }, view.go), "Run it again"),
     view.said("runs"),
-    table(["Run", metric ? view.app.metrics[metric].title : "Score", "Answered", "Failed", "Median", "95% within", "Tokens", "Labels", h("span.spoken", "Remove")], newest.map(row)),
-    newest.filter((run) => run.failures.length).map((run) => h("details.failures", h("summary", "What failed in ", named(run.system)), h("ul.lines", run.failures.map((message) => h("li", message))))),
-    h("p.footnote", "Labels counts a run's checks that people have labelled. A check whose claim and evidence are unchanged keeps its label from run to run."),
+    table(
+      [
+        "Run",
+        metric ? view.app.metrics[metric].title : "Score",
+        "Answered",
+        "Failed",
+        "Median",
+        "95% within",
+        "Tokens",
+        "Labels",
+        h("span.spoken", "Remove"),
+      ],
+      newest.map(row),
+    ),
+    newest
+      .filter((run) => run.failures.length)
+      .map((run) =>
+        h(
+          "details.failures",
+          h("summary", "What failed in ", named(run.system)),
+          h(
+            "ul.lines",
+            run.failures.map((message) => h("li", message)),
+          ),
+        ),
+      ),
+    h(
+      "p.footnote",
+      "Labels counts a run's checks that people have labelled. A check whose claim and evidence are unchanged keeps its label from run to run.",
+    ),
   );
 }

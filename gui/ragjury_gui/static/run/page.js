@@ -6,11 +6,20 @@ import { historyView } from "./history.js";
 import { draft } from "./questions.js";
 
 const VIEWS = {
-  collect: { title: "Collect answers", draw: collectView, drop, errands: { "Collecting answers": (view) => view.act("form", () => start(view)), "Drafting questions": draft } },
+  collect: {
+    title: "Collect answers",
+    draw: collectView,
+    drop,
+    errands: {
+      "Collecting answers": (view) => view.act("form", () => start(view)),
+      "Drafting questions": draft,
+    },
+  },
   history: { title: "History", draw: historyView },
 };
 
 export default function run(app) {
-  const load = ({ view = "", system = "", metric = "", before = "", after = "" }) => app.call("runs", { view, system, metric, before, after });
+  const load = ({ view = "", system = "", metric = "", before = "", after = "" }) =>
+    app.call("runs", { view, system, metric, before, after });
   return pageOfViews(app, VIEWS, { collect: newForm() }, load);
 }

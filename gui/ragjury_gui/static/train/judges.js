@@ -12,12 +12,21 @@ import { download } from "/widget/element.js";
 
 export function judgesView(view) {
   const { judges, unfinished, faults } = view.shown;
-  const earlier = judges.length > 0 && h(".criteria", judges.map((judge) => judgeCard(view, judge)));
+  const earlier =
+    judges.length > 0 &&
+    h(
+      ".criteria",
+      judges.map((judge) => judgeCard(view, judge)),
+    );
   return [
     headline(...answer(view)),
     view.said("judges"),
     [...new Set([...faults, ...view.notes])].map((note) => notice("warning", note)),
-    unfinished && h(".criteria", unfinished.criteria.map((own) => runCard(own, unfinished.running))),
+    unfinished &&
+      h(
+        ".criteria",
+        unfinished.criteria.map((own) => runCard(own, unfinished.running)),
+      ),
     unfinished && earlier && h("h2", "In place until this run ends"),
     earlier,
     !(view.working || unfinished?.running) && h(".layout", wishesCard(view), howCard()),
@@ -27,33 +36,73 @@ export function judgesView(view) {
 function answer(view) {
   const { judges, unfinished, examples, folder, in_use: using } = view.shown;
   const current = unfinished?.criteria.find((own) => !own.done);
-  const place = current && `${CRITERIA[current.criterion].toLowerCase()}${current.curve ? `, step ${whole(current.curve.step)} of ${whole(current.curve.steps)}` : ""}`;
+  const place =
+    current &&
+    `${CRITERIA[current.criterion].toLowerCase()}${current.curve ? `, step ${whole(current.curve.step)} of ${whole(current.curve.steps)}` : ""}`;
   if (view.working || unfinished?.running) {
-    const text = view.working ? "You can leave this page meanwhile, or cancel and resume later." : "This run was started elsewhere, and is stopped there.";
+    const text = view.working
+      ? "You can leave this page meanwhile, or cancel and resume later."
+      : "This run was started elsewhere, and is stopped there.";
     return [place ? `Training ${place}` : "Training", text];
   }
   if (unfinished) {
-    const resume = startButton(view, "Resume training", () => view.act("judges", () => view.app.call("resume_training")), { class: "primary" });
-    return [place ? `Training stopped at ${place}` : "Training stopped just before its end", "It goes on from its last save, with the examples and settings that it began with.", resume];
+    const resume = startButton(
+      view,
+      "Resume training",
+      () => view.act("judges", () => view.app.call("resume_training")),
+      { class: "primary" },
+    );
+    return [
+      place ? `Training stopped at ${place}` : "Training stopped just before its end",
+      "It goes on from its last save, with the examples and settings that it began with.",
+      resume,
+    ];
   }
   if (judges.length) {
-    const mean = (when) => decimal(judges.reduce((sum, judge) => sum + judge[when].balanced_accuracy, 0) / judges.length);
+    const mean = (when) =>
+      decimal(judges.reduce((sum, judge) => sum + judge[when].balanced_accuracy, 0) / judges.length);
     const [before, after] = ["before", "after"].map(mean);
-    const score = startButton(view, using ? "Score again" : "Score the project", () => scoreDialog(view, folder), { class: !using && "primary" });
+    const score = startButton(
+      view,
+      using ? "Score again" : "Score the project",
+      () => scoreDialog(view, folder),
+      { class: !using && "primary" },
+    );
     return [
       `${count(judges.length, "judge is", "judges are")} trained${using ? " and in use" : ""}`,
       `On held-out examples, ${judges.length > 1 ? "their mean" : "its"} balanced accuracy ${before === after ? "stayed at" : `went from ${before} to`} ${after}. Real answers are harder, so check on people's labels.`,
-      view.has_answers ? [h("a.button", { href: "/judges" }, "Compare on labels"), score, using && h("a.button.primary", { href: "/results" }, "See the results")] : h("a.button.primary", { href: "/data" }, "Add answers to score"),
+      view.has_answers
+        ? [
+            h("a.button", { href: "/judges" }, "Compare on labels"),
+            score,
+            using && h("a.button.primary", { href: "/results" }, "See the results"),
+          ]
+        : h("a.button.primary", { href: "/data" }, "Add answers to score"),
     ];
   }
-  if (examples || view.files.triples.total) return ["Ready to train a judge for each criterion", "Each is a small classifier that runs on this machine. With a few hundred passages, a CPU takes minutes for each."];
-  return ["There is nothing to train on yet", "Make examples from your documents, or choose a table of labelled ones below.", view.link("examples", "Make examples", { class: "button primary" })];
+  if (examples || view.files.triples.total)
+    return [
+      "Ready to train a judge for each criterion",
+      "Each is a small classifier that runs on this machine. With a few hundred passages, a CPU takes minutes for each.",
+    ];
+  return [
+    "There is nothing to train on yet",
+    "Make examples from your documents, or choose a table of labelled ones below.",
+    view.link("examples", "Make examples", { class: "button primary" }),
+  ];
 }
 
 function runCard({ criterion, settings, done, curve }, running) {
   const title = CRITERIA[criterion];
-  const state = done ? h("span.tag.good", `${MARKS.good} Done`) : h("span.tag", curve ? (running ? "Training" : "Stopped") : "Waiting");
-  return card(title, state, curve ? lossChart(title, curve) : h("p.muted.waiting", "No step yet"), h("p.footnote", "From ", named(settings.base)));
+  const state = done
+    ? h("span.tag.good", `${MARKS.good} Done`)
+    : h("span.tag", curve ? (running ? "Training" : "Stopped") : "Waiting");
+  return card(
+    title,
+    state,
+    curve ? lossChart(title, curve) : h("p.muted.waiting", "No step yet"),
+    h("p.footnote", "From ", named(settings.base)),
+  );
 }
 
 function judgeCard(view, judge) {
@@ -62,9 +111,19 @@ function judgeCard(view, judge) {
   const row = (name, key) => [name, fine(before[key]), fine(after[key])];
   return card(
     title,
-    button("Model card", () => cardDialog(view, judge), { class: "quiet", "aria-label": `Model card: ${title}` }),
+    button("Model card", () => cardDialog(view, judge), {
+      class: "quiet",
+      "aria-label": `Model card: ${title}`,
+    }),
     lossChart(title, curve),
-    table([`On ${count(judge.sizes.held_out[0] + judge.sizes.held_out[1], "held-out example")}`, "Before", "After"], [row("Balanced accuracy", "balanced_accuracy"), row("AUC", "auc"), row("Loss", "loss")]),
+    table(
+      [
+        `On ${count(judge.sizes.held_out[0] + judge.sizes.held_out[1], "held-out example")}`,
+        "Before",
+        "After",
+      ],
+      [row("Balanced accuracy", "balanced_accuracy"), row("AUC", "auc"), row("Loss", "loss")],
+    ),
     best_step === 0 && h("p.footnote", "No step lowered the held-out loss, so it has its starting weights."),
   );
 }
@@ -77,18 +136,40 @@ function cardDialog(view, { criterion, facts, sizes, settings, held_out_by, fold
     "Held out": [sides(sizes.held_out), ", from ", held_out_by ? named(held_out_by) : "whole documents"],
     "Base model": settings.base,
     Settings: `At most ${count(settings.epochs, "epoch")}, learning rate ${settings.learning_rate}, batch ${settings.batch}, seed ${settings.seed}`,
-    "Weights kept": best_step ? `After step ${whole(best_step)} of ${whole(curve.step)}` : "The starting weights",
+    "Weights kept": best_step
+      ? `After step ${whole(best_step)} of ${whole(curve.step)}`
+      : "The starting weights",
     Folder: h("code", folder),
   };
   const fault = h("div");
-  const save = () => view.app.call("model_card", { criterion }).then((text) => download(`${criterion}-README.md`, text), (error) => render(fault, notice("error", error.message)));
+  const save = () =>
+    view.app.call("model_card", { criterion }).then(
+      (text) => download(`${criterion}-README.md`, text),
+      (error) => render(fault, notice("error", error.message)),
+    );
   const alone = () => {
     dialog.close();
     scoreDialog(view, folder);
   };
-  const actions = [button("Close", () => dialog.close()), button("Download the card", save), view.has_answers && startButton(view, "Score with this one alone", alone)];
-  const list = h("dl", Object.entries(told).map(([title, value]) => [h("dt", title), h("dd", { dir: "auto" }, value)]));
-  const { dialog } = openDialog(`A judge of ${CRITERIA[criterion].toLowerCase()}`, h(".stack", list, h("p.muted.small", "The folder is an ordinary Hugging Face model, and can be copied anywhere."), fault, h(".row.end", actions)));
+  const actions = [
+    button("Close", () => dialog.close()),
+    button("Download the card", save),
+    view.has_answers && startButton(view, "Score with this one alone", alone),
+  ];
+  const list = h(
+    "dl",
+    Object.entries(told).map(([title, value]) => [h("dt", title), h("dd", { dir: "auto" }, value)]),
+  );
+  const { dialog } = openDialog(
+    `A judge of ${CRITERIA[criterion].toLowerCase()}`,
+    h(
+      ".stack",
+      list,
+      h("p.muted.small", "The folder is an ordinary Hugging Face model, and can be copied anywhere."),
+      fault,
+      h(".row.end", actions),
+    ),
+  );
   dialog.classList.add("model-card");
 }
 
@@ -108,10 +189,18 @@ function howCard() {
     "How it works",
     null,
     steps(
-      ["Whole documents are held out.", "Training stops when the loss on them no longer falls, and keeps the best point."],
+      [
+        "Whole documents are held out.",
+        "Training stops when the loss on them no longer falls, and keeps the best point.",
+      ],
       ["Cancel at any time.", "The run is saved, and can be resumed after a restart too."],
       ["Earlier judges stay", "until all the new ones are done."],
-      ["A trained judge is not always better.", "About 100 labels tell, on ", h("a", { href: "/judges" }, "Judges"), "."],
+      [
+        "A trained judge is not always better.",
+        "About 100 labels tell, on ",
+        h("a", { href: "/judges" }, "Judges"),
+        ".",
+      ],
     ),
   );
 }
@@ -122,23 +211,48 @@ function wishesCard(view) {
   const all = Object.keys(CRITERIA);
   async function submit() {
     const criteria = typed.criteria.length < all.length ? typed.criteria : [];
-    const losses = [unfinished && "The stopped run is dropped, unless these are its examples and settings.", await view.app.call("displaced_judges", { criteria })].filter(Boolean);
+    const losses = [
+      unfinished && "The stopped run is dropped, unless these are its examples and settings.",
+      await view.app.call("displaced_judges", { criteria }),
+    ].filter(Boolean);
     if (losses.length && !(await confirm("Train again?", losses.join(" "), "Train again"))) return;
-    return view.app.call("train_judges", { wishes: { criteria, overwrite: Boolean(unfinished), base: typed.base, ...numbers(typed, "epochs", "learning_rate", "batch", "seed") } });
+    return view.app.call("train_judges", {
+      wishes: {
+        criteria,
+        overwrite: Boolean(unfinished),
+        base: typed.base,
+        ...numbers(typed, "epochs", "learning_rate", "batch", "seed"),
+      },
+    });
   }
   const tick = (name) => {
-    const onchange = ({ target }) => edit(view, { criteria: all.filter((each) => (each === name ? target.checked : typed.criteria.includes(each))) });
-    return h("label", h("input", { type: "checkbox", checked: typed.criteria.includes(name), onchange }), CRITERIA[name]);
+    const onchange = ({ target }) =>
+      edit(view, {
+        criteria: all.filter((each) => (each === name ? target.checked : typed.criteria.includes(each))),
+      });
+    return h(
+      "label",
+      h("input", { type: "checkbox", checked: typed.criteria.includes(name), onchange }),
+      CRITERIA[name],
+    );
   };
   const fields = [
     fileField(view, "Examples", "triples", examples ? `The ${count(examples, "synthetic one")}` : "None yet"),
     hint("A file is a table with Query, Document, Answer and ARES's label columns."),
-    h(".field", h("span", "Criteria"), h(".ticks", { role: "group", "aria-label": "Criteria" }, all.map(tick))),
+    h(
+      ".field",
+      h("span", "Criteria"),
+      h(".ticks", { role: "group", "aria-label": "Criteria" }, all.map(tick)),
+    ),
     folded(
       "More settings",
       field(view, "Base model", "base", { placeholder: "Small ones, or DeBERTa-v3-large on a GPU" }),
       numberField(view, "Epochs at most", "epochs", 1, "2, or 10 on a GPU"),
-      field(view, "Learning rate", "learning_rate", { placeholder: "2e-5, or 5e-6 on a GPU", pattern: "\\d*\\.?\\d+([eE]-?\\d+)?", title: "A number, such as 2e-5" }),
+      field(view, "Learning rate", "learning_rate", {
+        placeholder: "2e-5, or 5e-6 on a GPU",
+        pattern: "\\d*\\.?\\d+([eE]-?\\d+)?",
+        title: "A number, such as 2e-5",
+      }),
       numberField(view, "Batch size", "batch", 1, "16, or 32 on a GPU"),
       numberField(view, "Seed", "seed", 0, "0"),
       fileField(view, "Stop by these labels", "held_out", "Held-out documents"),
@@ -147,5 +261,9 @@ function wishesCard(view) {
   ];
   const fresh = !judges.length && !unfinished;
   const off = !typed.criteria.length || !(examples || view.files.triples.total);
-  return card(fresh ? "Train" : "Train again", null, form(view, fields, "Start training", submit, { off, primary: fresh }));
+  return card(
+    fresh ? "Train" : "Train again",
+    null,
+    form(view, fields, "Start training", submit, { off, primary: fresh }),
+  );
 }

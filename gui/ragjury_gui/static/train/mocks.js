@@ -16,45 +16,105 @@ const tenths = (share) => `${(100 * share).toFixed(1)}%`;
 
 export function testView(view) {
   const { last, problem } = view.shown;
-  const cards = last ? [h(".stack", systemsCard(last), rankingsCard(last), suppliesCard(last)), trialCard(view)] : [trialCard(view), howCard()];
-  const failed = last?.failed > 0 && notice("warning", `The judge gave no verdict on ${whole(last.failed)} of ${count(last.checks, "check")}.`);
+  const cards = last
+    ? [h(".stack", systemsCard(last), rankingsCard(last), suppliesCard(last)), trialCard(view)]
+    : [trialCard(view), howCard()];
+  const failed =
+    last?.failed > 0 &&
+    notice(
+      "warning",
+      `The judge gave no verdict on ${whole(last.failed)} of ${count(last.checks, "check")}.`,
+    );
   return [headline(...answer(view)), problem && notice("error", problem), failed, h(".layout", cards)];
 }
 
 function answer(view) {
   const { last } = view.shown;
-  if (view.working) return ["The test is running", `You can leave this page meanwhile.${last ? " Below is the last result." : ""}`];
-  if (!last) return ["Can a judge put nine known systems in order?", "ARES's own test builds systems with true rates from 70% to 90% out of labelled rows, and has the judge rank them."];
-  const [both, alone] = ["calibrated", "judge"].map((method) => last.rankings.find((row) => row.method === method));
-  const about = [`${QUESTIONS[last.criterion]}, judged by `, within(last.judge), ", on ", last.source === "This project" ? "this project's labels" : named(last.source), "."];
+  if (view.working)
+    return [
+      "The test is running",
+      `You can leave this page meanwhile.${last ? " Below is the last result." : ""}`,
+    ];
+  if (!last)
+    return [
+      "Can a judge put nine known systems in order?",
+      "ARES's own test builds systems with true rates from 70% to 90% out of labelled rows, and has the judge rank them.",
+    ];
+  const [both, alone] = ["calibrated", "judge"].map((method) =>
+    last.rankings.find((row) => row.method === method),
+  );
+  const about = [
+    `${QUESTIONS[last.criterion]}, judged by `,
+    within(last.judge),
+    ", on ",
+    last.source === "This project" ? "this project's labels" : named(last.source),
+    ".",
+  ];
   if (both?.tau == null) return ["The judge gave too few verdicts to rank the systems", about];
   const beside = alone?.tau == null ? "" : ` With no labels, tau is ${decimal(alone.tau)}.`;
-  return [`With ${count(last.labels, "label")} each, the nine systems are ranked with a tau of ${decimal(both.tau)}`, [`Their intervals hold the true rate ${percent(both.coverage)} of the time.${beside} `, about]];
+  return [
+    `With ${count(last.labels, "label")} each, the nine systems are ranked with a tau of ${decimal(both.tau)}`,
+    [`Their intervals hold the true rate ${percent(both.coverage)} of the time.${beside} `, about],
+  ];
 }
 
 function systemsCard({ systems, confidence }) {
-  const row = ({ true_rate, rows, scores }) => [tenths(true_rate), whole(rows), or(scores.judge?.value, tenths), or(scores.calibrated?.value, tenths), or(scores.calibrated, (own) => range(own, tenths))];
+  const row = ({ true_rate, rows, scores }) => [
+    tenths(true_rate),
+    whole(rows),
+    or(scores.judge?.value, tenths),
+    or(scores.calibrated?.value, tenths),
+    or(scores.calibrated, (own) => range(own, tenths)),
+  ];
   return card(
     "The nine systems",
     h("span.muted.small", "The first repeat, as one study would see it"),
     systemsChart(systems, confidence),
-    folded("As a table", table(["True rate", "Rows", "Judge alone", "Calibrated", `${percent(confidence)} interval`], systems.map(row))),
+    folded(
+      "As a table",
+      table(
+        ["True rate", "Rows", "Judge alone", "Calibrated", `${percent(confidence)} interval`],
+        systems.map(row),
+      ),
+    ),
   );
 }
 
 function rankingsCard({ rankings, seeds, confidence }) {
-  const row = ({ title, labels, tau, tau_error, coverage, width }) => [title, whole(labels), [or(tau, fine), tau_error != null && h("span.muted.small", ` ± ${fine(tau_error)}`)], or(coverage, tenths), or(width, fine)];
+  const row = ({ title, labels, tau, tau_error, coverage, width }) => [
+    title,
+    whole(labels),
+    [or(tau, fine), tau_error != null && h("span.muted.small", ` ± ${fine(tau_error)}`)],
+    or(coverage, tenths),
+    or(width, fine),
+  ];
   return card(
     "Ranking and coverage",
     h("span.muted.small", `Over ${count(seeds, "repeat")}`),
     table(["Method", "Labels in all", "Kendall's tau", "Coverage", "Width"], rankings.map(row)),
-    h("p.footnote", `A tau of 1 is the true order, and ± is its standard error. Coverage is how often a ${percent(confidence)} interval held the true rate. A shared set of labels, as in the paper, moves every score alike, so it ranks as the judge alone does.`),
+    h(
+      "p.footnote",
+      `A tau of 1 is the true order, and ± is its standard error. Coverage is how often a ${percent(confidence)} interval held the true rate. A shared set of labels, as in the paper, moves every score alike, so it ranks as the judge alone does.`,
+    ),
   );
 }
 
 function suppliesCard({ supplies, notes }) {
-  const row = ({ title, checks, failed, accuracy }) => [title, whole(checks), whole(failed), or(accuracy, tenths)];
-  return card("What the systems are made of", null, h(".stack", table(["Rows", "Checks", "Judge failed", "Judge is right"], supplies.map(row)), noteList(notes)));
+  const row = ({ title, checks, failed, accuracy }) => [
+    title,
+    whole(checks),
+    whole(failed),
+    or(accuracy, tenths),
+  ];
+  return card(
+    "What the systems are made of",
+    null,
+    h(
+      ".stack",
+      table(["Rows", "Checks", "Judge failed", "Judge is right"], supplies.map(row)),
+      noteList(notes),
+    ),
+  );
 }
 
 function howCard() {
@@ -62,12 +122,18 @@ function howCard() {
     "How it works",
     null,
     steps(
-      ["Nine systems", "are mixed from rows labelled yes and no. If there are too few of no, more are made by swapping."],
+      [
+        "Nine systems",
+        "are mixed from rows labelled yes and no. If there are too few of no, more are made by swapping.",
+      ],
       ["The judge scores each,", "alone and calibrated by a random sample of the labels."],
       ["Kendall's tau", "says how close the ranking is to the true order, where 1 is exact."],
       ["Coverage", "says how often an interval holds the true rate."],
     ),
-    h("p.footnote", "It takes at least 40 rows labelled yes. The project keeps its judge, whichever is tested."),
+    h(
+      "p.footnote",
+      "It takes at least 40 rows labelled yes. The project keeps its judge, whichever is tested.",
+    ),
   );
 }
 
@@ -75,7 +141,12 @@ function trialCard(view) {
   const { labelled, judges, last } = view.shown;
   const typed = view.forms.test;
   const file = view.files.labelled.total > 0;
-  const criteria = file ? [["", "The one with the most labels"], ...Object.entries(QUESTIONS)] : labelled.map(({ criterion, yes, no }) => [criterion, `${QUESTIONS[criterion]}: ${whole(yes)} yes, ${whole(no)} no`]);
+  const criteria = file
+    ? [["", "The one with the most labels"], ...Object.entries(QUESTIONS)]
+    : labelled.map(({ criterion, yes, no }) => [
+        criterion,
+        `${QUESTIONS[criterion]}: ${whole(yes)} yes, ${whole(no)} no`,
+      ]);
   const offered = (pairs, value) => (pairs.find(([each]) => each === value) ?? pairs[0])?.[0];
   const [criterion, judge] = [offered(criteria, typed.criterion), offered(judges, typed.judge)];
   async function submit() {
@@ -85,12 +156,21 @@ function trialCard(view) {
       action: "Start the test",
       call: "run_test",
       estimate: "estimate_test",
-      request: { trial: { judge, criterion: criterion || null, ...numbers(typed, "labels", "seeds", "positives", "size") } },
+      request: {
+        trial: {
+          judge,
+          criterion: criterion || null,
+          ...numbers(typed, "labels", "seeds", "positives", "size"),
+        },
+      },
     });
   }
   const fields = [
     fileField(view, "Labelled rows", "labelled", labelled.length ? "The project's labels" : "None yet"),
-    hint("A file is a table with Query, Document, Answer and ARES's label columns.", !labelled.length && [" Or ", h("a", { href: "/annotate" }, "label this project"), "."]),
+    hint(
+      "A file is a table with Query, Document, Answer and ARES's label columns.",
+      !labelled.length && [" Or ", h("a", { href: "/annotate" }, "label this project"), "."],
+    ),
     criteria.length > 0 && choice(view, "Criterion", "criterion", criteria, criterion),
     choice(view, "Judge", "judge", judges, judge),
     numberField(view, "Labels for each system", "labels", 18, "300"),
@@ -101,5 +181,9 @@ function trialCard(view) {
       numberField(view, "Rows in each system", "size", 40, "All share their positives"),
     ),
   ];
-  return card(last ? "Test again" : "Test a judge", null, form(view, fields, "Run the test", submit, { off: !criteria.length, primary: !last }));
+  return card(
+    last ? "Test again" : "Test a judge",
+    null,
+    form(view, fields, "Run the test", submit, { off: !criteria.length, primary: !last }),
+  );
 }

@@ -11,7 +11,12 @@ const VIEWS = {
   labels: { title: "Learn from labels", draw: labelsView },
   examples: { title: "Make examples", draw: examplesView, drop: "passages" },
   // Losses are files, so the frame does not see them change. The run may be the command line's.
-  judges: { title: "Train judges", draw: judgesView, drop: "triples", changing: (view) => view.working || view.shown.unfinished?.running },
+  judges: {
+    title: "Train judges",
+    draw: judgesView,
+    drop: "triples",
+    changing: (view) => view.working || view.shown.unfinished?.running,
+  },
   test: { title: "Test on mock systems", draw: testView, drop: "labelled" },
 };
 

@@ -8,7 +8,11 @@ export const CRITERIA = {
   answer_relevance: "Answer relevance",
 };
 
-export const fine = (value) => value.toFixed(3).replace(/^-(?=0\.000)/, "").replace("-", "−");
+export const fine = (value) =>
+  value
+    .toFixed(3)
+    .replace(/^-(?=0\.000)/, "")
+    .replace("-", "−");
 export const signedFine = (value) => (value >= 0.0005 ? "+" : "") + fine(value);
 
 /** A judge's title inside a sentence. */
