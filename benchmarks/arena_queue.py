@@ -11,8 +11,8 @@ import numpy as np
 from scipy.stats import kendalltau
 
 from benchmarks import arena_data
-from ragjury.annotation.labelling.battle_draw import draw
-from ragjury.arena.leaderboard.order_uncertainty import Pair, doubts
+from ragjury.annotation.battles.battle_draw import draw
+from ragjury.annotation.battles.order_uncertainty import Pair, doubts
 from ragjury.arena.leaderboard.ratings import rank
 from ragjury.records import Vote
 from ragjury.stats import Floats

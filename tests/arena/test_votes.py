@@ -1,7 +1,7 @@
 import pytest
 
 from ragjury import InputError
-from ragjury.arena import battle_pairs
+from ragjury.annotation.battles import battle_pairs
 from ragjury.records import Verdict
 from ragjury.store import battles, checks
 from tests.annotation.contest import contest_rows, vote

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ragjury.arena.battle_pairs import pair
+from ragjury.annotation.battles.battle_pairs import pair
 from ragjury.store import battles
 from ragjury_gui.pages import inspect
 from tests.reports.conftest import gate

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ragjury import jobs
-from ragjury.arena import battle_pairs
-from ragjury.arena.votes.project_votes import JUDGE_SETTING, NAMES_SETTING, judge_names
+from ragjury.annotation.battles import battle_pairs
+from ragjury.annotation.battles.project_votes import JUDGE_SETTING, NAMES_SETTING, judge_names
 from ragjury.judges import Usage
 from ragjury.judges.battles import BattleJudge
 from ragjury.records import Battle, Verdict, Watcher, digest

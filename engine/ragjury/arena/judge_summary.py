@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ragjury.arena.votes import project_votes as votes
+from ragjury.annotation.battles import project_votes as votes
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.judges.battles import LOCAL_JUDGE
 from ragjury.stats import Interval, difference_interval, mean_interval

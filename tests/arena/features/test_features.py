@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ragjury import InputError
-from ragjury.arena import battle_pairs
+from ragjury.annotation.battles import battle_pairs
 from ragjury.arena.features import lexical
 from ragjury.claims import parse_text
 from ragjury.cli.commands import app

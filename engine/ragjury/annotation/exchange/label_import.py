@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ragjury.annotation.battles.battle_pairs import pair
 from ragjury.annotation.exchange import (
     ares_labels,
     draw_transfer,
@@ -14,7 +15,6 @@ from ragjury.annotation.exchange import (
 )
 from ragjury.annotation.exchange.check_lookup import Matcher, metrics_of
 from ragjury.annotation.labelling.label_validation import annotator_name, make_label, moment_in, require_known
-from ragjury.arena.battle_pairs import pair
 from ragjury.formats.answers.ares import Rated
 from ragjury.formats.labels.label_rows import LabelEntry, LabelRow, choice_name, read_labels
 from ragjury.formats.labels.sample_column import ExportedSample, from_cells

@@ -5,10 +5,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ragjury.annotation.battles import battle_sessions
+from ragjury.annotation.battles.battle_pairs import pair
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.annotation.calibration.random_draws import open_draws, schedule, strata
-from ragjury.annotation.labelling import battle_sessions
-from ragjury.arena.battle_pairs import pair
 from ragjury.metrics import ALL_METRICS, F1, KINDS, Kind, Metric, select
 from ragjury.records import BATTLE, InputError, Session
 from ragjury.records.labels import ARENA

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
+from ragjury.annotation.battles import battle_sessions
+from ragjury.annotation.battles.battle_pairs import pair
 from ragjury.annotation.display.player import for_player
-from ragjury.annotation.labelling import battle_sessions
 from ragjury.annotation.labelling import sessions as goals
 from ragjury.annotation.labelling.ballots import Ballot, ballot, left_side
 from ragjury.annotation.labelling.label_validation import annotator_name, make_label, moment_in
 from ragjury.annotation.labelling.passage_hints import likely
-from ragjury.arena.battle_pairs import pair
 from ragjury.judges.user_turns import is_user_source
 from ragjury.metrics import Kind
 from ragjury.records import VOTES, Battle, Check, InputError, Label, Rule, Segment, Session, Source

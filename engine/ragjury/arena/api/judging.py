@@ -3,10 +3,11 @@
 from contextlib import suppress
 from threading import Event
 
+from ragjury.annotation.battles import battle_pairs
+from ragjury.annotation.battles.project_votes import JUDGE_SETTING
 from ragjury.annotation.calibration.judge_list import lasting
-from ragjury.arena import battle_job, battle_pairs
+from ragjury.arena import battle_job
 from ragjury.arena.judge_summary import JudgeSummary, summarize
-from ragjury.arena.votes.project_votes import JUDGE_SETTING
 from ragjury.jobs.usage import Forecast, Receipt, allow, destinations, sending, tell_excerpts
 from ragjury.judges.battles import LOCAL_JUDGE, BattleJudge, load_battle_judge
 from ragjury.judges.llm.destinations import is_llm

@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace as changed
 
-from ragjury.arena import battle_pairs
+from ragjury.annotation.battles import battle_pairs
+from ragjury.annotation.battles.project_votes import gather, load
+from ragjury.arena import vote_import
 from ragjury.arena.leaderboard import matchup_battles, ratings
 from ragjury.arena.leaderboard.results import Basis, BattlePage, ImportedVotes, Leaderboard, VoteFile
-from ragjury.arena.votes import vote_import
-from ragjury.arena.votes.project_votes import gather, load
 from ragjury.formats import Table
 from ragjury.formats.votes.reader import VoteReading
 from ragjury.records import InputError
@@ -102,6 +102,7 @@ class Rankings(Part):
             return vote_import.store(transaction, readings, random_sample, replace)
 
     def vote_files(self) -> tuple[VoteFile, ...]:
+        """The imported files of votes."""
         with self._database.read() as transaction:
             return vote_import.listing(transaction)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ragjury.arena.battle_pairs import in_order
+from ragjury.annotation.battles.battle_pairs import in_order
 from ragjury.arena.features.catalog import FEATURES, Lack
 from ragjury.arena.features.protocol import Specimen
 from ragjury.arena.features.results import FeatureCount, FeatureRow, FeatureTable, Gap

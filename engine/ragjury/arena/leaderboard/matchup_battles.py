@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
+from ragjury.annotation.battles.project_votes import IDENTICAL
 from ragjury.arena.leaderboard.results import Ballot, BattlePage, BattleRecord
 from ragjury.arena.leaderboard.vote_selection import same_language
-from ragjury.arena.votes.project_votes import IDENTICAL
 from ragjury.records import InputError, Vote
 
 

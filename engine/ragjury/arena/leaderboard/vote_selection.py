@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from ragjury.annotation.battles.project_votes import IDENTICAL
 from ragjury.arena.leaderboard.results import Basis
-from ragjury.arena.votes.project_votes import IDENTICAL
 from ragjury.formats.answers.import_notes import quoted, sample
 from ragjury.records import InputError, Vote
 from ragjury.records.wording import count

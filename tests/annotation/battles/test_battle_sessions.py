@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ragjury import InputError, Project
-from ragjury.annotation.labelling.battle_draw import UNIFORM_SHARE, draw
-from ragjury.arena.leaderboard.order_uncertainty import doubts
+from ragjury.annotation.battles.battle_draw import UNIFORM_SHARE, draw
+from ragjury.annotation.battles.order_uncertainty import doubts
 from ragjury.project import for_widget
 from ragjury.records import Vote
 from tests.annotation.contest import GRADES, better, contest_rows, grade_of, vote, worse

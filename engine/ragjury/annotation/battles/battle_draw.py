@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ragjury.arena.leaderboard.order_uncertainty import Pair
+from ragjury.annotation.battles.order_uncertainty import Pair
 from ragjury.store.battle_draws import Pick
 
 # The part of each draw that all battles share alike, however sure the ratings seem.

@@ -11,7 +11,7 @@ from ragjury.store.battles import Pairing
 from ragjury.text.language import language_of
 
 
-class Card:
+class BattleIndex:
     """The project's battles, or those `between` two systems."""
 
     def __init__(self, transaction: Transaction, between: Sequence[str] = ()) -> None:

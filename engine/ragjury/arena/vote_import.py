@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ragjury.annotation.battles.battle_index import BattleIndex
 from ragjury.arena.leaderboard.results import ImportedVotes, VoteFile
-from ragjury.arena.votes.battle_index import Card
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.tables.reader import Table, path_of
 from ragjury.formats.votes.reader import VoteReading, read_votes
@@ -41,7 +41,7 @@ def fingerprint(reading: VoteReading) -> str:
 def store(
     transaction: Transaction, readings: Sequence[VoteReading], random_sample: bool, overwrite: bool
 ) -> ImportedVotes:
-    card, notes, added = Card(transaction), [], 0
+    index, notes, added = BattleIndex(transaction), [], 0
     names = []
     for reading in readings:
         notes += reading.notes
@@ -73,8 +73,8 @@ def store(
                 )
             votes.remove(transaction, old.name)
         names[-1] = reading.name
-        tied = [card.pin(vote) for vote in reading.votes]
-        if unplaced := sum(map(card.is_ambiguous, reading.votes)):
+        tied = [index.pin(vote) for vote in reading.votes]
+        if unplaced := sum(map(index.is_ambiguous, reading.votes)):
             notes.append(
                 f"{reading.name} names no language, and the project's languages share the query ids of "
                 f"{count(unplaced, 'vote')}. Those count in no language. Import the file again, with "

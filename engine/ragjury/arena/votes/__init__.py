@@ -1,1 +1,0 @@
-"""A project's votes, from people, judges, files and the Ask page."""
