@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ragjury import InputError, StoreError
-from ragjury.live.documents import CorpusSpec
+from ragjury.imports.document_corpus import CorpusSpec
 from ragjury.media.segment_index import Hearing
 from ragjury.records import Cancelled
 from ragjury.records.snippets import Snippet

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ragjury.formats.queries import Query
+from ragjury.imports.document_corpus import heard
 from ragjury.judges import Judge
 from ragjury.live.claim_marks import MarkedClaim, mark
 from ragjury.live.collection_job import now
-from ragjury.live.documents import heard
 from ragjury.live.request_pool import TIMEOUT
 from ragjury.live.systems.connect import Contender
 from ragjury.media.segment_index import Hearing

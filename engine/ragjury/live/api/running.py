@@ -14,10 +14,10 @@ from ragjury.formats.answers.import_notes import describe_problems
 from ragjury.formats.output_files import Output
 from ragjury.formats.queries import Query, read_queries
 from ragjury.formats.tables.safe_csv import QUESTION_COLUMNS, csv_bytes
+from ragjury.imports.document_corpus import CorpusSpec
 from ragjury.jobs.usage import allow
 from ragjury.live import collection_job, question_drafts
 from ragjury.live.api.systems import Given, Systems, valid_name
-from ragjury.live.documents import CorpusSpec
 from ragjury.live.question_drafts import DEFAULT_QUESTIONS, DraftQuestion
 from ragjury.live.request_pool import MOST_IN_A_ROW, RETRIES, TIMEOUT, Asking
 from ragjury.live.run_summary import RunSummary, summaries
@@ -184,7 +184,7 @@ class Runs(Systems):
         return file, tuple(drafted)
 
     def history(self, system: str | None = None) -> History:
-        """By default, of the system that ran last."""
+        """A system's runs and their scores, by default those of the system that ran last."""
         with self._database.read() as transaction:
             every = runs.listing(transaction)
             name = system or (every[-1].family if every else "")

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ragjury.live.documents import CorpusSpec
+from ragjury.imports.document_corpus import CorpusSpec
 from ragjury.live.systems.reply_fields import Shape
 from ragjury.live.systems.request_template import Blueprint
 from ragjury.records import InputError, digest
@@ -33,7 +33,9 @@ class _Read:
 
 @dataclass(frozen=True)
 class Service(_Read):
-    """`template` is the JSON to post, with "{question}" where the question goes.
+    """A system that is asked over HTTP.
+
+    `template` is the JSON to post, with "{question}" where the question goes.
 
     With "{question}" in the `url` and no template, it is a GET. ${NAME} in any of the three stands for an
     environment variable, which is read at each run and never stored.
@@ -59,7 +61,7 @@ class Service(_Read):
 
 @dataclass(frozen=True)
 class Function(_Read):
-    """`function` takes a question. It is the function itself, or its name as "module:function"."""
+    """A system that is a Python function of the question, given itself or as "module:function"."""
 
     function: str | Callable[..., Any]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from ragjury.formats.answers.native_rows import SourceRow
 from ragjury.formats.queries import Query
 from ragjury.formats.sources.captions import sidecars
-from ragjury.live.documents import CorpusSpec
+from ragjury.imports.document_corpus import CorpusSpec
 from ragjury.live.systems.definitions import Pipeline
 from ragjury.live.systems.protocol import Failure, Listener, Response
 from ragjury.media.files import kind_of

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from threading import Event
 
 from ragjury.formats import Table
+from ragjury.imports.document_corpus import CorpusSpec, index_folder
 from ragjury.jobs.usage import Forecast, Receipt, allow, destinations, sending
 from ragjury.judges import Usage, load_chat
-from ragjury.live.documents import CorpusSpec, index_folder
 from ragjury.qa import replacement_runs, run_import
 from ragjury.qa.grid import Grid
 from ragjury.qa.grid_job import GridSummary, ModelRuns

@@ -12,8 +12,8 @@ from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.output_files import Output
 from ragjury.formats.sources.corpus import read_corpus
 from ragjury.formats.tables.reader import path_of
+from ragjury.imports.document_corpus import heard
 from ragjury.jobs.usage import Forecast, Receipt, allow, destinations, sending
-from ragjury.live.documents import heard
 from ragjury.records import Cancelled, InputError, Progress, Source, StoreError, Watcher
 from ragjury.scoring import project_folder
 from ragjury.scoring.media_job import numbered
