@@ -1,6 +1,8 @@
-"""How well the baseline metrics agree with people. docs/baselines.md holds the figures.
+"""How well the baseline metrics agree with people. docs/measurements.md holds the figures.
 
 python -m benchmarks.baselines [expertqa] [faithfulness] [rouge] [embedded] [relevance] [fit]
+
+Intervals resample whole questions or conversations. Faithfulness is measured on a fixed sample of 40 turns.
 """
 
 import argparse

@@ -1,7 +1,10 @@
 """Replays MT-RAG's human faithfulness ratings through `calibrate`, a few labels at a time.
 
 The ratings are by the annotators of IBM's MT-RAG benchmark, and are not shipped with ragjury.
-docs/calibrate.md explains the figures.
+docs/measurements.md explains the figures.
+
+A label is the mean of an answer's ratings, scaled to run from 0 to 1, and the judge is the stored RAGAS
+faithfulness.
 """
 
 import argparse

@@ -1,9 +1,12 @@
-"""Fits the constants with which local judges answer ARES's criteria. docs/ares.md holds the figures.
+"""Fits the constants with which local judges answer ARES's criteria. docs/measurements.md holds the figures.
 
 python -m benchmarks.criteria [context] [answers] [faithfulness] [--more N]
 
 Only development data is read: BioASQ, ExpertQA, CrowdRAG-25, and the first five of mtRAG's conversations.
 Each figure is cross-validated, with the queries of a fold left out of its fit.
+
+A near miss is the text of another query that shares most words with this one, so some near misses do answer
+it.
 """
 
 import argparse

@@ -139,7 +139,7 @@ def main() -> None:
     if unknown := set(parts) - {*usual, "info_f1", *SAMPLES}:
         parser.error(f"no such part or set: {', '.join(sorted(unknown))}")
     if parts != ["cases"] and not options.data.is_dir():
-        parser.error(f"{options.data} is not a folder. docs/judges.md says what it should hold.")
+        parser.error(f"{options.data} is not a folder. docs/measurements.md says what it should hold.")
     if missing := [file for file in options.cases or () if not file.is_file()]:
         parser.error(f"{missing[0]} is not a file.")
     versions = [sides[options.only]] if options.only else list(sides.values())

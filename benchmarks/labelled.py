@@ -1,6 +1,11 @@
 """Fixed samples of labelled claims, from documents that the default judge was not trained on.
 
-The sets are not shipped with ragjury. docs/judges.md credits each and describes the folder.
+The sets are not shipped with ragjury. docs/measurements.md credits each and describes the folder.
+
+The data folder holds `labelled/NAME.jsonl.gz` (rows of `claim`, `evidence`, `label` and `doc_id`),
+`wikivideo/human_claims/SYSTEM.SIDE.annotator_N.json`, `wice/claim_dev.jsonl`,
+`factcheck_bench/claim_evidence_stance.jsonl`, `expertqa/expertqa.jsonl`, `memerag/{de,en,fr}.jsonl` and
+`mtrag/human_eval.json`. Partial support counts as none.
 """
 
 from collections.abc import Callable, Iterable, Iterator

@@ -3,7 +3,16 @@
     python -m benchmarks.training [STAGE...] [--data DIR] [--project DIR] [--passages 500] [--development]
 
 The stages are `synthesize`, `fit` and `compare`. Each starts from what the one before left in the project.
-docs/training.md gives the method.
+docs/measurements.md holds the figures.
+
+No passage is from an abstract that the comparison shows. Balanced accuracy is at each judge's own threshold.
+Intervals resample questions or conversations, and leads are paired. Design choices are made with
+`--development`, which reads other questions and conversations.
+
+The passages are BioASQ's, and none is from an abstract that `compare` shows. It sets each trained judge
+beside the default judge and its own untrained base, each at its own threshold. An MTRAG sample has as many
+of the rarer label as it can, up to half. Intervals come from 1,000 resamples of questions or conversations,
+and differences are paired. Design choices were made with `--development`.
 """
 
 import argparse
@@ -199,7 +208,7 @@ def main() -> None:
     if unknown := set(given.stages) - stages.keys():
         parser.error(f"no such stage: {', '.join(sorted(unknown))}")
     if not given.data.is_dir():
-        parser.error(f"{given.data} is not a folder. docs/mock-systems.md says what it should hold.")
+        parser.error(f"{given.data} is not a folder. docs/measurements.md says what it should hold.")
     for name in given.stages or stages:
         began = time.perf_counter()
         stages[name](Project(given.project), given)

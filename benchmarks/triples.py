@@ -1,7 +1,11 @@
 """Loads real questions, passages and answers with labels for ARES's three criteria.
 
 Each set has a development part, for design choices, and a reported part; the two share no question.
-The data is not shipped with ragjury. docs/mock-systems.md credits it and gives the rules below.
+The data is not shipped with ragjury. docs/measurements.md credits it.
+
+An MTRAG answer is faithful if most raters gave faithfulness 4 of 4, and relevant if most gave
+appropriateness 3 or more; ties are left out. Passages are relevant if the turn is answerable, and not if it
+is so only in part.
 """
 
 import json

@@ -33,7 +33,7 @@ from tests.live.rag import QUESTIONS, service, start_service  # noqa: F401
 from tests.models.tiny import save_classifier
 from tests.qa import world
 from tests.servers import serve  # noqa: F401
-from tests.test_docs import PAGES, ROOT, blocks
+from tests.test_docs import PAGES, blocks
 from tests.training import test_mock_systems, test_synthesis
 from tests.training.test_synthesis import checkers  # noqa: F401
 
@@ -240,21 +240,26 @@ def test_a_pages_commands_run(page, ragjury):
             hand_back(arguments)
 
 
-@pytest.mark.parametrize("page", ["calibrate.md", "claims.md", "mock-systems.md"])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
 def test_a_pages_python_runs(page, ragjury, capsys):
-    for code in blocks(f"docs/{page}", "python"):
+    for code in blocks(page, "python"):
         exec(code, {})
         printed = capsys.readouterr().out
         assert printed and all(line in printed for line in re.findall(r"^# (.*)", code, re.MULTILINE))
 
 
-def test_commands_are_found_in_every_kind_of_block():
-    found = commands(ROOT / "docs" / "reports.md") + commands(ROOT / "docs" / "rankings.md")
-    assert ["arena", "rank", "votes.csv"] in found and [
-        "report",
-        "--project",
-        "p",
-        "--baseline",
-        "main",
-    ] in found
-    assert any(arguments[-2:] == ["--fail-if-worse", "info_f1"] for arguments in found)
+def test_commands_are_found_in_every_kind_of_block(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text(
+        "ragjury reads this as prose.\n\n    python launch.py doctor [--json]\n\n"
+        "```sh\nragjury arena rank \\\n  votes.csv  # a comment\n```\n"
+        "```yaml\n- run: ragjury history\n- run: >\n    ragjury report\n    --agreement\n```\n"
+    )
+    assert commands(page) == [
+        ["doctor"],
+        ["arena", "rank", "votes.csv"],
+        ["history"],
+        ["report", "--agreement"],
+    ]

@@ -1,4 +1,4 @@
-"""Scores RAG answers claim by claim. The names listed here are the public API; see docs/api.md."""
+"""Scores RAG answers claim by claim. The names listed here are the public API; see docs/commands.md."""
 
 from typing import TYPE_CHECKING, Any
 

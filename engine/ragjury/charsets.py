@@ -1,4 +1,8 @@
-"""How the bytes of a user's file become text. Every reader comes here, and chardet tells the encoding."""
+"""How the bytes of a user's file become text. Every reader comes here, and chardet tells the encoding.
+
+On short files, chardet is right more often than charset-normalizer, chardetng and cChardet. Mac Roman and ISO
+8859-2 are never detected, since a short file cannot tell them from the Windows code pages.
+"""
 
 import codecs
 import re

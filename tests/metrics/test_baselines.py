@@ -1,4 +1,4 @@
-"""The worked examples of docs/baselines.md, and the special cases of ALCE, ARGUE and RAGAS."""
+"""Worked examples and special cases of ALCE, ARGUE and RAGAS."""
 
 import json
 import re

@@ -58,6 +58,7 @@ class Labels:
             return sessions.default_guidelines(transaction)
 
     def sessions(self) -> tuple[sessions.SessionStatus, ...]:
+        """How far each session is."""
         return sessions.statuses(self._database)
 
     def update_session(
@@ -135,7 +136,9 @@ class Labels:
         random_sample: bool = False,
         dry_run: bool = False,
     ) -> label_import.LabelImport:
-        """`random_sample` says that each system's labelled checks were chosen uniformly at random.
+        """Import files of labels.
+
+        `random_sample` says that each system's labelled checks were chosen uniformly at random.
 
         A `dry_run` stores no label, and says what the import would do.
         """
@@ -200,6 +203,7 @@ class Labels:
         return claim_edits.restore_claims(self._database, system, query_id, side)
 
     def agreement(self) -> annotator_agreement.RaterReport:
+        """How well the annotators agree."""
         return annotator_agreement.rater_report(self._database)
 
     def trust(self, metric: str, *, width: float = 0.1, confidence: float = 0.95) -> Trust:

@@ -31,7 +31,7 @@ _STOPS = ".!?。！？"
 
 @dataclass(frozen=True, slots=True)
 class ParsedText:
-    """`incomplete` says that the text broke off inside a `<think>` block."""
+    """A text's sentences. It is `incomplete` if it broke off inside a `<think>` block."""
 
     sentences: tuple[Sentence, ...]
     incomplete: bool = False

@@ -1,6 +1,9 @@
 """What the user said in a conversation, as one more source for the claims that it can bear on.
 
 Punctuation tells a statement, which gives a fact, from a question, which gives only its numbers.
+
+So an order that ends in a full stop may pass for a statement. The assistant's turns are never evidence, and a
+statement is added only if it bears on the claim or on the sentences closest to it.
 """
 
 from collections.abc import Iterator, Sequence

@@ -20,7 +20,9 @@ PARSERS: dict[str, Callable[[str, Mapping[str, str]], Choice]] = {
 def score_choices(
     benchmark: Any, predictions: Any, *, parser: str = "strict", baseline: str | None = None
 ) -> ChoiceScores:
-    """Each of `benchmark` and `predictions` is a path, a DataFrame or a list of dicts.
+    """Score replies to multiple-choice questions, with no project.
+
+    Each of `benchmark` and `predictions` is a path, a DataFrame or a list of dicts.
 
     Runs are compared with the run `baseline`; by default, each with its model's chain of thought.
     """

@@ -51,6 +51,7 @@ class Folder:
         return f"Project({str(self.path)!r})"
 
     def exists(self) -> bool:
+        """Whether the folder holds a project."""
         return (self.path / FILE_NAME).is_file()
 
     def revision(self) -> str:

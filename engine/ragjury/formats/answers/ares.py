@@ -1,4 +1,8 @@
-"""ARES's tables: a query, a passage and an answer on each row, with a label for each criterion."""
+"""ARES's tables: a query, a passage and an answer on each row, with a label for each criterion.
+
+Repeated rows that label one check differently are each a vote. A synthetic file's labels are a model's, and
+never count as people's.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

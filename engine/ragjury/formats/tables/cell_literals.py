@@ -1,4 +1,8 @@
-"""Lists and objects that were saved as text in a table's cell. Nothing in a cell is ever run."""
+"""Lists and objects that were saved as text in a table's cell. Nothing in a cell is ever run.
+
+A list is JSON, what Python or NumPy prints, or items between bars. In a passage, a bar is text if it is
+doubled, stands in brackets, backticks or a Markdown table, or has spaces around it and follows no full stop.
+"""
 
 import json
 import re

@@ -1,4 +1,7 @@
-"""From a grid of cells to rows: where its header is, and what its columns are called."""
+"""From a grid of cells to rows: where its header is, and what its columns are called.
+
+A title above the header, and a row that repeats the header, are left out with a note.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,7 @@
-"""The filled cells of one Excel sheet, each as Excel shows it and as its exact value."""
+"""The filled cells of one Excel sheet, each as Excel shows it and as its exact value.
+
+Ids, labels, votes and the columns of `calibrate` take the exact value, and all else takes what is shown.
+"""
 
 import datetime
 import re

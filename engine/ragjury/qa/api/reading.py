@@ -16,7 +16,7 @@ from ragjury.store import qa_replies
 
 class Reading(Part):
     def report(self, baseline: str | None = None) -> ChoiceReport:
-        """Runs are compared with the run `baseline`; by default, each with its model's chain of thought."""
+        """The runs' accuracies, each beside `baseline` or else its model's chain of thought."""
         with self._database.read() as transaction:
             return choice_report(transaction, baseline)
 
