@@ -41,8 +41,15 @@ class Job(ABC, Generic[Model, Item, Output]):
 
     @staticmethod
     @abstractmethod
-    def work(model: Model, batch: Sequence[Item]) -> Iterable[Output]:
-        """The batch's outputs, made with no store. Those yielded before an exception are saved too."""
+    def work(model: Model, batch: Sequence[Item]) -> Iterable[Output | None]:
+        """The batch's outputs, made with no store. Those yielded before an exception are saved too.
+
+        Work that may wait long for its next output yields None meanwhile, so that the earlier ones are saved.
+        """
+
+    def before_save(self, outputs: Sequence[Output]) -> None:
+        """The slow part of saving, which is done while the project's file is still free."""
+        return None
 
     def save(self, transaction: Transaction, outputs: Sequence[Output]) -> None:
         """Store the outputs. A job that is only ever given to `results` needs none."""

@@ -30,6 +30,7 @@ def run(job: Job[Model, Item, Output], database: Database, watch: Watcher) -> No
     """
 
     def save(outputs: list[Output], cost: Cost) -> None:
+        job.before_save(outputs)
         with database.write() as transaction:
             if outputs:
                 job.save(transaction, outputs)
@@ -82,8 +83,11 @@ def _drive(job: Job[Model, Item, Output], save: Callable[[list[Output], Cost], N
     try:
         report()
         for batch, outputs in _worked(job, report):
-            for count, output in enumerate(outputs, 1):
-                unsaved.outputs.append(output)
+            count = 0
+            for output in outputs:
+                if output is not None:
+                    unsaved.outputs.append(output)
+                    count += 1
                 # A list has come all at once, and is saved in one piece.
                 if isinstance(outputs, Iterator) and unsaved.seconds > max(_SAVE_WITHIN, job.saves_every):
                     unsaved.save()
@@ -100,7 +104,7 @@ def _drive(job: Job[Model, Item, Output], save: Callable[[list[Output], Cost], N
 
 def _worked(
     job: Job[Model, Item, Output], tick: Callable[[], None]
-) -> Iterator[tuple[Sequence[Item], Iterable[Output]]]:
+) -> Iterator[tuple[Sequence[Item], Iterable[Output | None]]]:
     cluster = current_cluster()
     if cluster and job.runs_on_ray:
         remote = partial(_on_worker, job.work, job.can_work_here)
@@ -112,9 +116,9 @@ def _worked(
 
 
 def _on_worker(
-    work: Callable[[Model, Sequence[Item]], Iterable[Output]],
+    work: Callable[[Model, Sequence[Item]], Iterable[Output | None]],
     can_work_here: Callable[[Model, Sequence[Item]], bool],
     model: Model,
     batch: Sequence[Item],
-) -> list[Output] | None:
+) -> list[Output | None] | None:
     return list(work(model, batch)) if can_work_here(model, batch) else None

@@ -52,8 +52,10 @@ def interruptible(call: Callable[[], Result]) -> Result:
     return result
 
 
-def in_threads(work: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
-    """Yield each result as it comes, from so many threads.
+def in_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], workers: int, idle: Sequence[Result] = ()
+) -> Iterator[Result]:
+    """Yield each result as it comes, from so many threads, and from `idle` now and then while none comes.
 
     After an exception or a cancellation no item is begun. What is under way is yielded first, but a
     cancelled run waits only `GRACE` for it.
@@ -88,6 +90,7 @@ def in_threads(work: Callable[[Item], Result], items: Sequence[Item], workers: i
                 deadline = deadline or (time.monotonic() + GRACE if is_cancelled() else None)
                 if deadline and time.monotonic() > deadline:
                     raise Cancelled from None
+                yield from idle
                 continue
             if arrival is None:
                 running -= 1
