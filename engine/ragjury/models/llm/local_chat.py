@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from ragjury.models.cancellation import stop_if_cancelled
 from ragjury.models.devices import choose_device, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.llm.chat import (
@@ -24,7 +25,7 @@ from ragjury.models.llm.chat import (
     image_bytes,
     without_system,
 )
-from ragjury.models.loading import encodable, load_model, load_tokenizer
+from ragjury.models.loading import encodable, load_model, load_tokenizer, unloaded
 from ragjury.records import ModelError
 
 logger = logging.getLogger(__name__)
@@ -46,6 +47,12 @@ class LocalChat(Chat):
         super().__init__(str(checkpoint), None, min(context, self._window * 2 // 3), workers=1)
         self._running = threading.Lock()
         self._last: tuple[list[int], str, Any] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return unloaded(self) | {"_counting": None, "_running": None, "_last": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _counting=threading.Lock(), _running=threading.Lock())
 
     def _complete(self, request: Request) -> Reply:
         with self._running:
@@ -72,6 +79,7 @@ class LocalChat(Chat):
 
         def choose(ids: Any, scores: Any) -> Any:
             """Picks each token itself, so that only a few numbers of each step need be kept."""
+            stop_if_cancelled()
             logprobs, written = scores[0].float().log_softmax(-1), ids[0, length:].tolist()
             if allowed := [path[len(written)] for path in paths if path[: len(written)] == written]:
                 mask = torch.full_like(logprobs, -torch.inf)
