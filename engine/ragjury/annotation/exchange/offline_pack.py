@@ -28,7 +28,7 @@ _FEWEST, _MOST = 20, 200
 DEFAULT_PACK_MB, _MOST_MB = 100, 400
 _ENDINGS = (".html", ".htm")
 _WIDGET = files("ragjury.annotation") / "widget"
-_IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import [^;]* from "\./(.+)";\n', re.MULTILINE)
 
 
 @dataclass(frozen=True)

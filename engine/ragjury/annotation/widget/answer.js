@@ -1,6 +1,6 @@
 // One answer of a battle: its recording, its words with their citations, and its sources.
 
-import { el } from "./element.js";
+import { h } from "./dom.js";
 import { clock } from "./lines.js";
 
 const TAGS = new Set(
@@ -14,18 +14,18 @@ export function answerColumn(place, answer, player, open) {
     const span = clip && `${clock(clip[0])}–${clock(clip[1])}`;
     const name = `Source ${source} of answer ${place}${span ? `, ${span}` : ""}`;
     const onclick = ({ currentTarget }) => open(citation, currentTarget);
-    return el(
+    return h(
       `button.cite${look}`,
       { type: "button", dir: "ltr", title: name, "aria-label": name, "aria-expanded": false, onclick },
       String(source),
-      span && el("span", ` · ${span}`),
+      span && h("span", ` · ${span}`),
     );
   };
   // A block takes its direction from its first letter, which it would not look for in a child with a `dir`.
   const draw = (node, dir) => {
     if (typeof node === "string") return node;
     if (node.source === null)
-      return el(
+      return h(
         "span.cite.dangling",
         {
           role: "img",
@@ -35,7 +35,7 @@ export function answerColumn(place, answer, player, open) {
         "?",
       );
     if (node.source) return cite(node, "");
-    return el(
+    return h(
       TAGS.has(node.tag) ? node.tag : "span",
       { start: node.start, dir },
       node.children.map((child) => draw(child)),
@@ -44,25 +44,25 @@ export function answerColumn(place, answer, player, open) {
   const numbers = answer.sources.map((_, index) => index + 1);
   const list = (title, own, look) =>
     own.length > 0 &&
-    el(
+    h(
       ".listed",
-      el("span", title),
+      h("span", title),
       own.map((source) => cite({ source }, look)),
     );
-  return el(
+  return h(
     "article.contender",
     { "aria-label": `Answer ${place}` },
-    el("h2", `Answer ${place}`),
-    player && el(".voice", player.element),
+    h("h2", `Answer ${place}`),
+    player && h(".voice", player.element),
     answer.prose.length
-      ? el(
+      ? h(
           ".reply",
           answer.prose.map((block) => draw(block, "auto")),
         )
-      : !player && el(".reply.muted", "This answer is empty."),
-    answer.incomplete && el("p.broken.muted.small", "The answer breaks off here."),
+      : !player && h(".reply.muted", "This answer is empty."),
+    answer.incomplete && h("p.broken.muted.small", "The answer breaks off here."),
     numbers.length > 0 &&
-      el(
+      h(
         "footer",
         list("Cited", answer.cited, ""),
         list(

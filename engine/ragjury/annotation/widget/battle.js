@@ -2,7 +2,7 @@
 
 import { answerColumn } from "./answer.js";
 import { keyCap } from "./controls.js";
-import { el, fill } from "./element.js";
+import { fill, h } from "./dom.js";
 import { evidencePane } from "./evidence.js";
 import { mediaView } from "./player.js";
 
@@ -24,10 +24,10 @@ export function turned(name, { ballot }) {
 /** `guide` is the element with the guidelines. `changed` is called when a recording comes or goes. */
 export function battlePane(addressesOf, guide, changed) {
   const evidence = evidencePane(addressesOf);
-  const query = el("section.pane.query", { "aria-label": "Query", "aria-live": "polite", tabindex: 0 });
-  const top = el(".top");
-  const sides = el(".sides", { tabindex: 0, role: "group", "aria-label": "The two answers" });
-  const element = el(".battle", top, el(".ring", sides, evidence.element));
+  const query = h("section.pane.query", { "aria-label": "Query", "aria-live": "polite", tabindex: 0 });
+  const top = h(".top");
+  const sides = h(".sides", { tabindex: 0, role: "group", "aria-label": "The two answers" });
+  const element = h(".battle", top, h(".ring", sides, evidence.element));
   let task = null;
   let keys = {};
   let voices = [];
@@ -36,13 +36,13 @@ export function battlePane(addressesOf, guide, changed) {
   /** The spoken answer that was last clicked or played. */
   let heard = null;
 
-  const closer = el(
+  const closer = h(
     "button.button.quiet",
     { type: "button", onclick: () => shut(true) },
     "Close",
     keyCap("esc"),
   );
-  evidence.element.firstChild.append(closer);
+  evidence.element.firstElementChild.append(closer);
   evidence.element.hidden = true;
   for (const type of ["pointerdown", "focusin", "play"]) {
     sides.addEventListener(
@@ -61,16 +61,16 @@ export function battlePane(addressesOf, guide, changed) {
     task = next;
     keys = commands;
     const { turns, left, right } = task.ballot;
-    const turn = ([role, text]) => el(".turn", el("span.muted", role), el("p", { dir: "auto" }, text));
+    const turn = ([role, text]) => h(".turn", h("span.muted", role), h("p", { dir: "auto" }, text));
     fill(
       query,
-      turns.length > 0 && el("div", el("h2", kind.context_title), turns.map(turn)),
-      el(
+      turns.length > 0 && h("div", h("h2", kind.context_title), turns.map(turn)),
+      h(
         "div",
-        el("h2", kind.claim_title),
+        h("h2", kind.claim_title),
         task.claim.trim()
-          ? el("p.claim", { dir: "auto" }, task.claim)
-          : el("p.muted", "The query's text was not given."),
+          ? h("p.claim", { dir: "auto" }, task.claim)
+          : h("p.muted", "The query's text was not given."),
       ),
     );
     query.querySelector(".claim")?.classList.toggle("long", task.claim.length > 200);

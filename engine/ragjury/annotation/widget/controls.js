@@ -1,13 +1,13 @@
 // The buttons and the help, drawn from the declaration of a kind.
 
-import { el } from "./element.js";
+import { h } from "./dom.js";
 import { PLAYER_KEYS } from "./player.js";
 
 const ARROWS = { ArrowLeft: "←", ArrowRight: "→" };
 
 export const keyCap = (key) =>
   key &&
-  el(
+  h(
     ARROWS[key] ? "kbd.arrow" : "kbd",
     { "aria-hidden": true },
     ARROWS[key] ?? key[0].toUpperCase() + key.slice(1),
@@ -27,10 +27,10 @@ export function choiceButtons(kind, choose) {
     const onclick = (event) => event.detail < 2 && choose(choice);
     const options = { type: "button", "aria-keyshortcuts": choice.keys.join(" "), onclick };
     const caps = choice.keys.filter((key, index) => index === 0 || ARROWS[key]);
-    return el(
+    return h(
       `button.button.choice.${tone}`,
       options,
-      sign && el("span.sign", { "aria-hidden": true }, sign),
+      sign && h("span.sign", { "aria-hidden": true }, sign),
       choice.title,
       caps.map(keyCap),
     );
@@ -83,20 +83,20 @@ export function battleHelp(kind, keys, final) {
 
 function keysDialog(rows) {
   const row = ([caps, text]) =>
-    el(
+    h(
       "tr",
-      el(
+      h(
         "th",
         { scope: "row" },
-        caps.map((key) => key && el("kbd", ARROWS[key] ?? key.toUpperCase())),
+        caps.map((key) => key && h("kbd", ARROWS[key] ?? key.toUpperCase())),
       ),
-      el("td", text),
+      h("td", text),
     );
-  return el(
+  return h(
     "dialog.help",
     { "aria-label": "Keys" },
-    el("h2", "Keys"),
-    el("table", el("tbody", rows.map(row))),
-    el("form.row.end", { method: "dialog" }, el("button.button", "Close")),
+    h("h2", "Keys"),
+    h("table", h("tbody", rows.map(row))),
+    h("form.row.end", { method: "dialog" }, h("button.button", "Close")),
   );
 }

@@ -1,6 +1,6 @@
 // The evidence of a check: all its sources, a search through them, and the likely passage.
 
-import { el, fill } from "./element.js";
+import { fill, h } from "./dom.js";
 import { recall, remember } from "./journal.js";
 import { mediaView } from "./player.js";
 import { textView } from "./text.js";
@@ -25,25 +25,25 @@ export function evidencePane(addressesOf) {
   let matches = [];
   let current = 0;
 
-  const title = el("h2");
-  const rule = el("p.rule");
-  const tally = el("span.muted.small.number", { role: "status" });
-  const query = el("input", {
+  const title = h("h2");
+  const rule = h("p.rule");
+  const tally = h("span.muted.small.number", { role: "status" });
+  const query = h("input", {
     type: "search",
     dir: "auto",
     "aria-label": "Search the evidence",
     oninput: search,
     onkeydown,
   });
-  const hints = el("input", { type: "checkbox", onchange: switchHints });
-  const hintKey = el("kbd");
-  const hintName = el("span");
-  const hintSwitch = el("label.switch", hints, hintName, hintKey);
-  const sources = el(".sources", { tabindex: 0, role: "group", "aria-label": "The sources" });
-  const element = el(
+  const hints = h("input", { type: "checkbox", onchange: switchHints });
+  const hintKey = h("kbd");
+  const hintName = h("span");
+  const hintSwitch = h("label.switch", hints, hintName, hintKey);
+  const sources = h(".sources", { tabindex: 0, role: "group", "aria-label": "The sources" });
+  const element = h(
     "section.pane.evidence",
     { "aria-label": "Evidence" },
-    el("header", title, tally, query, hintSwitch),
+    h("header", title, tally, query, hintSwitch),
     rule,
     sources,
   );
@@ -61,7 +61,7 @@ export function evidencePane(addressesOf) {
   function viewOf(source) {
     if (source.media) return playerOf(source);
     if (source.readable) return textView(source);
-    const element = el(".notice.warning", "This source could not be read, so what it says is unknown.");
+    const element = h(".notice.warning", "This source could not be read, so what it says is unknown.");
     return { element, find: () => [], mark() {} };
   }
 
@@ -109,7 +109,7 @@ export function evidencePane(addressesOf) {
     fill(rule, several && (kind.reading || RULES[task.rule](views.length)));
     fill(hintName, task.hint && viewAt(task.hint.source)?.time != null ? "Likely moment" : "Likely passage");
     fill(hintKey, keys.hint?.toUpperCase());
-    if (!views.length) fill(sources, el("article.muted", "There is nothing to show beside this one."));
+    if (!views.length) fill(sources, h("article.muted", "There is nothing to show beside this one."));
     else if (views.length !== before.length || views.some((view, index) => view !== before[index])) {
       const retrieved = task.sources.filter((source) => !source.user);
       const nameOf = (source) =>
@@ -117,7 +117,7 @@ export function evidencePane(addressesOf) {
       fill(
         sources,
         views.map((view, index) =>
-          el("article", several && el("h3", nameOf(task.sources[index])), view.element),
+          h("article", several && h("h3", nameOf(task.sources[index])), view.element),
         ),
       );
     }

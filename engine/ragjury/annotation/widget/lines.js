@@ -1,7 +1,9 @@
 // The words of a recording, an image or a PDF: a line for each segment, to search and to highlight.
 
-import { el, fill, plural } from "./element.js";
+import { fill, h } from "./dom.js";
 import { pieces } from "./text.js";
+
+export const plural = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** Each style of highlight has a sign and a name, so that none is told by its colour alone. */
 export const HIGHLIGHTS = {
@@ -24,12 +26,12 @@ export function clock(seconds) {
 export function remarks({ problem, notes }) {
   const folded =
     notes.length > 0 &&
-    el(
+    h(
       "details.remarks",
-      el("summary", `${plural(notes.length, "note")} on this source`),
-      notes.map((note) => el("p", note)),
+      h("summary", `${plural(notes.length, "note")} on this source`),
+      notes.map((note) => h("p", note)),
     );
-  return [problem && el(".notice.warning", `Not all of it could be read: ${problem}.`), folded];
+  return [problem && h(".notice.warning", `Not all of it could be read: ${problem}.`), folded];
 }
 
 /** Its elements are made when first wanted, since an hour's recording has over a thousand lines. */
@@ -45,7 +47,7 @@ class Line {
   }
 
   get words() {
-    return (this.#words ??= el("span.words", this.segment.text));
+    return (this.#words ??= h("span.words", this.segment.text));
   }
 
   get node() {

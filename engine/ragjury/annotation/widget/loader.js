@@ -1,6 +1,6 @@
 // Gives a <video>, an <audio> or an <img> its file once it is wanted, and says why while it cannot.
 
-import { el, fill } from "./element.js";
+import { fill, h } from "./dom.js";
 
 const PATIENCE_MS = 1200;
 const ASK_AGAIN_MS = 1000;
@@ -8,7 +8,7 @@ const COPYING = "Making a copy that this browser can play. A long recording take
 
 /** `url` may be a function, which is called only when the file is wanted. */
 export function loaderOf(target, url, noun) {
-  const element = el(".load-state", { role: "status", hidden: "" });
+  const element = h(".load-state", { role: "status", hidden: "" });
   const watcher = new IntersectionObserver(
     (entries) => entries.some((entry) => entry.isIntersecting) && load(),
   );
@@ -33,7 +33,7 @@ export function loaderOf(target, url, noun) {
       () =>
         say(
           "waiting",
-          el("p", `Loading the ${noun}. If it needs a copy that this browser can show, that is being made.`),
+          h("p", `Loading the ${noun}. If it needs a copy that this browser can show, that is being made.`),
         ),
       PATIENCE_MS,
     );
@@ -53,11 +53,11 @@ export function loaderOf(target, url, noun) {
   }
 
   function fail(cause) {
-    const again = el("button.button", { type: "button", onclick: retry }, "Try again");
+    const again = h("button.button", { type: "button", onclick: retry }, "Try again");
     say(
       "failed",
-      el("strong", `This ${noun} cannot be ${noun === "image" ? "shown" : "played"}`),
-      el("p", cause),
+      h("strong", `This ${noun} cannot be ${noun === "image" ? "shown" : "played"}`),
+      h("p", cause),
       again,
     );
   }
@@ -74,7 +74,7 @@ export function loaderOf(target, url, noun) {
     if (address().startsWith("blob:")) return fail(unfit);
     try {
       const reply = await fetch(address(), { headers: { Range: "bytes=0-0" }, cache: "no-store", signal });
-      if ([202, 503].includes(reply.status)) wait(el("p", COPYING), el("p.number", await plainText(reply)));
+      if ([202, 503].includes(reply.status)) wait(h("p", COPYING), h("p.number", await plainText(reply)));
       else if (!reply.ok) fail((await plainText(reply)) || "Its file is gone, or you may not see it.");
       else if (waited || !retried) {
         // The copy may have been finished between the two requests.
@@ -83,7 +83,7 @@ export function loaderOf(target, url, noun) {
       } else fail(unfit);
     } catch {
       if (!signal.aborted)
-        wait(el("p", `Waiting for ragjury. The ${noun} loads as soon as the server answers.`));
+        wait(h("p", `Waiting for ragjury. The ${noun} loads as soon as the server answers.`));
     }
   }
 

@@ -1,7 +1,7 @@
 // What can be added to a label: tags, such as the modalities, and a moment in a recording.
 
 import { keyCap } from "./controls.js";
-import { el, fill } from "./element.js";
+import { fill, h } from "./dom.js";
 import { clock } from "./lines.js";
 
 // A clip's playback stops a little after its end.
@@ -9,8 +9,8 @@ const CLIP_SLACK_S = 0.5;
 
 /** `say` tells the annotator something. */
 export function marksOf(evidence, say) {
-  const element = el(".marks", { role: "group", "aria-label": "Marks" });
-  const marked = el("span.moment", { role: "status" });
+  const element = h(".marks", { role: "group", "aria-label": "Marks" });
+  const marked = h("span.moment", { role: "status" });
   const offered = { tags: [], moment: false, recording: false };
   let sources = [];
   let moment = null;
@@ -29,16 +29,16 @@ export function marksOf(evidence, say) {
     offered.moment = offered.recording && kind.moments;
     fill(
       element,
-      offered.tags.some((tag) => tag.media.length) && el("span.muted", "Supported by"),
+      offered.tags.some((tag) => tag.media.length) && h("span.muted", "Supported by"),
       offered.tags.map((tag) =>
-        el("label.switch", el("input", { type: "checkbox", value: tag.name }), tag.title, keyCap(tag.key)),
+        h("label.switch", h("input", { type: "checkbox", value: tag.name }), tag.title, keyCap(tag.key)),
       ),
       offered.moment && [
-        el("button.button", { type: "button", onclick: markMoment }, "Mark this moment", keyCap(keys.moment)),
+        h("button.button", { type: "button", onclick: markMoment }, "Mark this moment", keyCap(keys.moment)),
         marked,
       ],
       offered.recording &&
-        el("span.player-keys", el("kbd", "Space"), " play, ", el("kbd", "←"), " ", el("kbd", "→"), " jump"),
+        h("span.player-keys", h("kbd", "Space"), " play, ", h("kbd", "←"), " ", h("kbd", "→"), " jump"),
     );
     moment = null;
     fill(marked);
@@ -49,7 +49,7 @@ export function marksOf(evidence, say) {
     const now = evidence.now();
     const [from, to] = sources.find((source) => source.digest === now.source).media.clip ?? [0, Infinity];
     if (now.seconds < from - CLIP_SLACK_S || now.seconds > to + CLIP_SLACK_S) {
-      return say(el("strong", "Not marked"), `: ${clock(now.seconds)} is outside the part that counts.`);
+      return say(h("strong", "Not marked"), `: ${clock(now.seconds)} is outside the part that counts.`);
     }
     setMoment(now.source === moment?.source && now.seconds === moment.seconds ? null : now);
   }
@@ -65,12 +65,12 @@ export function marksOf(evidence, say) {
         : "";
     fill(
       marked,
-      el(
+      h(
         "button.button.quiet.number",
         { type: "button", title: "Go there", onclick: revisit },
         `⚑ ${clock(moment.seconds)}${place}`,
       ),
-      el("button.button.quiet", { type: "button", onclick: () => setMoment(null) }, "Clear"),
+      h("button.button.quiet", { type: "button", onclick: () => setMoment(null) }, "Clear"),
     );
   }
 

@@ -1,8 +1,9 @@
 // A pack: the widget on checks that are in the file, with labels kept in the browser until downloaded.
 
-import { download, el, fill, plural } from "./element.js";
+import { download, fill, h } from "./dom.js";
 import { Hand, withSources } from "./hand.js";
 import { Journal, recall, remember } from "./journal.js";
+import { plural } from "./lines.js";
 import { Widget } from "./widget.js";
 
 const unpacked = new Map();
@@ -43,11 +44,11 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
   // A count alone would not do: labels that the browser failed to keep can be followed by as many others.
   const newest = () => journal.events.map((event) => event.event_id.slice(0, 8)).join("");
 
-  const state = el("span", { role: "status" });
-  const notices = el(".notices");
+  const state = h("span", { role: "status" });
+  const notices = h(".notices");
   const saveButton = (look) =>
-    el(`button.button${look}`, { type: "button", onclick: save }, "Download labels");
-  const tools = el(".row", state, saveButton(""));
+    h(`button.button${look}`, { type: "button", onclick: save }, "Download labels");
+  const tools = h(".row", state, saveButton(""));
   const widget = new Widget(hand, { tools, notices, ending, addressesOf });
   const isDownloaded = () => downloaded === newest();
 
@@ -76,12 +77,12 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
   }
 
   function drawState() {
-    const tag = isDownloaded() ? el("span.tag.good", "✓ Downloaded") : el("span.tag", "Not downloaded yet");
+    const tag = isDownloaded() ? h("span.tag.good", "✓ Downloaded") : h("span.tag", "Not downloaded yet");
     fill(state, journal.events.length > 0 ? tag : null);
     const warning =
       "This browser's storage is full or blocked. Download your labels before you close or reload this tab.";
     if (journal.fragile !== notices.hasChildNodes())
-      fill(notices, journal.fragile && el(".notice.warning", { role: "alert" }, warning));
+      fill(notices, journal.fragile && h(".notice.warning", { role: "alert" }, warning));
   }
 
   function ending() {
@@ -115,7 +116,7 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
         };
       },
     );
-    if (!rows.length) return fill(state, el("span.tag.warning", "Label a check first"));
+    if (!rows.length) return fill(state, h("span.tag.warning", "Label a check first"));
     download(
       `labels-${annotator}-session-${session}.jsonl`,
       rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
@@ -127,7 +128,7 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
 
   const instructions = document.getElementById("instructions");
   document.getElementById("how").onclick = () => instructions.showModal();
-  fill(document.getElementById("whose"), `${plural(checks.size, "check")} for `, el("bdi", annotator));
+  fill(document.getElementById("whose"), `${plural(checks.size, "check")} for `, h("bdi", annotator));
   fill(document.getElementById("main"), widget.element);
   addEventListener("beforeunload", (event) => journal.fragile && !isDownloaded() && event.preventDefault());
   restore();

@@ -1,7 +1,7 @@
 // An image with the text that was read in it, and a PDF page by page.
 
 import { blockOf } from "./blocks.js";
-import { el } from "./element.js";
+import { h } from "./dom.js";
 import { HIGHLIGHTS, linesOf, remarks } from "./lines.js";
 import { loaderOf } from "./loader.js";
 
@@ -11,21 +11,21 @@ const FEW_PAGES = 8;
 export function imageView(passage, { url }) {
   const lines = linesOf(
     passage.segments.filter((segment) => segment.modality !== "frame"),
-    (_, words) => el(".cue.plain", el("p", words)),
+    (_, words) => h(".cue.plain", h("p", words)),
   );
-  const picture = el("img", { alt: "The image" });
+  const picture = h("img", { alt: "The image" });
   const loader = loaderOf(picture, url, "image");
   const figure = enlargeable(picture);
-  const screen = el(".screen", figure, loader.element);
-  const list = el(
+  const screen = h(".screen", figure, loader.element);
+  const list = h(
     ".cues",
     { tabindex: 0, role: "group", "aria-label": "Text in the image" },
     lines.all.map((line) => line.node),
   );
   const words =
     lines.all.length > 0 &&
-    el(".transcript", el("p.wording", "Text read from the image, which may hold errors"), list);
-  const element = el(".player", { "data-kind": "image" }, el(".stage", screen, words), remarks(passage));
+    h(".transcript", h("p.wording", "Text read from the image, which may hold errors"), list);
+  const element = h(".player", { "data-kind": "image" }, h(".stage", screen, words), remarks(passage));
   loader.watch(screen);
   return {
     element,
@@ -41,7 +41,7 @@ export function imageView(passage, { url }) {
 
 export function pdfView(passage, { url, frameUrl }) {
   const draw = ({ modality }, words) =>
-    modality === "ocr" ? el(".cue.plain.shown", el("p", words)) : el("span.run", words, " ");
+    modality === "ocr" ? h(".cue.plain.shown", h("p", words)) : h("span.run", words, " ");
   const tables = passage.tables ?? [];
   const tableAt = ({ modality, page, start }) =>
     modality === "text" &&
@@ -64,7 +64,7 @@ export function pdfView(passage, { url, frameUrl }) {
   const figures = new Map(
     pictured.map((frame) => [
       frame.page,
-      enlargeable(el("img", { loading: "lazy", alt: `Page ${frame.page}`, src: frameUrl(frame) })),
+      enlargeable(h("img", { loading: "lazy", alt: `Page ${frame.page}`, src: frameUrl(frame) })),
     ]),
   );
   const byPage = Map.groupBy(lines.all, (line) => line.segment.page);
@@ -77,16 +77,16 @@ export function pdfView(passage, { url, frameUrl }) {
       const body = stretches(written, (line) => tableAt(line.segment)).map(([table, own]) =>
         table
           ? drawn(table)
-          : el(
+          : h(
               "p.prose",
               own.map((line) => line.node),
             ),
       );
       const scanned = read.length > 0 && [
-        el("p.wording", "Text read from the picture, which may hold errors"),
+        h("p.wording", "Text read from the picture, which may hold errors"),
         read.map((line) => line.node),
       ];
-      return el("section.sheet", el("h4", `Page ${page}`), body, figures.get(page), scanned);
+      return h("section.sheet", h("h4", `Page ${page}`), body, figures.get(page), scanned);
     });
   // A file inside a pack has no address to open, so it is saved instead.
   const link =
@@ -95,17 +95,17 @@ export function pdfView(passage, { url, frameUrl }) {
       : { href: url, target: "_blank", rel: "noopener" };
   const absent =
     !pages.length &&
-    el(
+    h(
       "p.none",
       passage.indexed
         ? "Nothing could be read in it."
         : "Its text is shown here once the project has been scored.",
     );
   return {
-    element: el(
+    element: h(
       pages.length > FEW_PAGES ? ".player.many" : ".player",
       { "data-kind": "pdf" },
-      el("a.button.original", link, "Open the PDF"),
+      h("a.button.original", link, "Open the PDF"),
       absent,
       remarks(passage),
       pages,
@@ -149,25 +149,25 @@ function highlighter(lines, figures) {
 
 function enlargeable(picture) {
   function onclick() {
-    const large = el("img", {
+    const large = h("img", {
       src: picture.src,
       alt: picture.alt,
       onclick: () => large.classList.toggle("actual"),
     });
-    const bar = el(
+    const bar = h(
       "form.row",
       { method: "dialog" },
-      el("span.muted.grow", "Click the picture to zoom."),
-      el("button.button", "Close"),
+      h("span.muted.grow", "Click the picture to zoom."),
+      h("button.button", "Close"),
     );
-    const dialog = el(
+    const dialog = h(
       "dialog.enlarged",
       { "aria-label": picture.alt, onclose: () => dialog.remove() },
       bar,
-      el(".zoom", { tabindex: 0 }, large),
+      h(".zoom", { tabindex: 0 }, large),
     );
     document.getElementById("app").append(dialog);
     dialog.showModal();
   }
-  return el("button.enlarge", { type: "button", title: "Enlarge", onclick }, picture);
+  return h("button.enlarge", { type: "button", title: "Enlarge", onclick }, picture);
 }

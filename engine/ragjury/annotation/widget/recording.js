@@ -1,6 +1,6 @@
 // Audio or video: the browser's own player, with a timeline and a transcript that follow it.
 
-import { el, fill } from "./element.js";
+import { fill, h } from "./dom.js";
 import { clock, remarks } from "./lines.js";
 import { loaderOf } from "./loader.js";
 import { timelineOf } from "./timeline.js";
@@ -21,31 +21,31 @@ export function recordingView(passage, { url, frameUrl }) {
     controlslist: "nodownload noplaybackrate noremoteplayback",
     disablepictureinpicture: "",
   };
-  const media = el(kind, { controls: "", preload: "metadata", playsinline: "", ...menuless });
+  const media = h(kind, { controls: "", preload: "metadata", playsinline: "", ...menuless });
   const loader = loaderOf(media, url, "recording");
   const timeline = timelineOf({ ...passage, segments: passage.segments.filter(isTimed) }, { seek, frameUrl });
   const transcript = transcriptOf(passage, isTimed, (seconds) =>
     seek(Math.max(seconds, clip?.[0] ?? 0), { play: true }),
   );
-  const speed = el("button.button.quiet.speed", {
+  const speed = h("button.button.quiet.speed", {
     type: "button",
     title: "Speed ( - and + )",
     onclick: () => setSpeed(SPEEDS[SPEEDS.indexOf(listening.speed) + 1] ?? SPEEDS[0]),
   });
   const cited =
     clip &&
-    el(
+    h(
       "p.cited",
       "Only ",
-      el("strong", `${clock(clip[0])} to ${clock(clip[1])}`),
+      h("strong", `${clock(clip[0])} to ${clock(clip[1])}`),
       " of this recording counts.",
     );
-  const screen = el(".screen", { tabindex: -1 }, media, loader.element);
-  const element = el(
+  const screen = h(".screen", { tabindex: -1 }, media, loader.element);
+  const element = h(
     ".player",
     { "data-kind": kind },
     cited,
-    el(".stage", screen, transcript.element, el(".under", timeline.element, speed)),
+    h(".stage", screen, transcript.element, h(".under", timeline.element, speed)),
     remarks(passage),
   );
   const starts = [...new Set(passage.segments.map((segment) => segment.start))].sort(

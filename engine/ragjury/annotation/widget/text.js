@@ -1,7 +1,7 @@
 // Shows one source that is a text, with its tables and records. Only the prose in view is laid out.
 
 import { blockOf } from "./blocks.js";
-import { el, fill } from "./element.js";
+import { fill, h } from "./dom.js";
 
 const BLOCK_LENGTH = 2000;
 // What stands around a table or a record and says nothing: blank lines, and the fences of its code block.
@@ -26,12 +26,12 @@ export function textView({ text, layout = [] }) {
   function words(piece) {
     const inShown = piece.runs && unitsIn(piece.text);
     const places = piece.runs?.map(([shown, written]) => [inShown(shown), units(written)]);
-    return run(el("span"), units(piece.start), units(piece.end), piece.text, places);
+    return run(h("span"), units(piece.start), units(piece.end), piece.text, places);
   }
 
   function prose(start, end) {
     if (layout.length) [start, end] = withoutMargins(text, start, end);
-    return cut(text, start, end).map(([from, to]) => run(el("p", { dir: "auto" }), from, to));
+    return cut(text, start, end).map(([from, to]) => run(h("p", { dir: "auto" }), from, to));
   }
 
   const nodes = [];
@@ -43,7 +43,7 @@ export function textView({ text, layout = [] }) {
   nodes.push(prose(done, text.length));
 
   return {
-    element: el(text.length > 3 * BLOCK_LENGTH ? ".text.long" : ".text", nodes),
+    element: h(text.length > 3 * BLOCK_LENGTH ? ".text.long" : ".text", nodes),
     locate: ({ start, end }) => ({ start: units(start), end: units(end) }),
     find: (pattern) =>
       layout.length ? runs.flatMap((own) => matchesIn(own.text, pattern, own)) : matchesIn(text, pattern),
@@ -125,7 +125,7 @@ export function pieces(text, block, spans) {
     const start = edges[index];
     const styles = spans.filter((span) => span.start <= start && span.end >= end).map((span) => span.style);
     return styles.length
-      ? el("mark", { class: styles.join(" ") }, text.slice(start, end))
+      ? h("mark", { class: styles.join(" ") }, text.slice(start, end))
       : text.slice(start, end);
   });
 }

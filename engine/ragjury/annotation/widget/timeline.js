@@ -1,10 +1,9 @@
 // Where the evidence lies in a recording: a lane for each modality, the highlights, and a cited clip.
 
-import { el, fill } from "./element.js";
-import { HIGHLIGHTS, clock } from "./lines.js";
+import { fill, h } from "./dom.js";
+import { clock, HIGHLIGHTS } from "./lines.js";
 
 const LANES = { speech: "Speech", ocr: "Screen text", frame: "Frames" };
-const SVG = "http://www.w3.org/2000/svg";
 const LANE_WIDTH = 1000;
 
 export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl }) {
@@ -16,17 +15,17 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
   let [from, to] = [0, 1];
   let now = 0;
 
-  const tracks = el(".tracks");
-  const flags = el(".flags");
-  const head = el(".playhead");
-  const peekPicture = el("img", {
+  const tracks = h(".tracks");
+  const flags = h(".flags");
+  const head = h(".playhead");
+  const peekPicture = h("img", {
     alt: "",
     hidden: "",
     onload: () => (peekPicture.hidden = false),
     onerror: () => (peekPicture.hidden = true),
   });
-  const peekTime = el("span");
-  const peek = el(".peek", peekPicture, peekTime);
+  const peekTime = h("span");
+  const peek = h(".peek", peekPicture, peekTime);
   const options = {
     role: "slider",
     tabindex: 0,
@@ -34,12 +33,12 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
     onpointermove: preview,
     onclick: (event) => seek(timeAt(event)),
   };
-  const area = el(".area", options, tracks, flags, head, peek);
-  const ends = el(".ends");
-  const names = el(
+  const area = h(".area", options, tracks, flags, head, peek);
+  const ends = h(".ends");
+  const names = h(
     ".lane-names",
     { "aria-hidden": true },
-    lanes.map((modality) => el("span", LANES[modality])),
+    lanes.map((modality) => h("span", LANES[modality])),
   );
 
   const share = (seconds) => Math.min(1, Math.max(0, (seconds - from) / (to - from)));
@@ -77,14 +76,13 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
       if (last && left >= last.left && left <= last.right) last.right = Math.max(last.right, right);
       else bars.push({ left, right });
     }
-    const [drawing, path] = ["svg", "path"].map((tag) => document.createElementNS(SVG, tag));
-    drawing.setAttribute("viewBox", `0 0 ${LANE_WIDTH} 1`);
-    drawing.setAttribute("preserveAspectRatio", "none");
-    path.setAttribute(
-      "d",
-      bars.map(({ left, right }) => `M${left.toFixed(1)} 0v1H${right.toFixed(1)}V0z`).join(""),
+    const d = bars.map(({ left, right }) => `M${left.toFixed(1)} 0v1H${right.toFixed(1)}V0z`).join("");
+    const drawing = h(
+      "svg",
+      { viewBox: `0 0 ${LANE_WIDTH} 1`, preserveAspectRatio: "none" },
+      h("path", { d }),
     );
-    return el(".lane", { "data-lane": modality }, fill(drawing, path));
+    return h(".lane", { "data-lane": modality }, drawing);
   }
 
   function drawFlags() {
@@ -96,10 +94,10 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
           event.stopPropagation();
           seek(start);
         };
-        const node = el(
+        const node = h(
           ".flag",
           { "data-lit": style, title: `${name}, at ${clock(start)}`, onclick },
-          el("span", sign),
+          h("span", sign),
         );
         if (lanes.includes(modality)) node.style.setProperty("--lane", lanes.indexOf(modality));
         else node.classList.add("across");
@@ -119,9 +117,9 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
       clip && clip[0] < whole
         ? [Math.max(0, clip[0] - margin), Math.min(whole, clip[1] + margin)]
         : [0, whole];
-    const outside = clip && [place(el(".outside"), from, clip[0]), place(el(".outside"), clip[1], to)];
-    fill(tracks, lanes.length ? lanes.map(lane) : el(".lane"), outside);
-    fill(ends, el("span", clock(from)), el("span", clock(to)));
+    const outside = clip && [place(h(".outside"), from, clip[0]), place(h(".outside"), clip[1], to)];
+    fill(tracks, lanes.length ? lanes.map(lane) : h(".lane"), outside);
+    fill(ends, h("span", clock(from)), h("span", clock(to)));
     area.ariaValueMin = from;
     area.ariaValueMax = to;
     drawFlags();
@@ -137,7 +135,7 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
 
   measure(duration);
   return {
-    element: el(".timeline", names, area, ends),
+    element: h(".timeline", names, area, ends),
     measure,
     tell,
     highlight(own, style) {

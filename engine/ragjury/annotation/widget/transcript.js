@@ -1,6 +1,6 @@
 // What is said and shown in a recording. It follows playback until the reader scrolls it.
 
-import { el, fill } from "./element.js";
+import { fill, h } from "./dom.js";
 import { clock, linesOf } from "./lines.js";
 
 const WORDINGS = {
@@ -18,24 +18,24 @@ export function transcriptOf(passage, isTimed, seek) {
     .filter((segment) => segment.modality !== "frame")
     .toSorted((one, other) => one.start - other.start);
   const lines = linesOf(worded, (segment, words) => {
-    if (!isTimed(segment)) return el(".cue.plain", el("p", words));
+    if (!isTimed(segment)) return h(".cue.plain", h("p", words));
     const onclick = () => void (isSelecting() || seek(segment.start));
     const shown = segment.modality === "ocr";
-    return el(
+    return h(
       shown ? ".cue.shown" : ".cue",
       { onclick },
-      el("time", clock(segment.start)),
-      el("p", shown && el("span.kind", "On screen"), words),
+      h("time", clock(segment.start)),
+      h("p", shown && h("span.kind", "On screen"), words),
     );
   });
-  const groups = Array.from({ length: Math.ceil(worded.length / GROUP_LINES) }, () => el(".cue-group"));
+  const groups = Array.from({ length: Math.ceil(worded.length / GROUP_LINES) }, () => h(".cue-group"));
   const origins = new Set(worded.map((segment) => WORDINGS[segment.origin]).filter(Boolean));
   const heading =
     [...origins].join(". ") ||
     (worded.length ? "No speech was found. Text read from the screen may hold errors" : "");
-  const empty = !worded.length && el("p.none", absence(passage));
-  const list = el(".cues", { tabindex: 0, role: "group", "aria-label": "Transcript" }, groups, empty);
-  const resume = el(
+  const empty = !worded.length && h("p.none", absence(passage));
+  const list = h(".cues", { tabindex: 0, role: "group", "aria-label": "Transcript" }, groups, empty);
+  const resume = h(
     "button.button.resume",
     { type: "button", hidden: "", onclick: () => follow(true) },
     "Follow playback",
@@ -87,7 +87,7 @@ export function transcriptOf(passage, isTimed, seek) {
 
   return {
     lines,
-    element: el(".transcript", heading && el("p.wording", heading), list, resume),
+    element: h(".transcript", heading && h("p.wording", heading), list, resume),
     /** Catch up with playback. After a seek, it follows again. */
     tell(seconds, sought = false) {
       const line = followed.findLast(({ segment }) => segment.start <= seconds + 0.05);

@@ -2,7 +2,7 @@
 
 import { asSeen, battlePane, turned } from "./battle.js";
 import { battleHelp, choiceButtons, helpDialog, keyCap } from "./controls.js";
-import { el, fill } from "./element.js";
+import { fill, h } from "./dom.js";
 import { evidencePane } from "./evidence.js";
 import { commandKeys, keysOf } from "./keys.js";
 import { marksOf } from "./marks.js";
@@ -15,10 +15,8 @@ function conversation(context) {
   const turns = context.split("\n");
   const query = turns.pop();
   return [
-    turns.length > 0
-      ? el("details", el("summary", "Earlier turns"), el("p.context", turns.join("\n")))
-      : null,
-    query ? el("div", el("h2", "Query"), el("p.context", query)) : null,
+    turns.length > 0 ? h("details", h("summary", "Earlier turns"), h("p.context", turns.join("\n"))) : null,
+    query ? h("div", h("h2", "Query"), h("p.context", query)) : null,
   ];
 }
 
@@ -38,20 +36,20 @@ export class Widget {
   #life = new AbortController();
   #stopwatch = new Stopwatch(this.#life.signal);
 
-  #question = el("h1");
-  #count = el("span.number.count");
-  #meter = el("span");
-  #subject = el("section.pane.subject", { "aria-label": "To judge", "aria-live": "polite", tabindex: 0 });
-  #guidelines = el(".lines-of-text");
-  #guide = el("details.pane.guide", { open: "" }, el("summary", "Guidelines"), this.#guidelines);
-  #check = el(".check", el(".asked", this.#subject, this.#guide));
-  #end = el(".ending", { role: "status" });
-  #choices = el(".choices", { role: "group", "aria-label": "Your label" });
-  #note = el("input", { type: "text", dir: "auto", maxlength: 2000, "aria-label": "Note" });
-  #answer = el(".answer", this.#choices, this.#note);
-  #last = el("span.clip.grow.muted.last", { role: "status" });
-  #undo = el("button.button.quiet", { type: "button", onclick: () => this.#takeBack() });
-  #help = el("button.button.quiet", { type: "button", onclick: () => this.#showHelp() });
+  #question = h("h1");
+  #count = h("span.number.count");
+  #meter = h("span");
+  #subject = h("section.pane.subject", { "aria-label": "To judge", "aria-live": "polite", tabindex: 0 });
+  #guidelines = h(".lines-of-text");
+  #guide = h("details.pane.guide", { open: "" }, h("summary", "Guidelines"), this.#guidelines);
+  #check = h(".check", h(".asked", this.#subject, this.#guide));
+  #end = h(".ending", { role: "status" });
+  #choices = h(".choices", { role: "group", "aria-label": "Your label" });
+  #note = h("input", { type: "text", dir: "auto", maxlength: 2000, "aria-label": "Note" });
+  #answer = h(".answer", this.#choices, this.#note);
+  #last = h("span.clip.grow.muted.last", { role: "status" });
+  #undo = h("button.button.quiet", { type: "button", onclick: () => this.#takeBack() });
+  #help = h("button.button.quiet", { type: "button", onclick: () => this.#showHelp() });
 
   /**
    * `tools` stands beside the progress and `notices` below it. When the hand is empty, `ending()`
@@ -67,11 +65,11 @@ export class Widget {
     this.#marks = marksOf(this.#evidence, (...words) => fill(this.#last, words));
     this.#check.append(this.#evidence.element);
     this.#answer.prepend(this.#marks.element);
-    const progress = el(".progress", this.#count, el("span.meter", { "aria-hidden": true }, this.#meter));
-    const footer = el("footer", this.#answer, el(".row.after", this.#undo, this.#last, this.#help));
-    this.element = el(
+    const progress = h(".progress", this.#count, h("span.meter", { "aria-hidden": true }, this.#meter));
+    const footer = h("footer", this.#answer, h(".row.after", this.#undo, this.#last, this.#help));
+    this.element = h(
       ".labelling",
-      el("header", this.#question, progress, tools),
+      h("header", this.#question, progress, tools),
       notices,
       this.#check,
       this.#end,
@@ -115,14 +113,14 @@ export class Widget {
     const own = names[task?.check_id];
     if (!own) return;
     const who = (side) =>
-      el(
+      h(
         "strong",
-        own[turned(side, task)].map((name, index) => [index > 0 && " and ", el("bdi", name)]),
+        own[turned(side, task)].map((name, index) => [index > 0 && " and ", h("bdi", name)]),
       );
     fill(
       this.#last,
       "Your last vote: ",
-      el("strong", choice.title),
+      h("strong", choice.title),
       ". Answer 1 was ",
       who("first"),
       ", and answer 2 was ",
@@ -185,9 +183,9 @@ export class Widget {
     }
     const { claim_title, context_title } = this.#kind;
     const long = task.claim.length > LONG_CLAIM;
-    const claim = el("div", el("h2", claim_title), el(long ? "p.claim.long" : "p.claim", task.claim));
+    const claim = h("div", h("h2", claim_title), h(long ? "p.claim.long" : "p.claim", task.claim));
     const hasContext = task.context.trim() && task.context !== task.claim;
-    const context = hasContext ? el("div", el("h2", context_title), el("p.context", task.context)) : null;
+    const context = hasContext ? h("div", h("h2", context_title), h("p.context", task.context)) : null;
     if (this.#kind.replies) fill(this.#subject, [...conversation(task.context), claim]);
     else fill(this.#subject, long ? [context, claim] : [claim, context]);
     this.#check.classList.toggle(
@@ -218,7 +216,7 @@ export class Widget {
     const { title, text, actions } = this.#ending();
     if (this.#endingShown === title + text) return;
     this.#endingShown = title + text;
-    fill(this.#end, el("h2", title), el("p", text), el(".row", actions));
+    fill(this.#end, h("h2", title), h("p", text), h(".row", actions));
   }
 
   #press(event) {
@@ -230,7 +228,7 @@ export class Widget {
   }
 
   #choose(choice) {
-    fill(this.#last, el("strong", choice.title), " · ", el("bdi", this.#shown.claim.slice(0, LONG_CLAIM)));
+    fill(this.#last, h("strong", choice.title), " · ", h("bdi", this.#shown.claim.slice(0, LONG_CLAIM)));
     const task = this.#shown;
     const extras = task.ballot ? { shown_left: task.ballot.left.side } : this.#marks.values();
     // Two answers need the room, and by the first vote the guidelines have been read.
@@ -257,7 +255,7 @@ export class Widget {
     this.#prefill(answer);
     this.#marks.revisit();
     const before = this.#kind.choices.find((choice) => choice.name === turned(answer.choice, this.#shown));
-    fill(this.#last, "Undone. You had chosen ", el("strong", before.title), ".");
+    fill(this.#last, "Undone. You had chosen ", h("strong", before.title), ".");
   }
 
   #showHelp() {
@@ -275,6 +273,6 @@ export class Widget {
 function guidelineLines(text) {
   return text.split(/(?<=\n)/).map((line) => {
     const lead = line.match(/^[^:.\n]{1,24}:(?= )/)?.[0] ?? "";
-    return el("p", lead && el("strong", lead), line.slice(lead.length));
+    return h("p", lead && h("strong", lead), line.slice(lead.length));
   });
 }

@@ -1,7 +1,7 @@
 // Keeps an annotator's hand full, so that the next check never waits for the server.
 
 import { Hand, withSources } from "/widget/hand.js";
-import { Errand, callInTime, callOnLeaving } from "./errand.js";
+import { callInTime, callOnLeaving, Errand } from "./errand.js";
 import { belongsTo } from "./outbox.js";
 
 const FULL = 30;

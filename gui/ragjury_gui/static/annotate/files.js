@@ -1,7 +1,6 @@
 // Packs and label files.
 
-import { download } from "/widget/element.js";
-import { h } from "../kit/dom.js";
+import { download, h } from "/widget/dom.js";
 import { base64, downloadBase64 } from "../kit/files.js";
 import { count } from "../kit/format.js";
 import { button, card, confirm, named, notice } from "../kit/parts.js";

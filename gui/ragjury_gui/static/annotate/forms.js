@@ -1,6 +1,6 @@
 // Fields and dialogs that the owner's cards share.
 
-import { h, render } from "../kit/dom.js";
+import { h, render } from "/widget/dom.js";
 import { button, notice } from "../kit/parts.js";
 
 export const ARENA = "arena";

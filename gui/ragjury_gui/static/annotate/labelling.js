@@ -1,9 +1,9 @@
 // One person at work on one session: the widget, fed by the server.
 
+import { h, render } from "/widget/dom.js";
 import { servedAt } from "/widget/player.js";
 import { Widget } from "/widget/widget.js";
 import { linkTo } from "../kit/address.js";
-import { h, render } from "../kit/dom.js";
 import { count } from "../kit/format.js";
 import { button, notice } from "../kit/parts.js";
 import { Feed } from "./feed.js";

@@ -1,8 +1,8 @@
 // What Annotate shows until labelling starts: the way in and, for the owner, what there is to manage.
 
+import { h, render } from "/widget/dom.js";
 import { readAddress } from "../kit/address.js";
 import { loader } from "../kit/calls.js";
-import { h, render } from "../kit/dom.js";
 import { count, whole } from "../kit/format.js";
 import { emptyPage, menu, noAnswersYet, notice } from "../kit/parts.js";
 import { filesCard } from "./files.js";

@@ -1,6 +1,6 @@
 // The logins that the owner hands out.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { button, card, confirm, named } from "../kit/parts.js";
 import { above, ask, showDialog } from "./forms.js";
 

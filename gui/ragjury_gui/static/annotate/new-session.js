@@ -1,8 +1,8 @@
 // The form that starts a session. Only the metric and a name are in view; the rest has defaults.
 
+import { h } from "/widget/dom.js";
 import { score } from "../judges/dialogs.js";
 import { readAddress } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count, duration } from "../kit/format.js";
 import { button, notice } from "../kit/parts.js";
 import { isActive } from "../kit/progress.js";

@@ -1,7 +1,7 @@
 // Labels on their way to the server. An event leaves the browser's storage only when a receipt names it.
 
 import { Journal } from "/widget/journal.js";
-import { Errand, callInTime } from "./errand.js";
+import { callInTime, Errand } from "./errand.js";
 
 const BATCH = 100;
 const CLAIM_EXCERPT = 120;

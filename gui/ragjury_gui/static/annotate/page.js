@@ -1,8 +1,8 @@
 // Annotate. With a session in the address and a name, it is the widget; otherwise, the list of sessions.
 
+import { render } from "/widget/dom.js";
 import { recall, remember } from "/widget/journal.js";
 import { readAddress, writeAddress } from "../kit/address.js";
-import { render } from "../kit/dom.js";
 import { startLabelling } from "./labelling.js";
 import { openLobby } from "./lobby.js";
 import { Outbox } from "./outbox.js";

@@ -1,6 +1,6 @@
 // Says how the outbox is doing.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count } from "../kit/format.js";
 import { button, emptyPage, notice } from "../kit/parts.js";
 

@@ -1,7 +1,7 @@
 // The owner's list of sessions.
 
+import { h } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count, whole } from "../kit/format.js";
 import { button, card, named } from "../kit/parts.js";
 import { askForPack } from "./files.js";

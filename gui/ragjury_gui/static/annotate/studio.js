@@ -1,7 +1,6 @@
 // A session's checks as Label Studio tasks.
 
-import { download } from "/widget/element.js";
-import { h } from "../kit/dom.js";
+import { download, h } from "/widget/dom.js";
 import { count } from "../kit/format.js";
 import { button, named, notice } from "../kit/parts.js";
 import { above, ask, showDialog } from "./forms.js";

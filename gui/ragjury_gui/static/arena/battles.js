@@ -1,7 +1,7 @@
 // The battles behind one cell of the win matrix.
 
+import { h } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count, percent } from "../kit/format.js";
 import { button, named } from "../kit/parts.js";
 

@@ -1,9 +1,8 @@
 // MIRAGE-Bench's features: each system's means, and the dialog that measures them.
 
+import { h } from "/widget/dom.js";
 import { runDialog } from "../judges/dialogs.js";
-import { lastRun } from "../judges/words.js";
-import { h } from "../kit/dom.js";
-import { count, decimal, whole } from "../kit/format.js";
+import { count, decimal, lastRun, whole } from "../kit/format.js";
 import { button, card, emptyPage, named, noAnswersYet } from "../kit/parts.js";
 import { isActive } from "../kit/progress.js";
 import { llmMenu, queriesField } from "./judge.js";

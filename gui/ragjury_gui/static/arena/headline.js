@@ -1,7 +1,7 @@
 // The answer in a sentence: who ranks first, by whose votes, and whether that is settled.
 
+import { h } from "/widget/dom.js";
 import { linkWithin } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count, whole } from "../kit/format.js";
 import { named } from "../kit/parts.js";
 import { BASES, basisTag, onlyIn, votes } from "./words.js";

@@ -1,10 +1,9 @@
 // The judge of battles: how far its votes can be trusted, and the dialog that runs it.
 
+import { h } from "/widget/dom.js";
 import { runDialog } from "../judges/dialogs.js";
-import { lastRun } from "../judges/words.js";
 import { BUSY } from "../kit/blocks.js";
-import { h } from "../kit/dom.js";
-import { count, percent, range, signed, whole } from "../kit/format.js";
+import { count, lastRun, percent, range, signed, whole } from "../kit/format.js";
 import { button, card, menu, named, notice } from "../kit/parts.js";
 import { isActive } from "../kit/progress.js";
 import { figure, votes } from "./words.js";

@@ -1,6 +1,6 @@
 // Each system's rating, with its interval and the ranks that it may hold.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count, decimal, range, signed } from "../kit/format.js";
 import { card, menu, named, notice } from "../kit/parts.js";
 import { axis, intervalPlot } from "../kit/plot.js";

@@ -1,6 +1,6 @@
 // The win matrix. It is one stop for the Tab key, and the arrows move within it.
 
-import { h, render } from "../kit/dom.js";
+import { h, render } from "/widget/dom.js";
 import { percent } from "../kit/format.js";
 import { card, named } from "../kit/parts.js";
 import { groupsOf } from "./leaderboard.js";

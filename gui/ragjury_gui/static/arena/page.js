@@ -1,9 +1,9 @@
 // Arena. Its address holds: view (features or surrogate), language; for the leaderboard, basis, style and judge;
 // and for the battles behind a cell, system, rival and page.
 
+import { h, render } from "/widget/dom.js";
 import { linkWithin, readAddress, writeAddress } from "../kit/address.js";
-import { Unreachable, loader } from "../kit/calls.js";
-import { h, render, whileBusy } from "../kit/dom.js";
+import { loader, Unreachable, whileBusy } from "../kit/calls.js";
 import { emptyPage, menu, notice } from "../kit/parts.js";
 import { battlesCard } from "./battles.js";
 import { featuresView } from "./features.js";
@@ -13,7 +13,7 @@ import { leaderboardCard, warnings } from "./leaderboard.js";
 import { focusCell, matrixCard } from "./matrix.js";
 import { filesCard, peopleCard, voteButton } from "./people.js";
 import { surrogateView } from "./surrogate.js";
-import { UNKNOWN, languageName } from "./words.js";
+import { languageName, UNKNOWN } from "./words.js";
 
 const VIEWS = {
   standings: ["Who wins?", standingsView],
@@ -37,7 +37,7 @@ export default function arena(app) {
       standings.board &&
       system &&
       rival &&
-      (await app.call("battles", { system, rival, language, page: Number.parseInt(page) || 1 }));
+      (await app.call("battles", { system, rival, language, page: Number.parseInt(page, 10) || 1 }));
     return { tab: "standings", language: language || null, ...standings, battles };
   }
 

@@ -1,12 +1,13 @@
 // People's votes: casting them, and bringing files of votes that were cast elsewhere.
 
+import { h } from "/widget/dom.js";
 import { ask } from "../annotate/forms.js";
-import { send } from "../data/upload.js";
 import { linkTo } from "../kit/address.js";
-import { h, whileBusy } from "../kit/dom.js";
+import { whileBusy } from "../kit/calls.js";
 import { count, whole } from "../kit/format.js";
 import { button, card, confirm, named } from "../kit/parts.js";
 import { meter } from "../kit/plot.js";
+import { send } from "../kit/upload.js";
 import { votes } from "./words.js";
 
 const unfinished = (session) => session.open && session.voted < session.battles;

@@ -1,14 +1,14 @@
 // The surrogate judge: where it places each system, and how well it does on systems that it never saw.
 
+import { h } from "/widget/dom.js";
 import { ask } from "../annotate/forms.js";
 import { linkWithin } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count, decimal, percent, range, signed, whole } from "../kit/format.js";
 import { button, card, emptyPage, named, notice } from "../kit/parts.js";
 import { axis, intervalPlot, meter } from "../kit/plot.js";
 import { isActive } from "../kit/progress.js";
 import { measureButton } from "./features.js";
-import { BASES, UNKNOWN, languageName, logitScale, ranks } from "./words.js";
+import { BASES, languageName, logitScale, ranks, UNKNOWN } from "./words.js";
 
 const ABOUT =
   "The surrogate is a random forest from a system's features to its rating. Once trained, it places a new system with no new battles.";

@@ -1,6 +1,6 @@
 // What the arena's cards say alike.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count } from "../kit/format.js";
 import { named } from "../kit/parts.js";
 

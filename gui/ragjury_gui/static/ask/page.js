@@ -1,9 +1,10 @@
 // Ask. Its address holds the two systems, as one and other. Which is on which side only the server knows.
 
+import { h, render } from "/widget/dom.js";
 import { linkTo, readAddress, writeAddress } from "../kit/address.js";
-import { Unreachable, loader } from "../kit/calls.js";
-import { h, onKeys, render } from "../kit/dom.js";
+import { loader, Unreachable } from "../kit/calls.js";
 import { count, whole } from "../kit/format.js";
+import { onKeys } from "../kit/keys.js";
 import { button, emptyPage, menu, named, notice } from "../kit/parts.js";
 import { playersIn } from "../kit/players.js";
 import { canRecord, record } from "./microphone.js";

@@ -1,8 +1,8 @@
 // One side's answer with its citations and marks, and the source that a click has opened.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count, decimal, whole } from "../kit/format.js";
-import { MARKS, button, card, named, notice } from "../kit/parts.js";
+import { button, card, MARKS, named, notice } from "../kit/parts.js";
 import { clock } from "../kit/players.js";
 import { markedText } from "../kit/text.js";
 

@@ -1,6 +1,6 @@
 // How well people agree with each other, and how long they take.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count, decimal, percent, whole } from "../kit/format.js";
 import { card, named } from "../kit/parts.js";
 

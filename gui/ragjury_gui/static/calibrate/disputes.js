@@ -1,7 +1,7 @@
 // The checks on which people differ, and the owner's rulings on them.
 
+import { h } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { whole } from "../kit/format.js";
 import { button, card, choiceButtons, menu, named, notice, voteLine } from "../kit/parts.js";
 import { clock } from "../kit/players.js";

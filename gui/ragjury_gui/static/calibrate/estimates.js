@@ -1,6 +1,6 @@
 // Each system three ways on one axis: by the judge, by the labels alone, and by both.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count, decimal, percent, range, whole } from "../kit/format.js";
 import { card, named, notice } from "../kit/parts.js";
 import { axis, intervalPlot } from "../kit/plot.js";

@@ -1,7 +1,7 @@
 // The answer in a sentence: can the judge be trusted, and how many more labels does it take?
 
+import { h } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count, decimal, percent } from "../kit/format.js";
 import { button, card, menu, named } from "../kit/parts.js";
 import { perSystem } from "./plans.js";

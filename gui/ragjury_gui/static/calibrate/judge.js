@@ -1,6 +1,6 @@
 // The judge on single checks: its verdicts against people's, and whether its probabilities mean what they say.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count, percent, range, whole } from "../kit/format.js";
 import { card } from "../kit/parts.js";
 

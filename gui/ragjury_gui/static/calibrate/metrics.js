@@ -1,7 +1,7 @@
 // Which metric orders the systems as people's ratings do?
 
+import { h } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count, decimal, percent, range, whole } from "../kit/format.js";
 import { card, menu, named, notice } from "../kit/parts.js";
 import { axis, intervalPlot } from "../kit/plot.js";

@@ -1,8 +1,8 @@
 // Calibrate. Its address holds: metric, width, disputes (open or settled), page, against, taus.
 
+import { h, render } from "/widget/dom.js";
 import { linkTo, readAddress, writeAddress } from "../kit/address.js";
-import { Unreachable, loader } from "../kit/calls.js";
-import { h, render, whileBusy } from "../kit/dom.js";
+import { loader, Unreachable, whileBusy } from "../kit/calls.js";
 import { emptyPage, noAnswersYet, notice } from "../kit/parts.js";
 import { playersIn } from "../kit/players.js";
 import { agreementCard } from "./agreement.js";
@@ -38,7 +38,7 @@ export default function calibrate(app) {
     // The arena has no score to correct, but its voters agree and differ like any others.
     const calibration = metric === "arena" ? { metric } : await app.call("calibration", { metric, width });
     if (!calibration) return null;
-    const asked = { metric: calibration.metric, show: disputes, page: Number.parseInt(page) || 1 };
+    const asked = { metric: calibration.metric, show: disputes, page: Number.parseInt(page, 10) || 1 };
     return { ...calibration, raters: await app.call("raters", asked) };
   }
 

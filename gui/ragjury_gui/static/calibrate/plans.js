@@ -1,6 +1,6 @@
 // How many labels it takes: for a chosen width, and to tell two systems apart.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count, decimal, range, signed, whole } from "../kit/format.js";
 import { button, card, menu, named } from "../kit/parts.js";
 

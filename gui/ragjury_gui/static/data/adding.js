@@ -1,6 +1,6 @@
 // The card that takes files, says what was understood, and imports them.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { encodingStep } from "../kit/encodings.js";
 import { count, whole } from "../kit/format.js";
 import { button, card, lackingList, menu, named, notice } from "../kit/parts.js";

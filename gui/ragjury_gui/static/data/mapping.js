@@ -1,6 +1,6 @@
 // The mapping step: which column of a table holds what, beside a preview of its cells.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { menu, named } from "../kit/parts.js";
 
 const FIELDS = {

@@ -1,15 +1,15 @@
 // Data. What the user has typed lives in `form`; everything else comes from the server.
 
-import { Unreachable, loader } from "../kit/calls.js";
-import { h, render } from "../kit/dom.js";
+import { h, render } from "/widget/dom.js";
+import { loader, Unreachable } from "../kit/calls.js";
 import { count, percent } from "../kit/format.js";
 import { notice } from "../kit/parts.js";
 import { isActive } from "../kit/progress.js";
+import { acceptDrops, send } from "../kit/upload.js";
 import { addCard } from "./adding.js";
 import { projectsCard } from "./projects.js";
 import { scoringCard, systemsCard } from "./scoring.js";
 import { sourcesCard } from "./sources.js";
-import { acceptDrops, send } from "./upload.js";
 
 const TYPING_PAUSE_MS = 300;
 

@@ -1,6 +1,6 @@
 // The card that creates and opens projects. Once another is open, the page loads afresh.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { button, card, named, notice } from "../kit/parts.js";
 
 export function projectsCard(view) {

@@ -1,10 +1,10 @@
 // The cards for a project that has answers: scoring them, and the systems that they belong to.
 
+import { h } from "/widget/dom.js";
 import { asksFirst, useDialog } from "../judges/dialogs.js";
-import { lastRun, whereTo } from "../judges/words.js";
+import { whereTo } from "../judges/words.js";
 import { linkTo } from "../kit/address.js";
-import { h } from "../kit/dom.js";
-import { count } from "../kit/format.js";
+import { count, lastRun } from "../kit/format.js";
 import { button, card, confirm, menu, named, notice } from "../kit/parts.js";
 import { isActive } from "../kit/progress.js";
 import { coverageView } from "./adding.js";

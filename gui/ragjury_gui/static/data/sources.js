@@ -1,6 +1,6 @@
 // The project's media, and the sources that cannot be read.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count, whole } from "../kit/format.js";
 import { card, named } from "../kit/parts.js";
 

@@ -1,6 +1,6 @@
 // Dropped files of side-by-side votes: what each holds, and who cast them.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count, whole } from "../kit/format.js";
 import { menu, named, notice } from "../kit/parts.js";
 

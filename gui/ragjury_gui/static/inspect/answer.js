@@ -1,6 +1,6 @@
 // One system's answer: its sentences, the claims in each, and the reference's claims that it missed.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { decimal, whole } from "../kit/format.js";
 import { answerValue, button, named, notice } from "../kit/parts.js";
 import { claimName, mark, outcome, wording } from "./findings.js";

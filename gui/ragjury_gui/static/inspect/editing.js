@@ -1,6 +1,6 @@
 // Rewording, splitting and dropping a claim, and restoring the original claims.
 
-import { h, render } from "../kit/dom.js";
+import { h, render } from "/widget/dom.js";
 import { count } from "../kit/format.js";
 import { button, confirm, notice, openDialog } from "../kit/parts.js";
 

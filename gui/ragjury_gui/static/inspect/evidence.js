@@ -1,6 +1,6 @@
 // The verdict on the chosen claim, above the whole of each source that it was checked against.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { decimal } from "../kit/format.js";
 import { basisTag, button, named, notice } from "../kit/parts.js";
 import { meter } from "../kit/plot.js";

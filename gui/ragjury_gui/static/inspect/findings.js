@@ -1,6 +1,6 @@
 // How claims are named in the address, and how their findings are put into words.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { STATUSES } from "../kit/format.js";
 import { MARKS } from "../kit/parts.js";
 

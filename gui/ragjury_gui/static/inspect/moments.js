@@ -1,6 +1,6 @@
 // Where in a recording, an image or a PDF a claim is borne out, and the links that go there.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { button, named } from "../kit/parts.js";
 import { clock } from "../kit/players.js";
 import { readsSources } from "./findings.js";

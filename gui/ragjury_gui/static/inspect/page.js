@@ -1,8 +1,11 @@
 // Inspect. Its address holds: query, system, versus, metric, and the chosen claim, check, says or source.
+// claim=2 is the answer's second claim, r2 the reference's, and c2 the second of a baseline's own checks.
+// With a v in front, they are those of `versus`. `check` finds a claim by a check's id, and `says` by its words.
 
+import { h, render } from "/widget/dom.js";
 import { readAddress, writeAddress } from "../kit/address.js";
-import { Unreachable, loader } from "../kit/calls.js";
-import { h, onKeys, render, whileBusy } from "../kit/dom.js";
+import { loader, Unreachable, whileBusy } from "../kit/calls.js";
+import { onKeys } from "../kit/keys.js";
 import { emptyPage, noAnswersYet, notice } from "../kit/parts.js";
 import { playersIn } from "../kit/players.js";
 import { answerPane } from "./answer.js";

@@ -1,7 +1,7 @@
 // What else is known of an answer: its file's extra columns, and its score on every metric.
 
+import { h } from "/widget/dom.js";
 import { linkWithin } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { answerValue, named } from "../kit/parts.js";
 
 export function extraColumns({ extras }) {

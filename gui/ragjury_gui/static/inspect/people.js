@@ -1,8 +1,8 @@
 // What people said about a claim or an answer, and the owner's overrule.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { count, whole } from "../kit/format.js";
-import { MARKS, choiceButtons, named, toneOf, voteLine } from "../kit/parts.js";
+import { choiceButtons, MARKS, named, toneOf, voteLine } from "../kit/parts.js";
 import { placeLink } from "./moments.js";
 
 /** The short form, on a claim: the votes by outcome, and any ruling or overrule. */

@@ -1,7 +1,7 @@
 // Finds a query by the words in it. The matches are chosen with the arrow keys or the mouse.
 
+import { h } from "/widget/dom.js";
 import { loader } from "../kit/calls.js";
-import { h } from "../kit/dom.js";
 
 export function searchBox(call, open, redraw) {
   let text = "";

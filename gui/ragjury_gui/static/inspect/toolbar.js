@@ -1,6 +1,6 @@
 // Which query, which systems, and what their claims are checked against.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { whole } from "../kit/format.js";
 import { button, menu } from "../kit/parts.js";
 import { wording } from "./findings.js";

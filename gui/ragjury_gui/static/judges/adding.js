@@ -1,7 +1,7 @@
 // The form that adds a judge. It builds the same spec that `--judge` takes.
 
+import { h } from "/widget/dom.js";
 import { Unreachable } from "../kit/calls.js";
-import { h } from "../kit/dom.js";
 import { button, card, menu } from "../kit/parts.js";
 import { keyState } from "./words.js";
 

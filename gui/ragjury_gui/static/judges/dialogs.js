@@ -1,9 +1,9 @@
 // The dialogs that run a judge. Each says where the text goes before anything is sent.
 
-import { h, render } from "../kit/dom.js";
-import { count, decimal } from "../kit/format.js";
-import { MARKS, button, menu, notice, openDialog } from "../kit/parts.js";
-import { seconds, tokens, whereTo, within } from "./words.js";
+import { h, render } from "/widget/dom.js";
+import { count, decimal, tokens } from "../kit/format.js";
+import { button, MARKS, menu, notice, openDialog } from "../kit/parts.js";
+import { seconds, whereTo, within } from "./words.js";
 
 const RULES = "rules";
 const FAITHFULNESS = [

@@ -1,10 +1,10 @@
 // The page's first answer: which judge to use, or what it takes to find out.
 
-import { h } from "../kit/dom.js";
-import { count, decimal, range, signed } from "../kit/format.js";
+import { h } from "/widget/dom.js";
+import { count, decimal, lastRun, range, signed } from "../kit/format.js";
 import { button, notice } from "../kit/parts.js";
 import { compareDialog, useDialog } from "./dialogs.js";
-import { lastRun, titleOf, within } from "./words.js";
+import { titleOf, within } from "./words.js";
 
 export function headline(view) {
   const [title, text, action] = advice(view);

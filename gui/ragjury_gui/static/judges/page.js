@@ -1,8 +1,8 @@
 // Judges. Its address holds: page, of the checks on which the judges differ.
 
+import { h, render } from "/widget/dom.js";
 import { readAddress, writeAddress } from "../kit/address.js";
-import { Unreachable, loader } from "../kit/calls.js";
-import { h, render, whileBusy } from "../kit/dom.js";
+import { loader, Unreachable, whileBusy } from "../kit/calls.js";
 import { emptyPage, notice } from "../kit/parts.js";
 import { isActive } from "../kit/progress.js";
 import { addCard, newForm, stepsCard } from "./adding.js";
@@ -13,7 +13,10 @@ import { standingsCard } from "./standings.js";
 export default function judges(app) {
   // `errors` holds the last failure of each card, and `busy` names the card that waits for the server.
   const view = { app, form: newForm(), errors: {}, busy: "", act, draw, go };
-  const refresh = loader(() => app.call("judges", { page: Number.parseInt(readAddress().page) || 1 }), show);
+  const refresh = loader(
+    () => app.call("judges", { page: Number.parseInt(readAddress().page, 10) || 1 }),
+    show,
+  );
 
   function go(changes) {
     writeAddress(changes, { push: true });

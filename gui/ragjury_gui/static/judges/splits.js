@@ -1,9 +1,9 @@
 // The labelled checks on which the judges differ.
 
+import { h } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { decimal, whole } from "../kit/format.js";
-import { MARKS, button, card } from "../kit/parts.js";
+import { button, card, MARKS } from "../kit/parts.js";
 import { titleOf } from "./words.js";
 
 export function splitsCard(view) {

@@ -1,11 +1,11 @@
 // Every judge of the project, how it does against people's labels, and what can be done with it.
 
-import { h } from "../kit/dom.js";
-import { count, decimal, percent, range, signed, whole } from "../kit/format.js";
+import { h } from "/widget/dom.js";
+import { count, decimal, percent, range, signed, tokens, whole } from "../kit/format.js";
 import { button, card, named } from "../kit/parts.js";
 import { axis, intervalPlot } from "../kit/plot.js";
 import { compareDialog, tryDialog, useDialog } from "./dialogs.js";
-import { seconds, tokens, whereTo } from "./words.js";
+import { seconds, whereTo } from "./words.js";
 
 const HEADS = [
   ["Kappa", "Agreement with people beyond chance. 1 is perfect."],

@@ -1,20 +1,12 @@
 // What the page's cards and dialogs say alike.
 
-import { h } from "../kit/dom.js";
-import { count, whole } from "../kit/format.js";
+import { h } from "/widget/dom.js";
 import { named } from "../kit/parts.js";
 
 export const titleOf = (view, spec) => named(view.judges.find((judge) => judge.spec === spec)?.title ?? spec);
 
 /** A judge's title inside a sentence. */
 export const within = (view, spec) => (spec === "default" ? "the built-in judge" : titleOf(view, spec));
-
-export const tokens = ({ requests, input_tokens, output_tokens }) =>
-  `${count(requests, "request")}, ${whole(input_tokens)} tokens in and ${whole(output_tokens)} out`;
-
-/** The count after the last run with an LLM, beside its estimate. */
-export const lastRun = ({ used, expected }) =>
-  `The last run used ${tokens(used)}.${expected ? ` The estimate was ${tokens(expected)}.` : ""}`;
 
 export function seconds(value) {
   if (value < 0.1) return `${Math.max(1, Math.round(1000 * value))} ms`;

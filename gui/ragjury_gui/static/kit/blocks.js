@@ -1,6 +1,6 @@
 // The larger pieces of a page that has views and forms.
 
-import { h } from "./dom.js";
+import { h } from "/widget/dom.js";
 import { button } from "./parts.js";
 
 export const BUSY = "It can start once the work in the bar above has ended.";

@@ -55,3 +55,9 @@ export function loader(load, show, describe = () => location.search) {
     return (running ??= run().finally(() => (running = null)));
   };
 }
+
+/** Mark `element` as out of date until `work` is done. It fades if that takes long enough to notice. */
+export function whileBusy(element, work) {
+  element.setAttribute("aria-busy", "true");
+  return work.finally(() => element.removeAttribute("aria-busy"));
+}

@@ -1,6 +1,6 @@
 // Charts in SVG, which follow the theme and hold users' text only as text.
 
-import { h } from "./dom.js";
+import { h } from "/widget/dom.js";
 
 const MARGIN = { left: 44, right: 12, top: 10, bottom: 36 };
 

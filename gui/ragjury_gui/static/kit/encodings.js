@@ -1,6 +1,6 @@
 // For each file that is not Unicode: the encoding that it is read in, the text that this gives, and the others.
 
-import { h } from "./dom.js";
+import { h } from "/widget/dom.js";
 import { menu, named } from "./parts.js";
 
 export function encodingStep(files, choose) {

@@ -1,6 +1,6 @@
 // Files travel to and from the server in base 64.
 
-import { download } from "/widget/element.js";
+import { download } from "/widget/dom.js";
 
 export function base64(blob, name) {
   return new Promise((resolve, reject) => {

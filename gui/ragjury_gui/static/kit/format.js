@@ -17,6 +17,13 @@ export const range = ({ low, high }, write = decimal) =>
 export const whole = (number) => number.toLocaleString("en");
 export const count = (number, one, many = `${one}s`) => `${whole(number)} ${number === 1 ? one : many}`;
 
+export const tokens = ({ requests, input_tokens, output_tokens }) =>
+  `${count(requests, "request")}, ${whole(input_tokens)} tokens in and ${whole(output_tokens)} out`;
+
+/** The count after the last run with an LLM, beside its estimate. */
+export const lastRun = ({ used, expected }) =>
+  `The last run used ${tokens(used)}.${expected ? ` The estimate was ${tokens(expected)}.` : ""}`;
+
 export function duration(seconds) {
   if (seconds < 55) return `${5 * Math.max(1, Math.round(seconds / 5))} s`;
   const minutes = Math.round(seconds / 60);

@@ -1,11 +1,11 @@
 // The fields of a view's form, and the files that go with them. `view.forms` holds the text as it was typed.
 
-import { send } from "../data/upload.js";
+import { h } from "/widget/dom.js";
 import { startButton } from "./blocks.js";
-import { h } from "./dom.js";
 import { encodingStep } from "./encodings.js";
 import { count, percent } from "./format.js";
 import { button, confirm, menu, named } from "./parts.js";
+import { send } from "./upload.js";
 
 const MOST_NAMED = 2;
 const MANY = ["passages", "corpus", "documents"];

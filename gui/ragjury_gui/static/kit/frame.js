@@ -1,7 +1,7 @@
 // Draws the header, follows the server's status, and starts the page's own script.
 
+import { h, render } from "/widget/dom.js";
 import { connect } from "./calls.js";
-import { h, render } from "./dom.js";
 import { isActive, jobBar } from "./progress.js";
 
 const POLL_MS = { scoring: 700, idle: 2000 };

@@ -1,7 +1,7 @@
 // Small pieces that several pages use.
 
-import { h } from "./dom.js";
-import { BASES, STATUSES, decimal } from "./format.js";
+import { h } from "/widget/dom.js";
+import { BASES, decimal, STATUSES } from "./format.js";
 
 const MOST_TITLES = 4;
 

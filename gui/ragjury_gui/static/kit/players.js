@@ -1,7 +1,7 @@
 // Keeps the players of a page alive while the page around them is drawn again.
 
+import { h } from "/widget/dom.js";
 import { mediaView, servedAt } from "/widget/player.js";
-import { h } from "./dom.js";
 
 export { clock } from "/widget/lines.js";
 

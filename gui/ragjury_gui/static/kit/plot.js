@@ -1,6 +1,6 @@
 // Interval plots: a dot for the value, on a bar from its low bound to its high one.
 
-import { h } from "./dom.js";
+import { h } from "/widget/dom.js";
 
 const SCORE_SCALE = [0, 1];
 const REACHES = [0.05, 0.1, 0.2, 0.5, 1];

@@ -1,6 +1,6 @@
 // The bar under the header that follows the job: scoring, or an errand with a title of its own.
 
-import { h } from "./dom.js";
+import { h } from "/widget/dom.js";
 import { duration, percent, whole } from "./format.js";
 import { button } from "./parts.js";
 import { meter } from "./plot.js";

@@ -1,13 +1,13 @@
 // A page with a tab for each of its views. The address's `view` says which is open.
 
-import { acceptDrops } from "../data/upload.js";
-import { lastRun } from "../judges/words.js";
+import { h, render } from "/widget/dom.js";
 import { linkWithin, readAddress, writeAddress } from "./address.js";
-import { Unreachable, loader } from "./calls.js";
-import { h, render, whileBusy } from "./dom.js";
+import { loader, Unreachable, whileBusy } from "./calls.js";
+import { lastRun } from "./format.js";
 import { addFiles } from "./forms.js";
 import { emptyPage, notice } from "./parts.js";
 import { isActive } from "./progress.js";
+import { acceptDrops } from "./upload.js";
 
 const POLL_MS = 1000;
 

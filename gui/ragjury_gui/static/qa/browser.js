@@ -1,10 +1,10 @@
 // The questions that a run fixed, broke or left unparsed, and one of them in full.
 
+import { h } from "/widget/dom.js";
 import { linkTo, linkWithin } from "../kit/address.js";
 import { headline } from "../kit/blocks.js";
-import { h } from "../kit/dom.js";
 import { count, whole } from "../kit/format.js";
-import { MARKS, answerValue, button, card, menu, named, notice } from "../kit/parts.js";
+import { answerValue, button, card, MARKS, menu, named, notice } from "../kit/parts.js";
 import { fullTitle, noRunsYet, runTitle, setMenu } from "./words.js";
 
 // For each kind of question: its tab, and the headline over so many.

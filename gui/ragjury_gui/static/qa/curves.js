@@ -1,9 +1,9 @@
 // Accuracy against k, and against the gold snippet's position.
 
+import { h } from "/widget/dom.js";
 import { readAddress } from "../kit/address.js";
 import { table } from "../kit/blocks.js";
 import { chart, estimate, legend, line, s, stroke, ticks } from "../kit/chart.js";
-import { h } from "../kit/dom.js";
 import { count, decimal, percent, whole } from "../kit/format.js";
 import { folded } from "../kit/forms.js";
 import { card, menu, named } from "../kit/parts.js";

@@ -1,8 +1,8 @@
 // The form for a grid of runs, and the one for replies that were made elsewhere.
 
+import { h } from "/widget/dom.js";
 import { runDialog } from "../judges/dialogs.js";
 import { headline, noteList, startButton, steps } from "../kit/blocks.js";
-import { h } from "../kit/dom.js";
 import { count } from "../kit/format.js";
 import {
   addFiles,

@@ -2,7 +2,7 @@
 
 import { pageOfViews } from "../kit/views.js";
 import { questionsView } from "./browser.js";
-import { ERRANDS, NEW_RUN, drop, newRunView } from "./new-run.js";
+import { drop, ERRANDS, NEW_RUN, newRunView } from "./new-run.js";
 import { runsView } from "./runs.js";
 
 const VIEWS = {
@@ -19,7 +19,7 @@ export default function qa(app) {
       run,
       set,
       kind: KINDS.includes(kind) ? kind : null,
-      page: Number.parseInt(page) || 1,
+      page: Number.parseInt(page, 10) || 1,
       question,
     });
   return pageOfViews(app, VIEWS, { new: NEW_RUN }, load);

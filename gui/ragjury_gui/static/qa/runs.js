@@ -1,15 +1,15 @@
 // The grid of runs, and under it what retrieval does for them.
 
+import { h } from "/widget/dom.js";
 import { linkWithin } from "../kit/address.js";
 import { headline, noteList, table } from "../kit/blocks.js";
-import { h } from "../kit/dom.js";
 import { count, whole } from "../kit/format.js";
 import { button, card, confirm, named, notice } from "../kit/parts.js";
 import { curveCards } from "./curves.js";
 import {
-  MEAN,
   changeTag,
   fullTitle,
+  MEAN,
   noRunsYet,
   points,
   runTitle,

@@ -1,6 +1,6 @@
 // What the page's views say alike. Accuracy is in percent, and its changes in points.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { emptyPage, menu } from "../kit/parts.js";
 
 export const MEAN = "mean";

@@ -1,7 +1,7 @@
 // The table of answers. The server sorts it and cuts it into pages.
 
+import { h } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count } from "../kit/format.js";
 import { answerValue, basisTag, button, menu, named } from "../kit/parts.js";
 import { meter } from "../kit/plot.js";

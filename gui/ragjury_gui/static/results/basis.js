@@ -1,6 +1,6 @@
 // What a score or a difference rests on.
 
-import { h } from "../kit/dom.js";
+import { h } from "/widget/dom.js";
 import { BASES } from "../kit/format.js";
 
 /** A sample of a metric that no judge answers has nothing to calibrate, and is not called calibrated. */

@@ -1,9 +1,9 @@
 // Did my change help? One system against a baseline: in all, metric by metric, and query by query.
 
+import { h } from "/widget/dom.js";
 import { linkTo, linkWithin } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count, decimal, percent, range, signed, whole } from "../kit/format.js";
-import { MARKS, basisTag, button, card, menu, notice, withNames } from "../kit/parts.js";
+import { basisTag, button, card, MARKS, menu, notice, withNames } from "../kit/parts.js";
 import { differenceScale, intervalPlot } from "../kit/plot.js";
 import { basesOf, basisOf, basisWord } from "./basis.js";
 import { metricMenu } from "./headline.js";

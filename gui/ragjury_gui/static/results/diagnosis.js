@@ -1,7 +1,7 @@
 // RAGChecker's diagnosis: is a missed or wrong claim the retriever's fault, or the generator's?
 
+import { h, render } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h, render } from "../kit/dom.js";
 import { count, percent, whole } from "../kit/format.js";
 import { basisTag, button, card, named, notice, openDialog } from "../kit/parts.js";
 

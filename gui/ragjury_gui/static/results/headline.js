@@ -1,7 +1,7 @@
 // The answer in a sentence: who leads, and whether that is real.
 
+import { h } from "/widget/dom.js";
 import { linkTo, linkWithin } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { basisTag, menu, notice, withNames } from "../kit/parts.js";
 import { basesOf } from "./basis.js";
 import { onlyWhere } from "./toolbar.js";

@@ -1,7 +1,7 @@
 // What the supported claims rest on, when the sources include recordings, images or PDFs.
 
+import { h, render } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h, render } from "../kit/dom.js";
 import { count, percent, whole } from "../kit/format.js";
 import { basisTag, card, named, notice, openDialog } from "../kit/parts.js";
 import { meter } from "../kit/plot.js";

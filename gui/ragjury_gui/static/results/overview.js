@@ -1,7 +1,7 @@
 // Everything beside the chosen metric: the other metrics, the counts, and how the scores were made.
 
+import { h } from "/widget/dom.js";
 import { linkWithin } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { decimal, percent, whole } from "../kit/format.js";
 import { basisTag, card, lackingList, named } from "../kit/parts.js";
 import { intervalPlot } from "../kit/plot.js";

@@ -1,14 +1,14 @@
 // Results. Its address holds: metric, plain, system, sort, order, page; column and value, for a slice;
-// and baseline with limit, or by, for the other two views.
+// and baseline with limit, or by, for the other two views. plain=1 keeps an F1 from giving way to the pooled one.
 
+import { h, render } from "/widget/dom.js";
 import { score } from "../judges/dialogs.js";
 import { linkWithin, readAddress, writeAddress } from "../kit/address.js";
-import { Unreachable, loader } from "../kit/calls.js";
-import { h, render, whileBusy } from "../kit/dom.js";
+import { loader, Unreachable, whileBusy } from "../kit/calls.js";
 import { button, emptyPage, noAnswersYet, notice } from "../kit/parts.js";
 import { isActive } from "../kit/progress.js";
 import { answersCard } from "./answers.js";
-import { FIRST_QUERIES, changeView } from "./change.js";
+import { changeView, FIRST_QUERIES } from "./change.js";
 import { diagnosisCard } from "./diagnosis.js";
 import { aboutLabels, headline, losses } from "./headline.js";
 import { modalitiesCard } from "./modalities.js";
@@ -48,7 +48,7 @@ export default function results(app) {
         comparison: await call("comparison", {
           baseline,
           system,
-          limit: Number.parseInt(limit) || FIRST_QUERIES,
+          limit: Number.parseInt(limit, 10) || FIRST_QUERIES,
         }),
       };
     if (by) return { summary, tab: "slices", breakdown: await call("breakdown", { by }) };
@@ -59,7 +59,7 @@ export default function results(app) {
         system,
         sort,
         descending: order === "desc",
-        page: Number.parseInt(page) || 1,
+        page: Number.parseInt(page, 10) || 1,
       }),
     };
   }

@@ -1,7 +1,7 @@
 // The chosen metric: each system's score, and the differences between them.
 
+import { h } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { decimal, percent, range, signed, whole } from "../kit/format.js";
 import { basisTag, card, named } from "../kit/parts.js";
 import { axis, differenceScale, intervalPlot } from "../kit/plot.js";

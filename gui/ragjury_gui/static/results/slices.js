@@ -1,7 +1,7 @@
 // Where is it weak? One metric across the values of a column.
 
+import { h } from "/widget/dom.js";
 import { linkWithin } from "../kit/address.js";
-import { h } from "../kit/dom.js";
 import { count, decimal, percent, range, whole } from "../kit/format.js";
 import { basisTag, card, menu, named, notice } from "../kit/parts.js";
 import { intervalPlot } from "../kit/plot.js";

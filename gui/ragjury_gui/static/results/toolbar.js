@@ -1,7 +1,7 @@
 // Which question the page answers, about which answers, and the files to take away.
 
+import { h, render } from "/widget/dom.js";
 import { linkWithin } from "../kit/address.js";
-import { h, render } from "../kit/dom.js";
 import { downloadBase64 } from "../kit/files.js";
 import { button, menu, named, notice, openDialog } from "../kit/parts.js";
 

@@ -1,8 +1,8 @@
 // Says what a live system is and what to ask it, tries it on one question, and starts a run.
 
+import { h } from "/widget/dom.js";
 import { readAddress, writeAddress } from "../kit/address.js";
 import { headline, noteList, startButton, steps } from "../kit/blocks.js";
-import { h } from "../kit/dom.js";
 import { count, whole } from "../kit/format.js";
 import {
   addFiles,

@@ -1,17 +1,17 @@
 // A live system's runs: each metric over time, quality against latency, and what changed between any two.
 
+import { h } from "/widget/dom.js";
 import { linkTo, linkWithin } from "../kit/address.js";
 import { headline, table } from "../kit/blocks.js";
 import { chart, estimate, line, s, ticks } from "../kit/chart.js";
-import { h } from "../kit/dom.js";
 import { BASES, count, decimal, range, signed, whole } from "../kit/format.js";
 import {
-  MARKS,
   basisTag,
   button,
   card,
   confirm,
   emptyPage,
+  MARKS,
   menu,
   named,
   notice,

@@ -1,7 +1,7 @@
 // Where a run's questions come from, and the review of those that a model has drafted.
 
+import { h } from "/widget/dom.js";
 import { startButton } from "../kit/blocks.js";
-import { h } from "../kit/dom.js";
 import { count } from "../kit/format.js";
 import { area, choice, field, fileField, hint, numberField, numbers } from "../kit/forms.js";
 import { button, card, confirm, named } from "../kit/parts.js";

@@ -1,8 +1,8 @@
 // Synthetic examples: what was made from the passages, and the form that makes them.
 
+import { h } from "/widget/dom.js";
 import { runDialog } from "../judges/dialogs.js";
 import { figures, headline, noteList, steps, table } from "../kit/blocks.js";
-import { h } from "../kit/dom.js";
 import { downloadBase64 } from "../kit/files.js";
 import { count, duration, percent, whole } from "../kit/format.js";
 import { choice, field, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";

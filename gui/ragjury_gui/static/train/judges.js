@@ -1,14 +1,13 @@
 // Fine-tuning: each criterion's losses as they come, the trained judges, and the form that trains them.
 
+import { download, h, render } from "/widget/dom.js";
 import { runDialog } from "../judges/dialogs.js";
 import { headline, startButton, steps, table } from "../kit/blocks.js";
-import { h, render } from "../kit/dom.js";
 import { count, decimal, whole } from "../kit/format.js";
 import { edit, field, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
-import { MARKS, button, card, confirm, named, notice, openDialog } from "../kit/parts.js";
+import { button, card, confirm, MARKS, named, notice, openDialog } from "../kit/parts.js";
 import { lossChart } from "./chart.js";
 import { CRITERIA, fine } from "./words.js";
-import { download } from "/widget/element.js";
 
 export function judgesView(view) {
   const { judges, unfinished, faults } = view.shown;

@@ -1,9 +1,9 @@
 // Learning from labels: did a light head beat the judge on labels left out?
 
+import { h } from "/widget/dom.js";
 import { headline, noteList, startButton, steps, table } from "../kit/blocks.js";
-import { h } from "../kit/dom.js";
 import { count, percent, range, whole } from "../kit/format.js";
-import { MARKS, card, notice } from "../kit/parts.js";
+import { card, MARKS, notice } from "../kit/parts.js";
 import { fine, signedFine, within } from "./words.js";
 
 const UNITS = { group: ["group"], query: ["query", "queries"], claim: ["claim"] };

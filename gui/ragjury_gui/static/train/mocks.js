@@ -1,8 +1,8 @@
 // ARES's own test: does a judge, with a few labels, rank nine known systems in their true order?
 
+import { h } from "/widget/dom.js";
 import { runDialog } from "../judges/dialogs.js";
 import { headline, noteList, steps, table } from "../kit/blocks.js";
-import { h } from "../kit/dom.js";
 import { count, decimal, percent, range, whole } from "../kit/format.js";
 import { choice, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
 import { card, named, notice } from "../kit/parts.js";

@@ -1,8 +1,8 @@
 // The dialog in which a person checks the labels of a random sample, a key to each.
 
-import { h, render } from "../kit/dom.js";
+import { h, render } from "/widget/dom.js";
 import { percent, range, whole } from "../kit/format.js";
-import { MARKS, button, notice, openDialog } from "../kit/parts.js";
+import { button, MARKS, notice, openDialog } from "../kit/parts.js";
 import { meter } from "../kit/plot.js";
 import { CRITERIA } from "./words.js";
 

@@ -1,6 +1,6 @@
 // Gets files from the user to the server's tray.
 
-import { base64 } from "../kit/files.js";
+import { base64 } from "./files.js";
 
 const PIECE_BYTES = 4 * 2 ** 20;
 

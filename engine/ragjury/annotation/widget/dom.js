@@ -1,12 +1,29 @@
 // Builds and updates the page. Strings only ever become text nodes or attribute values, never markup.
+// The GUI's pages and the offline pack both use it, which is why it lives here.
 
 const PROPERTIES = new Set(["value", "checked"]);
+const SVG = "http://www.w3.org/2000/svg";
+const SVG_TAGS = new Set(["svg", "path"]);
 
-/** An element: `h("a.button.primary", { href, onclick }, "text", child, [more])`. */
+/**
+ * @template {string} Selector
+ * @typedef {Selector extends `${infer Tag}.${string}` ? ElementOf<Tag>
+ *   : Selector extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Selector] : HTMLElement} ElementOf
+ */
+
+/**
+ * An element: `h("a.button.primary", { href, onclick }, "text", child, [more])`.
+ *
+ * @template {string} Selector
+ * @param {Selector} selector
+ * @param {any[]} rest
+ * @returns {ElementOf<Selector>}
+ */
 export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   const options = rest[0]?.constructor === Object ? rest.shift() : {};
-  const node = document.createElement(tag || "div");
+  /** @type {any} */
+  const node = SVG_TAGS.has(tag) ? document.createElementNS(SVG, tag) : document.createElement(tag || "div");
   node.append(...nodesOf(rest));
   node.properties = {};
   for (const [name, value] of Object.entries(options)) {
@@ -15,13 +32,25 @@ export function h(selector, ...rest) {
     else if (name.startsWith("aria-") && value != null) node.setAttribute(name, String(value));
     else if (value != null && value !== false) node.setAttribute(name, value === true ? "" : value);
   }
-  if (classes.length) node.className = classes.join(" ").trim();
+  if (classes.length) node.setAttribute("class", classes.join(" ").trim());
   return Object.assign(node, node.properties);
 }
 
 /** Make `parent` show `children`, changing only what differs: focus, scrolling and open menus survive. */
 export function render(parent, ...children) {
   patchChildren(parent, nodesOf(children));
+}
+
+/**
+ * Put these very nodes in place of what `parent` holds. For code that keeps its nodes, and changes them later.
+ *
+ * @template {Element} Parent
+ * @param {Parent} parent
+ * @param {any[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  return parent;
 }
 
 // A child that is left out still holds its place, so that its siblings are matched with themselves.
@@ -35,8 +64,11 @@ function nodesOf(children) {
 
 function patchChildren(parent, wanted) {
   const present = [...parent.childNodes];
-  wanted.forEach((node, index) => (present[index] ? patch(present[index], node) : parent.append(node)));
-  present.slice(wanted.length).forEach((node) => node.remove());
+  for (const [index, node] of wanted.entries()) {
+    if (present[index]) patch(present[index], node);
+    else parent.append(node);
+  }
+  for (const node of present.slice(wanted.length)) node.remove();
 }
 
 // Elements with different `key` attributes are never taken for each other. The children of one with
@@ -46,7 +78,7 @@ function patch(node, wanted) {
   if (node.nodeName !== wanted.nodeName || node.getAttribute?.("key") !== wanted.getAttribute?.("key")) {
     return node.replaceWith(wanted);
   }
-  if (!(node instanceof Element)) {
+  if (node.nodeType !== Node.ELEMENT_NODE) {
     if (node.data !== wanted.data) node.data = wanted.data;
     return;
   }
@@ -57,8 +89,7 @@ function patch(node, wanted) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   }
   if (!wanted.hasAttribute("data-kept")) patchChildren(node, [...wanted.childNodes]);
-  // The elements that the widget draws have none.
-  const { properties = {} } = wanted;
+  const { properties } = wanted;
   for (const name in node.properties) {
     if (name.startsWith("on") && !(name in properties)) node[name] = null;
   }
@@ -68,53 +99,9 @@ function patch(node, wanted) {
   node.properties = properties;
 }
 
-/** Mark `element` as out of date until `work` is done. It fades if that takes long enough to notice. */
-export function whileBusy(element, work) {
-  element.setAttribute("aria-busy", "true");
-  return work.finally(() => element.removeAttribute("aria-busy"));
-}
-
-const NEXT_LETTER_MS = 400;
-const TYPING_MS = 1500;
-
-/**
- * Run `handlers[key]` on a key press, unless the user is typing or a dialog is open.
- *
- * Someone may type in the belief that a box has the focus. So a letter that is no shortcut turns the keys off until
- * the typing pauses, and the keys that are `storing` something wait a moment to see whether they begin a word.
- */
-export function onKeys(handlers, storing = []) {
-  let waiting = [];
-  let timer = null;
-  let typedAt = -Infinity;
-  const flush = () => waiting.splice(0).forEach((handler) => handler());
-
-  document.addEventListener("pointerdown", () => (flush(), (typedAt = -Infinity)), { capture: true });
-  document.addEventListener("keydown", (event) => {
-    const { key = "", timeStamp } = event;
-    if (
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      event.target.closest("input, select, textarea, dialog")
-    )
-      return;
-    const handler = handlers[key];
-    const typing = timeStamp - typedAt < TYPING_MS;
-    if (
-      key.length === 1 &&
-      key !== "/" &&
-      (typing || (!handler && (waiting.length || /[\p{L}\p{N}]/u.test(key))))
-    ) {
-      [waiting, typedAt] = [[], timeStamp];
-      return;
-    }
-    if (!handler || (event.repeat && storing.includes(key))) return;
-    event.preventDefault();
-    clearTimeout(timer);
-    waiting.push(handler);
-    if (storing.includes(key) || (waiting.length > 1 && /^\w$/.test(key)))
-      timer = setTimeout(flush, NEXT_LETTER_MS);
-    else flush();
-  });
+/** Hand the user a file. */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
