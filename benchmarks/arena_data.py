@@ -1,6 +1,6 @@
 """Loads the sets in which people chose between two answers: LLMFAO and CrowdRAG-25.
 
-They are not shipped with ragjury. docs/rankings.md credits each.
+They are not shipped with ragjury. docs/measurements.md credits each.
 """
 
 import csv

@@ -1,11 +1,12 @@
 """Measures the local judge of battles against people's votes, on topics and sets that it has not seen.
 
-    python -m benchmarks.arena_judge            the tables of docs/arena-judges.md
+    python -m benchmarks.arena_judge            the figures in docs/measurements.md
     python -m benchmarks.arena_judge --dev      only the topics that may be looked at to choose traits
     python -m benchmarks.arena_judge --fit      write the shipped weights, from every vote
     python -m benchmarks.arena_judge --speed    time `arena judge` on LLMFAO's answers
 
-The data is not shipped with ragjury; docs/arena-judges.md credits it.
+In MTRAG, a rater's vote goes to the answer with the higher sum of that rater's three ratings.
+The data is not shipped with ragjury; docs/measurements.md credits it.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
     python -m benchmarks.languages
 
-MEMERAG is not shipped with ragjury. docs/features.md credits it.
+MEMERAG is not shipped with ragjury. docs/measurements.md credits it.
 """
 
 import json

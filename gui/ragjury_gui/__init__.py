@@ -1,1 +1,1 @@
-"""The web interface. `app.main` starts it; docs/gui.md is its manual."""
+"""The web interface. `app.main` starts it; docs/start.md is its manual."""

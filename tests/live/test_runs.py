@@ -30,6 +30,7 @@ def test_the_guides_gate_passes_an_unchanged_service_and_fails_a_broken_retrieve
     command, service, monkeypatch
 ):
     guide = (Path(__file__).parents[2] / "docs" / "did-my-change-help.md").read_text(encoding="utf-8")
+    guide = guide.partition("## Read the comparison")[0]
     *first, again, score, gate = (
         line.replace("http://localhost:8000/ask", service.url)
         for line in re.findall(r"^    ragjury (.*)", guide.replace("\\\n", ""), re.MULTILINE)

@@ -1,4 +1,7 @@
-"""Writes a recording's main streams as an MP4 that browsers play, with its clock starting at 0."""
+"""Writes a recording's main streams as an MP4 that browsers play, with its clock starting at 0.
+
+A picture that has to be encoded is scaled down, and HDR is not tone-mapped.
+"""
 
 import heapq
 from collections import deque

@@ -1,4 +1,8 @@
-"""The surrogate judge of one language: a forest from systems' mean features to their ratings."""
+"""The surrogate judge of one language: a forest from systems' mean features to their ratings.
+
+A placement's interval is Student's t times the error on left-out systems. The ratings themselves are
+fitted once, on the votes of all systems.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -13,6 +17,7 @@ from ragjury.arena.surrogate.results import LanguageSurrogate, Placement
 from ragjury.arena.surrogate.system_features import LENGTH, Measures, Values
 from ragjury.formats import sample
 from ragjury.records import InputError
+from ragjury.records.remedies import StoredRemedy
 
 FEWEST_SYSTEMS = 5
 _FEW = 10
@@ -35,7 +40,7 @@ def train(
     if len(rated) < FEWEST_SYSTEMS:
         raise InputError(
             f"it takes at least {FEWEST_SYSTEMS} systems with both a rating and features, not {len(rated)}. "
-            "Add systems and votes on them, and run: ragjury arena features"
+            f"Add systems and votes on them, {StoredRemedy.THEN_MEASURE}"
         )
     targets = np.array([ratings[system] for system in rated])
     if np.ptp(targets) < 1e-6:
@@ -44,7 +49,7 @@ def train(
     queries = {name: _usual([own[name] for own in rated.values()]) for name in (*chosen, LENGTH)}
     features = np.array([[_mean(own[name], queries[name]) for name in chosen] for own in rated.values()])
     if not chosen or np.ptp(features, axis=0).max() < 1e-7:
-        raise InputError("no feature differs between the systems. Measure more with: ragjury arena features")
+        raise InputError(f"no feature differs between the systems. {StoredRemedy.MEASURE_MORE}")
     lengths = np.array([_mean(own[LENGTH], queries[LENGTH]) for own in rated.values()])
     grown = forest.grow(features, targets, seed)
     left_out, predicted = leave_one_out.of_forest(features, targets, seed)
@@ -108,7 +113,7 @@ def describe(model: Model, sources: Sequence[Measures]) -> LanguageSurrogate:
             placements[system] = replace(placements[system], warnings=(stale,))
         else:
             needs = ", ".join(lacks[-1])
-            warnings.append(f"{system} cannot be placed without {needs}. Run: ragjury arena features")
+            warnings.append(f"{system} cannot be placed without {needs}. {StoredRemedy.MEASURE}")
     return LanguageSurrogate(
         language=model.language,
         basis=model.basis,
@@ -133,7 +138,7 @@ def _choose(
         if not without:
             chosen.append(name)
         elif names:
-            raise InputError(f"{lack}. Measure it with ragjury arena features, or leave it out.")
+            raise InputError(f"{lack}. {StoredRemedy.MEASURE_IT}.")
         elif len(without) < len(rated):
             warnings.append(f"{lack}, so it is not used.")
     return chosen, warnings

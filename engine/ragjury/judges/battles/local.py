@@ -20,7 +20,8 @@ _LEAST_REASON = 0.05  # Logits.
 class LocalBattleJudge:
     """A logistic regression on the differences of the traits, with no intercept, so order cannot matter.
 
-    `python -m benchmarks.arena_judge --fit` writes the shipped weights.
+    `python -m benchmarks.arena_judge --fit` writes the shipped weights. No trait compares an answer with
+    the other systems' answers, since a vote would then depend on who else competes.
     """
 
     batch_size = 2048
