@@ -8,11 +8,7 @@ docs/measurements.md holds the figures.
 No passage is from an abstract that the comparison shows. Balanced accuracy is at each judge's own threshold.
 Intervals resample questions or conversations, and leads are paired. Design choices are made with
 `--development`, which reads other questions and conversations.
-
-The passages are BioASQ's, and none is from an abstract that `compare` shows. It sets each trained judge
-beside the default judge and its own untrained base, each at its own threshold. An MTRAG sample has as many
-of the rarer label as it can, up to half. Intervals come from 1,000 resamples of questions or conversations,
-and differences are paired. Design choices were made with `--development`.
+An MTRAG sample has as many of the rarer label as it can, up to half.
 """
 
 import argparse

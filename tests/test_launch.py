@@ -323,7 +323,7 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows() -> None:
     needed = project["dependencies"] + project["optional-dependencies"]["dev"]
     for requirement in map(Requirement, needed + pyproject["build-system"]["requires"]):
         pins = [pin for pin in real_pins() if pin.name == canonicalize_name(requirement.name)]
-        assert pins, f"{requirement.name} is not pinned: docs/install.md says how to regenerate the pins"
+        assert pins, f"{requirement.name} is not pinned: pyproject.toml says how to regenerate the pins"
         for pin in pins:
             assert str(pin.specifier).removeprefix("==") in requirement.specifier, pin
 

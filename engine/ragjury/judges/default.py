@@ -1,4 +1,8 @@
-"""The default judge: a trained model reads the evidence, and code checks its numbers and exact names."""
+"""The default judge: a trained model reads the evidence, and code checks its numbers and exact names.
+
+The checks of numbers and names change next to no verdict on the public sets. They are there because they
+make a wrong figure certain to fail, and give the reason.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property

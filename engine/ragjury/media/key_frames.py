@@ -1,4 +1,8 @@
-"""Chooses the frames that stand for a video, while it streams past."""
+"""Chooses the frames that stand for a video, while it streams past.
+
+A frame is taken when the colours have changed, at the sharpest moment of the second that follows. Over the
+budget, those go first that look most like their neighbour and leave the smallest gap.
+"""
 
 import io
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Decodes a video's picture in one pass, upright and on the clock that a player shows."""
+"""Decodes a video's picture in one pass, upright and on the clock that a player shows.
+
+PyAV reads every recording: decord is about as fast but cannot decode AV1, and faster-whisper and the
+playable copies need PyAV anyway.
+"""
 
 import math
 from collections.abc import Iterator

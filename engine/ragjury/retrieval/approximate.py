@@ -2,6 +2,8 @@
 
 The codes are FAISS's inverted lists of 4-bit product codes, a sixteenth of the size of 32-bit vectors.
 How widely to search is measured on each index, since that depends on how its vectors cluster.
+
+The index finds the width that gives 98% of the exact first 32, and searches one step wider.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Real Ollama and llama.cpp, started from PATH on loopback, with a model whose window is 1,024 tokens."""
+"""Real Ollama and llama.cpp, started from PATH on loopback, with a model whose window is 1,024 tokens.
+
+Run these with `-m server`. From conda-forge, install the two in separate environments: in one, Ollama loads
+llama.cpp's libraries and crashes.
+"""
 
 import json
 import os

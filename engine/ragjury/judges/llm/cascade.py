@@ -1,4 +1,8 @@
-"""A local judge first, and an LLM for the checks that it is unsure of."""
+"""A local judge first, and an LLM for the checks that it is unsure of.
+
+The band of unsure probabilities is a convention, and was not fitted to labels. If the LLM fails on a check,
+the check is failed rather than left with the unsure verdict.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

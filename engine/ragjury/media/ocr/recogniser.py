@@ -1,4 +1,7 @@
-"""Finds and reads lines of text with the two models that come inside RapidOCR's package."""
+"""Finds and reads lines of text with the two models that come inside RapidOCR's package.
+
+A lone word whose letters all look Latin is read as Latin, even if it is Cyrillic.
+"""
 
 import logging
 import math

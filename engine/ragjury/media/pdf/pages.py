@@ -1,4 +1,7 @@
-"""What a PDF says and shows, page by page."""
+"""What a PDF says and shows, page by page.
+
+A sentence that runs over a page break becomes two segments.
+"""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,8 @@
-"""Cheap checks that a label is what it was meant to be. One that cannot be made counts as not passed."""
+"""Cheap checks that a label is what it was meant to be. One that cannot be made counts as not passed.
+
+A negative is dropped if it may be a positive: if it has the words of the answer or the query, or if an NLI
+model or the reader finds the answer in it. Languages other than English go without the reader.
+"""
 
 import re
 from collections.abc import Sequence
