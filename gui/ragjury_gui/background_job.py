@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ragjury import ModelError, RagjuryError
-from ragjury.jobs.usage import Receipt
+from ragjury.jobs.usage import UsageRecord
 from ragjury.judges.llm.destinations import CASCADE, Destination, takes_tokens
 from ragjury.project import METRICS, Judge, Progress, Project
 from ragjury.project.running import Reading
@@ -69,7 +69,7 @@ class Errand:
     """`run` reports its progress, stops when the event is set, and can be run again to finish its work."""
 
     title: str
-    run: Callable[[Callable[[Progress], None], threading.Event, Receipt], object]
+    run: Callable[[Callable[[Progress], None], threading.Event, UsageRecord], object]
     loads_a_model: bool = False
 
 
@@ -91,7 +91,7 @@ class Job:
     ) -> None:
         self.project = project
         self.task = task
-        self.receipt = Receipt()
+        self.receipt = UsageRecord()
         self._add_media = add_media
         self._status = JobStatus()
         if isinstance(task, Errand):

@@ -43,7 +43,7 @@ def ranking(project):
 
 
 def verdicts(project):
-    with project._database.read() as transaction:
+    with project.folder.database.read() as transaction:
         ids = [pairing.check_id for pairing in battles.pairings(transaction)]
         return list(checks.verdicts(transaction, transaction.setting("arena_judge"), ids).values())
 

@@ -22,7 +22,7 @@ def start(serve, monkeypatch):  # noqa: F811
 
 
 def stored(project, system="scripted"):
-    with project._database.read() as transaction:
+    with project.folder.database.read() as transaction:
         ids = [heading.id for heading in answers.headings(transaction) if heading.system == system]
         return {answer.query_id: answer for answer in answers.load(transaction, ids).values()}
 

@@ -20,8 +20,8 @@ def record(board, system=A):
 
 
 def judge_all(project, verdict):
-    battle_pairs.pair(project._database)
-    with project._database.write() as transaction:
+    battle_pairs.pair(project.folder.database)
+    with project.folder.database.write() as transaction:
         found = [verdict(row) for row in battles.pairings(transaction) if not row.identical]
         checks.add_verdicts(transaction, "scripted", found)
         transaction.set_setting("arena_judge", "scripted")
@@ -137,7 +137,7 @@ def test_votes_tie_by_id_or_text_and_never_to_another_answer(project, load):
 def test_votes_find_answers_that_come_later_or_lie_outside_the_arena(project, load):
     project.arena.import_votes(rows(["right", "left", "right"]))
     load(*(row | {"language": "fi"} for row in contest_rows(3, TWO)))
-    battle_pairs.pair(project._database, 1)
+    battle_pairs.pair(project.folder.database, 1)
     board = project.arena.rank(style=True)
     assert (board.languages, record(board)) == ({"fi": 3}, (2, 0, 1))
     assert not any("without texts" in warning for warning in board.warnings)
@@ -163,14 +163,14 @@ def test_languages_that_share_a_query_id_keep_their_own_votes(project, load):
 def test_a_changed_answer_outside_the_arena_inherits_no_vote(project, load):
     answers = contest_rows(4, TWO)
     load(*answers)
-    battle_pairs.pair(project._database, 1)
+    battle_pairs.pair(project.folder.database, 1)
     (file,) = project.arena.import_votes(rows(["right", "right", "right", "left"])).files
     assert (file.tied, record(project.arena.rank())) == (4, (3, 0, 1))
     load(*(row | {"answer": "Changed."} if row["system"] == A else row for row in answers), replace=True)
     board = project.arena.rank()
     assert not board.ratings and "changed or removed: 4 votes" in board.warnings[0]
     load(*answers, replace=True)
-    battle_pairs.pair(project._database, 3)
+    battle_pairs.pair(project.folder.database, 3)
     assert record(project.arena.rank(style=True)) == (3, 0, 1)
     assert project.arena.battles(A, B).total == 4
 

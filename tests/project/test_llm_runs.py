@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from ragjury import InputError, ModelError
 from ragjury.cli.commands import app
-from ragjury.jobs.usage import Receipt
+from ragjury.jobs.usage import UsageRecord
 from ragjury.models.llm.chat import IMAGE_TOKENS
 from tests.fakes import write_jsonl
 from tests.servers import ChatServer, error
@@ -95,7 +95,7 @@ def test_an_endpoint_that_only_the_project_names_gets_nothing(project, load, jud
 
 def test_cancel_stops_within_a_batch_and_keeps_what_was_paid_for(project, load, server):
     load(*doors(8))
-    cancel, receipt = Event(), Receipt()
+    cancel, receipt = Event(), UsageRecord()
     server.script = lambda call: cancel.set() if call.number == 2 else None
     (score,) = project.score(METRIC, judge=server.spec, cancel=cancel, receipt=receipt).systems
     assert 2 <= len(server.calls) == receipt.used.requests <= 3

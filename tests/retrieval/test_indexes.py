@@ -6,7 +6,7 @@ import pytest
 
 from ragjury import InputError, StoreError
 from ragjury.imports.document_corpus import CorpusSpec
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import Cancelled
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval import approximate, corpus, dense
@@ -35,7 +35,7 @@ def stop_at(stage, done):
 
 
 def opened(spec):
-    return CorpusSpec.parse(str(spec)).open(Hearing(), quiet)
+    return CorpusSpec.parse(str(spec)).open(SpeechOptions(), quiet)
 
 
 def snippets(texts):

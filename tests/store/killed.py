@@ -61,7 +61,7 @@ def check(project, begun):
     assert all(size % BATCH == 0 for size in project.overview().systems.values()), "half an import"
     project.report(["faithfulness"])
     acknowledged = set(RECEIPTS.read_text().split())
-    with project._database.read() as transaction:
+    with project.folder.database.read() as transaction:
         assert labels.by_event(transaction, acknowledged).keys() == acknowledged, "a label is lost"
 
 

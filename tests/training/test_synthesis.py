@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from ragjury.cli.commands import app
 from ragjury.formats.answers.ares import read_triples
-from ragjury.jobs.usage import Receipt
+from ragjury.jobs.usage import UsageRecord
 from ragjury.models import Reading, find_checkpoint
 from ragjury.models.seq2seq import Seq2Seq
 from ragjury.records import CRITERIA, InputError, ModelError, StoreError, digest
@@ -187,7 +187,7 @@ def test_the_seed_decides_the_sample_and_duplicates_go(project, server):
 
 def test_a_cancelled_run_goes_on_where_it_stopped(project, server, monkeypatch):
     monkeypatch.setenv("RAGJURY_LLM_CONCURRENCY", "1")
-    training, cancel, receipt = project.training, Event(), Receipt()
+    training, cancel, receipt = project.training, Event(), UsageRecord()
     assert training.synthesize_estimate(ROWS, model=server.spec).usage.requests == 16 and not server.calls
     options = {"model": server.spec, "cancel": cancel, "progress": lambda step: step.done and cancel.set()}
     assert training.synthesize(ROWS, **options).cancelled

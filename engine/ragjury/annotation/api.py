@@ -1,6 +1,5 @@
 """The part of the facade that deals with people's labels."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,11 +17,10 @@ from ragjury.formats.output_files import Output
 from ragjury.metrics import ALL_METRICS, select
 from ragjury.records import Check, InputError, Label, Session
 from ragjury.records.labels import OWNER
+from ragjury.scoring.project_folder import PathLike
 from ragjury.scoring.report import Sheet
 from ragjury.store import Database, label_imports, labels
 from ragjury.store.sessions import recall_packs
-
-PathLike = str | os.PathLike[str]
 
 
 class Labels:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ragjury import jobs
 from ragjury.annotation.battles import battle_pairs
 from ragjury.annotation.battles.project_votes import JUDGE_SETTING, NAMES_SETTING, judge_names
+from ragjury.jobs.adoption import adopt_judge
 from ragjury.judges import Usage
 from ragjury.judges.battles import BattleJudge
 from ragjury.records import Battle, Verdict, Watcher, digest
@@ -85,7 +86,8 @@ class BattleJob(jobs.Job[_Referee, _Begun, Verdict]):
 
     def save(self, transaction: Transaction, outputs: Sequence[Verdict]) -> None:
         checks.add_verdicts(transaction, self._judge.signature, outputs)
-        _adopt(transaction, self._judge, failed=any(verdict.status == "failed" for verdict in outputs))
+        failed = any(verdict.status == "failed" for verdict in outputs)
+        adopt_judge(transaction, JUDGE_SETTING, self._judge.signature, failed)
 
 
 def foresee(database: Database, judge: BattleJudge, queries: int | None) -> tuple[int, Usage]:
@@ -110,7 +112,7 @@ def run(database: Database, judge: BattleJudge, queries: int | None, watch: Watc
     prepare(database, ids, watch)
     with database.write() as transaction:
         renewed = _renewed(transaction, judge)
-        _adopt(transaction, judge)
+        adopt_judge(transaction, JUDGE_SETTING, judge.signature)
     jobs.run(BattleJob(database, judge, ids), database, watch)
     if renewed and set(ids) >= renewed.keys() & set(wanted(database, None)):
         with database.write() as transaction:
@@ -137,13 +139,3 @@ def _unmade(database: Database, judge: BattleJudge, queries: int) -> Iterator[li
             todo = checks.unanswered(transaction, judge.signature, list(new))
         seen.update(new)
         yield [new[id] for id in todo]
-
-
-def _adopt(transaction: Transaction, judge: BattleJudge, failed: bool = False) -> None:
-    """A judge that has only failed is adopted where no votes are at stake, so that its failures show."""
-    earlier = transaction.setting(JUDGE_SETTING) or ""
-    if earlier != judge.signature and (
-        checks.count_answered(transaction, judge.signature)
-        or (failed and not checks.count_answered(transaction, earlier))
-    ):
-        transaction.set_setting(JUDGE_SETTING, judge.signature)

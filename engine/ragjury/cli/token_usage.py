@@ -9,17 +9,17 @@ from ragjury.cli.console import print_json, say
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.jobs.usage import Forecast, Receipt, Usage
+    from ragjury.jobs.usage import RunEstimate, Usage, UsageRecord
 
 _CAUSES_SHOWN = 5
 
 
 @contextmanager
-def shown_receipt() -> Iterator["Receipt"]:
+def shown_receipt() -> Iterator["UsageRecord"]:
     """The count is shown after an error or Ctrl-C too, since those tokens were paid for."""
-    from ragjury.jobs.usage import Receipt
+    from ragjury.jobs.usage import UsageRecord
 
-    receipt = Receipt(show_forecast)
+    receipt = UsageRecord(show_forecast)
     try:
         yield receipt
     finally:
@@ -27,7 +27,7 @@ def shown_receipt() -> Iterator["Receipt"]:
             say(f"Used: {_tokens(receipt.used)}.", stderr=True)
 
 
-def show_estimate(forecast: "Forecast", as_json: bool) -> None:
+def show_estimate(forecast: "RunEstimate", as_json: bool) -> None:
     """What `--estimate` prints."""
     if as_json:
         print_json({"estimate": forecast.to_dict()})
@@ -35,7 +35,7 @@ def show_estimate(forecast: "Forecast", as_json: bool) -> None:
         show_forecast(forecast, stderr=False)
 
 
-def show_forecast(forecast: "Forecast", stderr: bool = True) -> None:
+def show_forecast(forecast: "RunEstimate", stderr: bool = True) -> None:
     texts = f" and {count(forecast.texts, 'text')} to split" if forecast.texts else ""
     cost = f"about {_tokens(forecast.usage)}" if forecast.usage.requests else "no tokens"
     say(f"Estimate: {count(forecast.checks, 'check')} to judge{texts}; {cost}.", stderr=stderr)
@@ -44,7 +44,7 @@ def show_forecast(forecast: "Forecast", stderr: bool = True) -> None:
     show_endpoints(forecast, stderr)
 
 
-def foretell_prompts(forecast: "Forecast", stderr: bool = True) -> None:
+def foretell_prompts(forecast: "RunEstimate", stderr: bool = True) -> None:
     """For a run that has a model write, where `checks` counts its prompts."""
     usage = forecast.usage
     cost = f"about {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
@@ -62,13 +62,13 @@ def show_failures(failures: Mapping[str, int]) -> None:
         say(f"  {number:,}: {cause}", "dim")
 
 
-def show_endpoints(forecast: "Forecast", stderr: bool) -> None:
+def show_endpoints(forecast: "RunEstimate", stderr: bool) -> None:
     for endpoint in forecast.endpoints:
         key = f"the key in {endpoint.variable}" if endpoint.has_key else "no key"
         say(f"Text goes to {endpoint.address}, with {key}.", stderr=stderr)
 
 
-def spending(receipt: "Receipt") -> dict[str, Any]:
+def spending(receipt: "UsageRecord") -> dict[str, Any]:
     """The keys that a run with an LLM adds to its JSON."""
     if receipt.expected is None or receipt.used is None:
         return {}

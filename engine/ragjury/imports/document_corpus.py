@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ragjury.formats.sources.snippets import LONGEST_SNIPPET, CorpusFile, corpus_files
 from ragjury.media import cache, segment_index
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import InputError, Progress, Source, Watcher, digest
 from ragjury.retrieval.corpus import Corpus
 from ragjury.retrieval.search import Search
@@ -36,7 +36,7 @@ class CorpusSpec:
         paths = tuple(dict.fromkeys(Path(part).expanduser().resolve() for part in parts))
         return cls(named[1].strip() if named else "+".join(map(_name, paths)), paths)
 
-    def open(self, hearing: Hearing, watch: Watcher) -> Search:
+    def open(self, hearing: SpeechOptions, watch: Watcher) -> Search:
         """Read the files, unless they are as they were the last time."""
         corpus = Corpus(())
         for path in self.paths:
@@ -55,7 +55,7 @@ def index_folder() -> Path:
     return cache.root() / "indexes"
 
 
-def heard(source: Source, notes: list[str], hearing: Hearing, watch: Watcher) -> Source:
+def heard(source: Source, notes: list[str], hearing: SpeechOptions, watch: Watcher) -> Source:
     """A source of media with its words.
 
     Pictures take long to read, and are read only where nothing is said.
@@ -70,7 +70,7 @@ def heard(source: Source, notes: list[str], hearing: Hearing, watch: Watcher) ->
     return source.indexed(index)
 
 
-def _stamp(files: list[CorpusFile], hearing: Hearing) -> str:
+def _stamp(files: list[CorpusFile], hearing: SpeechOptions) -> str:
     stamps = [(file.row.path, file.stamp()) for file in files]
     return digest(stamps, LONGEST_SNIPPET, hearing.transcribe, hearing.whisper)
 

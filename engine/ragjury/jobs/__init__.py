@@ -2,5 +2,6 @@
 
 from ragjury.jobs.job import Job
 from ragjury.jobs.runner import estimate, results, run
+from ragjury.jobs.task_monitor import Monitor, monitor
 
-__all__ = ["Job", "estimate", "results", "run"]
+__all__ = ["Job", "Monitor", "estimate", "monitor", "results", "run"]

@@ -1,26 +1,21 @@
 """What a run with an LLM is expected to take, and what it took."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from threading import Event
 from typing import Any
 
-from ragjury.judges import Chat, Usage
+from ragjury.judges import Usage
 from ragjury.judges.battles import BattleJudge
 from ragjury.judges.llm.cascade import Cascade
-from ragjury.judges.llm.destinations import Destination
+from ragjury.judges.llm.destinations import Destination, UsesChat
 from ragjury.judges.protocol import Judge
 from ragjury.judges.trained.adapted import base_of
-from ragjury.models.cancellation import cancelled_by
 from ragjury.records.wording import count
 from ragjury.store import Database, checks
 
-__all__ = ["Forecast", "Receipt", "Usage", "caveats", "destinations", "sending"]
-
 
 @dataclass(frozen=True)
-class Forecast:
+class RunEstimate:
     """A run would judge about so many `checks`, and have an LLM split so many `texts` into claims.
 
     That takes about `usage`, and sends text to the `endpoints`. So many `frozen` texts would keep the
@@ -46,7 +41,7 @@ class Forecast:
 
 
 @dataclass
-class Receipt:
+class UsageRecord:
     """A front end's account of a run, which is filled in even if the run raises.
 
     With an LLM, `announce` is told what is `expected` before anything is sent, and `used` is the count.
@@ -54,33 +49,17 @@ class Receipt:
     So many of the judge's verdicts are `excerpted`: it was not shown all their evidence at once.
     """
 
-    announce: Callable[[Forecast], None] = lambda _: None
-    expected: Forecast | None = None
+    announce: Callable[[RunEstimate], None] = lambda _: None
+    expected: RunEstimate | None = None
     used: Usage | None = None
     failure: str = ""
     excerpted: int = 0
     notes: tuple[str, ...] = ()
 
 
-@contextmanager
-def sending(
-    models: Sequence[object], forecast: Callable[[], Forecast], receipt: Receipt | None, cancel: Event | None
-) -> Iterator[None]:
-    """Run the block with the LLMs among these judges and decomposers counted, and quick to cancel."""
-    chats: list[Chat] = list(dict.fromkeys(chat for m in models if (chat := getattr(m, "chat", None))))
-    before = sum((chat.usage for chat in chats), Usage())
-    if receipt and chats and receipt.expected is None:
-        receipt.expected = forecast()
-        receipt.announce(receipt.expected)
-    with cancelled_by(cancel):
-        try:
-            yield
-        finally:
-            if receipt and chats:
-                receipt.used = sum((chat.usage for chat in chats), receipt.used or Usage()) - before
-
-
-def tell_excerpts(database: Database, judge: Judge | BattleJudge, receipt: Receipt | None) -> tuple[str, ...]:
+def tell_excerpts(
+    database: Database, judge: Judge | BattleJudge, receipt: UsageRecord | None
+) -> tuple[str, ...]:
     """Count an LLM's verdicts that rest on excerpts, and return the note that says so, if any do."""
     if not getattr(judge, "chat", None):
         return ()
@@ -95,14 +74,8 @@ def tell_excerpts(database: Database, judge: Judge | BattleJudge, receipt: Recei
     return (note,) if excerpted else ()
 
 
-def destinations(models: Sequence[object]) -> tuple[Destination, ...]:
+def destinations(models: Sequence[UsesChat]) -> tuple[Destination, ...]:
     return tuple(dict.fromkeys(filter(None, map(Destination.of, models))))
-
-
-def allow(models: Sequence[object]) -> None:
-    """The user has named these models, so text may go to their addresses from now on."""
-    for endpoint in destinations(models):
-        endpoint.allow()
 
 
 def caveats(judges: Sequence[Judge]) -> tuple[str, ...]:

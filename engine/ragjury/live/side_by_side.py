@@ -15,7 +15,7 @@ from ragjury.live.claim_marks import MarkedClaim, mark
 from ragjury.live.collection_job import now
 from ragjury.live.request_pool import TIMEOUT
 from ragjury.live.systems.connect import Contender
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import Answer, Cancelled, InputError, Progress, RagjuryError, Source
 from ragjury.store import Database, ask_votes
 from ragjury.store.ask_votes import Side, TypedVote
@@ -52,7 +52,7 @@ class Duel:
         database: Database,
         question: str,
         contenders: Sequence[Contender],
-        hearing: Hearing,
+        hearing: SpeechOptions,
         judge: Callable[[], Judge],
         judging: threading.Lock,
     ) -> None:

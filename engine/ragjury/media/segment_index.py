@@ -11,21 +11,21 @@ from ragjury.records import Index, Media, Watcher
 
 
 @dataclass(frozen=True)
-class Hearing:
+class SpeechOptions:
     """With `transcribe`, speech is recognised even where there are subtitles. `whisper` names the model."""
 
     transcribe: bool = False
     whisper: str | None = None
 
 
-def method(media: Media, hearing: Hearing) -> str:
+def method(media: Media, hearing: SpeechOptions) -> str:
     """Everything that can change the index of this file."""
     steps = {"pdf": [PDF_METHOD], "image": [PICTURES_METHOD], "video": [PICTURES_METHOD], "audio": []}
     heard = [speech_method(hearing.whisper), *([] if hearing.transcribe else [SUBTITLES_METHOD])]
     return "+".join([*steps[media.kind], *(heard if media.timed else [])])
 
 
-def index(media: Media, hearing: Hearing, watch: Watcher) -> Index:
+def index(media: Media, hearing: SpeechOptions, watch: Watcher) -> Index:
     """What cannot be read is named in the result's `problem`. Only a model that cannot be loaded raises."""
     parts = [words(media, hearing, watch)] if media.timed else []
     if media.kind != "audio":
@@ -42,7 +42,7 @@ def index(media: Media, hearing: Hearing, watch: Watcher) -> Index:
     )
 
 
-def words(media: Media, hearing: Hearing, watch: Watcher) -> Index:
+def words(media: Media, hearing: SpeechOptions, watch: Watcher) -> Index:
     """What is said in a recording: by the captions that came with it, those inside it, or else by ear."""
     try:
         if not hearing.transcribe:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ragjury.annotation.api import Labels, PathLike
+from ragjury.annotation.api import Labels
 from ragjury.arena.api import Arena
 from ragjury.live.api import Live
 from ragjury.project.backup import Backup, back_up
@@ -11,6 +11,7 @@ from ragjury.project.running import Running
 from ragjury.qa.api import Qa
 from ragjury.records import Source
 from ragjury.scoring.inspection import Inspection, inspect
+from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.store import sources as stored_sources
 from ragjury.training.api import Training
 
@@ -21,13 +22,18 @@ class Project(Intake, Running):
     Nothing is written until the first import, or `create`.
     """
 
+    @property
+    def folder(self) -> ProjectFolder:
+        """The handle that workflows are given."""
+        return self
+
     def inspect(self, system: str, query_id: str) -> Inspection:
         """One answer, its claims, and the verdicts and evidence behind its scores."""
-        return inspect(self._database, system, query_id)
+        return inspect(self.database, system, query_id)
 
     def source(self, digest: str) -> Source | None:
         """A piece of the project's evidence, with its index if it is media that has been read."""
-        with self._database.read() as transaction:
+        with self.database.read() as transaction:
             return stored_sources.load(transaction, [digest]).get(digest)
 
     def backup(self, folder: PathLike, *, with_media: bool = False, overwrite: bool = False) -> Backup:
@@ -36,12 +42,12 @@ class Project(Intake, Running):
         `with_media` also copies the recordings, images and PDFs that lie outside it. `overwrite` replaces
         an earlier backup, once the new one is whole.
         """
-        return back_up(self._database, Path(folder), with_media, overwrite)
+        return back_up(self.database, Path(folder), with_media, overwrite)
 
     @property
     def labels(self) -> Labels:
         """Annotation sessions, people's labels, and what they say about the judge."""
-        return Labels(self._database)
+        return Labels(self.database)
 
     @property
     def arena(self) -> Arena:

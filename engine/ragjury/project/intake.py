@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 
+from ragjury import jobs
 from ragjury.annotation.exchange.label_import import store_labels
 from ragjury.charsets import text_encoding
 from ragjury.formats import Reading, Table, read_answers
@@ -16,8 +17,9 @@ from ragjury.imports.preview import apply_import
 from ragjury.imports.reference_system import with_references
 from ragjury.project.media_inventory import Inventory, take_inventory
 from ragjury.records import CRITERIA, Answer, InputError, Progress, Source
+from ragjury.records.remedies import Remedy
 from ragjury.scoring import claim_carry_over
-from ragjury.scoring.project_folder import Folder, watcher
+from ragjury.scoring.project_folder import ProjectFolder
 from ragjury.store import answers, live_runs
 from ragjury.store import sources as stored_sources
 
@@ -36,7 +38,7 @@ def _rare_collections() -> Iterator[None]:
             gc.set_threshold(*usual)
 
 
-class Intake(Folder):
+class Intake(ProjectFolder):
     @_rare_collections()
     def import_files(
         self,
@@ -78,7 +80,8 @@ class Intake(Folder):
         """
         if replace and update:
             raise InputError(
-                "--update keeps the answers that the files lack, and --replace does not. Choose one."
+                f"{Remedy.UPDATE} keeps the answers that the files lack, and {Remedy.REPLACE} does not. "
+                "Choose one."
             )
         mode: Mode = "replace" if replace else "update" if update else "add"
         with text_encoding(encoding):
@@ -90,8 +93,8 @@ class Intake(Folder):
                 topics=_given(topics),
                 mapping=mapping,
                 citation_base=citation_base,
-                hearing=self._hearing(transcribe, whisper),
-                watch=watcher(progress, None),
+                hearing=self.speech_options(transcribe, whisper),
+                watch=jobs.Monitor(progress),
                 held=self._queries,
                 held_files=self._files,
                 held_answers=self._answers,
@@ -99,34 +102,35 @@ class Intake(Folder):
             )
         if random_sample and not reading.rated:
             raise InputError(
-                "--random-sample is for files with people's labels in ARES's columns, and these have none."
+                f"{Remedy.RANDOM_SAMPLE} is for files with people's labels in ARES's columns, and these "
+                "have none."
             )
         if reference_system:
-            with self._database.read() if self.exists() else nullcontext() as stored:
+            with self.database.read() if self.exists() else nullcontext() as stored:
                 reading = with_references(reading, reference_system.strip(), stored)
         if dry_run:
             return self._preview(reading, mode, citation_base)
         material = [source for answer in reading.answers for source in answer.material if source.media]
         if reading.supplement and material:  # Media that have not come now stay where they are.
-            with self._database.read() as transaction:
+            with self.database.read() as transaction:
                 placed = {s.media.file for s in stored_sources.all_media(transaction).values() if s.media}
             material = [source for source in material if source.media and source.media.file not in placed]
         if copy_media and material:
             self._preview(reading, mode, citation_base)  # A refused import copies nothing.
             material = keep(material, self.path)
-        with self.create()._database.write() as transaction:
+        with self.create().database.write() as transaction:
             changes, summary = plan_import(reading, transaction, mode, citation_base)
             apply_import(transaction, changes)
             stored_sources.locate(transaction, material)
         if not reading.rated:
             return summary
-        said = store_labels(self._database, reading.rated, None, None, random_sample, []).notes
+        said = store_labels(self.database, reading.rated, None, None, random_sample, []).notes
         unsampled = () if random_sample else _partly_labelled(reading)
         return dataclasses.replace(summary, label_notes=(*said, *unsampled))
 
     def remove_system(self, system: str) -> None:
         """Drop a system's answers. Verdicts, labels and edits stay, and serve again if those come back."""
-        with self._database.write() as transaction:
+        with self.database.write() as transaction:
             ids = [heading.id for heading in answers.headings(transaction) if heading.system == system]
             if not ids and all(run.system != system for run in live_runs.listing(transaction)):
                 raise InputError(f'{self.path} has no system "{system}".')
@@ -136,23 +140,23 @@ class Intake(Folder):
 
     def inventory(self) -> Inventory:
         """Which media the project holds, and which of its sources cannot be read."""
-        return take_inventory(self._database)
+        return take_inventory(self.database)
 
     def _queries(self) -> dict[str, str]:
         return {query.query_id: query.query for query in self.overview().queries} if self.exists() else {}
 
     def _files(self) -> dict[str, Source]:
-        with self._database.read() if self.exists() else nullcontext() as stored:
+        with self.database.read() if self.exists() else nullcontext() as stored:
             return held_files(stored) if stored else {}
 
     def _answers(self) -> list[Answer]:
-        with self._database.read() if self.exists() else nullcontext() as stored:
+        with self.database.read() if self.exists() else nullcontext() as stored:
             ids = [heading.id for heading in answers.headings(stored)] if stored else []
             loaded = answers.load(stored, ids) if stored else {}
         return [loaded[id] for id in ids]
 
     def _preview(self, reading: Reading, mode: Mode, base: int | None) -> ImportSummary:
-        with self._database.read() if self.exists() else nullcontext() as stored:
+        with self.database.read() if self.exists() else nullcontext() as stored:
             return plan_import(reading, stored, mode, base)[1]
 
 
@@ -168,7 +172,7 @@ def _partly_labelled(reading: Reading) -> tuple[str, ...]:
         return ()
     return (
         f"Only some rows have a label for {', '.join(partly)}, so those labels change no score. If the rows "
-        "were chosen at random, import the file again with --random-sample.",
+        f"were chosen at random, import the file again {Remedy.WITH_RANDOM_SAMPLE}.",
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ragjury.annotation.api import PathLike
 from ragjury.metrics import ALL_METRICS, select
 from ragjury.records import InputError
 from ragjury.reports import phrases
@@ -28,7 +27,7 @@ from ragjury.reports.review import Request, Review, Slices
 from ragjury.reports.slices import MOST_SLICES, Columns, described
 from ragjury.reports.summary import FullReport, full_report, scores_of
 from ragjury.reports.view import View
-from ragjury.scoring.project_folder import Folder
+from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.store import answer_pairs, answers
 
 __all__ = [
@@ -65,25 +64,25 @@ Names = str | Iterable[str] | None
 Where = Mapping[str, str] | None
 
 
-class Reporting(Folder):
+class Reporting(ProjectFolder):
     """`where` keeps the answers with these values in these columns; see `slices`."""
 
     def report(self, metrics: Names = None, *, confidence: float = 0.95, where: Where = None) -> FullReport:
         """The scores by the project's last judge, corrected wherever people's labels allow."""
         chosen = select(metrics, ALL_METRICS)
-        return full_report(View.read(self._database, where, confidence), chosen)
+        return full_report(View.read(self.database, where, confidence), chosen)
 
     def standing(
         self, metric: str, *, where: Where = None, confidence: float = 0.95, plain: bool = False
     ) -> Standing:
         """Who leads on a metric. An F1 gives way to its calibrated pooled form, unless `plain`."""
-        view, chosen = View.read(self._database, where, confidence), select([metric], ALL_METRICS)
+        view, chosen = View.read(self.database, where, confidence), select([metric], ALL_METRICS)
         report, name = scores_of(view, chosen), chosen[0].name
         return standing_on(view, report, name if plain else shown_metric(report, name))
 
     def slices(self) -> dict[str, list[str]]:
         """The values of `group` and of the files' extra columns, for those that have at most 100."""
-        with self._database.read() as transaction:
+        with self.database.read() as transaction:
             columns = Columns(answers.headings(transaction), answer_pairs.load(transaction))
         found = {name: columns.values(name) for name in columns.cells}
         return {name: values for name, values in found.items() if len(values) <= MOST_SLICES}
@@ -107,7 +106,7 @@ class Reporting(Folder):
         name = select([metric], ALL_METRICS)[0].name if metric else None
         if system == baseline:
             raise InputError(f'"{system}" is the baseline. Name another system to compare with it.')
-        view = View.read(self._database, where, confidence, (baseline, system) if system else ())
+        view = View.read(self.database, where, confidence, (baseline, system) if system else ())
         view.scope.require([baseline])
         report = scores_of(view, list(ALL_METRICS.values()))
         name = name if plain or not name else shown_metric(report, name)
@@ -117,20 +116,20 @@ class Reporting(Folder):
 
     def diagnosis(self, *, where: Where = None) -> Diagnosis:
         """Whether each system's missed and wrong claims are the retriever's fault or the generator's."""
-        return diagnose(self._database, where)
+        return diagnose(self.database, where)
 
     def diagnosed_claims(
         self, system: str, outcome: str, *, page: int = 1, where: Where = None
     ) -> DiagnosedClaims:
         """One page of the claims behind a number of the diagnosis."""
-        return diagnosed_claims(self._database, system, outcome, page, where)
+        return diagnosed_claims(self.database, system, outcome, page, where)
 
     def metric_agreement(
         self, metrics: Names = None, *, where: Where = None, confidence: float = 0.95
     ) -> MetricAgreement:
         """How well each metric orders the systems on each query as people's ratings do."""
         chosen = select(metrics, ALL_METRICS)
-        return metric_agreement(View.read(self._database, where, confidence), chosen)
+        return metric_agreement(View.read(self.database, where, confidence), chosen)
 
     def export(
         self,
@@ -157,4 +156,4 @@ class Reporting(Folder):
 
     def review(self, request: Request) -> Review:
         """What `ragjury report` shows."""
-        return Review(self._database, request)
+        return Review(self.database, request)

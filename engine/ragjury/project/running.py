@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
 
+from ragjury import jobs
 from ragjury.annotation.calibration.judge_list import Judges, enlist, lasting
 from ragjury.annotation.calibration.training_leaks import record_training
 from ragjury.claims.llm_decomposer import LlmDecomposer
 from ragjury.formats import Table
-from ragjury.jobs.usage import Forecast, Receipt, caveats, destinations, sending, tell_excerpts
+from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations, tell_excerpts
 from ragjury.judges import Judge, TextJudge, Usage, is_llm, load_decomposer, load_judge
-from ragjury.judges.llm.destinations import Destination, chat_spec
+from ragjury.judges.llm.destinations import Destination, UsesChat, chat_spec
 from ragjury.judges.trained.adapted import AdaptedJudge, base_of, read_recipe
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics import F1, METRICS, Metric, parts_of, select
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.project import upgrade
@@ -26,7 +27,6 @@ from ragjury.scoring.estimate import Foresight
 from ragjury.scoring.few_shot import read_examples, remember, remembered, teach
 from ragjury.scoring.judge_upgrade import Move
 from ragjury.scoring.media_job import Reading
-from ragjury.scoring.project_folder import watcher
 from ragjury.scoring.results import Report
 from ragjury.scoring.run import run
 from ragjury.scoring.split_job import RULES
@@ -56,6 +56,10 @@ class _Order:
     own: bool = False
     refit: bool = False
 
+    @property
+    def models(self) -> list[UsesChat]:
+        return [self.judge, self.decomposer] if self.decomposer else [self.judge]
+
 
 class Running(Reporting):
     def score(
@@ -71,7 +75,7 @@ class Running(Reporting):
         whisper: str | None = None,
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
-        receipt: Receipt | None = None,
+        receipt: UsageRecord | None = None,
     ) -> Report:
         """Judge what has not been judged yet, and return the report.
 
@@ -89,30 +93,31 @@ class Running(Reporting):
         """
         order = self._taught(self._order(metrics, judge, decomposer, rederive), examples)
         move = self._move(order, faithfulness)
-        at_stake = upgrade.consented(self._database, move, faithfulness)
+        at_stake = upgrade.consented(self.database, move, faithfulness)
         _admit(order, judge is not None, decomposer is not None)
         if order.examples is not None:
-            remember(self._database, order.judge, order.examples)
-        models, failure, watch = [order.judge, order.decomposer], "", watcher(progress, cancel)
+            remember(self.database, order.judge, order.examples)
+        failure = ""
         moved: tuple[str, ...] = (upgrade.UNFINISHED,) if move else ()
-        with suppress(Cancelled), sending(models, lambda: self._forecast(order, move), receipt, cancel):
+        with suppress(Cancelled), jobs.monitor(progress, cancel, receipt) as watch:
+            watch.will_use(order.models, lambda: self._forecast(order, move))
             listed = judge is None or isinstance(judge, str)
             self._note_training(order.judge)
-            left = upgrade.carry_out(self._database, move, order.judge_spec, listed, watch) if move else 0
+            left = upgrade.carry_out(self.database, move, order.judge_spec, listed, watch) if move else 0
             if left is not None:
                 moved = upgrade.notes_on(move, at_stake, left) if move else ()
                 if order.refit:
                     order, outcome = self._refitted(order)
                     moved += (outcome,)
                 elif listed:
-                    with self._database.write() as transaction:
+                    with self.database.write() as transaction:
                         enlist(transaction, order.judge_spec, order.judge)
-                self._run(order, self._hearing(transcribe, whisper), watch)
+                self._run(order, self.speech_options(transcribe, whisper), watch)
             failure = self._failure(order.judge)
         notes = (*moved, *order.judge.notes, *order.notes)
-        notes += tell_excerpts(self._database, order.judge, receipt)
+        notes += tell_excerpts(self.database, order.judge, receipt)
         if order.decomposer or decomposer is not None:
-            splits = split_job.survey(self._database)
+            splits = split_job.survey(self.database)
             notes += tuple(split_job.notes_on(splits, order.decomposer, decomposer is not None))
         if receipt:
             receipt.failure, receipt.notes = failure, tuple(dict.fromkeys(receipt.notes + notes))
@@ -128,7 +133,7 @@ class Running(Reporting):
         decomposer: str | None = None,
         rederive: bool = False,
         faithfulness: str | None = None,
-    ) -> Forecast:
+    ) -> RunEstimate:
         """The checks and tokens that `score` would take. It sends no request, and stores nothing."""
         order = self._taught(self._order(metrics, judge, decomposer, rederive), examples)
         return self._forecast(order, self._move(order, faithfulness))
@@ -136,17 +141,17 @@ class Running(Reporting):
     def rederive_warning(self, decomposer: str | None = None) -> str:
         """What `score(rederive=True)` would take away."""
         by_rules = (decomposer or self.overview().decomposer).strip().lower() == RULES
-        return resplit.forewarning(self._database, by_rules)
+        return resplit.forewarning(self.database, by_rules)
 
     def upgrade(self) -> Upgrade | None:
         """What scoring would change because an earlier version scored the project, if anything."""
-        with self._database.read() as transaction:
+        with self.database.read() as transaction:
             return upgrade.foresee(transaction)
 
     @property
     def judges(self) -> Judges:
         """The project's judges, and how they compare on people's labels."""
-        return Judges(self._database)
+        return Judges(self.database)
 
     def _order(
         self,
@@ -185,16 +190,16 @@ class Running(Reporting):
     def _taught(self, order: _Order, examples: Table) -> _Order:
         """Show the judge these examples, or else those that the project remembers."""
         new = None if examples is None else read_examples(examples)
-        note = teach(order.judge, remembered(self._database) if new is None else new)
+        note = teach(order.judge, remembered(self.database) if new is None else new)
         return replace(order, examples=new, notes=(note,) if new else ())
 
     def _has_changed(self, judge: Judge) -> bool:
-        with self._database.read() as transaction:
+        with self.database.read() as transaction:
             return upgrade.has_changed(transaction, judge)
 
     def _move(self, order: _Order, faithfulness: str | None) -> Move | None:
         scored = order.rederive or FAITHFULNESS in order.metrics
-        with self._database.read() as transaction:
+        with self.database.read() as transaction:
             return upgrade.needed(transaction, order.judge, order.own, faithfulness, scored)
 
     def _refitted(self, order: _Order) -> tuple[_Order, str]:
@@ -211,41 +216,41 @@ class Running(Reporting):
 
     def _note_training(self, judge: Judge) -> None:
         if seen := queries_seen(judge):
-            with self._database.write() as transaction:
+            with self.database.write() as transaction:
                 record_training(transaction, base_of(judge).signature, seen)
 
-    def _forecast(self, order: _Order, move: Move | None) -> Forecast:
+    def _forecast(self, order: _Order, move: Move | None) -> RunEstimate:
         rule = move.rule if move else None
         metrics = _with(order.metrics, {FAITHFULNESS.name} if rule else set())
         if order.rederive:
-            with self._database.read() as transaction:
+            with self.database.read() as transaction:
                 metrics = _with(metrics, {name for _, name in plans.settled(transaction)})
-        ahead = Foresight(self._database, order.judge)
-        with self._database.read() as transaction:
+        ahead = Foresight(self.database, order.judge)
+        with self.database.read() as transaction:
             plain, compound = move.owed(transaction) if move else ([], [])
             told = upgrade.forewarning(transaction, move) if move else ()
         ahead.add_stored(plain + compound)
         ahead.add_run(parts_of(metrics), order.rederive, rule)
-        splits = split_job.survey(self._database, order.rederive)
+        splits = split_job.survey(self.database, order.rederive)
         texts = splits.texts() if order.decomposer else []
         frozen, notes = splits.frozen(order.decomposer), told + order.notes + caveats([order.judge])
         if order.rederive:
-            notes += (resplit.forewarning(self._database, order.decomposer is None),)
+            notes += (resplit.forewarning(self.database, order.decomposer is None),)
         if texts:
             notes += ("The checks are counted on the rules' claims. The LLM may make more or fewer.",)
         if frozen and order.decomposer:
             notes += (f"The LLM will not split the {frozen} answers and references that have claims.",)
-        return Forecast(
+        return RunEstimate(
             checks=ahead.checks,
             usage=ahead.usage + (order.decomposer.estimate(texts) if order.decomposer else Usage()),
-            endpoints=destinations([order.judge, order.decomposer]),
+            endpoints=destinations(order.models),
             texts=len(texts),
             frozen=frozen,
             notes=notes,
         )
 
-    def _run(self, order: _Order, hearing: Hearing, watch: Watcher) -> None:
-        database, metrics, rederive = self._database, order.metrics, order.rederive
+    def _run(self, order: _Order, hearing: SpeechOptions, watch: Watcher) -> None:
+        database, metrics, rederive = self.database, order.metrics, order.rederive
         if order.decomposer:
             dropped = split_job.split(database, order.decomposer, order.decomposer_spec, rederive, watch)
             metrics, rederive = _with(metrics, dropped), False
@@ -256,7 +261,7 @@ class Running(Reporting):
 
     def _failure(self, judge: Judge) -> str:
         """Why a finished run has left the reports with another judge, if it has."""
-        with self._database.read() as transaction:
+        with self.database.read() as transaction:
             if transaction.setting("judge") == judge.signature:
                 return ""
             why = checks.last_failure(transaction, judge.signature)

@@ -5,16 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ragjury.annotation.api import PathLike
+from ragjury import jobs
 from ragjury.formats import read_claims
-from ragjury.jobs.usage import Forecast, Receipt, caveats, destinations, sending
+from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations
 from ragjury.judges import TextJudge, load_judge
-from ragjury.judges.llm.destinations import Destination
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import Progress
 from ragjury.records.checks import EXCERPTED
 from ragjury.scoring.file_segments import Segmentation, segment_file
-from ragjury.scoring.project_folder import watcher
+from ragjury.scoring.project_folder import PathLike
 from ragjury.scoring.verification import Verification, questions, verify_claims
 
 
@@ -25,7 +24,7 @@ def verify(
     transcribe: bool = False,
     whisper: str | None = None,
     progress: Callable[[Progress], None] | None = None,
-    receipt: Receipt | None = None,
+    receipt: UsageRecord | None = None,
 ) -> Verification:
     """Judge rows of `claim` and `evidence`, from a file or from a list of dicts.
 
@@ -35,17 +34,15 @@ def verify(
     rows = read_claims(Path(claims) if isinstance(claims, str | os.PathLike) else claims, notes)
     rater = load_judge(judge)
     notes += rater.notes
-    if endpoint := Destination.of(rater):
-        endpoint.allow()
-    watch = watcher(progress, None)
-    asked = questions(rows, notes, Hearing(transcribe, whisper), watch)
 
-    def forecast() -> Forecast:
+    def forecast() -> RunEstimate:
         distinct = list({check.id: check for check in asked}.values())
         usage = rater.cost(distinct)
-        return Forecast(len(distinct), usage, destinations([rater]), notes=caveats([rater]))
+        return RunEstimate(len(distinct), usage, destinations([rater]), notes=caveats([rater]))
 
-    with sending([rater], forecast, receipt, None):
+    with jobs.monitor(progress, record=receipt) as watch:
+        asked = questions(rows, notes, SpeechOptions(transcribe, whisper), watch)
+        watch.will_use([rater], forecast)
         result = verify_claims(rows, asked, rater, notes, watch)
     if receipt:
         receipt.excerpted = sum(EXCERPTED in verdict.detail for verdict in result.verdicts)
@@ -62,4 +59,4 @@ def segments(
 ) -> Segmentation:
     """The speech, on-screen text and frames of a recording, an image or a PDF; the sentences of a text."""
     given = Path(transcript) if transcript else None
-    return segment_file(Path(file), given, Hearing(transcribe, whisper), watcher(progress, None))
+    return segment_file(Path(file), given, SpeechOptions(transcribe, whisper), jobs.Monitor(progress))

@@ -28,7 +28,7 @@ class Segmentation:
 
 
 def segment_file(
-    file: Path, transcript: Path | None, hearing: segment_index.Hearing, watch: Watcher
+    file: Path, transcript: Path | None, hearing: segment_index.SpeechOptions, watch: Watcher
 ) -> Segmentation:
     notes: list[str] = []
     row = SourceRow(path=str(file), transcript=str(transcript) if transcript else None)

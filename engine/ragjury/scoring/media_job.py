@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ragjury.judges import media_method
 from ragjury.media import segment_index
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.models.ray_cluster import current_cluster
 from ragjury.records import Index, Media, Progress, Source, Watcher
 from ragjury.store import Database, Transaction, sources
@@ -15,15 +15,17 @@ class Reading(Progress):
     """A step in reading a file of media, whose `done` and `total` count no claims."""
 
 
-def hearing(transaction: Transaction, transcribe: bool | None = None, whisper: str | None = None) -> Hearing:
+def hearing(
+    transaction: Transaction, transcribe: bool | None = None, whisper: str | None = None
+) -> SpeechOptions:
     """The project's way to hear recordings, but for what is given here."""
-    return Hearing(
+    return SpeechOptions(
         transaction.setting("transcribe") == "yes" if transcribe is None else transcribe,
         whisper or transaction.setting("whisper") or None,
     )
 
 
-def refresh(database: Database, chosen: Hearing, watch: Watcher) -> None:
+def refresh(database: Database, chosen: SpeechOptions, watch: Watcher) -> None:
     """Adopt a way of hearing, and read again what was read in another way."""
     with database.read() as transaction:
         indexed = sources.indexed_in_use(transaction)
@@ -49,7 +51,7 @@ def numbered(watch: Watcher, number: int, total: int) -> Watcher:
     return lambda step: watch(Reading(step.stage + place, step.done, step.total))
 
 
-def _index(database: Database, evidence: Iterable[Source], chosen: Hearing, watch: Watcher) -> None:
+def _index(database: Database, evidence: Iterable[Source], chosen: SpeechOptions, watch: Watcher) -> None:
     files = {source.media.key: source.media for source in evidence if source.media}
     if not files:
         return
@@ -65,7 +67,7 @@ def _index(database: Database, evidence: Iterable[Source], chosen: Hearing, watc
                 sources.save_index(transaction, key, "" if gone else _maker(media, chosen), index)
 
 
-def _read(files: Sequence[Media], chosen: Hearing, watch: Watcher) -> Iterator[tuple[Media, Index]]:
+def _read(files: Sequence[Media], chosen: SpeechOptions, watch: Watcher) -> Iterator[tuple[Media, Index]]:
     """A file that the cluster's workers cannot see is read here."""
     cluster, number = current_cluster(), 0
 
@@ -81,13 +83,13 @@ def _read(files: Sequence[Media], chosen: Hearing, watch: Watcher) -> Iterator[t
         yield media, index or segment_index.index(media, chosen, numbered(watch, number + 1, len(files)))
 
 
-def _on_worker(chosen: Hearing, task: tuple[Media, str]) -> Index | None:
+def _on_worker(chosen: SpeechOptions, task: tuple[Media, str]) -> Index | None:
     media, method = task
     if not segment_index.at_hand(media) or segment_index.method(media, chosen) != method:
         return None
     return segment_index.index(media, chosen, lambda _: None)
 
 
-def _maker(media: Media, chosen: Hearing) -> str:
+def _maker(media: Media, chosen: SpeechOptions) -> str:
     """The way of judging media belongs here, since a change in it must not undo the verdicts on text."""
     return f"{segment_index.method(media, chosen)}+{media_method()}"

@@ -1,21 +1,22 @@
-"""What every part of the facade stands on: the project's folder, and what it holds."""
+"""The handle on a project that every workflow is given: its path, its database, and what it holds."""
 
+import os
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Event
 from typing import Self
 
-from ragjury.annotation.api import PathLike
 from ragjury.judges import DEFAULT_JUDGE
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics import METRICS
-from ragjury.records import Cancelled, InputError, Progress, Rule, Watcher
+from ragjury.records import InputError, Rule
 from ragjury.scoring.coverage import Coverage, coverage
 from ragjury.scoring.media_job import hearing
 from ragjury.scoring.split_job import RULES
 from ragjury.store import FILE_NAME, Database, answer_pairs, answers, known_judges, plans
+
+PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class Overview:
     faithfulness: Rule = "together"
 
 
-class Folder:
+class ProjectFolder:
+    """Nothing is opened until `database` is used, and nothing is written until `create`."""
+
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path).expanduser().absolute()
         self._opened: Database | None = None
@@ -69,7 +72,7 @@ class Folder:
 
     def overview(self) -> Overview:
         """What the project holds, and which metrics that allows."""
-        with self._database.read() as transaction:
+        with self.database.read() as transaction:
             headings, paired = answers.headings(transaction), answer_pairs.load(transaction)
             judge = known_judges.spec_in_use(transaction) or DEFAULT_JUDGE
             decomposer = transaction.setting("decomposer_spec") or RULES
@@ -92,7 +95,7 @@ class Folder:
         )
 
     @property
-    def _database(self) -> Database:
+    def database(self) -> Database:
         if not self.exists():
             raise InputError(
                 f"There is no project in {self.path}. Check the folder, or import answers into it."
@@ -100,18 +103,9 @@ class Folder:
         self._opened = self._opened or Database(self.path)
         return self._opened
 
-    def _hearing(self, transcribe: bool | None, whisper: str | None) -> Hearing:
+    def speech_options(self, transcribe: bool | None = None, whisper: str | None = None) -> SpeechOptions:
+        """How the project hears recordings, but for what is given here."""
         if not self.exists():
-            return Hearing(bool(transcribe), whisper)
-        with self._database.read() as transaction:
+            return SpeechOptions(bool(transcribe), whisper)
+        with self.database.read() as transaction:
             return hearing(transaction, transcribe, whisper)
-
-
-def watcher(progress: Callable[[Progress], None] | None, cancel: Event | None) -> Watcher:
-    def watch(step: Progress) -> None:
-        if progress is not None:
-            progress(step)
-        if cancel is not None and cancel.is_set():
-            raise Cancelled
-
-    return watch

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from ragjury.jobs.adoption import adopt_judge
 from ragjury.judges import Judge
 from ragjury.judges.compound import compound_kinds
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics import ALL_METRICS, F1, METRICS, Metric, parts_of
 from ragjury.metrics.bertscore import BERTSCORE
 from ragjury.records import Verdict, Watcher
@@ -23,7 +24,7 @@ def run(
     spec: str,
     metrics: Sequence[Metric | F1],
     rederive: bool,
-    hearing: Hearing,
+    hearing: SpeechOptions,
     watch: Watcher,
 ) -> None:
     """Score every answer on the metrics that it allows. `spec` is the name that loads `judge` again."""
@@ -65,9 +66,8 @@ def _judge(database: Database, judge: Judge, spec: str, parts: Sequence[Metric],
         with database.write() as transaction:
             if not failed or checks.count_answered(transaction, judge.signature):
                 adopt(transaction, judge.signature, spec)
-            elif not checks.count_answered(transaction, transaction.setting("judge") or ""):
-                # No scores are at stake, so the report can count these failures. The next run forgets it.
-                transaction.set_setting("judge", judge.signature)
+            else:  # Its spec is not kept, so the next run forgets it.
+                adopt_judge(transaction, "judge", judge.signature, failed)
 
 
 def adopt(transaction: Transaction, signature: str, spec: str) -> None:

@@ -11,7 +11,7 @@ from ragjury.formats import LabelledClaim
 from ragjury.judges import Judge
 from ragjury.judges.user_turns import with_user
 from ragjury.media import segment_index
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics.case import join
 from ragjury.records import Check, Index, Source, Status, Verdict, Watcher
 from ragjury.scoring.judge_job import JudgeJob, side_by_side
@@ -65,7 +65,7 @@ class Verification:
 
 
 def questions(
-    rows: Sequence[LabelledClaim], notes: list[str], hearing: Hearing, watch: Watcher
+    rows: Sequence[LabelledClaim], notes: list[str], hearing: SpeechOptions, watch: Watcher
 ) -> list[Check]:
     """One check for each row, with its media read."""
     read = _read_media([source for row in rows for source in row.evidence], hearing, notes, watch)
@@ -97,7 +97,7 @@ def verify_claims(
 
 
 def _read_media(
-    evidence: Sequence[Source], hearing: Hearing, notes: list[str], watch: Watcher
+    evidence: Sequence[Source], hearing: SpeechOptions, notes: list[str], watch: Watcher
 ) -> dict[str, Index]:
     files = {source.media.key: source.media for source in evidence if source.media}
     read = {}

@@ -5,9 +5,9 @@ from dataclasses import asdict, replace
 from threading import Event
 from typing import Any, Literal
 
-from ragjury.jobs.usage import Forecast, Receipt
+from ragjury.jobs import monitor
+from ragjury.jobs.usage import RunEstimate, UsageRecord
 from ragjury.project import FEATURES, Progress
-from ragjury.scoring import project_folder
 from ragjury_gui.background_job import Errand
 from ragjury_gui.pages.judges import last_run, require_shown
 from ragjury_gui.wording import reword
@@ -51,7 +51,7 @@ def features(workspace: Workspace, language: str | None = None) -> dict[str, Any
 
 def estimate_features(
     workspace: Workspace, models: list[Classifier], llm: str, queries: int | None = None
-) -> Forecast:
+) -> RunEstimate:
     return workspace.project.arena.features_estimate(
         names=_names(models, llm), llm=llm or None, queries=queries
     )
@@ -69,7 +69,7 @@ def measure_features(
     require_shown([llm], shown)
     arena = workspace.project.arena
 
-    def run(watcher: Callable[[Progress], None], cancel: Event, receipt: Receipt) -> None:
+    def run(watcher: Callable[[Progress], None], cancel: Event, receipt: UsageRecord) -> None:
         table = arena.features(
             names=_names(models, llm),
             llm=llm or None,
@@ -101,8 +101,9 @@ def surrogate(workspace: Workspace) -> dict[str, Any]:
 def train_surrogate(workspace: Workspace, published: bool = False) -> None:
     arena = workspace.project.arena
 
-    def run(watcher: Callable[[Progress], None], cancel: Event, _: Receipt) -> None:
-        arena.train_surrogate(published=published, watcher=project_folder.watcher(watcher, cancel))
+    def run(watcher: Callable[[Progress], None], cancel: Event, _: UsageRecord) -> None:
+        with monitor(watcher, cancel) as watch:
+            arena.train_surrogate(published=published, watcher=watch)
 
     workspace.start(Errand(TRAINING, run))
 

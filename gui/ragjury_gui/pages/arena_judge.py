@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ragjury.jobs.usage import Forecast
+from ragjury.jobs.usage import RunEstimate
 from ragjury.judges.llm.destinations import chat_spec, is_llm
 from ragjury.project import Project
 from ragjury_gui.background_job import Errand
@@ -29,7 +29,7 @@ def known_llms(workspace: Workspace) -> list[tuple[str, str]]:
     return list(distinct_titles(chats).items())
 
 
-def estimate_battles(workspace: Workspace, spec: str, queries: int | None = None) -> Forecast:
+def estimate_battles(workspace: Workspace, spec: str, queries: int | None = None) -> RunEstimate:
     """An empty `spec` is the local judge."""
     return workspace.project.arena.judge_estimate(spec or None, queries=queries)
 

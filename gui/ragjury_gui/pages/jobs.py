@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from threading import Event
 
 from ragjury import RagjuryError
-from ragjury.jobs.usage import Receipt
+from ragjury.jobs.usage import UsageRecord
 from ragjury.project import Progress
 from ragjury_gui.background_job import Errand
 from ragjury_gui.wording import reword
@@ -41,10 +41,10 @@ class Voice:
         self,
         workspace: Workspace,
         title: str,
-        work: Callable[[Report, Event, Receipt], object],
+        work: Callable[[Report, Event, UsageRecord], object],
         loads_a_model: bool = True,
     ) -> None:
-        def run(report: Report, cancel: Event, receipt: Receipt) -> None:
+        def run(report: Report, cancel: Event, receipt: UsageRecord) -> None:
             with self.plainly(workspace):
                 work(
                     lambda step: report(replace(step, stage=self.plain(workspace, step.stage))),

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ragjury import InputError, RagjuryError
-from ragjury.jobs.usage import Forecast, Receipt
+from ragjury.jobs.usage import RunEstimate, UsageRecord
 from ragjury.judges.llm.destinations import CASCADE, Destination, chat_spec, is_llm
 from ragjury.project import DEFAULT_JUDGE, KINDS, Project, verify
 from ragjury.project.running import RULES
@@ -88,12 +88,12 @@ def try_judge(
         raise InputError("Give a claim, and some evidence to judge it by.")
     workspace.require_idle()
     require_shown([spec], shown)
-    receipt, began = Receipt(), time.perf_counter()
+    receipt, began = UsageRecord(), time.perf_counter()
     result = verify([{"claim": claim, "evidence": evidence, "query": query}], judge=spec, receipt=receipt)
     return {"verdict": result.verdicts[0], "usage": receipt.used, "seconds": time.perf_counter() - began}
 
 
-def estimate_comparison(workspace: Workspace, specs: list[str]) -> Forecast:
+def estimate_comparison(workspace: Workspace, specs: list[str]) -> RunEstimate:
     return workspace.project.judges.estimate(*specs)
 
 
@@ -106,7 +106,7 @@ def compare_judges(workspace: Workspace, specs: list[str], shown: list[str]) -> 
 
 def estimate_scoring(
     workspace: Workspace, spec: str, decomposer: str, rederive: bool, faithfulness: str | None = None
-) -> Forecast:
+) -> RunEstimate:
     project = workspace.project
     return project.estimate(judge=spec, decomposer=decomposer, rederive=rederive, faithfulness=faithfulness)
 
@@ -133,7 +133,7 @@ def require_shown(specs: Iterable[str], shown: list[str]) -> None:
 
 def last_run(workspace: Workspace) -> dict[str, Any]:
     job = workspace.own_job()
-    receipt = job.receipt if job and not job.active else Receipt()
+    receipt = job.receipt if job and not job.active else UsageRecord()
     expected = receipt.expected.usage if receipt.expected else None
     return {
         "spent": {"used": receipt.used, "expected": expected} if receipt.used else None,

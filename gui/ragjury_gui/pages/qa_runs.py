@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ragjury import InputError
-from ragjury.jobs.usage import Forecast, Receipt
+from ragjury.jobs.usage import RunEstimate, UsageRecord
 from ragjury.qa.api import ChoiceReport, Grid
 from ragjury.records.wording import count
 from ragjury_gui.pages.arena_judge import known_llms
@@ -66,7 +66,7 @@ def describe(workspace: Workspace, report: ChoiceReport) -> dict[str, Any]:
     }
 
 
-def estimate_grid(workspace: Workspace, order: Order, replace: bool = False) -> Forecast:
+def estimate_grid(workspace: Workspace, order: Order, replace: bool = False) -> RunEstimate:
     with _VOICE.plainly(workspace):
         return workspace.project.qa.estimate(_benchmark(workspace), _grid(workspace, order), replace=replace)
 
@@ -77,7 +77,7 @@ def run_grid(workspace: Workspace, order: Order, shown: list[str], replace: bool
         _grid(workspace, order)
     qa = workspace.project.qa
 
-    def work(progress: Report, cancel: Event, receipt: Receipt) -> tuple[str, Sequence[str]]:
+    def work(progress: Report, cancel: Event, receipt: UsageRecord) -> tuple[str, Sequence[str]]:
         nonlocal replace
         benchmark, grid = _benchmark(workspace), _grid(workspace, order)
         summary = qa.run(benchmark, grid, replace=replace, progress=progress, cancel=cancel, receipt=receipt)
@@ -98,7 +98,7 @@ def measure_retrieval(workspace: Workspace, order: Order) -> None:
     with _VOICE.plainly(workspace):
         _grid(workspace, order)
 
-    def work(progress: Report, cancel: Event, _: Receipt) -> tuple[str, Sequence[str]]:
+    def work(progress: Report, cancel: Event, _: UsageRecord) -> tuple[str, Sequence[str]]:
         found = qa.retrieve(_benchmark(workspace), _grid(workspace, order), progress=progress, cancel=cancel)
         return "Retrieval is measured.", found.notes
 
@@ -115,7 +115,7 @@ def import_replies(workspace: Workspace, replace: bool = False) -> None:
     qa = workspace.project.qa
     _replies(workspace)
 
-    def work(progress: Report, cancel: Event, _: Receipt) -> tuple[str, Sequence[str]]:
+    def work(progress: Report, cancel: Event, _: UsageRecord) -> tuple[str, Sequence[str]]:
         files = _benchmark(workspace), _replies(workspace)
         notes = qa.import_replies(*files, replace=replace, progress=progress, cancel=cancel)
         return "The replies are imported.", notes
@@ -126,13 +126,13 @@ def import_replies(workspace: Workspace, replace: bool = False) -> None:
 def _start(
     workspace: Workspace,
     title: str,
-    work: Callable[[Report, Event, Receipt], tuple[str, Sequence[str]]],
+    work: Callable[[Report, Event, UsageRecord], tuple[str, Sequence[str]]],
     loads_a_model: bool = True,
 ) -> None:
     """`work` reads the files that the form holds at that moment, and returns its outcome and its notes."""
     kept = workspace.kept
 
-    def run(progress: Report, cancel: Event, receipt: Receipt) -> None:
+    def run(progress: Report, cancel: Event, receipt: UsageRecord) -> None:
         kept[_OUTCOME], notes = work(progress, cancel, receipt)
         receipt.notes = tuple(_VOICE.plain(workspace, note) for note in notes)
 

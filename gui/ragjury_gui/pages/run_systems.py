@@ -12,7 +12,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ragjury import InputError
-from ragjury.jobs.usage import Receipt
+from ragjury.jobs.usage import UsageRecord
 from ragjury.live.api import LiveSystem, Pipeline, Service
 from ragjury_gui.pages.arena_judge import known_llms
 from ragjury_gui.pages.jobs import Report, Voice
@@ -157,7 +157,7 @@ def _start_run(
     """Resuming a cancelled job goes on with its run. Trying a failed one again does what was first asked."""
     live, options, unfinished = workspace.project.live, pace.model_dump(exclude_none=True), resumed
 
-    def work(progress: Report, cancel: Event, receipt: Receipt) -> None:
+    def work(progress: Report, cancel: Event, receipt: UsageRecord) -> None:
         nonlocal unfinished
         last = live.last_run()
         going_on = last is not None and last.system == unfinished
@@ -175,7 +175,7 @@ def draft_questions(workspace: Workspace, documents: str, writer: str = "", coun
     live, kept = workspace.project.live, workspace.kept
     _documents(workspace, documents)
 
-    def work(progress: Report, cancel: Event, _: Receipt) -> None:
+    def work(progress: Report, cancel: Event, _: UsageRecord) -> None:
         source = _documents(workspace, documents)
         file, drafted = live.draft_questions(
             source, count, writer=writer.strip() or None, progress=progress, cancel=cancel

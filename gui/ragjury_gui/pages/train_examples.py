@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ragjury import RagjuryError
-from ragjury.jobs.usage import Forecast
+from ragjury.jobs.usage import RunEstimate
 from ragjury.judges.llm.destinations import Destination, is_llm
 from ragjury.training.api.synthesis import Mark, ReviewItem, ReviewTally
 from ragjury_gui.pages.arena_judge import known_llms
@@ -42,7 +42,7 @@ def stored_set(workspace: Workspace) -> dict[str, Any]:
     return {"made": made and made.to_dict() | {"notes": notes}, "problem": ""}
 
 
-def estimate_examples(workspace: Workspace, order: Order) -> Forecast:
+def estimate_examples(workspace: Workspace, order: Order) -> RunEstimate:
     paths, options = _arguments(workspace, order)
     with plainly(workspace):
         return workspace.project.training.synthesize_estimate(*paths, **options)

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ragjury import InputError
-from ragjury.jobs.usage import Receipt
+from ragjury.jobs.usage import UsageRecord
 from ragjury.records import Criterion
 from ragjury.training.api.tuning import Loss, TrainedCriterion, TrainedJudges, UnfinishedRun
 from ragjury_gui.pages.jobs import Report
@@ -74,7 +74,7 @@ def model_card(workspace: Workspace, criterion: Criterion) -> str:
 
 
 def _start(workspace: Workspace, fit: Callable[..., TrainedJudges]) -> None:
-    def work(progress: Report, cancel: Event, receipt: Receipt) -> None:
+    def work(progress: Report, cancel: Event, receipt: UsageRecord) -> None:
         notes = fit(progress=progress, cancel=cancel).notes
         # A judge that kept its starting weights says so under its own plot.
         receipt.notes = tuple(plain(workspace, note) for note in notes if "starting weights" not in note)

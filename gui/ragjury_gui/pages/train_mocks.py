@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ragjury import ModelError
-from ragjury.jobs.usage import Forecast, Receipt
+from ragjury.jobs.usage import RunEstimate, UsageRecord
 from ragjury_gui.pages.jobs import Report
 from ragjury_gui.pages.judges import distinct_titles, require_shown, title_of
 from ragjury_gui.pages.train_words import plain, plainly, start_errand
@@ -40,7 +40,7 @@ def describe(workspace: Workspace) -> dict[str, Any]:
     }
 
 
-def estimate_test(workspace: Workspace, trial: Trial) -> Forecast:
+def estimate_test(workspace: Workspace, trial: Trial) -> RunEstimate:
     table = workspace.page_trays["labelled"].content()
     with plainly(workspace):
         return workspace.project.training.mock_estimate(table, **trial.model_dump(exclude_none=True))
@@ -51,7 +51,7 @@ def run_test(workspace: Workspace, trial: Trial, shown: list[str]) -> None:
     training, table = workspace.project.training, workspace.page_trays["labelled"].content()
     options = trial.model_dump(exclude_none=True)
 
-    def work(progress: Report, cancel: Event, receipt: Receipt) -> None:
+    def work(progress: Report, cancel: Event, receipt: UsageRecord) -> None:
         test = training.mock_systems(table, **options, progress=progress, cancel=cancel, receipt=receipt)
         if test.failed == test.checks:
             raise ModelError(test.notes[0])

@@ -147,8 +147,8 @@ def test_fewer_queries_are_those_of_the_battles(project, load):
     queries = [(f"{code}{n}", code) for code in ("de", "fr") for n in range(5)]
     load(*({"system": s, "query_id": id, "lang": code, "answer": s} for id, code in queries for s in "ab"))
     table = project.arena.features(queries=2)
-    battle_pairs.pair(project._database, 2)
-    with project._database.read() as transaction:
+    battle_pairs.pair(project.folder.database, 2)
+    with project.folder.database.read() as transaction:
         fought = {(battle.query_id, battle.language) for battle in battles.pairings(transaction)}
     assert {(row.query_id, row.language) for row in table.rows} == fought and len(fought) == 4
 

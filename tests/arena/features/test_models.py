@@ -8,7 +8,7 @@ from threading import Event
 import pytest
 
 from ragjury.arena.features import llm_ratings
-from ragjury.jobs.usage import Receipt
+from ragjury.jobs.usage import UsageRecord
 from ragjury.judges.llm import destinations
 from ragjury.models import find_checkpoint
 from ragjury.models.cross_encoder import CrossEncoder
@@ -102,7 +102,7 @@ def test_a_long_passage_is_read_where_it_bears_on_the_text(tmp_path):
 def test_an_llm_rates_each_answer_from_its_own_prompt(project, load, start):
     server = start(lambda call: rating(call, "2/5" if "Congo" in call.prompt else 5))
     load(row("right", "##Reason: See [nile]. ##Answer: Nile."), row("wrong", "The Congo."), row("mute", ""))
-    expected, receipt = project.arena.features_estimate(llm=server.spec), Receipt()
+    expected, receipt = project.arena.features_estimate(llm=server.spec), UsageRecord()
     assert (expected.usage.requests, server.calls) == (4, [])
     found = means(project.arena.features(names=RATED, llm=server.spec, receipt=receipt))
     assert {name: list(own.values()) for name, own in found.items()} == {

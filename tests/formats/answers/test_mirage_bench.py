@@ -15,7 +15,7 @@ HOCH = "##Reason: Der Turm ist 300 Meter hoch [90#1]. ##Answer: 300 Meter"
 
 
 def stored(project):
-    with project._database.read() as transaction:
+    with project.folder.database.read() as transaction:
         found = answers.load(transaction, [heading.id for heading in answers.headings(transaction)])
     return {(answer.system, answer.query_id): answer for answer in found.values()}
 

@@ -178,7 +178,7 @@ def test_one_endpoint_is_one_judge_however_it_is_typed(serve, project, load):
         project.judges.add(spec)
     assert listed() == specs[:1]
     # Projects may hold each spelling already.
-    with project._database.write() as transaction:
+    with project.folder.database.write() as transaction:
         known_judges.save_names(transaction, dict.fromkeys(specs, load_judge(server.spec).signature))
     assert listed() == specs[:1]
     project.judges.remove(specs[2])

@@ -5,25 +5,26 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
+from ragjury import jobs
 from ragjury.annotation.calibration.judge_comparison import Comparison, Gold, Standing, compare
-from ragjury.jobs.usage import Forecast, Receipt, allow, caveats, destinations, sending, tell_excerpts
+from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations, tell_excerpts
 from ragjury.judges import DEFAULT_JUDGE, Judge, TextJudge, Usage, is_llm, load_judge
 from ragjury.judges.compound import compound_kinds
 from ragjury.judges.llm.destinations import LOCAL_CHAT, Destination, chat_spec, identity
 from ragjury.judges.trained.adapted import FILE_NAME
 from ragjury.records import Cancelled, InputError, Progress, Watcher
+from ragjury.records.remedies import Remedy
 from ragjury.scoring.estimate import Foresight
 from ragjury.scoring.few_shot import remembered, teach
 from ragjury.scoring.judge_job import judge_stored
-from ragjury.scoring.project_folder import watcher
 from ragjury.store import Database, Transaction, checks, known_judges
 from ragjury.store.known_judges import Cost
 
 __all__ = ["Comparison", "Judges", "Standing", "enlist", "known", "lasting"]
 
 _NO_LABELS = (
-    "Judges are compared on people's labels, and this project has no check with a majority of votes. "
-    "Label about 100 on the Annotate page, or bring some with `ragjury labels import`."
+    "Judges are compared on people's labels, and this project has no check with a majority of votes. Label "
+    f"about 100 on the Annotate page, or {Remedy.IMPORT_LABELS}."
 )
 
 
@@ -38,7 +39,7 @@ class Judges:
         *judges: str | TextJudge,
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
-        receipt: Receipt | None = None,
+        receipt: UsageRecord | None = None,
     ) -> Comparison:
         """Have these judges answer the labelled checks, and set them beside the judge in use.
 
@@ -53,19 +54,19 @@ class Judges:
         with self._database.write() as transaction:
             for name, judge in named.items():
                 enlist(transaction, name, judge)
-        with suppress(Cancelled), sending(models, lambda: self._forecast(models, gold), receipt, cancel):
-            allow(models)
+        with suppress(Cancelled), jobs.monitor(progress, cancel, receipt) as watch:
+            watch.will_use(models, lambda: self._forecast(models, gold))
             del models[:]
             for number, name in enumerate(list(named), 1):
                 which = f" (judge {number} of {len(judges)})" if len(judges) > 1 else ""
                 # Each is dropped once it is done: several local models might not fit in memory.
-                self._run(named.pop(name), gold, which, watcher(progress, cancel), receipt)
+                self._run(named.pop(name), gold, which, watch, receipt)
         with self._database.read() as transaction:
             signatures, in_use = known(transaction)
             wanted = [in_use, *(_name(transaction, judge) for judge in judges)]
             return compare(transaction, {name: signatures[name] for name in wanted}, in_use)
 
-    def estimate(self, *judges: str | TextJudge) -> Forecast:
+    def estimate(self, *judges: str | TextJudge) -> RunEstimate:
         """What `compare` would take. It sends no request."""
         return self._forecast(list(_load(self._database, judges).values()), self._gold())
 
@@ -104,16 +105,16 @@ class Judges:
         with self._database.read() as transaction:
             return checks.unanswered(transaction, judge.signature, list(gold))
 
-    def _forecast(self, judges: Sequence[Judge], gold: dict[str, str]) -> Forecast:
+    def _forecast(self, judges: Sequence[Judge], gold: dict[str, str]) -> RunEstimate:
         count, usage = 0, Usage()
         for judge in judges:
             ahead = Foresight(self._database, judge)
             ahead.add_stored(self._todo(judge, gold))
             count, usage = count + ahead.checks, usage + ahead.usage
-        return Forecast(count, usage, destinations(judges), notes=caveats(judges))
+        return RunEstimate(count, usage, destinations(judges), notes=caveats(judges))
 
     def _run(
-        self, judge: Judge, gold: dict[str, str], which: str, watch: Watcher, receipt: Receipt | None
+        self, judge: Judge, gold: dict[str, str], which: str, watch: Watcher, receipt: UsageRecord | None
     ) -> None:
         todo = self._todo(judge, gold)
         kinds = compound_kinds(judge)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
-from ragjury.annotation.api import PathLike
+from ragjury import jobs
 from ragjury.arena.api.features import Features
 from ragjury.arena.api.rankings import Rankings
 from ragjury.arena.generation_job import MAX_TOKENS, Generation, Writer
@@ -17,17 +17,20 @@ from ragjury.arena.surrogate.results import SurrogateReport
 from ragjury.arena.surrogate.system_features import AGAINST_REFERENCE, PUBLISHED, Measures
 from ragjury.formats import Table
 from ragjury.formats.answers.import_notes import quoted
-from ragjury.jobs.usage import Forecast, Receipt, allow, destinations, sending
+from ragjury.jobs.usage import RunEstimate, UsageRecord, destinations
 from ragjury.judges import load_chat
 from ragjury.records import Cancelled, InputError, Progress, Watcher
-from ragjury.scoring import project_folder
-from ragjury.scoring.workflow import Part
+from ragjury.records.remedies import Remedy, StoredRemedy
+from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.store import answer_outlines, answers
 
 _ByLanguage = dict[str, Measures]
 
 
-class Bench(Part):
+class Bench:
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
+
     def generate(
         self,
         *prompts: Table,
@@ -37,7 +40,7 @@ class Bench(Part):
         max_tokens: int = MAX_TOKENS,
         watcher: Watcher | None = None,
         cancel: Event | None = None,
-        receipt: Receipt | None = None,
+        receipt: UsageRecord | None = None,
     ) -> Generation:
         """Have an LLM reply to the MIRAGE-Bench prompts that `system`, by default its name, has not answered.
 
@@ -45,11 +48,11 @@ class Bench(Part):
         kept. A prompt that got no reply is counted, and the next run asks it again.
         """
         writer = self._writer(prompts, model, system, queries, max_tokens)
-        database = self._folder.create()._database
+        database = self._folder.create().database
         writer.claim_name(database)
-        with suppress(Cancelled), sending([writer], lambda: _forecast(writer), receipt, cancel):
-            allow([writer])
-            writer.run(database, project_folder.watcher(watcher, cancel))
+        with suppress(Cancelled), jobs.monitor(watcher, cancel, receipt) as watch:
+            watch.will_use([writer], lambda: _forecast(writer))
+            writer.run(database, watch)
         return writer.summary()
 
     def generate_estimate(
@@ -59,7 +62,7 @@ class Bench(Part):
         system: str | None = None,
         queries: int | None = None,
         max_tokens: int = MAX_TOKENS,
-    ) -> Forecast:
+    ) -> RunEstimate:
         """The prompts, as `checks`, and the tokens that `generate` would take. It sends no request."""
         return _forecast(self._writer(prompts, model, system, queries, max_tokens))
 
@@ -89,7 +92,8 @@ class Bench(Part):
         models, notes = [], []
         pooled: set[str] = set()
         for done, (language, measures) in enumerate(sorted(languages.items())):
-            project_folder.watcher(watcher, None)(Progress("Training forests", done, len(languages)))
+            if watcher:
+                watcher(Progress("Training forests", done, len(languages)))
             try:
                 board = self._board_in(language, basis, judge, alone=len(languages) == 1)
                 ratings = {system: rating for system, rating in _ratings(board).items() if system not in left}
@@ -101,21 +105,23 @@ class Bench(Part):
         if not models:
             raise InputError("\n".join(notes))
         if pooled:
-            notes.append(f"The ratings pool the judges {quoted(sorted(pooled))}. Name one with --judge.")
+            notes.append(
+                f"The ratings pool the judges {quoted(sorted(pooled))}. {StoredRemedy.LEARN_FROM_ONE}."
+            )
         trained = Surrogate.of(models, [*notes, *self._on_references(models)])
-        model_file.keep(self._database, trained)
+        model_file.keep(self._folder.database, trained)
         return _report(trained, measured, imported)
 
     def surrogate(self) -> SurrogateReport | None:
         """The project's surrogate, with every system placed, or None if it has none. It only reads."""
-        kept = model_file.kept(self._database)
+        kept = model_file.kept(self._folder.database)
         return _report(kept, *self._measures()) if kept else None
 
     def export_surrogate(self, file: PathLike, *, overwrite: bool = False) -> None:
         """Write the project's surrogate as JSON. It holds the systems' names, but no query and no answer."""
-        kept = model_file.kept(self._database)
+        kept = model_file.kept(self._folder.database)
         if kept is None:
-            raise InputError(f"{self._folder.path} has no surrogate. Train one with: ragjury arena surrogate")
+            raise InputError(f"{self._folder.path} has no surrogate. Train one {Remedy.TRAIN_SURROGATE}")
         model_file.output(file, overwrite).write(kept.model_dump_json() + "\n")
 
     def check_surrogate_export(self, file: PathLike, *, overwrite: bool = False) -> None:
@@ -125,7 +131,7 @@ class Bench(Part):
     def load_surrogate(self, file: PathLike) -> SurrogateReport:
         """Put an exported surrogate in place of the project's, and place the project's systems by it."""
         loaded = model_file.read(Path(file))
-        model_file.keep(self._database, loaded)
+        model_file.keep(self._folder.database, loaded)
         return _report(loaded, *self._measures())
 
     def _writer(
@@ -135,13 +141,13 @@ class Bench(Part):
             raise InputError("The number of queries, and of a reply's tokens, must be at least 1.")
         chat, stored = load_chat(model), []
         if self._folder.exists():
-            with self._database.read() as transaction:
+            with self._folder.database.read() as transaction:
                 stored = answers.headings(transaction)
         name = (system or "").strip() or chat.name.rpartition("@")[0] or chat.name
         return Writer(prompts, stored, chat, name, queries, max_tokens)
 
     def _measures(self) -> tuple[_ByLanguage, _ByLanguage]:
-        return system_features.gather(self._database, Features(self._folder).measured())
+        return system_features.gather(self._folder.database, Features(self._folder).measured())
 
     def _board_in(self, language: str, basis: Basis | None, judge: str | None, alone: bool) -> Leaderboard:
         """Votes of no language count for a project's only one, unless there are votes in another too."""
@@ -154,10 +160,10 @@ class Bench(Part):
     def _on_references(self, models: list[Model]) -> list[str]:
         overlapping = [model for model in models if any(f.name in AGAINST_REFERENCE for f in model.features)]
         trained = {trainee.system for model in overlapping for trainee in model.trainees}
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             return [
-                f'The answers of "{system}" are the references, so its overlap with them is perfect whatever '
-                "their worth. It is trained on, as in the paper; --hold-out leaves it out."
+                f'The answers of "{system}" are the references, so its overlap with them is perfect '
+                f"whatever their worth. It is trained on, as in the paper; {StoredRemedy.HOLD_OUT}."
                 for system in answer_outlines.reference_systems(transaction)
                 if system in trained
             ]
@@ -180,13 +186,12 @@ def _check(languages: _ByLanguage, hold_out: set[str], published: bool) -> None:
         raise InputError(
             "No answer came with columns of features, as those of MIRAGE-Bench's outputs do."
             if published
-            else "No feature is measured yet. Run ragjury arena features, or use --published for the "
-            "values that came with MIRAGE-Bench's outputs."
+            else f"No feature is measured yet. {Remedy.MEASURE_OR_PUBLISHED}"
         )
 
 
-def _forecast(writer: Writer) -> Forecast:
-    return Forecast(len(writer.waiting), writer.estimate(), destinations([writer]))
+def _forecast(writer: Writer) -> RunEstimate:
+    return RunEstimate(len(writer.waiting), writer.estimate(), destinations([writer]))
 
 
 def _report(trained: Surrogate, measured: _ByLanguage, imported: _ByLanguage) -> SurrogateReport:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from threading import Event
 
-from ragjury.annotation.api import PathLike
+from ragjury import jobs
 from ragjury.annotation.calibration.judge_list import lasting
 from ragjury.arena.features import FEATURES, FeatureTable
 from ragjury.arena.features.catalog import select
@@ -16,14 +16,14 @@ from ragjury.arena.features.lexical import formulas
 from ragjury.arena.features.llm_ratings import RUBRICS, Rating
 from ragjury.arena.features.neural import DEFAULT_NLI, DEFAULT_RERANKER, Reranking, Support
 from ragjury.formats.output_files import Output
-from ragjury.jobs.usage import Forecast, Receipt, allow, destinations, sending
+from ragjury.jobs.usage import RunEstimate, UsageRecord, destinations
 from ragjury.judges import Usage, load_chat
 from ragjury.judges.llm.destinations import Destination, chat_spec
 from ragjury.models.llm.addresses import holds_key
 from ragjury.records import Cancelled, InputError, ModelError, Progress, Watcher
+from ragjury.records.remedies import Remedy
 from ragjury.reports.answer_table import Table, as_csv
-from ragjury.scoring import project_folder
-from ragjury.scoring.workflow import Part
+from ragjury.scoring.project_folder import PathLike, ProjectFolder
 
 _NO_LLM, _DEFAULT = "none", "default"
 _CLASSIFIERS = {"nli": (Support, DEFAULT_NLI), "reranker": (Reranking, DEFAULT_RERANKER)}
@@ -31,7 +31,10 @@ _RATED = tuple(rubric.name for rubric in RUBRICS)
 _FIRST_COLUMNS = ("system", "query_id", "language", "status")
 
 
-class Features(Part):
+class Features:
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
+
     def features(
         self,
         *,
@@ -44,7 +47,7 @@ class Features(Part):
         overwrite: bool = False,
         watcher: Watcher | None = None,
         cancel: Event | None = None,
-        receipt: Receipt | None = None,
+        receipt: UsageRecord | None = None,
     ) -> FeatureTable:
         """Measure the features that are lacking, by default all, and return them.
 
@@ -53,28 +56,28 @@ class Features(Part):
         in the table's `problems`. `queries` keeps the run to so many in each language. `csv` names a file
         for one row an answer. Setting `cancel` stops the run; what was measured is kept.
         """
-        chosen, watch = select(names), project_folder.watcher(watcher, cancel)
+        chosen = select(names)
         given = {"nli": _classifier_spec("nli", nli), "reranker": _classifier_spec("reranker", reranker)}
         output = None if csv is None else Output(csv, "a table of features", overwrite)
         problems: list[str] = []
         ratings = self._ratings(llm, chosen, problems)
-        survey = self._survey(chosen, queries, partial(_heedless, watch))
+        survey = self._survey(chosen, queries, partial(_heedless, watcher))
         if llm is not None and self._llm_spec(llm) == "":
-            with self._database.write() as transaction:
+            with self._folder.database.write() as transaction:
                 transaction.set_setting("features_llm", "")
-        with suppress(Cancelled):
+        with suppress(Cancelled), jobs.monitor(watcher, cancel, receipt) as watch:
             for formula in formulas():
                 if survey.applies(formula.names):
                     measure(survey, formula, {}, watch)
             for role, spec in given.items():
                 self._classify(survey, role, spec, watch, problems)
             ratings = [rating for rating in ratings if survey.applies(rating.names)]
-            with sending(ratings, lambda: _forecast(survey, ratings), receipt, cancel):
-                self._rate(survey, ratings, llm, watch, problems)
+            watch.will_use(ratings, lambda: _forecast(survey, ratings))
+            self._rate(survey, ratings, llm, watch, problems)
         table = replace(survey.table(), problems=tuple(problems))
         waiting = [name for name in _RATED if name in chosen and table.counts[name].unmeasured]
         if waiting and not self._llm_spec(llm):
-            note = f"To measure {' and '.join(waiting)}, name an LLM with --llm, such as ollama:MODEL."
+            note = f"To measure {' and '.join(waiting)}, name an LLM {Remedy.WITH_LLM}, such as ollama:MODEL."
             table = replace(table, notes=(note,))
         if output:
             output.write(as_csv(_columns(table)))
@@ -82,7 +85,7 @@ class Features(Part):
 
     def features_estimate(
         self, *, names: str | Iterable[str] | None = None, llm: str | None = None, queries: int | None = None
-    ) -> Forecast:
+    ) -> RunEstimate:
         """The ratings, as `checks`, and the tokens that `features` would ask of an LLM. It sends nothing."""
         chosen, spec = select(names), self._llm_spec(llm)
         survey = self._survey(chosen, queries, lambda _: None)
@@ -90,16 +93,16 @@ class Features(Part):
 
     def measured(self) -> FeatureTable:
         """Every answer, with the values that are stored. It only reads."""
-        return Survey(self._database, tuple(FEATURES), None, lambda _: None).table()
+        return Survey(self._folder.database, tuple(FEATURES), None, lambda _: None).table()
 
     def _survey(self, names: Sequence[str], queries: int | None, watch: Watcher) -> Survey:
-        survey = Survey(self._database, names, queries, watch)
+        survey = Survey(self._folder.database, names, queries, watch)
         if not survey.entries:
             raise InputError(f"{self._folder.path} has no answers to measure. Import a file first.")
         return survey
 
     def _remembered(self, role: str) -> str:
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             return transaction.setting(f"features_{role}") or ""
 
     def _llm_spec(self, llm: str | None) -> str:
@@ -111,9 +114,7 @@ class Features(Part):
         """A bad name given now stops the run. An endpoint that only the project names gets no text."""
         spec = self._llm_spec(llm)
         if llm is not None:
-            ratings = _raters(spec, names)
-            allow(ratings)
-            return ratings
+            return _raters(spec, names)
         with _noted([name for name in _RATED if name in names], "", problems):
             if set(_RATED) & set(names) and (remembered := Destination.in_spec(spec)):
                 remembered.require_named("llm", spec)
@@ -124,7 +125,11 @@ class Features(Part):
         kind, default = _CLASSIFIERS[role]
         if survey.applies(kind.names):
             spec = given or self._remembered(role) or default
-            with _noted(kind.names, f"Name another model, or a folder, with --{role}.", problems):
+            with _noted(
+                kind.names,
+                f"Name another model, or a folder, {Remedy.OTHER_FEATURE_MODEL(role=role)}.",
+                problems,
+            ):
                 measure(survey, kind(spec), {f"features_{role}": spec}, watch)
 
     def _rate(
@@ -140,10 +145,11 @@ class Features(Part):
                     )
 
 
-def _heedless(watch: Watcher, step: Progress) -> None:
+def _heedless(watch: Watcher | None, step: Progress) -> None:
     """A cancelled run still returns its table, so the answers are read to the end."""
     with suppress(Cancelled):
-        watch(step)
+        if watch:
+            watch(step)
 
 
 def _classifier_spec(role: str, spec: str | None) -> str:
@@ -151,7 +157,10 @@ def _classifier_spec(role: str, spec: str | None) -> str:
         return ""
     # Later messages repeat the name, and this one may hold a secret.
     if "://" in spec or holds_key(spec):
-        raise InputError(f"--{role} takes a Hugging Face model's name or a folder, not an address or a key.")
+        raise InputError(
+            f"{Remedy.FEATURE_MODEL(role=role)} takes a Hugging Face model's name or a folder, not an "
+            "address or a key."
+        )
     return _CLASSIFIERS[role][1] if spec.strip().lower() in ("", _DEFAULT) else lasting(spec)
 
 
@@ -172,12 +181,12 @@ def _noted(names: Sequence[str], advice: str, problems: list[str]) -> Iterator[N
         problems.append(f"Could not measure {' and '.join(names)}. {error} {advice}".strip())
 
 
-def _forecast(survey: Survey, ratings: Sequence[Rating]) -> Forecast:
+def _forecast(survey: Survey, ratings: Sequence[Rating]) -> RunEstimate:
     usage = Usage()
     for rating in ratings:
         for _, specimen in survey.specimens(survey.lacking(rating.names, rating.maker)):
             usage += rating.estimate(specimen)
-    return Forecast(usage.requests, usage, destinations(ratings))
+    return RunEstimate(usage.requests, usage, destinations(ratings))
 
 
 def _columns(table: FeatureTable) -> Table:

@@ -13,7 +13,7 @@ from ragjury.formats import Table
 from ragjury.formats.votes.reader import VoteReading
 from ragjury.records import InputError
 from ragjury.records.wording import count
-from ragjury.scoring.workflow import Part
+from ragjury.scoring.project_folder import ProjectFolder
 
 
 def rank_votes(
@@ -37,7 +37,10 @@ def rank_votes(
     )
 
 
-class Rankings(Part):
+class Rankings:
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
+
     def rank(
         self,
         basis: Basis | None = None,
@@ -55,8 +58,8 @@ class Rankings(Part):
         several. `votes` and `judge_votes` are counted too, as in `rank_votes`, and not stored.
         """
         readings = _read(_tables(votes), judge_votes)
-        battle_pairs.pair(self._database)
-        with self._database.read() as transaction:
+        battle_pairs.pair(self._folder.database)
+        with self._folder.database.read() as transaction:
             readings = vote_import.fresh(transaction, readings)
             more = [vote for reading in readings for vote in reading.votes]
             found, void = gather(transaction, texts=style, more=more)
@@ -71,7 +74,7 @@ class Rankings(Part):
         self, system: str, rival: str, *, language: str | None = None, offset: int = 0, limit: int = 20
     ) -> BattlePage:
         """The battles of two systems that have a vote, each from the side of `system`."""
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             found = load(transaction, texts=True, between=(system, rival))
         return matchup_battles.page(found, system, language, offset, limit)
 
@@ -97,18 +100,18 @@ class Rankings(Part):
         readings = vote_import.read(files, judge, language)
         if name is not None:
             readings = [changed(readings[0], name=name.strip())]
-        battle_pairs.pair(self._folder.create()._database)
-        with self._database.write() as transaction:
+        battle_pairs.pair(self._folder.create().database)
+        with self._folder.database.write() as transaction:
             return vote_import.store(transaction, readings, random_sample, replace)
 
     def vote_files(self) -> tuple[VoteFile, ...]:
         """The imported files of votes."""
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             return vote_import.listing(transaction)
 
     def remove_votes(self, name: str) -> None:
         """Drop the votes that were imported under this name."""
-        with self._database.write() as transaction:
+        with self._folder.database.write() as transaction:
             vote_import.remove(transaction, name)
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from ragjury.arena.features.catalog import FEATURES
 from ragjury.arena.features.coverage import Survey
 from ragjury.arena.features.protocol import Gauge
+from ragjury.jobs.adoption import takes_over
 from ragjury.records import Progress, Watcher
 from ragjury.store import features
 
@@ -57,7 +58,12 @@ def _save(
         changed = {
             key: value for key, value in settings.items() if works and transaction.setting(key) != value
         }
-    adopted = [name for name in gauge.names if name not in makers or (works and makers[name] != gauge.maker)]
+    adopted = [
+        name
+        for name in gauge.names
+        if makers.get(name) != gauge.maker
+        and takes_over(works=works, failed=not works, at_stake=name in makers)
+    ]
     if values or adopted or changed:
         with survey.database.write() as transaction:
             features.save(transaction, gauge.maker, values)

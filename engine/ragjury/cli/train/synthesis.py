@@ -14,7 +14,7 @@ from ragjury.cli.token_usage import show_endpoints, shown_receipt, spending
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.jobs.usage import Forecast
+    from ragjury.jobs.usage import RunEstimate
     from ragjury.training.api.synthesis import Mark, ReviewItem, ReviewTally, Synthesis, SyntheticSet
 
 app = typer.Typer()
@@ -150,7 +150,7 @@ def _warn(note: str) -> None:
     say(note, "yellow", stderr=True)
 
 
-def _foretell(forecast: "Forecast", stderr: bool = True) -> None:
+def _foretell(forecast: "RunEstimate", stderr: bool = True) -> None:
     usage = forecast.usage
     cost = f"about {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
     about = count(forecast.checks, "passage")

@@ -23,8 +23,9 @@ from ragjury.formats.sources.source_loader import Library
 from ragjury.formats.tables.dataframes import IN_MEMORY
 from ragjury.formats.tables.reader import Table, path_of
 from ragjury.media.files import kind_of
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import Answer, InputError, Source, Watcher
+from ragjury.records.remedies import Remedy
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def read_answers(
     topics: Table = None,
     mapping: Mapping[str, str] | None = None,
     citation_base: int | None = None,
-    hearing: Hearing | None = None,
+    hearing: SpeechOptions | None = None,
     watch: Watcher = lambda _: None,
     held: Held = dict,
     held_files: Callable[[], Mapping[str, Source]] = dict,
@@ -101,14 +102,18 @@ def read_answers(
                 0 if run else 1 if given.layout is column_layouts.ALCE else _citation_base(path, own, notes)
             )
         if given.is_bench and system and len(models := dict.fromkeys(row.system for _, row in own)) > 1:
-            raise InputError(f"{path} holds the replies of {quoted(models)}. Import it without --system.")
+            raise InputError(
+                f"{path} holds the replies of {quoted(models)}. Import it without {Remedy.SYSTEM}."
+            )
         for entry, row in own:
             name = (system or "").strip() or row.system
             if not name and path == IN_MEMORY:
                 raise entry.error('the system has no name. Pass system="NAME", or add a column "system".')
             if not name:
                 unnamed.add(name := entry.sheet or stem(path))
-            heard = row.recording and spoken.hear(row.recording, entry, library, hearing or Hearing(), watch)
+            heard = row.recording and spoken.hear(
+                row.recording, entry, library, hearing or SpeechOptions(), watch
+            )
             if heard:
                 row.answer = spoken.transcript(heard[1])
                 if heard[1].problem:
@@ -169,13 +174,13 @@ def _no_answers(given: Input | None) -> InputError:
     if given.is_bench:
         return InputError(
             f"{given.entries[0].path} holds {given.layout.name}, and no answers. Import it together with "
-            "the outputs, or have a model reply with: ragjury arena generate"
+            f"the outputs{Remedy.GENERATE}"
         )
     if not given.entries:
         return InputError(f"{given.table}: {cause}.")
     return given.entries[0].error(
         f"{cause}, or name the answer among its columns ({quoted(given.entries[0].value)}) "
-        "with --map answer=COLUMN"
+        f"{Remedy.WITH_COLUMNS(columns='answer=COLUMN')}"
     )
 
 
@@ -201,8 +206,8 @@ def _topics(inputs: list[Input], bench: Bench, notes: list[str]) -> Topics:
         wanted = "query" if given.layout.holds == "topics" else "reference"
         if not any(row.nuggets or row.has_reference or (wanted == "query" and row.query) for row in rows):
             raise given.entries[0].error(
-                f'no row has a "{wanted}". The columns are {quoted(given.entries[0].value)}. '
-                f"Rename the one that holds it, or use --map {wanted}=COLUMN"
+                f'no row has a "{wanted}". The columns are {quoted(given.entries[0].value)}. Rename the one '
+                f"that holds it, or {Remedy.USE_COLUMNS(columns=wanted + '=COLUMN')}"
             )
         for entry, row in zip(given.entries, rows, strict=True):
             known.add(entry, row)
@@ -247,8 +252,8 @@ def _gaps(answers: list[Answer], inputs: list[Input], known: Topics) -> list[str
             notes.append(f"The topics have nothing for {sample(unasked, 'query', 'queries')}.")
         elif any(given.layout.is_run for given in inputs):
             notes.append(
-                f"Only the id is known of {sample(unasked, 'query', 'queries')}. "
-                "Add the text with --topics FILE."
+                f"Only the id is known of {sample(unasked, 'query', 'queries')}. Add the text with "
+                f"{Remedy.TOPICS}."
             )
     return notes
 
@@ -263,7 +268,7 @@ def _citation_base(path: Path, rows: list[tuple[Entry, AnswerRow]], notes: list[
     if base == 0:
         notes.append(
             f"{path.name}: citations start at [0], so [0] is read as the first source. "
-            "Use --citation-base 1 if that is wrong."
+            f"{Remedy.COUNT_FROM_ONE} if that is wrong."
         )
     return base
 

@@ -11,7 +11,7 @@ from ragjury.records import Answer, Index, Sentence, Source, Watcher
 
 
 def hear(
-    row: SourceRow, entry: Entry, library: Library, hearing: segment_index.Hearing, watch: Watcher
+    row: SourceRow, entry: Entry, library: Library, hearing: segment_index.SpeechOptions, watch: Watcher
 ) -> tuple[Source, Index]:
     """An answer that cannot be heard is an error: scoring it as an empty one would blame the system."""
     recording = library.resolve(row, "answer", entry.path.parent)

@@ -9,18 +9,28 @@ import shlex
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from ragjury.judges import is_llm, load_chat
 from ragjury.judges.trained.adapted import AdaptedJudge, read_recipe
 from ragjury.media import cache
 from ragjury.models.llm.addresses import Endpoint, find_endpoint
+from ragjury.models.llm.chat import Chat
 from ragjury.models.llm.services import HOSTED
 from ragjury.records import InputError, ModelError, digest
+from ragjury.records.remedies import Remedy
 
 __all__ = ["CASCADE", "LOCAL_CHAT", "Destination", "chat_spec", "identity", "is_llm", "takes_tokens"]
 
 CASCADE = "cascade:"
 LOCAL_CHAT = "chat:"
+
+
+class UsesChat(Protocol):
+    """A judge, a decomposer, a writer or a job."""
+
+    @property
+    def chat(self) -> Chat | None: ...
 
 
 @dataclass(frozen=True)
@@ -69,8 +79,8 @@ class Destination:
         if not _record(self.address).exists():
             raise InputError(
                 f"This project's {role} sends text to {self.address}, which you have not named on this "
-                f"machine. Nothing was sent. If you trust that address, name it with "
-                f"--{role} {shlex.quote(spec)}"
+                "machine. Nothing was sent. If you trust that address, "
+                f"{Remedy.TRUST_MODEL(role=role, spec=shlex.quote(spec))}"
             )
 
 
@@ -87,8 +97,8 @@ class _Inherited(Destination):
         if not _record(self.address).exists():
             raise InputError(
                 f"The adapted judge sends text to {self.address}, which you have not named on this machine. "
-                f"Nothing was sent. If you trust that address, name it once: add it on the Judges page, or "
-                f"run `ragjury judges compare {shlex.quote(self.base)}` on the project."
+                "Nothing was sent. If you trust that address, name it once: add it on the Judges "
+                f"page{Remedy.TRUST_BASE(spec=shlex.quote(self.base))}."
             )
 
 

@@ -39,14 +39,14 @@ class Asker:
             raise InputError(f"Type a question of at most {_LONGEST_QUESTION:,} characters.")
         if one == other:
             raise InputError("Choose two different systems.")
-        hearing, contenders = self._folder._hearing(None, None), []
+        hearing, contenders = self._folder.speech_options(), []
         for name in (one, other):
             definition = self._systems._definition(name, None)
             kept = (old for old in self._contenders if (old.name, old.definition) == (name, definition))
             contenders.append(next(kept, None) or Contender.open(name, definition, hearing, self._chats))
         self.close()
         self._contenders, text = contenders, plain(question.strip())
-        self.duel = Duel(self._folder._database, text, contenders, hearing, self._judge, self._judging)
+        self.duel = Duel(self._folder.database, text, contenders, hearing, self._judge, self._judging)
         return self.duel
 
     def close(self) -> None:
@@ -67,7 +67,7 @@ class Asks(Systems):
         return Asker(self, judge)
 
     def typed_votes(self) -> list[TypedVote]:
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             return typed_votes.load(transaction)
 
     def hear(self, sound: bytes) -> str:
@@ -75,7 +75,7 @@ class Asks(Systems):
         with TemporaryDirectory() as folder:
             (file := Path(folder, "question.wav")).write_bytes(sound)
             try:
-                index = segment_index.words(probe(file), self._folder._hearing(True, None), lambda _: None)
+                index = segment_index.words(probe(file), self._folder.speech_options(True), lambda _: None)
             except Unreadable as cause:
                 raise InputError(f"The recording cannot be used: {cause}.") from None
         if not index.segments:

@@ -9,13 +9,13 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
+from ragjury import jobs
 from ragjury.formats import Table
 from ragjury.formats.answers.import_notes import describe_problems
 from ragjury.formats.output_files import Output
 from ragjury.formats.queries import Query, read_queries
 from ragjury.formats.tables.safe_csv import QUESTION_COLUMNS, csv_bytes
 from ragjury.imports.document_corpus import CorpusSpec
-from ragjury.jobs.usage import allow
 from ragjury.live import collection_job, question_drafts
 from ragjury.live.api.systems import Given, Systems, valid_name
 from ragjury.live.question_drafts import DEFAULT_QUESTIONS, DraftQuestion
@@ -25,11 +25,11 @@ from ragjury.live.systems.connect import Contender
 from ragjury.live.systems.definitions import Setting
 from ragjury.metrics import ALL_METRICS
 from ragjury.records import Answer, Cancelled, InputError, Progress
+from ragjury.records.remedies import Remedy
 from ragjury.reports.comparison import Comparison
 from ragjury.reports.history import RunScore, latest_change, run_scores
 from ragjury.reports.summary import scores_of
 from ragjury.reports.view import View
-from ragjury.scoring.project_folder import watcher
 from ragjury.store import answers
 from ragjury.store import live_runs as runs
 from ragjury.training.synthesis.pipeline import load_writer
@@ -101,7 +101,8 @@ class Runs(Systems):
         notes: list[str] = []
         query = self._queries(questions, system, notes)[0]
         contender = self._contender(system, target)
-        notes += contender.target.prepare(watcher(progress, None))
+        with jobs.monitor(progress) as watch:
+            notes += contender.target.prepare(watch)
         began = time.perf_counter()
         response = contender.target.ask(query, timeout)
         seconds = time.perf_counter() - began
@@ -134,21 +135,22 @@ class Runs(Systems):
         """
         _check_pace(timeout, concurrency, retries)
         notes: list[str] = []
-        watch, name = watcher(progress, cancel), valid_name(system)
+        name = valid_name(system)
         queries, contender = self._queries(questions, name, notes), self._contender(name, target)
-        notes += contender.target.prepare(watch)
-        with self._folder.create()._database.write() as transaction:
+        with jobs.monitor(progress, cancel) as watch:
+            notes += contender.target.prepare(watch)
+        with self._folder.create().database.write() as transaction:
             run = collection_job.begin(transaction, contender, queries, new, note.strip())
         if not (at_stake := self.displaced(name, contender.definition)):
             self._remember(name, contender.definition)
         asking = Asking(contender.target, concurrency or contender.target.workers, timeout, retries)
-        with suppress(Cancelled):
-            collection_job.collect(self._database, run, contender, queries, asking, watch)
+        with suppress(Cancelled), jobs.monitor(progress, cancel) as watch:
+            collection_job.collect(self._folder.database, run, contender, queries, asking, watch)
         if asking.gave_up:
             notes.append(
                 f"It gave no answer to {MOST_IN_A_ROW} questions in a row, so the rest were not asked."
             )
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             (summary,) = summaries(
                 transaction, [r for r in runs.listing(transaction, name) if r.system == run.system]
             )
@@ -174,10 +176,11 @@ class Runs(Systems):
         count = DEFAULT_QUESTIONS if count is None else count
         if count < 1:
             raise InputError(f"Ask for 1 question or more, not {count}.")
-        watch, model = watcher(progress, cancel), load_writer(writer, (), 0)
-        corpus = CorpusSpec.parse(str(documents)).open(self._folder._hearing(None, None), watch).corpus
-        allow([model])
-        drafted = question_drafts.draft(question_drafts.subjects(corpus, count), count, model, watch)
+        model = load_writer(writer, (), 0)
+        with jobs.monitor(progress, cancel) as watch:
+            corpus = CorpusSpec.parse(str(documents)).open(self._folder.speech_options(), watch).corpus
+            watch.will_use([model])
+            drafted = question_drafts.draft(question_drafts.subjects(corpus, count), count, model, watch)
         folder = self._folder.create().path
         file = next(f for n in counting(1) if not (f := folder / f"questions-{n}.csv").exists())
         Output(file, "a draft of questions").write(csv_bytes(QUESTION_COLUMNS, map(asdict, drafted)))
@@ -185,7 +188,7 @@ class Runs(Systems):
 
     def history(self, system: str | None = None) -> History:
         """A system's runs and their scores, by default those of the system that ran last."""
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             every = runs.listing(transaction)
             name = system or (every[-1].family if every else "")
             found = summaries(transaction, [run for run in every if run.family == name])
@@ -194,13 +197,13 @@ class Runs(Systems):
             raise InputError(
                 f'"{name}" has no runs. These have: {known}.' if known else "The project has no runs yet."
             )
-        view = View.read(self._database, None, 0.95)
+        view = View.read(self._folder.database, None, 0.95)
         report = scores_of(view, list(ALL_METRICS.values()))
         scores = run_scores(view, report, {run.system for run in found})
         return History(name, found, scores, latest_change(view, report, found[-1].system))
 
     def last_run(self) -> RunSummary | None:
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             return next(iter(summaries(transaction, runs.listing(transaction)[-1:])), None)
 
     def _resave(self, contender: Contender, at_stake: Sequence[Setting], works: bool, replace: bool) -> str:
@@ -211,7 +214,7 @@ class Runs(Systems):
         if not replace and (dropped := [setting.name for setting in at_stake if setting.dropped]):
             return (
                 f"{saved} stay, and a run that gives none uses them: these lack its {', '.join(dropped)}. "
-                "To save these in their place, add --replace."
+                f"{Remedy.SAVE_IN_PLACE}"
             )
         self._remember(contender.name, contender.definition)
         return f"{saved} have changed. It had {'; '.join(map(str, at_stake))}"
@@ -220,22 +223,21 @@ class Runs(Systems):
         if questions is not None:
             return read_queries(questions, notes)
         if self._folder.exists():
-            with self._database.read() as transaction:
+            with self._folder.database.read() as transaction:
                 if history := runs.listing(transaction, system) or runs.listing(transaction):
                     return list(map(Query.model_validate, runs.questions(transaction, history[-1].system)))
-        raise InputError(
-            "There are no questions yet. Name a file of them, or --documents to draft some from."
-        )
+        raise InputError(f"There are no questions yet. {Remedy.GIVE_QUESTIONS}")
 
     def _contender(self, system: str, target: Given) -> Contender:
-        return Contender.open(system, self._definition(system, target), self._folder._hearing(None, None))
+        return Contender.open(system, self._definition(system, target), self._folder.speech_options())
 
 
 def _check_pace(timeout: float, concurrency: int | None = None, retries: int = 0) -> None:
     workers = 1 if concurrency is None else concurrency
     if not (1 <= workers <= _MOST_WORKERS and 0 < timeout < _LONGEST_TIMEOUT and retries >= 0):
         raise InputError(
-            f"--concurrency must be from 1 to {_MOST_WORKERS}, --timeout above 0, and --retries 0 or more."
+            f"{Remedy.CONCURRENCY} must be from 1 to {_MOST_WORKERS}, {Remedy.TIMEOUT} above 0, and "
+            f"{Remedy.RETRIES} 0 or more."
         )
 
 
@@ -246,7 +248,7 @@ def _remarks(collected: list[Answer]) -> list[str]:
         notes.append("Some replies came with no list of sources. Metrics that need sources leave those out.")
     elif bare:
         notes.append(
-            "No sources were found, so only references can check the answers. "
-            "If there are some, say where with --sources-path."
+            "No sources were found, so only references can check the answers. If there are some, say where "
+            f"{Remedy.WITH_SOURCES_PATH}."
         )
     return notes

@@ -26,7 +26,8 @@ from ragjury.live.systems.definitions import (
 )
 from ragjury.media import cache
 from ragjury.records import InputError, StoreError, digest
-from ragjury.scoring.workflow import Part
+from ragjury.records.remedies import Remedy
+from ragjury.scoring.project_folder import ProjectFolder
 from ragjury.store import live_runs as runs
 
 Given = Definition | str | Callable[..., Any] | None
@@ -42,10 +43,13 @@ class LiveSystem:
     runs: int
 
 
-class Systems(Part):
+class Systems:
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
+
     def systems(self) -> tuple[LiveSystem, ...]:
         """Those with a definition or a run. The one that ran last comes first."""
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             stored, families = (
                 runs.definitions(transaction),
                 [run.family for run in runs.listing(transaction)],
@@ -69,7 +73,7 @@ class Systems(Part):
 
     def forget(self, system: str) -> None:
         """Drop a system's definition. Its runs stay."""
-        with self._database.write() as transaction:
+        with self._folder.database.write() as transaction:
             runs.define(transaction, system, None)
 
     def keep_documents(self, source: Path) -> str:
@@ -98,12 +102,12 @@ class Systems(Part):
             return self._sound(given if isinstance(given, Definition) else Function(given))
         known = self._known(system)
         if known is None or known.definition is None:
-            raise InputError(f'Say what "{system}" is, with --url, --function, or --model and --documents.')
+            raise InputError(f'Say what "{system}" is, {Remedy.DEFINE_SYSTEM}.')
         if not known.named:
             raise InputError(
                 f'"{system}" came with this project, and you have not named it on this machine: '
-                f"{known.definition.description}. Nothing was sent. If you trust it, give its flags once, or "
-                "save it on the Run page."
+                f"{known.definition.description}. Nothing was sent. If you trust it, "
+                f"{Remedy.GIVE_FLAGS}save it on the Run page."
             )
         return known.definition
 
@@ -115,7 +119,7 @@ class Systems(Part):
 
     def _remember(self, system: str, definition: Definition) -> None:
         stored = None if isinstance(definition, Function) else pack(definition, self._folder.path)
-        with self._folder.create()._database.write() as transaction:
+        with self._folder.create().database.write() as transaction:
             runs.define(transaction, system, stored)
         if stored:
             record = _record(unpack(stored, self._folder.path))

@@ -15,7 +15,7 @@ from ragjury.live.systems.http_service import ServiceTarget
 from ragjury.live.systems.protocol import Response, Target
 from ragjury.live.systems.python_function import FunctionTarget
 from ragjury.live.systems.rag_pipeline import PipelineTarget
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import Answer
 
 
@@ -29,7 +29,11 @@ class Contender:
 
     @classmethod
     def open(
-        cls, name: str, definition: Definition, hearing: Hearing, chats: Callable[[str], Chat] = load_chat
+        cls,
+        name: str,
+        definition: Definition,
+        hearing: SpeechOptions,
+        chats: Callable[[str], Chat] = load_chat,
     ) -> "Contender":
         """Nothing is sent, and no weights are loaded. A function's module is imported."""
         if isinstance(definition, Pipeline):

@@ -9,7 +9,7 @@ from ragjury.imports.document_corpus import CorpusSpec
 from ragjury.live.systems.definitions import Pipeline
 from ragjury.live.systems.protocol import Failure, Listener, Response
 from ragjury.media.files import kind_of
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.models.llm.chat import Chat, ChatFailure, Message, Reply, prompt_tokens
 from ragjury.records import Watcher
 from ragjury.records.snippets import Snippet
@@ -26,7 +26,7 @@ _TASK = (
 class PipelineTarget:
     """The chat's own settings rule its timeouts and retries."""
 
-    def __init__(self, pipeline: Pipeline, chat: Chat, hearing: Hearing) -> None:
+    def __init__(self, pipeline: Pipeline, chat: Chat, hearing: SpeechOptions) -> None:
         self.chat, self.workers = chat, chat.workers
         self.paths: dict[str, str] = {}
         self._pipeline, self._hearing = pipeline, hearing

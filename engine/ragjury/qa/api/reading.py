@@ -2,22 +2,24 @@
 
 import json
 
-from ragjury.annotation.api import PathLike
 from ragjury.formats.output_files import Output
 from ragjury.qa import run_import
 from ragjury.qa.question_lists import Kind, QuestionPage, RunReply, question_page, run_reply
 from ragjury.qa.report import ChoiceReport, choice_report
 from ragjury.records import InputError
 from ragjury.records.choices import Attempt
-from ragjury.scoring.workflow import Part
+from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.store import qa_questions as questions
 from ragjury.store import qa_replies
 
 
-class Reading(Part):
+class Reading:
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
+
     def report(self, baseline: str | None = None) -> ChoiceReport:
         """The runs' accuracies, each beside `baseline` or else its model's chain of thought."""
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             return choice_report(transaction, baseline)
 
     def questions(
@@ -34,18 +36,18 @@ class Reading(Part):
 
         Against the run `baseline`, also those that it "fixed", and those that are now "broken".
         """
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             return question_page(transaction, run, baseline, kind, set, slice(offset, offset + limit))
 
     def reply(self, run: str, set: str, id: str) -> RunReply:
         """What a run made of one question, with the snippets that it was shown."""
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             return run_reply(transaction, run, (set, id))
 
     def export(self, file: PathLike, *, overwrite: bool = False) -> int:
         """Write every run's replies as JSON Lines that `score_choices` reads. Return how many."""
         output, lines = Output(file, "an export of replies", overwrite), []
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             keys = [key for own in questions.answers(transaction).values() for key in own]
             for run in qa_replies.runs(transaction):
                 own = qa_replies.load(transaction, run)
@@ -61,7 +63,7 @@ class Reading(Part):
 
     def remove(self, run: str) -> None:
         """Drop a run's replies, and its system's answers."""
-        with self._database.write() as transaction:
+        with self._folder.database.write() as transaction:
             if run not in qa_replies.runs(transaction):
                 raise InputError(f'{self._folder.path} has no run "{run}".')
             run_import.drop(transaction, run)

@@ -7,15 +7,16 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from threading import Event
 
+from ragjury import jobs
 from ragjury.annotation.calibration.judge_list import enlist, known
 from ragjury.judges import Judge, load_judge
 from ragjury.judges.trained.adapted import MARK, AdaptedJudge, base_of, read_recipe
 from ragjury.records import InputError, ModelError, Progress, StoreError, Watcher
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.scoring.few_shot import remembered, teach
-from ragjury.scoring.project_folder import watcher
+from ragjury.scoring.project_folder import ProjectFolder
 from ragjury.scoring.run import adopt
-from ragjury.scoring.workflow import Part
 from ragjury.store import Transaction
 from ragjury.training.adapt import files
 from ragjury.training.adapt.cross_validation import CONFIDENCE, try_head
@@ -32,7 +33,10 @@ _OUTDATED = (
 )
 
 
-class Adapting(Part):
+class Adapting:
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
+
     def adapt(
         self, *, progress: Callable[[Progress], None] | None = None, cancel: Event | None = None
     ) -> Adaptation:
@@ -41,8 +45,8 @@ class Adapting(Part):
         It works on stored verdicts: no model runs, and nothing is sent. An adapted judge is adapted anew
         from its base. Setting `cancel` raises `Cancelled`; like any error, that leaves the judge as it was.
         """
-        began, watch = time.perf_counter(), watcher(progress, cancel)
-        with self._database.read() as transaction:
+        began = time.perf_counter()
+        with self._folder.database.read() as transaction:
             spec, shown = _in_use(transaction)
             found = gather(transaction, shown.partition(MARK)[0])
         if problem := problem_with(found) if shown else _UNSCORED:
@@ -53,16 +57,17 @@ class Adapting(Part):
         )
         ready = [material for material in found if not material.counts.problem]
         trials, heads = [], dict(earlier)
-        for number, material in enumerate(ready):
-            watch(Progress("Learning from the labels", number, len(ready)))
-            trial, own = try_head(material, earlier.get(material.counts.kind))
-            trials.append(trial)
-            if trial.kept:
-                heads[material.counts.kind] = own
-        switched, turned, pending = any(trial.kept for trial in trials), 0, 0
-        if switched:
-            judge = AdaptedJudge(base_of(in_use), base_spec, heads)
-            spec, turned, pending = self._switch(judge, shown, watch)
+        with jobs.monitor(progress, cancel) as watch:
+            for number, material in enumerate(ready):
+                watch(Progress("Learning from the labels", number, len(ready)))
+                trial, own = try_head(material, earlier.get(material.counts.kind))
+                trials.append(trial)
+                if trial.kept:
+                    heads[material.counts.kind] = own
+            switched, turned, pending = any(trial.kept for trial in trials), 0, 0
+            if switched:
+                judge = AdaptedJudge(base_of(in_use), base_spec, heads)
+                spec, turned, pending = self._switch(judge, shown, watch)
         result = Adaptation(
             base=base_spec,
             judge=spec,
@@ -83,23 +88,23 @@ class Adapting(Part):
 
     def unadapt(self) -> str:
         """Go back to the judge that the one in use was adapted from, and return its spec. No model runs."""
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             spec, shown = _in_use(transaction)
         recipe = read_recipe(spec)
         if recipe is None:
             raise InputError(
-                "The judge in use is not an adapted one, or its folder is gone. To change judges, score "
-                "with --judge."
+                "The judge in use is not an adapted one, or its folder is gone. To change judges, "
+                f"{Remedy.CHANGE_JUDGE}."
             )
         base = shown.partition(MARK)[0]
-        resolve_stored(self._database, base, shown, watcher(None, None))
-        with self._database.write() as transaction:
+        resolve_stored(self._folder.database, base, shown, jobs.Monitor())
+        with self._folder.database.write() as transaction:
             adopt(transaction, base, recipe.base)
         return recipe.base
 
     def adapting_state(self) -> AdaptingState:
         """The labels at hand, whether `adapt` can run, and how it last went. No model is looked for."""
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             spec, shown = _in_use(transaction)
             found = gather(transaction, shown.partition(MARK)[0])
         recipe, problem = None, problem_with(found) if shown else _UNSCORED
@@ -120,7 +125,7 @@ class Adapting(Part):
         """A judge that was given as an object is known by its signature alone, which loads nothing."""
         if spec != shown:
             judge = load_judge(spec)
-            teach(judge, remembered(self._database))
+            teach(judge, remembered(self._folder.database))
             if judge.signature == shown:
                 return judge
         raise InputError(_OUTDATED)
@@ -131,8 +136,8 @@ class Adapting(Part):
         new = not folder.exists()
         try:
             files.save_judge(self._folder.path, judge)
-            turned, pending = revise_stored(self._database, judge, watch)
-            with self._database.write() as transaction:
+            turned, pending = revise_stored(self._folder.database, judge, watch)
+            with self._folder.database.write() as transaction:
                 if transaction.setting("judge") != shown:
                     raise InputError("The project changed its judge meanwhile. Adapt again.")
                 enlist(transaction, str(folder), judge)

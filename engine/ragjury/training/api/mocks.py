@@ -4,20 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from threading import Event
 
+from ragjury import jobs
 from ragjury.annotation.calibration.judge_comparison import Gold
 from ragjury.formats import read_claims
 from ragjury.formats.answers.ares import read_triples
 from ragjury.formats.tables.reader import Table, path_of
-from ragjury.jobs.usage import Forecast, Receipt, caveats, destinations, sending
+from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations
 from ragjury.judges import DEFAULT_JUDGE, Judge, load_judge
 from ragjury.judges.llm.destinations import Destination
 from ragjury.judges.trained.adapted import base_of
-from ragjury.media.segment_index import Hearing
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import InputError, Progress, RagjuryError, Watcher
 from ragjury.scoring.few_shot import remembered, teach
-from ragjury.scoring.project_folder import watcher
+from ragjury.scoring.project_folder import ProjectFolder
 from ragjury.scoring.verification import questions
-from ragjury.scoring.workflow import Part
 from ragjury.store import Database
 from ragjury.training.mock_systems import labelled_checks, results, run
 from ragjury.training.mock_systems.labelled_checks import LabelCount, Specimen
@@ -44,7 +44,10 @@ class MockState:
     problem: str = ""
 
 
-class Mocks(Part):
+class Mocks:
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
+
     def mock_systems(
         self,
         table: Table | None = None,
@@ -57,7 +60,7 @@ class Mocks(Part):
         size: int | None = None,
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
-        receipt: Receipt | None = None,
+        receipt: UsageRecord | None = None,
     ) -> MockTest:
         """Build nine systems with true rates of 70% to 90%, and see how well a judge and labels rank them.
 
@@ -68,13 +71,14 @@ class Mocks(Part):
 
         Setting `cancel` raises `Cancelled`. The verdicts so far are kept, and so is the last result.
         """
-        settings, watch = Settings(criterion, labels, seeds, positives, size), watcher(progress, cancel)
+        settings = Settings(criterion, labels, seeds, positives, size)
         folder, notes = self._folder, list[str]()
-        labelled = self._labelled(table, criterion, notes, watch)
-        name, rater = _judge(judge, folder.overview().judge if folder.exists() else DEFAULT_JUDGE)
-        self._teach(rater)
-        planned = _plan(*labelled, rater, settings, notes)
-        test = _run(planned, rater, name, folder.create()._database, watch, cancel, receipt)
+        with jobs.monitor(progress, cancel, receipt) as watch:
+            labelled = self._labelled(table, criterion, notes, watch)
+            name, rater = _judge(judge, folder.overview().judge if folder.exists() else DEFAULT_JUDGE)
+            self._teach(rater)
+            planned = _plan(*labelled, rater, settings, notes)
+            test = _run(planned, rater, name, folder.create().database, watch)
         try:
             if test.failed < test.checks:
                 results.keep(folder.path, test)
@@ -92,18 +96,18 @@ class Mocks(Part):
         seeds: int = DEFAULT_SEEDS,
         positives: int = DEFAULT_POSITIVES,
         size: int | None = None,
-    ) -> Forecast:
+    ) -> RunEstimate:
         """What `mock_systems` would take. It sends no request, and does not count as naming an endpoint."""
         settings, rater = Settings(criterion, labels, seeds, positives, size), load_judge(judge.strip())
         self._teach(rater)
-        planned = _plan(*self._labelled(table, criterion, [], watcher(None, None)), rater, settings, [])
-        return _forecast(planned, rater, self._database if self._folder.exists() else None)
+        planned = _plan(*self._labelled(table, criterion, [], jobs.Monitor()), rater, settings, [])
+        return _forecast(planned, rater, self._folder.database if self._folder.exists() else None)
 
     def mock_state(self) -> MockState:
         """What `mock_systems` could use, and what it last found. No model is looked for."""
         if not self._folder.exists():
             return MockState()
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             labelled = labelled_checks.label_counts(Gold(transaction))
         try:
             return MockState(labelled, results.kept(self._folder.path))
@@ -113,14 +117,14 @@ class Mocks(Part):
     def _teach(self, judge: Judge) -> None:
         """An LLM is tested as it scores, with the project's examples."""
         if self._folder.exists():
-            teach(judge, remembered(self._database))
+            teach(judge, remembered(self._folder.database))
 
     def _labelled(
         self, table: Table | None, criterion: str | None, notes: list[str], watch: Watcher
     ) -> tuple[str, str, list[Specimen]]:
         if table is not None:
-            return _read(table, criterion, self._folder._hearing(None, None), notes, watch)
-        with self._database.read() as transaction:
+            return _read(table, criterion, self._folder.speech_options(), notes, watch)
+        with self._folder.database.read() as transaction:
             return "This project", *labelled_checks.in_project(transaction, criterion)
 
 
@@ -134,18 +138,19 @@ def mock_systems(
     positives: int = DEFAULT_POSITIVES,
     size: int | None = None,
     progress: Callable[[Progress], None] | None = None,
-    receipt: Receipt | None = None,
+    receipt: UsageRecord | None = None,
 ) -> MockTest:
     """`Project.training.mock_systems` with no project, so that nothing is kept."""
-    settings, watch = Settings(criterion, labels, seeds, positives, size), watcher(progress, None)
+    settings = Settings(criterion, labels, seeds, positives, size)
     notes: list[str] = []
-    labelled = _read(table, criterion, Hearing(False, None), notes, watch)
-    name, rater = _judge(judge, DEFAULT_JUDGE)
-    return _run(_plan(*labelled, rater, settings, notes), rater, name, None, watch, None, receipt)
+    with jobs.monitor(progress, record=receipt) as watch:
+        labelled = _read(table, criterion, SpeechOptions(False, None), notes, watch)
+        name, rater = _judge(judge, DEFAULT_JUDGE)
+        return _run(_plan(*labelled, rater, settings, notes), rater, name, None, watch)
 
 
 def _read(
-    table: Table, criterion: str | None, hearing: Hearing, notes: list[str], watch: Watcher
+    table: Table, criterion: str | None, hearing: SpeechOptions, notes: list[str], watch: Watcher
 ) -> tuple[str, str, list[Specimen]]:
     """The table's name, the criterion and the labelled rows."""
     source = path.name if (path := path_of(table)) else "The table"
@@ -184,14 +189,12 @@ def _run(
     judge: Judge,
     name: str,
     database: Database | None,
-    watch: Watcher,
-    cancel: Event | None,
-    receipt: Receipt | None,
+    watch: jobs.Monitor,
 ) -> MockTest:
-    with sending([judge], lambda: _forecast(planned, judge, database), receipt, cancel):
-        return run.run(planned, judge, name, database, watch)
+    watch.will_use([judge], lambda: _forecast(planned, judge, database))
+    return run.run(planned, judge, name, database, watch)
 
 
-def _forecast(planned: Plan, judge: Judge, database: Database | None) -> Forecast:
+def _forecast(planned: Plan, judge: Judge, database: Database | None) -> RunEstimate:
     todo = run.unjudged(planned, base_of(judge), database)
-    return Forecast(len(todo), judge.cost(todo), destinations([judge]), notes=caveats([judge]))
+    return RunEstimate(len(todo), judge.cost(todo), destinations([judge]), notes=caveats([judge]))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from threading import Event
 
-from ragjury.annotation.api import PathLike
+from ragjury import jobs
 from ragjury.formats import Table
 from ragjury.formats.answers.ares import read_triples
 from ragjury.formats.answers.import_notes import quoted
@@ -13,11 +13,11 @@ from ragjury.formats.output_files import Output
 from ragjury.formats.sources.corpus import read_corpus
 from ragjury.formats.tables.reader import path_of
 from ragjury.imports.document_corpus import heard
-from ragjury.jobs.usage import Forecast, Receipt, allow, destinations, sending
+from ragjury.jobs.usage import RunEstimate, UsageRecord, destinations
 from ragjury.records import Cancelled, InputError, Progress, Source, StoreError, Watcher
-from ragjury.scoring import project_folder
+from ragjury.records.remedies import Remedy
 from ragjury.scoring.media_job import numbered
-from ragjury.scoring.workflow import Part
+from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.store import answers
 from ragjury.training.examples import Example, ExampleSet
 from ragjury.training.synthesis import export, review
@@ -30,7 +30,10 @@ from ragjury.training.synthesis.results import MARKS, Mark, ReviewItem, ReviewTa
 __all__ = ["MARKS", "Mark", "ReviewItem", "ReviewTally", "Synthesis", "SyntheticSet"]
 
 
-class Synthesis(Part):
+class Synthesis:
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
+
     def synthesize(
         self,
         *paths: Table,
@@ -41,7 +44,7 @@ class Synthesis(Part):
         seed: int = 0,
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
-        receipt: Receipt | None = None,
+        receipt: UsageRecord | None = None,
         announce: Callable[[str], None] | None = None,
     ) -> SyntheticSet:
         """Make labelled examples from these tables, files and folders, or else from the project's sources.
@@ -51,15 +54,14 @@ class Synthesis(Part):
         whole; `announce` is told so first. After `cancel` or an error the last one stays, and the next run
         reuses what was written.
         """
-        watch = project_folder.watcher(progress, cancel)
         try:
-            run = self._synthesis(paths, passages, model, examples, column, seed, watch)
-            if announce and (displaced := self.displaced_by_synthesis()):
-                announce(displaced)
-            with sending([run.writer], lambda: _forecast(run), receipt, cancel):
-                allow([run.writer])
+            with jobs.monitor(progress, cancel, receipt) as watch:
+                run = self._synthesis(paths, passages, model, examples, column, seed, watch)
+                if announce and (displaced := self.displaced_by_synthesis()):
+                    announce(displaced)
+                watch.will_use([run.writer], lambda: _forecast(run))
                 run.write(watch)
-            run.finish(watch)
+                run.finish(watch)
         except Cancelled:
             return SyntheticSet(model or "", seed, cancelled=True)
         return _tallied(self._synthetic_shelf, *self._synthetic_set())
@@ -73,9 +75,9 @@ class Synthesis(Part):
         column: str | None = None,
         seed: int = 0,
         progress: Callable[[Progress], None] | None = None,
-    ) -> Forecast:
+    ) -> RunEstimate:
         """The passages still to write about, as `checks`, and an LLM's tokens. It sends no request."""
-        watch = project_folder.watcher(progress, None)
+        watch = jobs.Monitor(progress)
         run = self._synthesis(paths, passages, model, examples, column, seed, watch)
         return replace(_forecast(run), notes=tuple(filter(None, [self.displaced_by_synthesis()])))
 
@@ -133,9 +135,7 @@ class Synthesis(Part):
     def _synthetic_set(self) -> tuple[SyntheticSet, list[Example]]:
         if stored := self._synthetic_shelf.load():
             return stored
-        raise InputError(
-            f"{self._folder.path} has no synthetic examples. Make them with: ragjury train synthesize"
-        )
+        raise InputError(f"{self._folder.path} has no synthetic examples. Make them {Remedy.SYNTHESIZE}")
 
     def _synthesis(
         self,
@@ -163,13 +163,13 @@ class Synthesis(Part):
             raise InputError(
                 f"There is no project in {self._folder.path}. Name files or folders of passages."
             )
-        with self._database.read() as transaction:
+        with self._folder.database.read() as transaction:
             stored = answers.load(transaction, [heading.id for heading in answers.headings(transaction)])
         found = {source.digest: source for answer in stored.values() for source in answer.sources or ()}
         return [replace(s, id=s.path or f"source {s.digest[:12]}") for s in found.values() if s.has_content]
 
     def _heard(self, sources: Sequence[Source], notes: list[str], watch: Watcher) -> Iterator[Source]:
-        hearing = self._folder._hearing(None, None)
+        hearing = self._folder.speech_options()
         unread = [source for source in sources if source.media and source.index is None]
         yield from (source for source in sources if not source.media or source.index)
         for number, source in enumerate(unread, 1):
@@ -185,8 +185,8 @@ def _shots(examples: Table, notes: list[str]) -> list[Shot]:
     )
 
 
-def _forecast(run: Run) -> Forecast:
-    return Forecast(len(run.waiting), run.writer.estimate(run.waiting), destinations([run.writer]))
+def _forecast(run: Run) -> RunEstimate:
+    return RunEstimate(len(run.waiting), run.writer.estimate(run.waiting), destinations([run.writer]))
 
 
 def _tallied(shelf: Shelf, summary: SyntheticSet, examples: Sequence[Example]) -> SyntheticSet:

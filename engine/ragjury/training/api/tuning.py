@@ -8,14 +8,14 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from ragjury.annotation.api import PathLike
+from ragjury import jobs
 from ragjury.annotation.calibration.judge_list import enlist
 from ragjury.formats.answers.ares import read_triples
 from ragjury.judges import load_judge, pinned_models
 from ragjury.models import Embedder
 from ragjury.records import CRITERIA, Cancelled, InputError, Progress, Triple, Watcher
-from ragjury.scoring.project_folder import watcher
-from ragjury.scoring.workflow import Part
+from ragjury.records.remedies import Remedy
+from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.training.api.synthesis import Synthesis
 from ragjury.training.fine_tune.files import Shelf
 from ragjury.training.fine_tune.model_card import CALIBRATION_WARNING
@@ -40,7 +40,10 @@ _SYNTHETIC = "Model-labelled: they follow from how a model made each example, an
 _GIVEN = "As the table gives them. If it holds synthetic examples, they are model-labelled."
 
 
-class Tuning(Part):
+class Tuning:
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder = folder
+
     def fit(
         self,
         triples: Triples | None = None,
@@ -80,8 +83,8 @@ class Tuning(Part):
             if (stored := stored_id(shelf)) != plan.id:
                 if stored and shelf.has_progress() and not overwrite:
                     raise InputError(
-                        "The project has an unfinished run with other examples or settings. Go on with it "
-                        "(--resume), or drop it and begin this one (--overwrite)."
+                        "The project has an unfinished run with other examples or settings. "
+                        f"{Remedy.RESUME_OR_OVERWRITE}"
                     )
                 shelf.discard_run()
                 save_plan(plan, shelf)
@@ -90,7 +93,8 @@ class Tuning(Part):
                 notes.append("This went on from an unfinished run with the same examples and settings.")
             if announce and (displaced := shelf.displaced(list(plan.tasks))):
                 announce(displaced)
-            self._carry_out(plan, shelf, watcher(progress, cancel), on_loss, notes)
+            with jobs.monitor(progress, cancel) as watch:
+                self._carry_out(plan, shelf, watch, on_loss, notes)
         return self._with(notes)
 
     def resume_fit(
@@ -109,7 +113,8 @@ class Tuning(Part):
         with shelf.locked():
             if not stored_id(shelf):
                 raise nothing
-            self._carry_out(load_plan(shelf), shelf, watcher(progress, cancel), on_loss, notes)
+            with jobs.monitor(progress, cancel) as watch:
+                self._carry_out(load_plan(shelf), shelf, watch, on_loss, notes)
         return self._with(notes)
 
     def displaced_by_fit(self, criteria: str | Iterable[str] | None = None) -> str:
@@ -142,7 +147,7 @@ class Tuning(Part):
         with suppress(Cancelled):
             carry_out(plan, shelf, Embedder(pinned_models.EMBEDDER), watch, on_loss or (lambda _: None))
             judge = load_judge(str(shelf.judges))
-            with self._database.write() as transaction:
+            with self._folder.database.write() as transaction:
                 enlist(transaction, str(shelf.judges), judge)
             notes += [
                 f"No step lowered the held-out loss of {own.criterion}, so its starting weights are kept."
