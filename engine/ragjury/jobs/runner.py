@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
 from ragjury.jobs.job import Item, Job, Model, Output
 from ragjury.models.cancellation import is_cancelled
-from ragjury.models.llm.chat import Usage
+from ragjury.models.llm.chat import Chat, Usage
 from ragjury.models.ray_cluster import current_cluster
 from ragjury.records import Progress, Verdict, Watcher
 from ragjury.store import Database, known_judges
@@ -40,10 +40,17 @@ def run(job: Job[Model, Item, Output], database: Database, watch: Watcher) -> No
     _drive(job, save, watch)
 
 
-def results(job: Job[Model, Item, Output], watch: Watcher) -> list[Output]:
-    """Do the job with no project, and return its outputs."""
+def results(
+    job: Job[Model, Item, Output], watch: Watcher, keep: Callable[[list[Output]], None] = lambda _: None
+) -> list[Output]:
+    """Do the job with no project, and return its outputs. `keep` gets them whenever `run` would save."""
     found: list[Output] = []
-    _drive(job, lambda outputs, _: found.extend(outputs), watch)
+
+    def save(outputs: list[Output], _: Cost) -> None:
+        found.extend(outputs)
+        keep(outputs)
+
+    _drive(job, save, watch)
     return found
 
 
@@ -53,23 +60,20 @@ class _Unsaved:
     def __init__(self, job: Job[Any, Any, Any], save: Callable[[list[Any], Cost], None]) -> None:
         self._job, self._save = job, save
         self.outputs: list[Any] = []
-        self._usage, self._since = self._used(), time.perf_counter()
+        self._usage, self._since = _used(self._job.chat), time.perf_counter()
 
     @property
     def seconds(self) -> float:
         return time.perf_counter() - self._since
 
     def save(self) -> None:
-        outputs, usage = self.outputs, self._used()
+        outputs, usage = self.outputs, _used(self._job.chat)
         judged = sum(isinstance(output, Verdict) for output in outputs)
         cost = Cost(**asdict(usage - self._usage), checks=judged, seconds=self.seconds)
         self.outputs, self._usage = [], usage
         if outputs or (cost.requests and self._job.account):
             self._save(outputs, cost)
             self._since = time.perf_counter()
-
-    def _used(self) -> Usage:
-        return self._job.chat.usage if self._job.chat else Usage()
 
 
 def _drive(job: Job[Model, Item, Output], save: Callable[[list[Output], Cost], None], watch: Watcher) -> None:
@@ -108,17 +112,37 @@ def _worked(
     cluster = current_cluster()
     if cluster and job.runs_on_ray:
         remote = partial(_on_worker, job.work, job.can_work_here)
-        for batch, outputs in cluster.map(remote, job.model, job.pending(), tick):
+        for batch, (outputs, used) in cluster.map(remote, _Sent(job.model, job.chat), job.pending(), tick):
+            if job.chat:
+                job.chat.count(used)
             yield batch, job.work(job.model, batch) if outputs is None else outputs
     else:
         for batch in job.pending():
             yield batch, job.work(job.model, batch)
 
 
+@dataclass(frozen=True)
+class _Sent:
+    """A job's model, with the chat model inside it, so that a worker can count the tokens of its copy."""
+
+    model: Any
+    chat: Chat | None
+
+    @property
+    def signature(self) -> str | None:
+        return getattr(self.model, "signature", None)
+
+
 def _on_worker(
-    work: Callable[[Model, Sequence[Item]], Iterable[Output | None]],
+    work: Callable[[Model, Sequence[Item]], Iterable[Output]],
     can_work_here: Callable[[Model, Sequence[Item]], bool],
-    model: Model,
+    sent: _Sent,
     batch: Sequence[Item],
-) -> list[Output | None] | None:
-    return list(work(model, batch)) if can_work_here(model, batch) else None
+) -> tuple[list[Output] | None, Usage]:
+    before = _used(sent.chat)
+    outputs = list(work(sent.model, batch)) if can_work_here(sent.model, batch) else None
+    return outputs, _used(sent.chat) - before
+
+
+def _used(chat: Chat | None) -> Usage:
+    return chat.usage if chat else Usage()

@@ -34,7 +34,7 @@ _current: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 
 @contextmanager
 def on_ray(address: str | None) -> Iterator[None]:
-    """Within the block, judging, reading media and embedding go to the Ray cluster at this address.
+    """Within the block, the jobs that run a local model go to the Ray cluster at this address.
 
     The address is `HOST:PORT`, or `auto` for the cluster that this machine has joined. With None, all
     work stays here.
@@ -100,7 +100,7 @@ class Cluster:
         try:
             packed = ray.cloudpickle.dumps(tool)
         except Exception as error:
-            raise ModelError(f"This judge cannot be sent to Ray ({error}). Run without Ray.") from error
+            raise ModelError(f"This model cannot be sent to Ray ({error}). Run without Ray.") from error
         signature = getattr(tool, "signature", None)
         running: dict[Any, tuple[int, _Job | None]] = {}
         done: dict[int, tuple[Batch, Result]] = {}

@@ -12,6 +12,7 @@ from typing import Literal, TypeVar
 
 from ragjury.models.cancellation import in_threads, interruptible, stop_if_cancelled
 from ragjury.records import ModelError, RagjuryError
+from ragjury.records.remedies import StoredRemedy
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -105,7 +106,7 @@ class Reply:
         if self.finish == "filtered":
             raise ChatFailure("The service's content filter held the reply back.")
         if not self.text:
-            ran_out = " Its tokens ran out first: raise --max-tokens." if self.finish == "length" else ""
+            ran_out = f" Its tokens {StoredRemedy.MORE_TOKENS}." if self.finish == "length" else ""
             raise ChatFailure(f"The reply was empty.{ran_out}")
         return self
 
@@ -201,7 +202,7 @@ class Chat(ABC):
     @abstractmethod
     def _complete(self, request: Request) -> Reply: ...
 
-    def _count(self, usage: Usage) -> None:
+    def count(self, usage: Usage) -> None:
         with self._counting:
             self.usage += usage
 

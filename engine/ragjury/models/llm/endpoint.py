@@ -108,7 +108,7 @@ class EndpointChat(Chat):
                 endpoint.completions,
                 partial(chat_completions.read_stream, listen=listen or (lambda _: None)),
             )
-        self._count(Usage(requests=1))
+        self.count(Usage(requests=1))
         return self._transport.send(url, body, seconds, join if self._ollama or "stream" in body else None)
 
     @cached_property
@@ -123,7 +123,7 @@ class EndpointChat(Chat):
         )
 
     def _accept(self, attempt: _Attempt, reply: Reply) -> None:
-        self._count(replace(reply.usage, requests=0))
+        self.count(replace(reply.usage, requests=0))
         self._pacer.replied(attempt.errand, self._timeout)
         self._answered = True
         self._proven |= set(attempt.features)

@@ -6,13 +6,14 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from ragjury.models.cancellation import stop_if_cancelled
 from ragjury.models.devices import choose_device, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.llm.chat import (
+    UNLIMITED,
     Chat,
     ChatFailure,
     Message,
@@ -54,6 +55,10 @@ class LocalChat(Chat):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _counting=threading.Lock(), _running=threading.Lock())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process has one copy of the model for all jobs, and sizes its prompts as this one does."""
+        return _the_copy, (self._checkpoint,), {"context": self.context, "limit": self.limit}
+
     def _complete(self, request: Request) -> Reply:
         with self._running:
             inputs = self._encode(request)
@@ -66,7 +71,7 @@ class LocalChat(Chat):
                 reason = str(error).partition("\n")[0]
                 failure = TooLong if "memory" in reason else ChatFailure
                 raise failure(f"{self.name} failed: {reason}") from error
-        self._count(reply.usage)
+        self.count(reply.usage)
         return reply
 
     def _generate(self, inputs: Any, request: Request, limit: int) -> Reply:
@@ -130,9 +135,9 @@ class LocalChat(Chat):
 
     def _shared_start(self, prompt: list[int]) -> dict[str, Any]:
         """What the last request computed for the tokens that this one begins with too."""
-        (earlier, name, cache), self._last = self._last or ([], "", None), None
+        (earlier, name, kept), self._last = self._last or ([], "", None), None
         # Other layers, such as those with a sliding window, cannot be wound back.
-        if cache is None or {type(layer).__name__ for layer in getattr(cache, "layers", ())} != {
+        if kept is None or {type(layer).__name__ for layer in getattr(kept, "layers", ())} != {
             "DynamicLayer"
         }:
             return {}
@@ -141,8 +146,8 @@ class LocalChat(Chat):
         if not shared:
             return {}
         if shared < len(earlier):
-            cache.crop(shared - len(earlier))
-        return {name: cache}
+            kept.crop(shared - len(earlier))
+        return {name: kept}
 
     def _encode(self, request: Request) -> Any:
         if request.images and not self._processor:
@@ -217,3 +222,8 @@ class LocalChat(Chat):
 
         auto_class = "AutoModelForImageTextToText" if self._has_eyes else "AutoModelForCausalLM"
         return load_model(self._checkpoint, auto_class, widen)
+
+
+@cache
+def _the_copy(checkpoint: Checkpoint) -> LocalChat:
+    return LocalChat(checkpoint, UNLIMITED)
