@@ -26,7 +26,7 @@ from ragjury.models.llm.chat import (
     image_bytes,
     without_system,
 )
-from ragjury.models.loading import encodable, load_model, load_tokenizer, unloaded
+from ragjury.models.loading import encodable, load_model, load_tokenizer
 from ragjury.records import ModelError
 
 logger = logging.getLogger(__name__)
@@ -48,12 +48,6 @@ class LocalChat(Chat):
         super().__init__(str(checkpoint), None, min(context, self._window * 2 // 3), workers=1)
         self._running = threading.Lock()
         self._last: tuple[list[int], str, Any] | None = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        return unloaded(self) | {"_counting": None, "_running": None, "_last": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _counting=threading.Lock(), _running=threading.Lock())
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process has one copy of the model for all jobs, and sizes its prompts as this one does."""
