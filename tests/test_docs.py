@@ -61,6 +61,8 @@ def test_links_lead_to_files_and_headings(page):
 
 def test_the_pages_that_the_code_names_exist():
     files = [file for folder in CODE_FOLDERS for file in (ROOT / folder).rglob("*.py")]
+    # The benchmarks unpack earlier versions into their cache.
+    files = [file for file in files if not file.is_relative_to(ROOT / "benchmarks" / ".cache")]
     named = [
         (file.name, page)
         for file in [*files, ROOT / "launch.py", ROOT / "pyproject.toml"]
