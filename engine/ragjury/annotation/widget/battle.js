@@ -78,7 +78,7 @@ export function battlePane(addressesOf, guide, changed) {
     fill(sides, column(1, left), column(2, right));
     shut(false);
     // The query comes after its earlier turns, and it is what must be in view.
-    query.scrollTop = turns.length ? query.lastChild.offsetTop - 8 : 0;
+    query.scrollTop = turns.length ? /** @type {HTMLElement} */ (query.lastChild).offsetTop - 8 : 0;
     sides.scrollTop = 0;
     focus();
   }
@@ -132,7 +132,7 @@ export function battlePane(addressesOf, guide, changed) {
       );
     });
     const next = buttons[buttons.indexOf(opened?.button) + 1];
-    if (next) return next.click();
+    if (next) return /** @type {HTMLElement} */ (next).click();
     shut(false);
     focus();
   }

@@ -27,6 +27,6 @@ export function keysOf(event) {
   // Shift is no chord where it takes Shift to type a digit or a sign.
   if (shiftKey) return /^\P{L}$/u.test(key) ? [key, code === "Slash" && "?"] : [];
   // In a layout without Latin letters, a key counts as the one in its place on a US keyboard.
-  const letter = /[^\x00-\x7f]/.test(key) && code.match(/^Key(.)$/)?.[1].toLowerCase();
+  const letter = /\P{ASCII}/u.test(key) && code.match(/^Key(.)$/)?.[1].toLowerCase();
   return [key.toLowerCase(), letter || code.match(/^Digit(.)$/)?.[1] || (code === "Slash" && "/")];
 }

@@ -47,11 +47,13 @@ class Line {
   }
 
   get words() {
-    return (this.#words ??= h("span.words", this.segment.text));
+    this.#words ??= h("span.words", this.segment.text);
+    return this.#words;
   }
 
   get node() {
-    return (this.#node ??= this.#draw(this.segment, this.words));
+    this.#node ??= this.#draw(this.segment, this.words);
+    return this.#node;
   }
 }
 
@@ -59,7 +61,7 @@ class Line {
 export function linesOf(segments, draw) {
   const all = segments.map((segment) => new Line(segment, draw));
   const lit = {};
-  let marked = [];
+  let marked = new Set();
 
   /** The lines that a segment covers. A judge's segment may join several, or be part of one. */
   function under({ modality, page, start, end, text }) {

@@ -16,7 +16,7 @@ function carried(name) {
       parts.length > 0 &&
       new Blob(
         parts.map((part) => bytesOf(part.textContent)),
-        { type: parts[0].dataset.mime },
+        { type: parts[0].getAttribute("data-mime") },
       );
     unpacked.set(name, blob ? URL.createObjectURL(blob) : null);
     for (const part of parts) part.remove();
@@ -121,12 +121,13 @@ function openPack({ id, session, annotator, kinds, guidelines, tasks, passages }
       `labels-${annotator}-session-${session}.jsonl`,
       rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
     );
-    remember(downloadedKey, (downloaded = newest()));
+    downloaded = newest();
+    remember(downloadedKey, downloaded);
     widget.update();
     drawState();
   }
 
-  const instructions = document.getElementById("instructions");
+  const instructions = /** @type {HTMLDialogElement} */ (document.getElementById("instructions"));
   document.getElementById("how").onclick = () => instructions.showModal();
   fill(document.getElementById("whose"), `${plural(checks.size, "check")} for `, h("bdi", annotator));
   fill(document.getElementById("main"), widget.element);

@@ -99,7 +99,7 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
           { "data-lit": style, title: `${name}, at ${clock(start)}`, onclick },
           h("span", sign),
         );
-        if (lanes.includes(modality)) node.style.setProperty("--lane", lanes.indexOf(modality));
+        if (lanes.includes(modality)) node.style.setProperty("--lane", String(lanes.indexOf(modality)));
         else node.classList.add("across");
         return place(node, start, end);
       };
@@ -120,8 +120,8 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
     const outside = clip && [place(h(".outside"), from, clip[0]), place(h(".outside"), clip[1], to)];
     fill(tracks, lanes.length ? lanes.map(lane) : h(".lane"), outside);
     fill(ends, h("span", clock(from)), h("span", clock(to)));
-    area.ariaValueMin = from;
-    area.ariaValueMax = to;
+    area.ariaValueMin = String(from);
+    area.ariaValueMax = String(to);
     drawFlags();
     tell(now);
   }
@@ -129,7 +129,7 @@ export function timelineOf({ kind, segments, clip, duration }, { seek, frameUrl 
   function tell(seconds) {
     now = seconds;
     head.style.left = `${100 * share(seconds)}%`;
-    area.ariaValueNow = Math.round(seconds);
+    area.ariaValueNow = String(Math.round(seconds));
     area.ariaValueText = clock(seconds);
   }
 

@@ -47,8 +47,10 @@ export function transcriptOf(passage, isTimed, seek) {
   let wanted;
 
   const nearing = new IntersectionObserver(
-    (entries) =>
-      entries.forEach(({ target, isIntersecting }) => isIntersecting && open(groups.indexOf(target))),
+    (entries) => {
+      for (const { target, isIntersecting } of entries)
+        if (isIntersecting) open(groups.indexOf(/** @type {HTMLElement} */ (target)));
+    },
     { root: list, rootMargin: "300px 0px" },
   );
   for (const group of groups) nearing.observe(group);

@@ -91,7 +91,7 @@ export class Widget {
     const count = kind ? `${done} labelled, ${left} to go` : "";
     if (this.#count.textContent !== count) fill(this.#count, count);
     this.#meter.style.width = `${(100 * done) / (done + left || 1)}%`;
-    this.#undo.setAttribute("aria-disabled", !history.length);
+    this.#undo.setAttribute("aria-disabled", String(!history.length));
     this.#help.hidden = !kind;
     this.#undo.hidden = !kind || reveal;
     this.#guide.hidden = !guidelines.trim();
@@ -142,7 +142,8 @@ export class Widget {
 
   #adopt(declared) {
     const kind = declared.name === "battle" ? asSeen(declared) : declared;
-    const keys = (this.#keys = commandKeys(kind));
+    const keys = commandKeys(kind);
+    this.#keys = keys;
     const onCheck = (action) => () => this.#shown && action();
     const ofBattles = [[keys.source, this.#battle.nextSource]];
     const ofOthers = [

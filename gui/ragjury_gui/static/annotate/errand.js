@@ -49,7 +49,10 @@ export class Errand {
   }
 
   #pause(milliseconds) {
-    return new Promise((wake) => setTimeout((this.#wake = wake), milliseconds));
+    return new Promise((wake) => {
+      this.#wake = wake;
+      setTimeout(wake, milliseconds);
+    });
   }
 }
 

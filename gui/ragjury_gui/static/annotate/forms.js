@@ -59,7 +59,7 @@ export function ask(title, fields, action, submit) {
     async function onsubmit(event) {
       event.preventDefault();
       if (confirm.ariaDisabled) return;
-      confirm.ariaDisabled = true;
+      confirm.ariaDisabled = "true";
       confirm.textContent = "One moment …";
       try {
         resolve(await submit());

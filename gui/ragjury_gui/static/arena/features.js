@@ -146,7 +146,7 @@ async function askToMeasure(view) {
       model("nli", "Support, by an NLI model", "NLI model", edit),
       model("reranker", "Relevance, by a reranker", "Reranker model", edit),
       llmMenu("Match and fluency, by", "No LLM", llms, request.llm, (llm) => edit({ llm })),
-      queriesField(request, edit, "all"),
+      queriesField(edit, "all"),
     ],
   });
 }

@@ -99,7 +99,7 @@ export function llmMenu(label, none, llms, value, onchange) {
 }
 
 /** An empty field leaves the number to the project. */
-export function queriesField(request, edit, placeholder) {
+export function queriesField(edit, placeholder) {
   const oninput = ({ target }) => edit({ queries: target.value === "" ? null : Number(target.value) });
   return h(
     "label.field",
@@ -122,7 +122,7 @@ async function askToJudge(view) {
     work: ({ checks }) => `${count(checks, "battle")} to judge`,
     fields: (edit) => [
       llmMenu("Judge", "The local judge", llms, request.spec, (spec) => edit({ spec })),
-      queriesField(request, edit, "100"),
+      queriesField(edit, "100"),
     ],
   });
 }

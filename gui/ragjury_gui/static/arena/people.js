@@ -12,7 +12,12 @@ import { votes } from "./words.js";
 
 const unfinished = (session) => session.open && session.voted < session.battles;
 
-/** Goes on with the newest session that has battles left, or else starts one. */
+/**
+ * Goes on with the newest session that has battles left, or else starts one.
+ *
+ * @param {any} view
+ * @param {{ class?: string }} options
+ */
 export function voteButton(view, options = { class: "primary" }) {
   const session = view.sessions.find(unfinished);
   return session

@@ -85,7 +85,7 @@ function verdict({ left_out, length_baseline }) {
 }
 
 function qualityCard(own, { paper_tau }) {
-  const row = (title, { tau, r2, error }, options = {}) =>
+  const row = (title, { tau, r2 = null, error = null }, options = {}) =>
     h(
       "tr",
       options,

@@ -22,7 +22,7 @@ export async function record(begun) {
   begun(() => recorder.stop());
   const blob = await recorded;
   clearTimeout(timer);
-  stream.getTracks().forEach((track) => track.stop());
+  for (const track of stream.getTracks()) track.stop();
   const sound = await new OfflineAudioContext(1, 1, RATE)
     .decodeAudioData(await blob.arrayBuffer())
     .catch(() => {

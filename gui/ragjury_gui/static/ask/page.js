@@ -90,9 +90,10 @@ export default function ask(app) {
     draw();
     focusBox();
     act(() =>
-      app
-        .call("ask", { question, ...pair() })
-        .catch((error) => ((view.typed ||= question), Promise.reject(error))),
+      app.call("ask", { question, ...pair() }).catch((error) => {
+        view.typed ||= question;
+        throw error;
+      }),
     );
   }
 
@@ -101,7 +102,10 @@ export default function ask(app) {
   /** The words go into the box and are not sent, so that a mishearing can be mended. */
   function speak() {
     if (view.voice) return view.voice.stop?.();
-    const set = (voice) => (Object.assign(view, { voice }), draw());
+    const set = (voice) => {
+      Object.assign(view, { voice });
+      draw();
+    };
     act(async () => {
       try {
         set({});
@@ -171,9 +175,10 @@ export default function ask(app) {
   function chooser(label, own) {
     const chosen = pair();
     const rest = own === "one" ? "other" : "one";
-    const pick = (name) => (
-      writeAddress({ [own]: name, [rest]: name === chosen[rest] ? chosen[own] : chosen[rest] }), draw()
-    );
+    const pick = (name) => {
+      writeAddress({ [own]: name, [rest]: name === chosen[rest] ? chosen[own] : chosen[rest] });
+      draw();
+    };
     return menu(
       label,
       view.systems.map((name) => [name, name]),

@@ -75,8 +75,9 @@ function disputeItem(
       `▶ ${clock(seconds)}`,
     );
   };
-  const ontoggle = ({ target }) =>
-    target.open || evidence.forEach(({ digest }) => players.get(`${check_id} ${digest}`)?.pause());
+  const ontoggle = ({ target }) => {
+    if (!target.open) for (const { digest } of evidence) players.get(`${check_id} ${digest}`)?.pause();
+  };
   const vote = (label) =>
     voteLine({
       ...label,

@@ -69,7 +69,7 @@ export default function calibrate(app) {
 
   const rule = (check_id, choice) => act("disputes", () => app.call("adjudicate", { check_id, choice }));
 
-  function show({ value, error }) {
+  function show({ value = null, error = null }) {
     if (error instanceof Unreachable) return;
     data = value;
     if (error) {

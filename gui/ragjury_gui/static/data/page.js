@@ -26,7 +26,18 @@ export default function data(app) {
     columnsOf: null,
   };
   // `busy` says what is under way, and `errors` holds the last failure of each card.
-  const view = { app, form, busy: "", errors: {}, imported: null, edit, act, addFiles, request };
+  const view = {
+    app,
+    form,
+    contents: null,
+    busy: "",
+    errors: {},
+    imported: null,
+    edit,
+    act,
+    addFiles,
+    request,
+  };
   let typing = null;
 
   const loadContents = loader(() => app.call("contents"), keep("contents"));

@@ -141,7 +141,7 @@ function verdict({ claim, finding, metric, side, ofReference, listed }, view) {
 function evidenceOf({ finding, metric }, view) {
   const spansIn = (source) => finding.segments.filter((segment) => segment.source === source.digest);
   const sources = finding.evidence.toSorted(
-    (a, b) => Boolean(spansIn(b).length) - Boolean(spansIn(a).length),
+    (a, b) => Math.sign(spansIn(b).length) - Math.sign(spansIn(a).length),
   );
   const kind = finding.supported ? "support" : "closest";
   return sources.map((source) =>

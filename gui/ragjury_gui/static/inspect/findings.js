@@ -130,7 +130,7 @@ const rowsOf = (answer, list, lens) =>
 export function findClaim({ sides, lens }, name = "") {
   const [, versus, list, number] = name.match(/^(v?)([rc]?)(\d+)$/) ?? [];
   const side = sides[versus ? 1 : 0];
-  const claim = rowsOf(side?.answer, list, lens)[number - 1];
+  const claim = rowsOf(side?.answer, list, lens)[Number(number) - 1];
   if (!claim) return null;
   const metric = lens?.[LISTS[list]];
   return {

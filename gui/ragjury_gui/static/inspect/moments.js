@@ -22,7 +22,7 @@ const isRecording = ({ kind }) => kind === "audio" || kind === "video";
 const isTimed = ({ origin, start, end }, passage) =>
   isRecording(passage) && !(origin === "transcript" && !start && end >= (passage.duration ?? 0));
 
-function modalityName({ modality, origin }, { kind } = {}) {
+function modalityName({ modality, origin }, { kind = "" } = {}) {
   const ocr = { image: "Text in the image", pdf: "Scanned text" }[kind] ?? "On-screen text";
   return { speech: ORIGINS[origin] ?? "Speech", ocr, frame: "Picture", text: "Text" }[modality];
 }

@@ -187,7 +187,7 @@ export default function inspect(app) {
     const { chosen, address, lens } = view;
     app.main.querySelector(".claim[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
     if (!chosen && address.metric === lens?.recall) {
-      app.main.querySelectorAll(".recall").forEach((part) => (part.parentElement.scrollTop = part.offsetTop));
+      for (const part of app.main.querySelectorAll(".recall")) part.parentElement.scrollTop = part.offsetTop;
     }
     const texts = app.main.querySelector(".texts");
     texts.scrollTop = 0;

@@ -6,7 +6,7 @@ import { choiceButtons, MARKS, named, toneOf, voteLine } from "../kit/parts.js";
 import { placeLink } from "./moments.js";
 
 /** The short form, on a claim: the votes by outcome, and any ruling or overrule. */
-export function peopleTags({ votes = [], ruling, overrule } = {}) {
+export function peopleTags({ votes = [], ruling = null, overrule = null } = {}) {
   const own = (text, { choice }) =>
     h(
       "span.tag.people",
@@ -44,7 +44,7 @@ function withMoment(vote, view) {
   };
 }
 
-export function votesOn({ votes = [], ruling } = {}, view) {
+export function votesOn({ votes = [], ruling = null } = {}, view) {
   return (
     votes.length > 0 &&
     h(

@@ -35,7 +35,7 @@ export function searchBox(call, open, redraw) {
 
   function pick(query) {
     text = "";
-    document.activeElement.blur();
+    /** @type {HTMLElement} */ (document.activeElement).blur();
     open(query.query_id);
   }
 

@@ -215,7 +215,10 @@ function lookUpKey(view) {
   form.typing = setTimeout(async () => {
     const found = await view.app.call("key_for", { address, service }).catch((error) => error);
     if (form.asked !== asked) return;
-    if (found instanceof Unreachable) return void (form.asked = null);
+    if (found instanceof Unreachable) {
+      form.asked = null;
+      return;
+    }
     form.endpoint = found instanceof Error ? null : found;
     view.draw();
   }, TYPING_PAUSE_MS);

@@ -78,7 +78,7 @@ export function tryDialog(view, spec) {
 
   draw();
   // A stray Enter must not send text to an address that the user has never named.
-  dialog.querySelector(judge.endpoint?.named === false ? "textarea" : ".primary").focus();
+  focusOn(dialog, judge.endpoint?.named === false ? "textarea" : ".primary");
 }
 
 function outcome({ verdict, usage, seconds: time }) {
@@ -185,8 +185,8 @@ export function runDialog(
     call,
     estimate,
     request,
-    extras,
-    fields,
+    extras = {},
+    fields = null,
     work = checksAndTexts,
     typed = false,
     warnings = false,
@@ -246,8 +246,10 @@ export function runDialog(
   }
 
   edit({});
-  dialog.querySelector("select, .button").focus();
+  focusOn(dialog, "select, .button");
 }
+
+const focusOn = (dialog, selector) => dialog.querySelector(selector).focus();
 
 const checksAndTexts = ({ checks, texts }) =>
   `${count(checks, "check")} to judge${texts ? `, and ${count(texts, "text")} to split` : ""}`;

@@ -9,7 +9,14 @@ export function headline(title, text, ...actions) {
   return h(".headline", h("div", h("h1", title), h("p.muted", text)), h(".row.actions", actions));
 }
 
-/** A button that starts work, which takes an idle server. */
+/**
+ * A button that starts work, which takes an idle server.
+ *
+ * @param {any} view
+ * @param {any} text
+ * @param {((event: MouseEvent) => unknown) | null} onclick
+ * @param {Record<string, any>} options As for `button`.
+ */
 export function startButton(view, text, onclick, { off = false, ...options } = {}) {
   return button(text, onclick, {
     off: off || view.running || Boolean(view.sending),

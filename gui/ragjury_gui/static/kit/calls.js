@@ -52,7 +52,8 @@ export function loader(load, show, describe = () => location.search) {
   }
   return () => {
     again = true;
-    return (running ??= run().finally(() => (running = null)));
+    running ??= run().finally(() => (running = null));
+    return running;
   };
 }
 

@@ -5,7 +5,7 @@ import { download } from "/widget/dom.js";
 export function base64(blob, name) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
     reader.onerror = () => reject(new Error(`${name} could not be read from the disk.`));
     reader.readAsDataURL(blob);
   });

@@ -21,7 +21,10 @@ export async function start(server, site) {
   app.call = connect(
     server,
     () => app.status?.project,
-    (text) => ((refusal = text), poll()),
+    (text) => {
+      refusal = text;
+      return poll();
+    },
   );
   let problem = "";
   let refusal = "";

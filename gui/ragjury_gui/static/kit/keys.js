@@ -30,7 +30,7 @@ export function onKeys(handlers, storing = []) {
       event.ctrlKey ||
       event.metaKey ||
       event.altKey ||
-      event.target.closest("input, select, textarea, dialog")
+      /** @type {Element} */ (event.target).closest("input, select, textarea, dialog")
     )
       return;
     const handler = handlers[key];

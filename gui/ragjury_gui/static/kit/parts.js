@@ -60,8 +60,14 @@ export function menu(label, pairs, value, onchange) {
   return h("label.field", h("span", label), select);
 }
 
-/** A button that stays focusable while it is off, so that the keyboard keeps its place. */
-/** A primary button starts something, and takes a double click as one. */
+/**
+ * A button that stays focusable while it is off, so that the keyboard keeps its place.
+ * A primary button starts something, and takes a double click as one.
+ *
+ * @param {any} text
+ * @param {((event: MouseEvent) => unknown) | null} onclick
+ * @param {Record<string, any>} options `off`, and the element's attributes.
+ */
 export function button(text, onclick, { off = false, ...options } = {}) {
   const click = (event) =>
     event.detail > 1 && options.class === "primary" ? event.preventDefault() : onclick?.(event);

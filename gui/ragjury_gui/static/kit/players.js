@@ -47,7 +47,9 @@ export function playersIn(root) {
       wanted = new Map();
     },
     get: (name) => live.get(name)?.view,
-    pause: () => live.forEach(({ view }) => view.pause()),
+    pause() {
+      for (const { view } of live.values()) view.pause();
+    },
     /** Go to a segment in one player, and stop the others. */
     reveal(name, segment, options) {
       last = live.get(name)?.view;

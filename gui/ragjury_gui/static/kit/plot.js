@@ -11,7 +11,10 @@ export function differenceScale(rows) {
   return [-reach, reach];
 }
 
-const place = (value, [least, most]) => Math.min(100, Math.max(0, (100 * (value - least)) / (most - least)));
+function place(value, scale) {
+  const [least, most] = scale;
+  return Math.min(100, Math.max(0, (100 * (value - least)) / (most - least)));
+}
 
 /**
  * `inner` is a narrower `[low, high]`, and `judge` a value to compare with.

@@ -189,7 +189,10 @@ function formCard(view) {
     )
       return;
     await view.act("form", () => view.app.call("forget_system", { name: typed.saved }));
-    if (!view.outcomes.form) choose(view, ""), view.draw();
+    if (!view.outcomes.form) {
+      choose(view, "");
+      view.draw();
+    }
   }
 
   const strange = systems.some((each) => each.name === typed.saved && !each.named);
@@ -234,12 +237,10 @@ function formCard(view) {
   ];
   const picker =
     systems.length > 0 &&
-    menu(
-      "System",
-      [["", "A new one"], ...systems.map(({ name }) => [name, name])],
-      typed.saved,
-      (name) => (choose(view, name), view.draw()),
-    );
+    menu("System", [["", "A new one"], ...systems.map(({ name }) => [name, name])], typed.saved, (name) => {
+      choose(view, name);
+      view.draw();
+    });
   return card(
     "The system",
     picker,
@@ -253,10 +254,10 @@ function serviceFields(view) {
     area(view, "Request", "template", { rows: 2, placeholder: '{"question": "{question}"}', class: "code" }),
     area(view, "Headers", "headers", {
       rows: 1,
-      placeholder: "Authorization: Bearer ${MY_TOKEN}",
+      placeholder: `Authorization: Bearer \${MY_TOKEN}`,
       class: "code",
     }),
-    hint("${NAME} is read from the environment that ragjury was started in. A secret is never stored."),
+    hint(`\${NAME} is read from the environment that ragjury was started in. A secret is never stored.`),
     field(view, "Answer is at", "answer_path", { placeholder: "Detected; or a path such as data.answer" }),
     field(view, "Sources are at", "sources_path", {
       placeholder: "Detected; or a path such as hits[*].text",

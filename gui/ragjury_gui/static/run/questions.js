@@ -103,7 +103,10 @@ export function draftsCard(view) {
       oninput: ({ target }) => (row[name] = target.value),
     });
   function item(row, index) {
-    const drop = () => (rows.splice(index, 1), view.draw());
+    const drop = () => {
+      rows.splice(index, 1);
+      view.draw();
+    };
     return h(
       "li",
       box(row, "question", `Question ${index + 1}`),

@@ -76,7 +76,7 @@ function madeCard(view, made) {
         "p.muted.small",
         "The filter removes a query if a search for it does not find its own passage first. Written by ",
         named(made.model),
-        `, with ${made.few_shot ? count(made.few_shot, "few-shot example") + " of yours" : "the built-in few-shot examples"}, in ${duration(made.seconds)}.`,
+        `, with ${made.few_shot ? `${count(made.few_shot, "few-shot example")} of yours` : "the built-in few-shot examples"}, in ${duration(made.seconds)}.`,
       ),
       table(
         ["Criterion", "Positive", "Weak negative", "Strong negative"],

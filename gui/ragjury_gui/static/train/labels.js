@@ -20,7 +20,7 @@ export function labelsView(view) {
       ".layout",
       h(
         ".stack",
-        last && last.kinds.map((trial) => trialCard(trial, last)),
+        last?.kinds.map((trial) => trialCard(trial, last)),
         last && noteList(last.notes),
         kinds.length > 0 && labelsCard(kinds),
       ),

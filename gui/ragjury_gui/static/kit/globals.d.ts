@@ -1,0 +1,5 @@
+// What other people's scripts put on the window, as far as the pages use it.
+
+interface Window {
+  gradio_config: { components: { id: number; props: { server_fns?: string[] } }[] };
+}
