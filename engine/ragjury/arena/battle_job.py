@@ -9,9 +9,10 @@ from ragjury import jobs
 from ragjury.annotation.battles import battle_pairs
 from ragjury.annotation.battles.project_votes import JUDGE_SETTING, NAMES_SETTING, judge_names
 from ragjury.jobs.adoption import adopt_judge
+from ragjury.jobs.usage import RunEstimate, destinations
 from ragjury.judges import Usage
 from ragjury.judges.battles import BattleJudge
-from ragjury.records import Battle, Verdict, Watcher, digest
+from ragjury.records import Battle, InputError, Verdict, Watcher, digest
 from ragjury.records.batches import batches
 from ragjury.records.checks import Orders
 from ragjury.scoring.media_job import prepare
@@ -22,6 +23,16 @@ _READ_UP_TO = "arena_read_up_to:"
 
 # A battle, with the orders of its answers that the judge has already been asked.
 _Begun = tuple[Battle, Orders | None]
+
+
+def require_battles(database: Database, queries: int | None) -> None:
+    battle_pairs.pair(database, queries)
+    with database.read() as transaction:
+        if not battles.pairings(transaction):
+            raise InputError(
+                "A battle takes two systems that answered the same query, and this project has none. "
+                "Import another system's answers; they pair by their questions."
+            )
 
 
 def wanted(database: Database, queries: int | None) -> list[str]:
@@ -90,7 +101,7 @@ class BattleJob(jobs.Job[_Referee, _Begun, Verdict]):
         adopt_judge(transaction, JUDGE_SETTING, self._judge.signature, failed)
 
 
-def foresee(database: Database, judge: BattleJudge, queries: int | None) -> tuple[int, Usage]:
+def estimate(database: Database, judge: BattleJudge, queries: int | None) -> RunEstimate:
     """How many battles a run would judge, and the tokens that it would take.
 
     Battles of further `queries` are counted without being made, or the next run would take them on.
@@ -99,7 +110,7 @@ def foresee(database: Database, judge: BattleJudge, queries: int | None) -> tupl
     count, usage = len(job), jobs.estimate(job)
     for page in _unmade(database, judge, queries) if queries else ():
         count, usage = count + len(page), usage + judge.cost(page, {})
-    return count, usage
+    return RunEstimate(count, usage, destinations([judge]))
 
 
 def enlist(database: Database, judge: BattleJudge, name: str) -> None:

@@ -11,6 +11,7 @@ from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.tables.reader import Table, path_of
 from ragjury.formats.votes.reader import VoteReading, read_votes
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.store import Transaction, votes
 
@@ -50,8 +51,8 @@ def store(
         names.append(same or reading.name)
         if same and not overwrite:
             notes.append(
-                f'The votes of {reading.name} were stored before, as "{same}", and count once. '
-                "To change who cast them, add --replace."
+                f'The votes of {reading.name} were stored before, as "{same}", and count once. To change '
+                f"who cast them, {Remedy.REPLACE_VOTERS}."
             )
             if random_sample:
                 votes.set_sample(transaction, same)
@@ -59,8 +60,8 @@ def store(
         if not overwrite and any(batch.name == reading.name for batch in stored):
             raise InputError(
                 f'The project holds other votes under the name "{reading.name}": '
-                f"{_size(transaction, reading.name):,}. "
-                "Replace them with --replace, or keep both by giving these a --name."
+                f"{_size(transaction, reading.name):,}. Replace them {Remedy.WITH_REPLACE}, or keep both by "
+                f"{Remedy.KEEP_BOTH_VOTES}."
             )
         # The same battles are as random a sample as they were.
         sampled = random_sample or any(old.random_sample and old.digest == digest for old in stored)
@@ -69,7 +70,7 @@ def store(
             if old.random_sample and not sampled:
                 notes.append(
                     "Those were a random sample, and calibrated. If these are one too, import them again "
-                    "with --random-sample."
+                    f"{Remedy.WITH_RANDOM_SAMPLE}."
                 )
             votes.remove(transaction, old.name)
         names[-1] = reading.name
@@ -77,8 +78,8 @@ def store(
         if unplaced := sum(map(index.is_ambiguous, reading.votes)):
             notes.append(
                 f"{reading.name} names no language, and the project's languages share the query ids of "
-                f"{count(unplaced, 'vote')}. Those count in no language. Import the file again, with "
-                "--language and --replace."
+                f"{count(unplaced, 'vote')}. Those count in no language. Import the file again, "
+                f"{Remedy.WITH_LANGUAGE}."
             )
         votes.add(transaction, votes.Batch(reading.name, digest, sampled), tied)
         added += len(tied)

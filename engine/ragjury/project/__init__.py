@@ -10,10 +10,10 @@ from ragjury.annotation.display.source_tables import layout_of
 from ragjury.annotation.exchange.offline_pack import for_widget
 from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, DEFAULT_OVERLAP, SessionStatus
 from ragjury.annotation.labelling.task_queue import Batch
-from ragjury.arena.api.rankings import rank_votes
 from ragjury.arena.features import FEATURES, FeatureCount, FeatureRow, FeatureTable, SystemFeatures
 from ragjury.arena.generation_job import Generation
 from ragjury.arena.judge_summary import JudgeSummary
+from ragjury.arena.leaderboard.from_votes import rank_votes
 from ragjury.arena.leaderboard.results import (
     Ballot,
     BattlePage,
@@ -41,7 +41,7 @@ from ragjury.models.ray_cluster import on_ray
 from ragjury.project.facade import Project
 from ragjury.project.media_inventory import Inventory
 from ragjury.project.standalone import segments, verify
-from ragjury.qa.api import Grid
+from ragjury.qa.grid import Grid
 from ragjury.records import Progress
 from ragjury.scoring.coverage import Coverage
 from ragjury.scoring.inspection import Finding, InspectedClaim, Inspection

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from ragjury.arena.features.protocol import Specimen
+from ragjury.arena.features.parsed_answer import ParsedAnswer
 from ragjury.records import InputError, digest
+from ragjury.records.remedies import Remedy
 from ragjury.text.language import detectable
 
 _SOURCES = "the sources that the system was given"
@@ -25,65 +26,63 @@ class Feature:
     name: str
     title: str
     heading: str
-    key: Callable[[Specimen], str | Lack] = field(repr=False)
+    key: Callable[[ParsedAnswer], str | Lack] = field(repr=False)
 
 
-def _language(specimen: Specimen) -> str | Lack:
-    if not specimen.language:
+def _language(parsed: ParsedAnswer) -> str | Lack:
+    if not parsed.language:
         return Lack("a query, or a column called language")
-    if not detectable(specimen.language):
+    if not detectable(parsed.language):
         return Lack("a language that the detector knows")
-    return digest(specimen.fingerprint, specimen.language)
+    return digest(parsed.fingerprint, parsed.language)
 
 
-def _english(specimen: Specimen) -> str:
-    return digest(specimen.fingerprint, specimen.language)
+def _english(parsed: ParsedAnswer) -> str:
+    return digest(parsed.fingerprint, parsed.language)
 
 
-def _citations(specimen: Specimen) -> str | Lack:
-    if specimen.answer.sources is None:
+def _citations(parsed: ParsedAnswer) -> str | Lack:
+    if parsed.answer.sources is None:
         return Lack(_SOURCES)
-    if not specimen.answer.relevant:
+    if not parsed.answer.relevant:
         return Lack("the ids of the sources that are relevant to the query")
-    return digest(specimen.cited, sorted(set(specimen.answer.relevant)))
+    return digest(parsed.cited, sorted(set(parsed.answer.relevant)))
 
 
-def _support(specimen: Specimen) -> str | Lack:
-    return _unreadable(specimen) or digest(specimen.citing)
+def _support(parsed: ParsedAnswer) -> str | Lack:
+    return _unreadable(parsed) or digest(parsed.citing)
 
 
-def _reranking(specimen: Specimen) -> str | Lack:
-    if not specimen.answer.query.strip():
+def _reranking(parsed: ParsedAnswer) -> str | Lack:
+    if not parsed.answer.query.strip():
         return Lack("the query")
-    return _unreadable(specimen) or digest(specimen.answer.query, specimen.cited_passages)
+    return _unreadable(parsed) or digest(parsed.answer.query, parsed.cited_passages)
 
 
-def _overlap(specimen: Specimen) -> str | Lack:
-    if not any(map(str.isalnum, specimen.expected)):
+def _overlap(parsed: ParsedAnswer) -> str | Lack:
+    if not any(map(str.isalnum, parsed.expected)):
         return Lack("a reference answer")
-    return digest(specimen.fingerprint, specimen.expected, specimen.language)
+    return digest(parsed.fingerprint, parsed.expected, parsed.language)
 
 
-def _rated_overlap(specimen: Specimen) -> str | Lack:
-    if isinstance(key := _overlap(specimen), Lack):
+def _rated_overlap(parsed: ParsedAnswer) -> str | Lack:
+    if isinstance(key := _overlap(parsed), Lack):
         return key
-    return digest(specimen.fingerprint, specimen.expected, specimen.answer.query, specimen.answer.history)
+    return digest(parsed.fingerprint, parsed.expected, parsed.answer.query, parsed.answer.history)
 
 
-def _fluency(specimen: Specimen) -> str:
-    answer = specimen.answer
-    read = [(source.digest, len(specimen.passages.get(source.id, ""))) for source in answer.sources or ()]
-    return digest(specimen.fingerprint, answer.query, answer.history, read)
+def _fluency(parsed: ParsedAnswer) -> str:
+    answer = parsed.answer
+    read = [(source.digest, len(parsed.passages.get(source.id, ""))) for source in answer.sources or ()]
+    return digest(parsed.fingerprint, answer.query, answer.history, read)
 
 
-def _unreadable(specimen: Specimen) -> Lack | None:
+def _unreadable(parsed: ParsedAnswer) -> Lack | None:
     """A reply that cites nothing scores 0, but only where one that cites could have scored more."""
-    if specimen.answer.sources is None:
+    if parsed.answer.sources is None:
         return Lack(_SOURCES)
-    if (specimen.answer.sources and not specimen.passages) or (
-        specimen.cited and not specimen.cited_passages
-    ):
-        return Lack("the text of the cited sources (`ragjury score` reads media)")
+    if (parsed.answer.sources and not parsed.passages) or (parsed.cited and not parsed.cited_passages):
+        return Lack(f"the text of the cited sources ({Remedy.SCORING} reads media)")
     return None
 
 

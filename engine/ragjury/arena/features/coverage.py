@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ragjury.annotation.battles.battle_pairs import in_order
 from ragjury.arena.features.catalog import FEATURES, Lack
-from ragjury.arena.features.protocol import Specimen
+from ragjury.arena.features.parsed_answer import ParsedAnswer
 from ragjury.arena.features.results import FeatureCount, FeatureRow, FeatureTable, Gap
 from ragjury.records import InputError, Progress, Watcher
 from ragjury.records.queries import Pairs
@@ -17,7 +17,7 @@ _PAGE = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class AnswerKeys:
     """An answer without its texts. `keys` holds, by feature, where its value is stored or what it lacks."""
 
     id: int
@@ -27,7 +27,7 @@ class Entry:
     keys: Mapping[str, str | Lack]
 
 
-class Survey:
+class FeatureCoverage:
     """The answers, query by query, so that a run that is stopped has treated all systems alike.
 
     With `queries`, only so many in each language: those that the arena's battles take first.
@@ -38,27 +38,27 @@ class Survey:
             raise InputError(f"Features need at least 1 query, not {queries}.")
         self.database = database
         self.names = names
-        self.entries: list[Entry] = []
+        self.entries: list[AnswerKeys] = []
         with database.read() as transaction:
             headings, paired = answers.headings(transaction), answer_pairs.load(transaction)
         languages = _choose(headings, paired, queries)
         rules = {name: FEATURES[name].key for name in names}
-        for number, (id, specimen) in enumerate(self.specimens(languages)):
+        for number, (id, parsed) in enumerate(self.parsed(languages)):
             if number % _PAGE == 0:
                 watch(Progress("Reading answers", number, len(languages)))
-            found = {rule: rule(specimen) for rule in set(rules.values())}
+            found = {rule: rule(parsed) for rule in set(rules.values())}
             keys = {name: found[rule] for name, rule in rules.items()}
-            answer = specimen.answer
-            self.entries.append(Entry(id, answer.system, answer.query_id, specimen.language, keys))
+            answer = parsed.answer
+            self.entries.append(AnswerKeys(id, answer.system, answer.query_id, parsed.language, keys))
 
-    def specimens(self, languages: Mapping[int, str]) -> Iterator[tuple[int, Specimen]]:
+    def parsed(self, languages: Mapping[int, str]) -> Iterator[tuple[int, ParsedAnswer]]:
         """Load the answers with these ids a page at a time. Another process may have removed some."""
         ids = list(languages)
         for start in range(0, len(ids), _PAGE):
             page = ids[start : start + _PAGE]
             with self.database.read() as transaction:
                 loaded = answers.load(transaction, page)
-            yield from ((id, Specimen(loaded[id], languages[id])) for id in page if id in loaded)
+            yield from ((id, ParsedAnswer(loaded[id], languages[id])) for id in page if id in loaded)
 
     def applies(self, names: Sequence[str]) -> bool:
         return any(isinstance(entry.keys.get(name), str) for entry in self.entries for name in names)
@@ -91,6 +91,10 @@ class Survey:
         return FeatureCount(gaps[None], gaps["failed"], gaps["not_applicable"], gaps["unmeasured"], commonest)
 
 
+def stored_features(database: Database) -> FeatureTable:
+    return FeatureCoverage(database, tuple(FEATURES), None, lambda _: None).table()
+
+
 def _choose(headings: Sequence[Heading], paired: Pairs, queries: int | None) -> dict[int, str]:
     """The language of each chosen answer, by its id. It is the one that the query's battles have."""
     taken: Counter[str] = Counter()
@@ -102,7 +106,7 @@ def _choose(headings: Sequence[Heading], paired: Pairs, queries: int | None) -> 
     return chosen
 
 
-def _row(entry: Entry, stored: Mapping[str, Mapping[str, float | None]]) -> FeatureRow:
+def _row(entry: AnswerKeys, stored: Mapping[str, Mapping[str, float | None]]) -> FeatureRow:
     values: dict[str, float | None] = dict.fromkeys(entry.keys)
     gaps: dict[str, Gap] = {}
     for name, key in entry.keys.items():

@@ -6,7 +6,8 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from ragjury.arena.features.protocol import Gauge, Specimen, Values
+from ragjury.arena.features.feature_job import Measured, Measurer
+from ragjury.arena.features.parsed_answer import ParsedAnswer
 from ragjury.metrics.rouge import rouge_l
 from ragjury.text.language import chances, language_of
 from ragjury.text.words import spaced, words
@@ -15,22 +16,19 @@ _DEPTH = 10
 
 
 @dataclass
-class Formula:
+class Formula(Measurer):
     names: tuple[str, ...]
     stage: str
     maker: str
-    compute: Callable[[Specimen], tuple[float, ...]]
-    step: int = 200
+    compute: Callable[[ParsedAnswer], tuple[float, ...]]
+    batch_size: int = 200
 
-    def measure(self, specimens: Sequence[Specimen]) -> list[Values]:
-        return [dict(zip(self.names, self.compute(specimen), strict=True)) for specimen in specimens]
-
-    def check(self) -> None:
-        """A formula is always ready."""
+    def measure(self, batch: Sequence[ParsedAnswer]) -> list[Measured]:
+        return [Measured.of(one, dict(zip(self.names, self.compute(one), strict=True))) for one in batch]
 
 
-def formulas() -> list[Gauge]:
-    """Raise the number in a maker whenever a change here, or in `evidence`, can alter a value."""
+def formulas() -> list[Measurer]:
+    """Raise the number in a maker whenever a change here, or in `text`, can alter a value."""
     return [
         Formula(
             ("target_language", "english_language"),
@@ -58,18 +56,18 @@ def bleu(answer: str, reference: str, language: str) -> float:
     return min(1.0, score / 100)
 
 
-def _languages(specimen: Specimen) -> tuple[float, float]:
-    found = chances(specimen.said, specimen.language)
-    return found.get(specimen.language, 0.0), found.get("en", 0.0)
+def _languages(parsed: ParsedAnswer) -> tuple[float, float]:
+    found = chances(parsed.said, parsed.language)
+    return found.get(parsed.language, 0.0), found.get("en", 0.0)
 
 
-def _citations(specimen: Specimen) -> tuple[float, float]:
-    return recall_and_map(specimen.cited, set(specimen.answer.relevant or ()))
+def _citations(parsed: ParsedAnswer) -> tuple[float, float]:
+    return recall_and_map(parsed.cited, set(parsed.answer.relevant or ()))
 
 
-def _overlap(specimen: Specimen) -> tuple[float, float]:
-    answer, reference = specimen.final, specimen.expected
-    language = specimen.language or language_of(reference, {})
+def _overlap(parsed: ParsedAnswer) -> tuple[float, float]:
+    answer, reference = parsed.final, parsed.expected
+    language = parsed.language or language_of(reference, {})
     return rouge_l(words(answer, language), words(reference, language)), bleu(answer, reference, language)
 
 

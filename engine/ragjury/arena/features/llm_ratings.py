@@ -1,10 +1,11 @@
 """The two features that an LLM rates from 1 to 5."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ragjury.arena.features.protocol import Specimen, Values
+from ragjury.arena.features.feature_job import Measured, Measurer
+from ragjury.arena.features.parsed_answer import ParsedAnswer
 from ragjury.models.llm.chat import (
     Chat,
     ChatFailure,
@@ -16,7 +17,6 @@ from ragjury.models.llm.chat import (
     prompt_tokens,
 )
 from ragjury.models.llm.prompt_quoting import AGAIN, DATA_RULE, describe_unread, make_ids, quote, read_entries
-from ragjury.records import Cancelled, ModelError
 
 # Raise the number whenever a change here can alter a value.
 _METHOD = "rating-1"
@@ -37,43 +37,43 @@ class Rubric:
     name: str
     stage: str
     task: str
-    shown: Callable[[Specimen, int], dict[str, object]]
-    reply: Callable[[Specimen], str]
+    shown: Callable[[ParsedAnswer, int], dict[str, object]]
+    reply: Callable[[ParsedAnswer], str]
 
 
-def _asked(specimen: Specimen) -> dict[str, object]:
-    turns = [f"{role}: {text[:500]}" for role, text in specimen.answer.history[-4:]]
-    return ({"earlier turns": turns} if turns else {}) | {"question": specimen.answer.query}
+def _asked(parsed: ParsedAnswer) -> dict[str, object]:
+    turns = [f"{role}: {text[:500]}" for role, text in parsed.answer.history[-4:]]
+    return ({"earlier turns": turns} if turns else {}) | {"question": parsed.answer.query}
 
 
-def _beside_reference(specimen: Specimen, _room: int) -> dict[str, object]:
-    return _asked(specimen) | {"reference": specimen.expected, "answer": specimen.final}
+def _beside_reference(parsed: ParsedAnswer, _room: int) -> dict[str, object]:
+    return _asked(parsed) | {"reference": parsed.expected, "answer": parsed.final}
 
 
-def _beside_passages(specimen: Specimen, room: int) -> dict[str, object]:
+def _beside_passages(parsed: ParsedAnswer, room: int) -> dict[str, object]:
     """The reply is shown whole. The passages share the room that is left, the cited ones first."""
-    asked, reply = _asked(specimen), specimen.written
+    asked, reply = _asked(parsed), parsed.written
     room -= count_tokens(quote([asked, reply]))
-    ids = [id for id in dict.fromkeys((*specimen.cited, *specimen.passages)) if id in specimen.passages]
+    ids = [id for id in dict.fromkeys((*parsed.cited, *parsed.passages)) if id in parsed.passages]
     ids = ids[: max(0, room) // 60]
     passages = {}
     for left, id in zip(
-        range(len(ids), 0, -1), sorted(ids, key=lambda id: len(specimen.passages[id])), strict=True
+        range(len(ids), 0, -1), sorted(ids, key=lambda id: len(parsed.passages[id])), strict=True
     ):
-        text = specimen.passages[id]
+        text = parsed.passages[id]
         size = count_tokens(quote({id: text}))
         passages[id] = (
             text if size <= room // left else f"{text[: len(text) * max(0, room // left - 20) // size]} […]"
         )
         room -= count_tokens(quote({id: passages[id]}))
-    shown = {id: passages[id] for id in specimen.passages if id in passages}
+    shown = {id: passages[id] for id in parsed.passages if id in passages}
     return asked | ({"passages": shown} if shown else {}) | {"reply": reply}
 
 
 RUBRICS = (
     Rubric(
         "answer_overlap_score",
-        "Rating answers against references",
+        "LlmRating answers against references",
         "You compare an answer to a question with a reference answer, which is right. Go by meaning: "
         "wording and length count for nothing.\n"
         "1: it is off the topic, or made up.\n"
@@ -82,11 +82,11 @@ RUBRICS = (
         "4: it is right in the main, and leaves out or blurs something that the reference has.\n"
         "5: it is accurate, and has everything that the reference has.",
         _beside_reference,
-        lambda specimen: specimen.final,
+        lambda parsed: parsed.final,
     ),
     Rubric(
         "fluency_score",
-        "Rating fluency",
+        "LlmRating fluency",
         "You rate how well a reply to a question reads as a whole: whether its sentences are well formed, "
         "follow from one another and build an answer. Do not rate whether it is true, or how long it is. "
         "Any passages are what its writer was given, and brackets cite them.\n"
@@ -96,63 +96,46 @@ RUBRICS = (
         "4: clear and orderly, with a small lapse.\n"
         "5: natural throughout, and each sentence leads to the next.",
         _beside_passages,
-        lambda specimen: specimen.said,
+        lambda parsed: parsed.said,
     ),
 )
 
 
-class Rating:
-    """`failure` says why the last rating that failed did."""
+class LlmRating(Measurer):
+    chat: Chat
 
     def __init__(self, rubric: Rubric, chat: Chat) -> None:
-        self.names: tuple[str, ...] = (rubric.name,)
-        self.stage = rubric.stage
-        self.step = 2 * chat.workers
-        self.maker = f"{chat.name}+{_METHOD}"
-        self.chat = chat
-        self.failure = ""
-        self._rubric = rubric
-        self._error: ModelError | Cancelled | None = None
+        self.names, self.stage, self.maker = (rubric.name,), rubric.stage, f"{chat.name}+{_METHOD}"
+        self.chat, self.batch_size, self._rubric = chat, 2 * chat.workers, rubric
 
-    def check(self) -> None:
-        if self._error:
-            raise self._error
+    def measure(self, batch: Sequence[ParsedAnswer]) -> Iterator[Measured]:
+        return self.chat.as_completed(self._measure, batch)
 
-    def measure(self, specimens: Sequence[Specimen]) -> list[Values]:
-        return self.chat.each(self._values, specimens)
-
-    def estimate(self, specimen: Specimen) -> Usage:
-        if not self._has_words(specimen):
+    def cost(self, parsed: ParsedAnswer) -> Usage:
+        if not self._has_words(parsed):
             return Usage()
-        return Usage(1, prompt_tokens(self._prompt(specimen, False, self.chat.limit)[0]), _USUAL_TOKENS)
+        return Usage(1, prompt_tokens(self._prompt(parsed, False, self.chat.limit)[0]), _USUAL_TOKENS)
 
-    def _values(self, specimen: Specimen) -> Values:
-        """An error that ends the run waits for `check`, so that the ratings already paid for are saved."""
+    def _measure(self, parsed: ParsedAnswer) -> Measured:
         try:
-            return {} if self._error else {self._rubric.name: self._rate(specimen)}
-        except (ModelError, Cancelled) as error:
-            self._error = error
-            return {}
+            return Measured.of(parsed, {self._rubric.name: self._rate(parsed)})
+        except ChatFailure as failure:
+            return Measured.of(parsed, {self._rubric.name: None}, str(failure))
 
-    def _rate(self, specimen: Specimen) -> float | None:
-        if not self._has_words(specimen):
+    def _rate(self, parsed: ParsedAnswer) -> float:
+        if not self._has_words(parsed):
             return 1.0
         for limit in _LIMITS:
-            try:
-                reply, id = self._ask(specimen, limit)
-            except ChatFailure as failure:
-                self.failure = str(failure)
-                return None
+            reply, id = self._ask(parsed, limit)
             entry = read_entries(reply.text, [id]).get(id)
             if entry and (rating := _RATING.fullmatch(str(entry.fields.get("rating")))):
                 return float(rating[1])
-        self.failure = describe_unread(reply)
-        return None
+        raise ChatFailure(describe_unread(reply))
 
-    def _ask(self, specimen: Specimen, limit: int) -> tuple[Reply, str]:
+    def _ask(self, parsed: ParsedAnswer, limit: int) -> tuple[Reply, str]:
         """Passages give way only when the model refuses the prompt."""
         again = limit != _LIMITS[0]
-        messages, id = self._prompt(specimen, again, self.chat.limit)
+        messages, id = self._prompt(parsed, again, self.chat.limit)
         while True:
             # A local model that cannot keep to the format is in the end made to choose.
             choices = [quote({"id": id, "rating": n}) for n in range(1, 6)] if limit == _LIMITS[-1] else []
@@ -160,15 +143,15 @@ class Rating:
                 return self.chat.complete(messages, limit, choices=choices), id
             except TooLong:
                 size = prompt_tokens(messages)
-                messages, id = self._prompt(specimen, again, size * 3 // 4)
+                messages, id = self._prompt(parsed, again, size * 3 // 4)
                 if prompt_tokens(messages) >= size:
                     raise
 
-    def _has_words(self, specimen: Specimen) -> bool:
-        return any(map(str.isalnum, self._rubric.reply(specimen)))
+    def _has_words(self, parsed: ParsedAnswer) -> bool:
+        return any(map(str.isalnum, self._rubric.reply(parsed)))
 
-    def _prompt(self, specimen: Specimen, again: bool, tokens: int) -> tuple[list[Message], str]:
-        shown = self._rubric.shown(specimen, tokens - _RESERVED_TOKENS)
+    def _prompt(self, parsed: ParsedAnswer, again: bool, tokens: int) -> tuple[list[Message], str]:
+        shown = self._rubric.shown(parsed, tokens - _RESERVED_TOKENS)
         [id] = make_ids(1, self._rubric.name, shown)
         lines = [f"{name}: {quote(value)}" for name, value in (shown | {"id": id}).items()]
         system = "\n\n".join([self._rubric.task, DATA_RULE, _FORMAT])

@@ -1,12 +1,13 @@
 """The features that a classifier gives to cited passages: NLI support, and a reranker's score."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 import numpy as np
 
-from ragjury.arena.features.protocol import Specimen, Values
+from ragjury.arena.features.feature_job import Measured, Measurer
+from ragjury.arena.features.parsed_answer import ParsedAnswer
 from ragjury.judges import pinned_models
 from ragjury.models import Checkpoint, find_checkpoint
 from ragjury.models.classifier import Logits
@@ -20,26 +21,24 @@ DEFAULT_RERANKER = "BAAI/bge-reranker-v2-m3"
 _METHOD = "pairs-1"
 
 
-class _Classifying(ABC):
+class _Classifying(Measurer):
     """The mean over an answer's pairs of texts, which is 0 with none, and fails if any of them does."""
 
-    names: tuple[str, ...]
-    stage: str
-    step = 2
+    batch_size = 2
 
     def __init__(self, checkpoint: Checkpoint, passage_first: bool) -> None:
         self.maker = f"{checkpoint}+{_METHOD}"
         self._model = CrossEncoder(checkpoint, lambda logits: self._read(logits)[0], passage_first)
 
-    def check(self) -> None:
+    def measure(self, batch: Sequence[ParsedAnswer]) -> list[Measured]:
+        """Answers that cite nothing need no model, but must not let one that cannot load pass for sound."""
         self._model.load()
-
-    def measure(self, specimens: Sequence[Specimen]) -> list[Values]:
-        pairs = [self._pairs(specimen) for specimen in specimens]
+        pairs = [self._pairs(parsed) for parsed in batch]
         outputs = iter(self._model.read([pair for own in pairs for pair in own]))
-        return [self._mean(list(islice(outputs, len(own)))) for own in pairs]
+        means = (self._mean(list(islice(outputs, len(own)))) for own in pairs)
+        return list(map(Measured.of, batch, means))
 
-    def _mean(self, outputs: list[Logits | None]) -> Values:
+    def _mean(self, outputs: list[Logits | None]) -> Mapping[str, float | None]:
         read = [self._read(logits) for logits in outputs if logits is not None]
         if len(read) < len(outputs):
             return dict.fromkeys(self.names)
@@ -47,13 +46,13 @@ class _Classifying(ABC):
         return dict(zip(self.names, means, strict=True))
 
     @abstractmethod
-    def _pairs(self, specimen: Specimen) -> list[tuple[str, str]]: ...
+    def _pairs(self, parsed: ParsedAnswer) -> list[tuple[str, str]]: ...
 
     @abstractmethod
     def _read(self, logits: Logits) -> list[float]: ...
 
 
-class Support(_Classifying):
+class NliSupport(_Classifying):
     names: tuple[str, ...] = ("support_entailment", "support_neutral")
     stage = "Checking citations with the NLI model"
 
@@ -68,8 +67,8 @@ class Support(_Classifying):
         self._places = [labels["entailment"], labels["neutral"]]
         super().__init__(checkpoint, passage_first=True)
 
-    def _pairs(self, specimen: Specimen) -> list[tuple[str, str]]:
-        return specimen.citing
+    def _pairs(self, parsed: ParsedAnswer) -> list[tuple[str, str]]:
+        return parsed.citing
 
     def _read(self, logits: Logits) -> list[float]:
         return np.exp(logits - np.logaddexp.reduce(logits))[self._places].tolist()
@@ -85,8 +84,8 @@ class Reranking(_Classifying):
             raise ModelError(f"{checkpoint.name} has {outputs} outputs, and a reranker has one or two.")
         super().__init__(checkpoint, passage_first=False)
 
-    def _pairs(self, specimen: Specimen) -> list[tuple[str, str]]:
-        return [(specimen.answer.query, passage) for passage in specimen.cited_passages]
+    def _pairs(self, parsed: ParsedAnswer) -> list[tuple[str, str]]:
+        return [(parsed.answer.query, passage) for passage in parsed.cited_passages]
 
     def _read(self, logits: Logits) -> list[float]:
         return [logits[0] if len(logits) == 1 else logits[1] - logits[0]]

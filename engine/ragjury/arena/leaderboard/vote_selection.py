@@ -8,6 +8,7 @@ from ragjury.annotation.battles.project_votes import IDENTICAL
 from ragjury.arena.leaderboard.results import Basis
 from ragjury.formats.answers.import_notes import quoted, sample
 from ragjury.records import InputError, Vote
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.text.language import language_code
 
@@ -52,9 +53,7 @@ class Ballots:
         if self.failed:
             found.append(f"{count(self.failed, 'judgment')} had no outcome, and went uncounted.")
         if basis != "human" and len(self.judges) > 1:
-            found.append(
-                f"The votes of {sample(self.judges, 'judge')} are pooled. Name one to count it alone."
-            )
+            found.append(f"The votes of {sample(self.judges, 'judge')} are pooled. {Remedy.COUNT_ONE_JUDGE}")
         if self.judged and self.people and "calibrated" not in self.bases:
             found.append(self._lacking())
         elif basis == "calibrated" and (others := len(self.people) - len(self.drawn)):

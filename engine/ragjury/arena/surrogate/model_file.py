@@ -11,6 +11,7 @@ from ragjury.arena.surrogate.results import LeftOut
 from ragjury.formats.files import read_text
 from ragjury.formats.output_files import Output
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 from ragjury.store import Database
 
 _SETTING = "arena_surrogate"
@@ -86,7 +87,7 @@ def output(file: str | PathLike[str], overwrite: bool) -> Output:
 
 
 def read(path: Path) -> Surrogate:
-    advice = "Give a file that ragjury arena surrogate --export wrote"
+    advice = f"Give a file that {Remedy.EXPORT_SURROGATE} wrote"
     return _parse(read_text(path, []), str(path), advice)
 
 

@@ -1,9 +1,7 @@
-"""An answer as the features see it, and what measures them."""
+"""An answer taken apart as the features need it: its Reason, its Answer and its citations."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
 
 from ragjury.claims.citation_markers import MarkerReader
 from ragjury.judges.battles.battle_text import shown_text
@@ -11,12 +9,9 @@ from ragjury.metrics.case import unmarked
 from ragjury.records import Answer, Source, digest
 from ragjury.text.mirage_replies import Parts, parts
 
-# By a feature's name. None says that measuring it failed.
-Values = Mapping[str, float | None]
-
 
 @dataclass(frozen=True)
-class Specimen:
+class ParsedAnswer:
     """`language` is the query's, and empty if that is not known."""
 
     answer: Answer
@@ -84,21 +79,6 @@ class Specimen:
 
     def _plain(self, text: str) -> str:
         return unmarked(text, MarkerReader(self._ids))
-
-
-class Gauge(Protocol):
-    """Measures the features in `names`, for `step` answers at a time. Values are stored under its `maker`."""
-
-    names: tuple[str, ...]
-    stage: str
-    step: int
-    maker: str
-
-    def measure(self, specimens: Sequence[Specimen]) -> list[Values]:
-        """The values of each. A feature that is left out was not measured, and has not failed."""
-
-    def check(self) -> None:
-        """Raise `ModelError` if the next call of `measure` could do nothing."""
 
 
 def _text(source: Source) -> str:
