@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from ragjury import InputError, score_choices
 from ragjury.cli.commands import app
-from ragjury.qa.api import Grid
+from ragjury.qa.grid import Grid
 from ragjury.retrieval.bm25 import Bm25
 from tests.fakes import write_jsonl
 from tests.qa.world import RIVERS, chunks, questions, reader, save_corpus

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from ragjury import InputError, RagjuryError
 from ragjury.cli.commands import app
-from ragjury.qa.api import Grid
+from ragjury.qa.grid import Grid
 from tests.fakes import write_jsonl
 from tests.qa.world import RIVERS, questions
 from tests.servers import error

@@ -9,10 +9,10 @@ import pytest
 from scipy.stats import binomtest
 from typer.testing import CliRunner
 
-from ragjury import InputError, score_choices
+from ragjury import Grid, InputError, score_choices
 from ragjury.cli.commands import app
 from ragjury.qa import intervals
-from ragjury.qa.questions import choose, read_questions
+from ragjury.qa.questions import read_questions
 from tests.fakes import write_jsonl
 
 YES_NO = {"A": "yes", "B": "no"}
@@ -177,7 +177,7 @@ def test_the_right_answers_never_pass_for_replies(files):
 
 def test_a_limit_draws_a_sample_that_grows():
     rows = [{"question": f"{n}?", "options": YES_NO, "answer": "AB"[n >= 50]} for n in range(100)]
-    few, more = (choose(read_questions(rows, []), limit=limit) for limit in (20, 30))
+    few, more = (Grid(limit=limit).choose(read_questions(rows, [])) for limit in (20, 30))
     assert {question.answer for question in few} == {"A", "B"}
     assert len(more) == 30 and all(question in more for question in few)
 

@@ -8,7 +8,7 @@ from ragjury.live.api import Live
 from ragjury.project.backup import Backup, back_up
 from ragjury.project.intake import Intake
 from ragjury.project.running import Running
-from ragjury.qa.api import Qa
+from ragjury.qa.workflow import Qa
 from ragjury.records import Source
 from ragjury.scoring.inspection import Inspection, inspect
 from ragjury.scoring.project_folder import PathLike, ProjectFolder

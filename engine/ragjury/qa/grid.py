@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from ragjury.qa.question_answerer import MAX_TOKENS, QUERIES, ROUNDS
-from ragjury.records import InputError
-from ragjury.records.choices import Method, Setup
+from ragjury.records import InputError, digest
+from ragjury.records.choices import Method, Question, Setup
+from ragjury.records.remedies import Remedy
 
 DEFAULT_K = 32
 _MOST_K = 512
@@ -35,9 +35,9 @@ class Grid:
     sets: Sequence[str] = ()
     limit: int | None = None
     context: int | None = None
-    max_tokens: int = MAX_TOKENS
-    rounds: int = ROUNDS
-    queries: int = QUERIES
+    max_tokens: int = 1024
+    rounds: int = 4
+    queries: int = 3
     tag: str = ""
 
     def __post_init__(self) -> None:
@@ -46,23 +46,43 @@ class Grid:
             listed = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
             object.__setattr__(self, name, tuple(dict.fromkeys(v if name == "k" else str(v) for v in listed)))
         if not self.k or not all(1 <= k <= _MOST_K for k in self.k):
-            raise InputError(f"--k takes numbers from 1 to {_MOST_K}, such as 1,4,16.")
+            raise InputError(f"{Remedy.K} takes numbers from 1 to {_MOST_K}, such as 1,4,16.")
         if min(self.max_tokens, self.rounds, self.queries) < 1 or (
             self.context is not None and self.context < 256
         ):
             raise InputError(
-                "--max-tokens, --rounds and --queries must be 1 or more, and --context 256 or more."
+                f"{Remedy.REPLY_TOKENS}, {Remedy.ROUNDS_AND_QUERIES} must be 1 or more, and "
+                f"{Remedy.CONTEXT} 256 or more."
             )
         if unknown := [method for method in self.methods if method.lower() not in _METHODS]:
             raise InputError(f'There is no method "{unknown[0]}". Choose among cot, rag and imedrag.')
         if self.retrieves and not (self.corpora and self.retrievers):
-            raise InputError("Retrieval needs something to search. Name a corpus with --corpus.")
+            raise InputError(f"Retrieval needs something to search. {Remedy.NAME_CORPUS}")
         if not all(1 <= position <= max(self.k) for position in self._positions):
-            raise InputError(f"--gold-at takes positions from 1 to the highest k, which is {max(self.k)}.")
+            raise InputError(
+                f"{Remedy.GOLD_AT} takes positions from 1 to the highest k, which is {max(self.k)}."
+            )
 
     @property
     def retrieves(self) -> bool:
         return bool(self.move_gold or set(self._methods) - {"cot"})
+
+    def choose(self, questions: Sequence[Question]) -> list[Question]:
+        """The questions of the `sets`, and of each at most `limit`.
+
+        They are a random sample, as a file may be sorted by its answers. A higher limit only adds to it.
+        """
+        known = list(dict.fromkeys(question.set for question in questions))
+        wanted = list(self.sets) or known
+        if unknown := [name for name in wanted if name not in known]:
+            raise InputError(f'There is no set "{unknown[0]}". The sets are: {", ".join(known)}.')
+        if self.limit is None:
+            return [question for question in questions if question.set in wanted]
+        if self.limit < 1:
+            raise InputError(f"{Remedy.LIMIT} must be 1 or more, not {self.limit}.")
+        drawn = sorted((question.key for question in questions), key=digest)
+        kept = {key for name in wanted for key in [key for key in drawn if key[0] == name][: self.limit]}
+        return [question for question in questions if question.key in kept]
 
     def setups(self, model: str, corpora: Sequence[str], retrievers: Sequence[str]) -> list[Setup]:
         """One model's runs, by these names. Those whose prompts begin alike come one after another."""

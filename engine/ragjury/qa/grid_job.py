@@ -1,171 +1,159 @@
-"""Runs a grid, a few questions at a time, and stores each reply that was paid for."""
+"""The job that puts a grid's questions to one model, and stores each reply that was paid for."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ragjury.models.llm.chat import Chat, Usage, prompt_tokens
+from ragjury import jobs
+from ragjury.models.llm.chat import Usage, prompt_tokens
 from ragjury.qa import prompts
-from ragjury.qa.grid import Grid
-from ragjury.qa.question_answerer import Answerer, Outcome
-from ragjury.qa.question_snippets import Supply
-from ragjury.qa.replacement_runs import successor
-from ragjury.records import Progress, Watcher, digest
-from ragjury.records.choices import Key, Mark, Question, Setup
-from ragjury.records.wording import count
+from ragjury.qa.question_answerer import Answerer, Find, Outcome
+from ragjury.qa.question_snippets import QuestionSnippets
+from ragjury.records import digest
+from ragjury.records.batches import batches
+from ragjury.records.choices import Attempt, Question, Setup
+from ragjury.records.snippets import Snippet
 from ragjury.retrieval.prompt_context import evenly, leading
-from ragjury.store import Database, qa_replies
+from ragjury.store import Database, Transaction, qa_replies
 
 _USUAL_SNIPPET_TOKENS, _USUAL_REPLY_TOKENS, _USUAL_FINDING_TOKENS = 250, 300, 120
 _REPLIES_PER_WORKER = 4
 
+Replies = list[tuple[Setup, Question, Outcome]]
 
-@dataclass
-class GridSummary:
-    """Of the `runs`' replies, so many were there `before`, were `made` now, or `failed`, by cause in
-    `failures`. Runs that began anew are `waiting` while their new replies cannot replace the stored ones.
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    """A question, and the runs that lack a reply to it.
+
+    Just before its turn it gets each run's `snippets`, or for i-MedRAG the means to `find` them, and the
+    `known` replies of other runs, by their prompts.
     """
 
-    runs: list[str] = field(default_factory=list)
-    before: int = 0
-    made: int = 0
-    failed: int = 0
-    failures: dict[str, int] = field(default_factory=dict)
-    cancelled: bool = False
-    waiting: bool = False
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def message(self) -> str:
-        replies = count(self.before + self.made, "reply", "replies")
-        return f"{count(len(self.runs), 'run')} with {replies}, {self.made:,} of them new."
+    question: Question
+    setups: list[Setup]
+    snippets: Mapping[Setup, list[Snippet]] = field(default_factory=dict)
+    find: Mapping[Setup, Find] = field(default_factory=dict)
+    known: dict[str, Attempt] = field(default_factory=dict)
 
 
-class ModelRuns:
-    """One model's part of a grid. Creating it sends nothing."""
+class GridJob(jobs.Job[Answerer, OpenQuestion, Replies]):
+    """A question goes through all its runs at once, so every run grows alike and they share replies.
 
-    def __init__(self, chat: Chat, grid: Grid, corpora: Sequence[str], retrievers: Sequence[str]) -> None:
-        self.chat, self._grid = chat, grid
-        self.setups = grid.setups(chat.name.partition("@")[0], corpora, retrievers)
-        self._context = grid.context or chat.limit
-        self.waiting: list[tuple[Question, list[Setup]]] = []
-        self.anew = False
+    Runs that begin `anew` take no reply from another. An estimate has no `corpora`, since it indexes
+    nothing, and takes any gold snippet to be movable.
+    """
 
-    def begin_anew(self) -> None:
-        """The replies go to the runs' successors, and none is taken from another run."""
-        self.setups, self.anew = list(map(successor, self.setups)), True
-
-    def signature(self, setup: Setup, supplies: Mapping[str, Supply]) -> str:
-        """All that shapes a run's replies and is not in its name."""
-        parts: list[object] = [self.chat.name, prompts.VERSION, self._grid.max_tokens]
-        if setup.method != "cot":
-            supply = supplies[setup.corpus]
-            context = self._grid.context or self.chat.context
-            parts += [context, supply.search.signature(supply.retrievers[setup.retriever])]
-        return digest(parts, [self._grid.rounds, self._grid.queries] if setup.method == "imedrag" else [])
-
-    def plan(
+    def __init__(
         self,
+        database: Database | None,
+        answerer: Answerer,
+        setups: Sequence[Setup],
         questions: Sequence[Question],
-        marks: Mapping[str, Mapping[Key, Mark]],
-        supplies: Mapping[str, Supply],
-    ) -> int:
-        """Find what is left to ask, and return how much is not.
-
-        With no `supplies`, any gold may be movable.
-        """
-        self.waiting, done = [], 0
+        corpora: Mapping[str, QuestionSnippets],
+        anew: bool,
+    ) -> None:
+        self.model, self.chat, self.stage = answerer, answerer.chat, f"Asking {setups[0].model}"
+        self._setups, self._corpora, self._replies_from = setups, corpora, None if anew else database
+        self.before = self.made = 0
+        self.failures: Counter[str] = Counter()
+        self.open: list[OpenQuestion] = []
+        marks = {}
+        if database:
+            with database.read() as transaction:
+                marks = qa_replies.marks(transaction)
         # A file may be sorted by its answers, and a run that is half done should be a fair sample.
         for question in sorted(questions, key=lambda question: digest(question.key)):
-            left = []
-            for setup in self.setups:
-                if (mark := marks.get(setup.name, {}).get(question.key)) and mark.choice:
-                    done += 1
-                elif setup.method != "moved" or (
-                    supplies[setup.corpus].can_move(setup, question) if supplies else question.gold
-                ):
-                    left.append(setup)
-            self.waiting += [(question, left)] if left else []
-        return done
+            left = [s for s in setups if not ((m := marks.get(s.name, {}).get(question.key)) and m.choice)]
+            self.before += len(setups) - len(left)
+            if left := [setup for setup in left if self._can_ask(setup, question)]:
+                self.open.append(OpenQuestion(question, left))
+
+    @property
+    def runs_on_ray(self) -> bool:
+        """i-MedRAG searches between its prompts, and the indexes are on this machine."""
+        return super().runs_on_ray and all(setup.method != "imedrag" for setup in self._setups)
+
+    @property
+    def prompts(self) -> int:
+        return sum(len(item.setups) for item in self.open)
 
     def __len__(self) -> int:
-        return sum(len(setups) for _, setups in self.waiting)
+        return len(self.open)
 
-    def estimate(self) -> Usage:
-        grid, total = self._grid, Usage()
-        reply = min(grid.max_tokens, _USUAL_REPLY_TOKENS)
-        for question, setups in self.waiting:
-            alone = prompt_tokens(prompts.choose(question))
-            for setup in setups:
-                shown = min(self._context, alone + setup.k * _USUAL_SNIPPET_TOKENS)
-                if setup.method != "imedrag":
+    def pending(self) -> Iterator[Sequence[OpenQuestion]]:
+        chat = self.model.chat
+        for batch in batches(self.open, chat.workers * max(1, _REPLIES_PER_WORKER // len(self._setups))):
+            known = {}
+            if self._replies_from:
+                with self._replies_from.read() as transaction:
+                    known = qa_replies.by_prompt(transaction, [item.question.key for item in batch])
+            yield chat.each(partial(self._retrieved, known), batch)
+
+    def cost(self, batch: Sequence[OpenQuestion]) -> Usage:
+        model, total = self.model, Usage()
+        reply = min(model.max_tokens, _USUAL_REPLY_TOKENS)
+        asked, found = model.rounds * model.queries, min(model.max_tokens, _USUAL_FINDING_TOKENS)
+        for item in batch:
+            alone = prompt_tokens(prompts.choose(item.question))
+            for setup in item.setups:
+                shown = min(model.context, alone + setup.k * _USUAL_SNIPPET_TOKENS)
+                if setup.method == "imedrag":
+                    history, steps = (model.rounds + 1) * (alone + asked * found // 2), asked + model.rounds
+                    total += Usage(steps + 1, asked * shown + history, steps * found + reply)
+                else:
                     total += Usage(1, shown, reply)
-                    continue
-                asked, found = grid.rounds * grid.queries, min(grid.max_tokens, _USUAL_FINDING_TOKENS)
-                history = (grid.rounds + 1) * (alone + asked * found // 2)
-                total += Usage(
-                    asked + grid.rounds + 1, asked * shown + history, (asked + grid.rounds) * found + reply
-                )
         return total
 
-    def run(
-        self,
-        database: Database,
-        supplies: Mapping[str, Supply],
-        summary: GridSummary,
-        total: int,
-        watch: Watcher,
-    ) -> None:
-        """A question goes through all its runs at once, so every run grows alike and they share replies."""
-        outcomes: list[tuple[Setup, Question, Outcome]] = []
+    @staticmethod
+    def work(model: Answerer, batch: Sequence[OpenQuestion]) -> Iterator[Replies]:
+        """A question that is stopped halfway keeps the replies that it has."""
+        replies: Replies = []
 
-        def ask(answerer: Answerer, work: tuple[Question, list[Setup]]) -> None:
-            question, setups = work
-            for setup in setups:
-                outcomes.append((setup, question, self._ask(answerer, setup, question, supplies)))
+        def ask(item: OpenQuestion) -> None:
+            answerer = replace(model, known=item.known)
+            for setup in item.setups:
+                if setup.method == "imedrag":
+                    outcome = answerer.investigate(item.question, item.find[setup])
+                else:
+                    # Were the last snippets dropped, the experiment would drop the gold one with them.
+                    fit = evenly if setup.method == "moved" else leading
+                    outcome = answerer.answer(item.question, item.snippets.get(setup, ()), fit)
+                replies.append((setup, item.question, outcome))
 
-        size = self.chat.workers * max(1, _REPLIES_PER_WORKER // len(self.setups))
-        for start in range(0, len(self.waiting), size):
-            watch(Progress("Answering the questions", summary.made + summary.failed, total))
-            batch = self.waiting[start : start + size]
-            with database.read() as transaction:
-                known = (
-                    {}
-                    if self.anew
-                    else qa_replies.by_prompt(transaction, [question.key for question, _ in batch])
-                )
-            try:
-                self.chat.each(
-                    partial(ask, Answerer(self.chat, self._context, self._grid.max_tokens, known)), batch
-                )
-            finally:
-                _store(database, list(outcomes), summary)
-                outcomes.clear()
+        try:
+            model.chat.each(ask, batch)
+        finally:
+            if replies:
+                yield list(replies)
 
-    def _ask(
-        self, answerer: Answerer, setup: Setup, question: Question, supplies: Mapping[str, Supply]
-    ) -> Outcome:
-        if setup.method == "cot":
-            return answerer.answer(question)
-        supply = supplies[setup.corpus]
-        if setup.method == "imedrag":
-            find = partial(supply.search.find, supply.retrievers[setup.retriever], count=setup.k)
-            return answerer.investigate(question, find, self._grid.rounds, self._grid.queries)
-        # Were the last snippets dropped, the experiment would drop the gold one with them.
-        fit = evenly if setup.method == "moved" else leading
-        return answerer.answer(question, supply.snippets(setup, question), fit)
-
-
-def _store(database: Database, outcomes: list[tuple[Setup, Question, Outcome]], summary: GridSummary) -> None:
-    if not outcomes:
-        return
-    with database.write() as transaction:
-        for run in dict.fromkeys(setup for setup, _, _ in outcomes):
-            own = {question.key: outcome for setup, question, outcome in outcomes if setup == run}
+    def save(self, transaction: Transaction, outputs: Sequence[Replies]) -> None:
+        replies = [reply for output in outputs for reply in output]
+        for run in dict.fromkeys(setup for setup, _, _ in replies):
+            own = {question.key: outcome for setup, question, outcome in replies if setup == run}
             shown = [snippet for _, snippets in own.values() for snippet in snippets]
             qa_replies.save(transaction, run.name, {key: attempt for key, (attempt, _) in own.items()}, shown)
-    failures = Counter(attempt.failure for _, _, (attempt, _) in outcomes if attempt.failure is not None)
-    summary.made += len(outcomes) - failures.total()
-    summary.failed += failures.total()
-    summary.failures = dict((failures + Counter(summary.failures)).most_common())
+        failures = [attempt.failure for _, _, (attempt, _) in replies if attempt.failure is not None]
+        self.made += len(replies) - len(failures)
+        self.failures.update(failures)
+
+    def _can_ask(self, setup: Setup, question: Question) -> bool:
+        if setup.method != "moved":
+            return True
+        return self._corpora[setup.corpus].can_move(setup, question) if self._corpora else bool(question.gold)
+
+    def _retrieved(self, known: dict[str, Attempt], item: OpenQuestion) -> OpenQuestion:
+        corpora = {
+            setup: self._corpora[setup.corpus]
+            for setup in item.setups
+            if self._corpora and setup.method != "cot"
+        }
+        return replace(
+            item,
+            snippets={
+                s: own.snippets(s, item.question) for s, own in corpora.items() if s.method != "imedrag"
+            },
+            find={s: partial(own.find, s) for s, own in corpora.items() if s.method == "imedrag"},
+            known=known,
+        )

@@ -13,9 +13,6 @@ from ragjury.records.choices import Attempt, Question
 from ragjury.records.snippets import Snippet, gold_position
 from ragjury.retrieval.prompt_context import Fit, Result, leading, within_context
 
-MAX_TOKENS = 1024
-ROUNDS, QUERIES = 4, 3
-
 _LETTER_TOKENS = 16
 _FINDING_TOKENS = 256
 # What asking for citations, and the heading over the documents, add to a prompt.
@@ -28,11 +25,16 @@ Find = Callable[[list[str]], list[list[Snippet]]]
 
 @dataclass
 class Answerer:
-    """`known` holds replies by their prompts. A prompt that is there is not sent again."""
+    """i-MedRAG takes so many `rounds` of so many `queries`.
+
+    `known` holds replies by their prompts. A prompt that is there is not sent again.
+    """
 
     chat: Chat
     context: int
-    max_tokens: int = MAX_TOKENS
+    max_tokens: int
+    rounds: int
+    queries: int
     known: dict[str, Attempt] = field(default_factory=dict)
 
     def answer(self, question: Question, snippets: Sequence[Snippet] = (), fit: Fit = leading) -> Outcome:
@@ -45,21 +47,23 @@ class Answerer:
             return Attempt(failure=str(failure)), []
         return _with_snippets(attempt, question, shown, len(snippets))
 
-    def investigate(self, question: Question, find: Find, rounds: int, queries: int) -> Outcome:
+    def investigate(self, question: Question, find: Find) -> Outcome:
         """i-MedRAG. If the model proposes no query at first, the question itself is the query."""
         steps: list[prompts.Step] = []
         shown: dict[Snippet, int] = {}
         retrieved: set[str] = set()
         try:
-            for _ in range(rounds):
+            for _ in range(self.rounds):
                 asked = {query.casefold() for query, _ in steps}
                 proposal = self._with_latest(
-                    question, steps, lambda kept: self._reply(prompts.propose(question.text, kept, queries))
+                    question,
+                    steps,
+                    lambda kept: self._reply(prompts.propose(question.text, kept, self.queries)),
                 )
                 new = [
                     query for query in prompts.read_queries(proposal.text) if query.casefold() not in asked
                 ]
-                if not (new := new[:queries] or ([] if steps else [question.text])):
+                if not (new := new[: self.queries] or ([] if steps else [question.text])):
                     break
                 for query, snippets in zip(new, find(new), strict=True):
                     retrieved.update(snippet.id for snippet in snippets)

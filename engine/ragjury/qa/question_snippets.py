@@ -12,7 +12,7 @@ from ragjury.store.qa_questions import Finds
 RECALL_DEPTH = 100
 
 
-class Supply:
+class QuestionSnippets:
     """One corpus, searched once for all the questions, whatever the models and the values of k."""
 
     def __init__(
@@ -44,6 +44,10 @@ class Supply:
         others = [position for position in ranking if position not in gold]
         moved, *rest = self.search.snippets([[best, *others]], setup.k)[0]
         return [*rest[: setup.position - 1], moved, *rest[setup.position - 1 :]]
+
+    def find(self, setup: Setup, queries: list[str]) -> list[list[Snippet]]:
+        """The snippets for i-MedRAG's own queries."""
+        return self.search.find(self.retrievers[setup.retriever], queries, setup.k)
 
     def can_move(self, setup: Setup, question: Question) -> bool:
         """It takes a gold snippet, and enough others to fill every position."""

@@ -4,13 +4,11 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ragjury.charsets import decode
-from ragjury.records import InputError, digest
 from ragjury.records.choices import Question
 from ragjury.records.snippets import document_name
 
@@ -26,26 +24,6 @@ def read_questions(benchmark: Any, notes: list[str]) -> list[Question]:
     from ragjury.qa.question_rows import nested_questions, table_questions
 
     return nested_questions(Path(benchmark), nested) if nested else table_questions(benchmark, notes)
-
-
-def choose(
-    questions: Sequence[Question], sets: Iterable[str] = (), limit: int | None = None
-) -> list[Question]:
-    """The questions of these sets, and of each at most `limit`.
-
-    They are a random sample, as a file may be sorted by its answers. A higher limit keeps them and adds more.
-    """
-    known = list(dict.fromkeys(question.set for question in questions))
-    wanted = list(sets) or known
-    if unknown := [name for name in wanted if name not in known]:
-        raise InputError(f'There is no set "{unknown[0]}". The sets are: {", ".join(known)}.')
-    if limit is None:
-        return [question for question in questions if question.set in wanted]
-    if limit < 1:
-        raise InputError(f"--limit must be 1 or more, not {limit}.")
-    drawn = sorted((question.key for question in questions), key=digest)
-    kept = {key for name in wanted for key in [key for key in drawn if key[0] == name][:limit]}
-    return [question for question in questions if question.key in kept]
 
 
 def whole(text: str) -> str:

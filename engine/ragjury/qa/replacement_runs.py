@@ -6,6 +6,7 @@ from dataclasses import replace
 from ragjury.qa.run_import import ANEW, replied, require_free, supersede
 from ragjury.records import InputError
 from ragjury.records.choices import Key, Setup
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.store import Transaction, qa_replies
 
@@ -34,7 +35,7 @@ def require_replaceable(transaction: Transaction, signatures: Mapping[Setup, str
         if (lost := replied(marks.get(setup.name, {})) - asked) and held[setup.name][1] != signature:
             raise InputError(
                 f'The run "{setup.name}" was imported or made with other settings, and has replies to '
-                f"{count(len(lost), 'question')} that this does not ask. Keep both with --tag NAME, or "
+                f"{count(len(lost), 'question')} that this does not ask. Keep both {Remedy.WITH_TAG}, or "
                 "remove that run first."
             )
 

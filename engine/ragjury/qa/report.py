@@ -9,11 +9,12 @@ from ragjury.qa.curves import Outcomes, Positions, Scaling, positions, scalings
 from ragjury.qa.retriever_recall import Recall, recalls
 from ragjury.qa.run_import import IMPORTED
 from ragjury.records.choices import Setup
+from ragjury.records.remedies import Remedy
 from ragjury.store import Transaction, qa_questions, qa_replies
 
 _STRICT = (
     "A reply that names no single option is not right here. MIRAGE's own scorer guesses at it, mostly A, so "
-    "its paper's figures for the same replies are higher. `ragjury qa score --parser published` gives those."
+    "its paper's figures for the same replies are higher."
 )
 
 
@@ -86,7 +87,7 @@ def choice_report(transaction: Transaction, baseline: str | None) -> ChoiceRepor
         scaling=scalings(runs),
         positions=positions(runs, qa_questions.with_gold(transaction)),
         recall=recalls(qa_questions.finds(transaction)),
-        notes=(*scores.notes, _STRICT) if guessed else scores.notes,
+        notes=(*scores.notes, f"{_STRICT}{Remedy.PUBLISHED_PARSER}") if guessed else scores.notes,
     )
 
 

@@ -9,6 +9,7 @@ from ragjury.qa.predictions import Replies
 from ragjury.qa.replies_as_answers import query_id
 from ragjury.records import InputError
 from ragjury.records.choices import Attempt, Key, Mark, Question, Setup
+from ragjury.records.remedies import Remedy
 from ragjury.records.snippets import gold_position
 from ragjury.records.wording import count
 from ragjury.store import Transaction, answers, qa_questions, qa_replies
@@ -152,12 +153,12 @@ def taken(name: str, signature: str) -> InputError:
         return InputError(f'The run "{name}" was begun with other settings. Use those, or remove it first.')
     if signature == IMPORTED:
         return InputError(
-            f'The project already has a run "{name}" with other replies. Name these otherwise, or put them '
-            "in its place with --replace."
+            f'The project already has a run "{name}" with other replies. Name these otherwise, or '
+            f"{Remedy.REPLACE_RUNS}."
         )
     return InputError(
         f'The project already has a run "{name}" that was imported, or made with another model, corpus or '
-        "setting. Keep both with --tag NAME, or begin it anew with --replace."
+        f"setting. Keep both {Remedy.WITH_TAG}, or {Remedy.BEGIN_ANEW}."
     )
 
 

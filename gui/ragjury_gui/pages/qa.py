@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ragjury.qa.api import ChoiceReport, Kind, RunReply
+from ragjury.qa.question_lists import Kind, RunReply
+from ragjury.qa.report import ChoiceReport
 from ragjury.records.choices import Question
 from ragjury_gui.pages import judges, page_files, qa_runs
 from ragjury_gui.pages.page import Page
@@ -24,8 +25,8 @@ def qa(
     """`question` is a set and an id, joined by a slash."""
     report = workspace.once("qa", lambda project: project.qa.report())
     name = view if view in ("runs", "questions", "new") else "runs" if report.runs or report.recall else "new"
-    own_job = workspace.last_errand() in qa_runs.ERRANDS
-    last = judges.last_run(workspace) if own_job else {"spent": None, "notes": []}
+    own_run = workspace.last_task() in qa_runs.TASKS
+    last = judges.last_run(workspace) if own_run else {"spent": None, "notes": []}
     set = set if set in report.sets else ""
     if name == "runs":
         shown = report.to_dict()
@@ -34,7 +35,7 @@ def qa(
     else:
         shown = qa_runs.describe(workspace, report)
     files = page_files.listing(workspace)
-    return {"name": name, "set": set, "last_run": own_job, **last, "files": files, "shown": shown}
+    return {"name": name, "set": set, "last_run": own_run, **last, "files": files, "shown": shown}
 
 
 def remove_run(workspace: Workspace, run: str) -> None:

@@ -7,7 +7,10 @@ from ragjury.cli.console import console, plain, say
 from ragjury.cli.layout import table
 
 if TYPE_CHECKING:
-    from ragjury.qa.api import Accuracy, ChoiceReport, ChoiceScores, Gain, Positions, Recall, Scaling
+    from ragjury.qa.accuracy import Accuracy, ChoiceScores, Gain
+    from ragjury.qa.curves import Positions, Scaling
+    from ragjury.qa.report import ChoiceReport
+    from ragjury.qa.retriever_recall import Recall
 
 _MEAN = "mean"
 _SHOWN_DEPTHS = (1, 4, 16, 32, 100)

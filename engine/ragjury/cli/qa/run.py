@@ -15,7 +15,7 @@ from ragjury.records import InputError
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.qa.api import GridSummary
+    from ragjury.qa.grid_run import GridSummary
 
 app = typer.Typer()
 
@@ -82,7 +82,7 @@ def run(
 ) -> None:
     """Have models answer the questions, alone and with retrieval. Run it again to go on."""
     from ragjury.project import Project, on_ray
-    from ragjury.qa.api import Grid
+    from ragjury.qa.grid import Grid
 
     qa = Project(project).qa
     with reported_errors(as_json), on_ray(ray):
@@ -135,7 +135,7 @@ def retrieve(
 ) -> None:
     """Build the indexes, and measure how often each retriever finds a gold document. It needs no LLM."""
     from ragjury.project import Project, on_ray
-    from ragjury.qa.api import Grid
+    from ragjury.qa.grid import Grid
 
     with reported_errors(as_json), on_ray(ray), progress_display() as progress:
         grid = Grid(
