@@ -17,14 +17,15 @@ from ragjury.formats.answers.ares import read_triples
 from ragjury.jobs.usage import UsageRecord
 from ragjury.models import Reading, find_checkpoint
 from ragjury.models.seq2seq import Seq2Seq
+from ragjury.question_writers import t5_writer
+from ragjury.question_writers.drafts import Draft
+from ragjury.question_writers.relevant_sentences import sentences
+from ragjury.question_writers.t5_writer import T5Writer
 from ragjury.records import CRITERIA, InputError, ModelError, StoreError, digest
 from ragjury.retrieval.passages import Passage
 from ragjury.text.words import words
-from ragjury.training.synthesis import label_filters, passage_sample, t5_writer
-from ragjury.training.synthesis.drafts import Draft
+from ragjury.training.synthesis import label_filters, passage_sample
 from ragjury.training.synthesis.false_edits import altered
-from ragjury.training.synthesis.relevant_sentences import sentences
-from ragjury.training.synthesis.t5_writer import T5Writer
 from tests.clips import write_clip, write_subtitles
 from tests.fakes import write_jsonl
 from tests.media.drawn import printed, write_pdf
@@ -314,9 +315,9 @@ def test_flan_t5_writes_a_query_and_a_whole_sentence():
         "The lighthouse on Skarv Island was built in 1874 by the engineer Marta Oyen.",
         "The harbour of Skarv Island is protected from winter storms by a granite wall.",
     ]
-    passages, kept = [*facts, "斯卡夫岛上的灯塔建于一八七四年，由一位工程师设计，至今仍在使用。"], {}
+    passages = [*facts, "斯卡夫岛上的灯塔建于一八七四年，由一位工程师设计，至今仍在使用。"]
     writer = T5Writer(Seq2Seq(find_checkpoint("google/flan-t5-small")), [], 0)
-    writer.write(passages, lambda passage, outcome, _: kept.update({passage: outcome[0]}), lambda: None)
+    kept = {one.passage: one.outcome[0] for one in writer.write(passages)}
     drafts = [kept[fact] for fact in facts if isinstance(kept[fact], Draft)]
     assert drafts and kept[passages[2]] == "the model cannot read this script"
     for draft in drafts:

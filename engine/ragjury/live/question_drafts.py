@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from ragjury import jobs
+from ragjury.question_writers.drafts import Draft, Outcome, Writer, stands_alone
+from ragjury.question_writers.writer_job import WriterJob
 from ragjury.records import InputError, Progress, Watcher, digest
+from ragjury.records.remedies import Remedy
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval.corpus import Corpus
 from ragjury.text.segments import size
 from ragjury.text.words import words
-from ragjury.training.synthesis.drafts import Draft, Outcome, Writer
-from ragjury.training.synthesis.label_filters import stands_alone
 
 DEFAULT_QUESTIONS = 30
 # A small model gives a sound question for about every other snippet.
@@ -50,7 +52,8 @@ def draft(snippets: Sequence[Snippet], wanted: int, writer: Writer, watch: Watch
     for start in range(0, len(snippets), _BATCH):
         step = Progress("Writing questions", min(len(found), wanted), wanted)
         texts = [snippet.contents for snippet in snippets[start : start + _BATCH]]
-        writer.write(texts, lambda text, outcome, _: outcomes.update({text: outcome}), partial(watch, step))
+        written = jobs.results(WriterJob(writer, texts), partial(_showing, watch, step))
+        outcomes |= {one.passage: one.outcome for one in written}
         if len(found := _sound(snippets, outcomes, each=1)) >= wanted:
             return found[:wanted]
     if found := _sound(snippets, outcomes, each=None):
@@ -59,9 +62,13 @@ def draft(snippets: Sequence[Snippet], wanted: int, writer: Writer, watch: Watch
         (one for outcome in outcomes.values() for one in outcome if isinstance(one, str)), "too little text"
     )
     raise InputError(
-        f"{writer.name} wrote no usable question: {cause.rstrip('.')}. "
-        "Add documents, name an LLM with --writer, or write the questions yourself."
+        f"{writer.name} wrote no usable question: {cause.rstrip('.')}. Add documents, name an LLM "
+        f"{Remedy.WITH_WRITER}, or write the questions yourself."
     )
+
+
+def _showing(watch: Watcher, questions: Progress, _passages: Progress) -> None:
+    watch(questions)
 
 
 def _sound(

@@ -14,6 +14,8 @@ from ragjury.formats.sources.corpus import read_corpus
 from ragjury.formats.tables.reader import path_of
 from ragjury.imports.document_corpus import heard
 from ragjury.jobs.usage import RunEstimate, UsageRecord, destinations
+from ragjury.question_writers.few_shot import Shot, shots_of
+from ragjury.question_writers.writer_job import load_writer
 from ragjury.records import Cancelled, InputError, Progress, Source, StoreError, Watcher
 from ragjury.records.remedies import Remedy
 from ragjury.scoring.media_job import numbered
@@ -21,10 +23,9 @@ from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.store import answers
 from ragjury.training.examples import Example, ExampleSet
 from ragjury.training.synthesis import export, review
-from ragjury.training.synthesis.few_shot import Shot, shots_of
 from ragjury.training.synthesis.files import Shelf
 from ragjury.training.synthesis.passage_sample import passages_of, sample
-from ragjury.training.synthesis.pipeline import Run, load_writer
+from ragjury.training.synthesis.pipeline import Run
 from ragjury.training.synthesis.results import MARKS, Mark, ReviewItem, ReviewTally, SyntheticSet
 
 __all__ = ["MARKS", "Mark", "ReviewItem", "ReviewTally", "Synthesis", "SyntheticSet"]
@@ -186,7 +187,7 @@ def _shots(examples: Table, notes: list[str]) -> list[Shot]:
 
 
 def _forecast(run: Run) -> RunEstimate:
-    return RunEstimate(len(run.waiting), run.writer.estimate(run.waiting), destinations([run.writer]))
+    return RunEstimate(len(run.job), jobs.estimate(run.job), destinations([run.writer]))
 
 
 def _tallied(shelf: Shelf, summary: SyntheticSet, examples: Sequence[Example]) -> SyntheticSet:

@@ -11,14 +11,14 @@ from random import Random
 from typing import TypeVar
 
 from ragjury.judges.languages import guess_language
+from ragjury.question_writers.drafts import Draft
+from ragjury.question_writers.relevant_sentences import closest, statements
 from ragjury.records import CRITERIA, Criterion, Progress, Triple, Watcher, digest
 from ragjury.retrieval.passages import Passage
 from ragjury.training.examples import Example, Making
-from ragjury.training.synthesis.drafts import Draft
 from ragjury.training.synthesis.false_edits import altered, renamed
-from ragjury.training.synthesis.label_filters import Checker, may_answer
+from ragjury.training.synthesis.label_filters import LabelChecker, may_answer
 from ragjury.training.synthesis.passage_sample import Subject
-from ragjury.training.synthesis.relevant_sentences import closest, statements
 
 Thing = TypeVar("Thing")
 
@@ -67,7 +67,9 @@ _Maker = Callable[[Fact, Random], _Pair | None]
 class Pairing:
     """`dropped` counts, by cause, the negatives that were refused."""
 
-    def __init__(self, facts: Sequence[Fact], checker: Checker, seed: int, dropped: Counter[str]) -> None:
+    def __init__(
+        self, facts: Sequence[Fact], checker: LabelChecker, seed: int, dropped: Counter[str]
+    ) -> None:
         self._facts, self._checker, self._seed, self._dropped = facts, checker, seed, dropped
         self._about: dict[Passage, list[Fact]] = {}
         for fact in facts:

@@ -8,10 +8,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ragjury.question_writers.drafts import Draft, Outcome
 from ragjury.records import StoreError, Triple
 from ragjury.training import json_files
 from ragjury.training.examples import Example
-from ragjury.training.synthesis.drafts import Draft, Outcome
 from ragjury.training.synthesis.results import Mark, SyntheticSet
 
 Content = TypeVar("Content")

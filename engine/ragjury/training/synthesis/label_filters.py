@@ -4,21 +4,22 @@ A negative is dropped if it may be a positive: if it has the words of the answer
 model or the reader finds the answer in it. Languages other than English go without the reader.
 """
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from ragjury import jobs
 from ragjury.judges import pinned_models
 from ragjury.judges.languages import guess_language
 from ragjury.models import Checkpoint, Embedder, PairClassifier, Reading
 from ragjury.models.seq2seq import SMALLEST_DEFAULT, Seq2Seq
+from ragjury.question_writers.drafts import Draft
+from ragjury.question_writers.relevant_sentences import closest, overlap, sentences, topic
+from ragjury.question_writers.t5_writer import ANSWER
+from ragjury.records.batches import batches
 from ragjury.retrieval.passages import chunk
 from ragjury.retrieval.vectors import VectorIndex, Vectors
-from ragjury.training.synthesis.drafts import Draft
-from ragjury.training.synthesis.relevant_sentences import closest, overlap, sentences, topic
-from ragjury.training.synthesis.t5_writer import ANSWER
 
 # Not the ranker that training starts from: that would leave only negatives which it already rejects.
 _READER = Checkpoint(SMALLEST_DEFAULT, "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
@@ -30,15 +31,12 @@ _CONTRADICTED = 0.0
 _SAME_WORDS = 0.75
 # In Latin letters: about the 128 tokens that the embedder was trained on.
 _WINDOW = 600
-_SHORTEST_QUERY = 11
-_NEEDS_THE_TEXT = re.compile(
-    r"\b(?:of the following|th(?:e|is) (?:above|text|passage|sentence|article|paragraph|context|author)s?"
-    r"|this (?:study|paper|review|work))\b",
-    re.IGNORECASE,
-)
+_EMBEDDED_AT_ONCE, _CHECKED_AT_ONCE = 32, 4
 
 
-class Checker:
+class LabelChecker:
+    signature = "synthesis-filters-1"
+
     def __init__(self) -> None:
         self._embedder = Embedder(pinned_models.EMBEDDER)
         self._english = PairClassifier(pinned_models.ENGLISH_NLI)
@@ -80,6 +78,44 @@ class Checker:
         return (self._english if _is_english(passage) else self._multilingual).read([(evidence, answer)])[0]
 
 
+class EmbeddingJob(jobs.Job[LabelChecker, str, Vectors]):
+    """One vector for each text, for the round trip."""
+
+    stage = "Searching for each query's passage"
+
+    def __init__(self, checker: LabelChecker, texts: Sequence[str]) -> None:
+        self.model, self._texts = checker, texts
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def pending(self) -> Iterable[Sequence[str]]:
+        return batches(self._texts, _EMBEDDED_AT_ONCE)
+
+    @staticmethod
+    def work(model: LabelChecker, batch: Sequence[str]) -> list[Vectors]:
+        return list(model.embed(batch))
+
+
+class SupportJob(jobs.Job[LabelChecker, tuple[str, str], bool]):
+    """Says for each (passage, answer) whether the one supports the other."""
+
+    stage = "Checking answers"
+
+    def __init__(self, checker: LabelChecker, pairs: Sequence[tuple[str, str]]) -> None:
+        self.model, self._pairs = checker, pairs
+
+    def __len__(self) -> int:
+        return len(self._pairs)
+
+    def pending(self) -> Iterable[Sequence[tuple[str, str]]]:
+        return batches(self._pairs, _CHECKED_AT_ONCE)
+
+    @staticmethod
+    def work(model: LabelChecker, batch: Sequence[tuple[str, str]]) -> list[bool]:
+        return [model.supports(*pair) for pair in batch]
+
+
 def _is_english(text: str) -> bool:
     return guess_language(text) in ("en", None)
 
@@ -88,11 +124,6 @@ def round_trip(queries: Vectors, own: Sequence[int], passages: Vectors) -> list[
     """Say for each query whether its own passage, alone, is the nearest to it."""
     likeness, places = VectorIndex(passages).search(queries, 2)
     return ((places[:, 0] == own) & (likeness[:, 0] > likeness[:, 1])).tolist()
-
-
-def stands_alone(query: str) -> bool:
-    """Say whether someone could ask this who has not seen the passage."""
-    return len(query) >= _SHORTEST_QUERY and not _NEEDS_THE_TEXT.search(query)
 
 
 def may_answer(text: str, draft: Draft) -> bool:

@@ -1,51 +1,35 @@
 """One run: a model writes drafts, the round trip and an NLI model sift them, and the rest are paired."""
 
-import threading
 import time
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from itertools import compress
 
 import numpy as np
 
+from ragjury import jobs
 from ragjury.claims.short_answers import split_polar
-from ragjury.judges import is_llm, load_chat
 from ragjury.judges.languages import guess_language
-from ragjury.models import find_checkpoint
-from ragjury.models.llm.addresses import holds_key
-from ragjury.models.seq2seq import Seq2Seq, default_seq2seq
-from ragjury.records import CRITERIA, InputError, ModelError, Progress, Watcher, digest
+from ragjury.question_writers.drafts import Draft, Writer, Written, stands_alone
+from ragjury.question_writers.writer_job import WriterJob
+from ragjury.records import CRITERIA, InputError, ModelError, Watcher, digest
+from ragjury.records.remedies import Remedy
 from ragjury.retrieval.passages import Passage
 from ragjury.retrieval.vectors import import_faiss
 from ragjury.text.words import words
 from ragjury.training.examples import Example, Making
-from ragjury.training.synthesis.chat_writer import ChatWriter
-from ragjury.training.synthesis.drafts import Draft, Outcome, Writer
 from ragjury.training.synthesis.example_pairs import Fact, Pairing
-from ragjury.training.synthesis.few_shot import OURS, Shot
 from ragjury.training.synthesis.files import Shelf
-from ragjury.training.synthesis.label_filters import Checker, round_trip, stands_alone
+from ragjury.training.synthesis.label_filters import EmbeddingJob, LabelChecker, SupportJob, round_trip
 from ragjury.training.synthesis.passage_sample import Subject, subjects
 from ragjury.training.synthesis.results import SyntheticSet
-from ragjury.training.synthesis.t5_writer import T5Writer
 
 _MAKINGS: tuple[Making, ...] = ("positive", "weak", "strong")
-_EMBEDDED_AT_ONCE = 32
 _FEW_PAIRS = 100
 
 
-def load_writer(spec: str | None, shots: Sequence[Shot], seed: int) -> Writer:
-    """Nothing is sent, and no weights are loaded."""
-    import_faiss()
-    # The errors of `find_checkpoint` repeat the name, and this one may hold a secret.
-    if spec and (is_llm(spec) or "://" in spec or holds_key(spec)):
-        return ChatWriter(load_chat(spec), shots or OURS)
-    return T5Writer(Seq2Seq(find_checkpoint(spec or default_seq2seq())), shots, seed)
-
-
 class Run:
-    """`waiting` holds the chosen passages that no earlier run has written about."""
+    """Its `job` writes about the chosen passages that no earlier run has written about."""
 
     def __init__(
         self,
@@ -57,26 +41,22 @@ class Run:
         few_shot: int,
         notes: Sequence[str],
     ) -> None:
+        import_faiss()
         self.writer = writer
         self._shelf, self._chosen, self._available = shelf, chosen, available
         self._seed, self._few_shot, self._notes = seed, few_shot, list(notes)
         self._outcomes = shelf.outcomes()
-        self.waiting = [p.text for p in chosen if self._key(p.text) not in self._outcomes]
+        self.job = WriterJob(writer, [p.text for p in chosen if self._key(p.text) not in self._outcomes])
         self._dropped: Counter[str] = Counter()
         self._began = time.monotonic()
-        self._keeping = threading.Lock()
 
     def write(self, watch: Watcher) -> None:
         self._shelf.check()
-        total, size = len(self._chosen), self.writer.batch
-        for start in range(0, len(self.waiting), size):
-            step = Progress("Writing queries and answers", total - len(self.waiting) + start, total)
-            self.writer.write(self.waiting[start : start + size], self._keep, partial(watch, step))
-        watch(Progress("Writing queries and answers", total, total))
+        jobs.results(self.job, watch, self._keep)
 
     def finish(self, watch: Watcher) -> None:
         """Store the set, unless some criterion would have no examples."""
-        checker = Checker()
+        checker = LabelChecker()
         written = [
             (subject, one)
             for subject in subjects(self._chosen, self._available)
@@ -85,7 +65,7 @@ class Run:
         failed = Counter(one for _, one in written if isinstance(one, str))
         if failed.total() == len(written):
             raise ModelError(
-                f"{self.writer.name} wrote no usable query: {_causes(failed)}. Try another --model."
+                f"{self.writer.name} wrote no usable query: {_causes(failed)}. Try another {Remedy.WRITER}."
             )
         asked = self._usable([Fact(subject, one) for subject, one in written if isinstance(one, Draft)])
         found = _found(asked, [subject for subject, _ in written], checker, watch)
@@ -97,12 +77,12 @@ class Run:
             lost = failed + self._dropped + Counter({"the round trip failed": len(asked) - len(found)})
             raise InputError(
                 f"Too few passages: {len(self._chosen):,} gave too few sound queries for all three criteria "
-                f"({_causes(lost)}). Use more passages, or a stronger --model."
+                f"({_causes(lost)}). Use more passages, or a stronger {Remedy.WRITER}."
             )
         if fewest < _FEW_PAIRS:
             self._notes.append(f"A criterion has only {2 * fewest} examples. A good judge takes hundreds.")
         foreign = sum(guess_language(passage.text) not in ("en", None) for passage in self._chosen)
-        if isinstance(self.writer, T5Writer) and foreign > len(self._chosen) / 10:
+        if self.writer.english_only and foreign > len(self._chosen) / 10:
             self._notes.append(f"{foreign:,} passages are not in English, which FLAN-T5 needs. Name an LLM.")
         summary = SyntheticSet(
             model=self.writer.name,
@@ -122,13 +102,11 @@ class Run:
         self._shelf.save(summary, examples)
 
     def _key(self, passage: str) -> str:
-        return digest(self.writer.key, passage)
+        return digest(self.writer.signature, passage)
 
-    def _keep(self, passage: str, outcome: Outcome, lasting: bool) -> None:
-        with self._keeping:
-            self._outcomes[self._key(passage)] = outcome
-            if lasting:
-                self._shelf.record({self._key(passage): outcome})
+    def _keep(self, written: list[Written]) -> None:
+        self._outcomes |= {self._key(one.passage): one.outcome for one in written}
+        self._shelf.record({self._key(one.passage): one.outcome for one in written if one.lasting})
 
     def _usable(self, drafts: Sequence[Fact]) -> list[Fact]:
         usable: dict[tuple[str, ...], Fact] = {}
@@ -143,28 +121,23 @@ class Run:
                 self._dropped["the query repeats another"] += 1
         return list(usable.values())
 
-    def _supported(self, drafts: Sequence[Fact], checker: Checker, watch: Watcher) -> list[Fact]:
-        facts = []
-        for done, fact in enumerate(drafts):
-            watch(Progress("Checking answers", done, len(drafts)))
-            if checker.supports(fact.passage.text, fact.draft.answer):
-                facts.append(fact)
-            else:
-                self._dropped["the passage may not support its answer"] += 1
+    def _supported(self, drafts: Sequence[Fact], checker: LabelChecker, watch: Watcher) -> list[Fact]:
+        pairs = [(fact.passage.text, fact.draft.answer) for fact in drafts]
+        facts = list(compress(drafts, jobs.results(SupportJob(checker, pairs), watch)))
+        self._dropped += Counter({"the passage may not support its answer": len(drafts) - len(facts)})
         return facts
 
 
-def _found(asked: Sequence[Fact], sample: Sequence[Subject], checker: Checker, watch: Watcher) -> list[Fact]:
+def _found(
+    asked: Sequence[Fact], sample: Sequence[Subject], checker: LabelChecker, watch: Watcher
+) -> list[Fact]:
     """The round trip, among the sampled passages and their rivals."""
     if not asked:
         return []
     pool = dict.fromkeys(p.text for subject in sample for p in (subject.passage, *subject.rivals))
     places = {text: place for place, text in enumerate(pool)}
-    texts, parts = [*pool, *(fact.draft.query for fact in asked)], []
-    for start in range(0, len(texts), _EMBEDDED_AT_ONCE):
-        watch(Progress("Searching for each query's passage", start, len(texts)))
-        parts.append(checker.embed(texts[start : start + _EMBEDDED_AT_ONCE]))
-    passages, queries = np.split(np.concatenate(parts), [len(pool)])
+    vectors = jobs.results(EmbeddingJob(checker, [*pool, *(fact.draft.query for fact in asked)]), watch)
+    passages, queries = np.split(np.array(vectors), [len(pool)])
     return list(compress(asked, round_trip(queries, [places[fact.passage.text] for fact in asked], passages)))
 
 

@@ -5,15 +5,16 @@ sentence or says that it cannot, and turns the two into a statement. Short promp
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from ragjury.models.cancellation import stop_if_cancelled
 from ragjury.models.llm.chat import Usage
 from ragjury.models.seq2seq import Seq2Seq
+from ragjury.question_writers.drafts import QUERIES_PER_PASSAGE, Draft, Written
+from ragjury.question_writers.few_shot import OURS, Shot
+from ragjury.question_writers.relevant_sentences import overlap, sentences, statements, topic
 from ragjury.records import digest
 from ragjury.text.segments import size
-from ragjury.training.synthesis.drafts import QUERIES_PER_PASSAGE, Draft, Outcome
-from ragjury.training.synthesis.few_shot import OURS, Shot
-from ragjury.training.synthesis.relevant_sentences import overlap, sentences, statements, topic
 
 _ASK = "Statement: {}\nAnswer: {}\nQuestion: {}"
 ANSWER = 'Read this and answer the question. If the question is unanswerable, say "unanswerable".\n\n{}\n\n{}'
@@ -38,23 +39,23 @@ _HABIT = re.compile(r"\b(?:most common|most likely|first|best)\b")
 
 class T5Writer:
     batch = 32
+    chat = None
+    english_only = True
 
     def __init__(self, model: Seq2Seq, shots: Sequence[Shot], seed: int) -> None:
         self.name = str(model.checkpoint)
         self._model, self._shots, self._seed = model, shots, seed
-        self.key = digest(self.name, _ASK, ANSWER, _STATE, seed, list(map(repr, shots)))
+        self.signature = digest(self.name, _ASK, ANSWER, _STATE, seed, list(map(repr, shots)))
 
-    def write(
-        self, passages: Sequence[str], keep: Callable[[str, Outcome, bool], None], check: Callable[[], None]
-    ) -> None:
+    def write(self, passages: Sequence[str]) -> list[Written]:
         chosen = {passage: self._sentences(passage) for passage in passages}
-        found = self._drafts(list(dict.fromkeys(s for own in chosen.values() for s in own)), check)
-        for passage, own in chosen.items():
-            keep(
-                passage, [found[sentence] for sentence in own] or ["the passage has no whole sentence"], True
-            )
+        found = self._drafts(list(dict.fromkeys(s for own in chosen.values() for s in own)))
+        return [
+            Written(passage, [found[s] for s in own] or ["the passage has no whole sentence"], lasting=True)
+            for passage, own in chosen.items()
+        ]
 
-    def estimate(self, passages: Sequence[str]) -> Usage:
+    def cost(self, passages: Sequence[str]) -> Usage:
         return Usage()
 
     def _sentences(self, passage: str) -> list[str]:
@@ -63,14 +64,14 @@ class T5Writer:
         order = sorted(usable, key=lambda s: (size(s) > _EASY, digest(self._seed, s)))
         return order[:QUERIES_PER_PASSAGE]
 
-    def _drafts(self, chosen: list[str], check: Callable[[], None]) -> dict[str, Draft | str]:
+    def _drafts(self, chosen: list[str]) -> dict[str, Draft | str]:
         """Each step overwrites the cause of failure for the sentences that reach it."""
 
         def step(prompts: dict[str, str], max_tokens: int, cause: str) -> dict[str, str]:
             found.update(dict.fromkeys(prompts, cause))
             order, replies = sorted(prompts, key=lambda s: len(prompts[s])), []
             for start in range(0, len(order), _PROMPTS_AT_ONCE):
-                check()
+                stop_if_cancelled()
                 batch = [prompts[s] for s in order[start : start + _PROMPTS_AT_ONCE]]
                 replies += self._model.write(batch, max_tokens)
             return {sentence: reply for sentence, reply in zip(order, replies, strict=True) if reply}

@@ -1,12 +1,12 @@
 """Has an LLM write all the drafts of a passage in one request."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 
 from ragjury.models.llm.chat import Chat, ChatFailure, Message, Usage, prompt_tokens
 from ragjury.models.llm.prompt_quoting import DATA_RULE, Entry, make_ids, quote, read_entries
+from ragjury.question_writers.drafts import QUERIES_PER_PASSAGE, Draft, Written
+from ragjury.question_writers.few_shot import Shot
 from ragjury.records import digest
-from ragjury.training.synthesis.drafts import QUERIES_PER_PASSAGE, Draft, Outcome
-from ragjury.training.synthesis.few_shot import Shot
 
 _MOST_SHOTS = 5
 _MAX_TOKENS = 900
@@ -26,6 +26,8 @@ Examples, without their ids:"""
 
 
 class ChatWriter:
+    english_only = False
+
     def __init__(self, chat: Chat, shots: Sequence[Shot]) -> None:
         self.chat, self.name, self.batch = chat, chat.name, chat.workers * 2
         shown = (
@@ -33,19 +35,12 @@ class ChatWriter:
             for shot in shots[:_MOST_SHOTS]
         )
         self._system = Message("system", "\n".join([_TASK, *shown]))
-        self.key = digest(chat.name, self._system.text)
+        self.signature = digest(chat.name, self._system.text)
 
-    def write(
-        self, passages: Sequence[str], keep: Callable[[str, Outcome, bool], None], check: Callable[[], None]
-    ) -> None:
-        def ask(passage: str) -> None:
-            outcome = self._ask(passage)
-            keep(passage, outcome, any(isinstance(one, Draft) for one in outcome))
+    def write(self, passages: Sequence[str]) -> Iterator[Written]:
+        return self.chat.as_completed(self._ask, passages)
 
-        check()
-        self.chat.each(ask, passages)
-
-    def estimate(self, passages: Sequence[str]) -> Usage:
+    def cost(self, passages: Sequence[str]) -> Usage:
         asked = sum(prompt_tokens(self._messages(passage)) for passage in passages)
         return Usage(len(passages), asked, len(passages) * _USUAL_REPLY_TOKENS)
 
@@ -53,15 +48,16 @@ class ChatWriter:
         ids = make_ids(QUERIES_PER_PASSAGE, passage)
         return [self._system, Message("user", f"Passage: {quote(passage)}\nIds: {quote(ids)}")]
 
-    def _ask(self, passage: str) -> Outcome:
+    def _ask(self, passage: str) -> Written:
         ids = make_ids(QUERIES_PER_PASSAGE, passage)
         try:
             reply = self.chat.complete(self._messages(passage), _MAX_TOKENS)
         except ChatFailure as failure:
-            return [str(failure)] * len(ids)
+            return Written(passage, [str(failure)] * len(ids), lasting=False)
         entries = read_entries(reply.text, ids)
         cause = {"length": "was cut off", "filtered": "was withheld"}.get(reply.finish, "could not be read")
-        return [_draft(entries.get(id)) or f"the reply {cause}" for id in ids]
+        drafts = [_draft(entries.get(id)) for id in ids]
+        return Written(passage, [draft or f"the reply {cause}" for draft in drafts], lasting=any(drafts))
 
 
 def _draft(entry: Entry | None) -> Draft | None:

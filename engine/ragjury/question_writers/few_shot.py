@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ragjury.question_writers.relevant_sentences import closest
 from ragjury.records import Triple
-from ragjury.training.synthesis.relevant_sentences import closest
 
 
 @dataclass(frozen=True)

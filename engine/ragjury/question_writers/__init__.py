@@ -1,0 +1,1 @@
+"""Models that write questions and answers about passages, for training judges and for asking systems."""
