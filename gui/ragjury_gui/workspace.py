@@ -1,9 +1,9 @@
-"""What the server holds between requests: the open project, its scoring job and the dropped files."""
+"""What the server holds between requests: the open project, its running task and the uploads."""
 
 import json
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -11,15 +11,18 @@ from typing import Any, Generic, TypeVar, cast
 
 from ragjury import InputError
 from ragjury.annotation.calibration.judge_list import Comparison
-from ragjury.judges.llm.destinations import takes_tokens
-from ragjury.live.api import Asker
+from ragjury.judges.llm.destinations import Destination, takes_tokens
+from ragjury.live.ask_session import Asker
 from ragjury.project import METRICS, Inventory, Judge, Overview, Project
 from ragjury.project.reporting import FullReport
 from ragjury.records import Watcher, digest
-from ragjury_gui.background_job import Job, Scoring, Task
+from ragjury.records.remedies import worded_by
+from ragjury_gui.background_task import Task, TaskRun
 from ragjury_gui.home_folder import Home
-from ragjury_gui.uploads.answer_files import Tray
-from ragjury_gui.uploads.form_files import PageTray
+from ragjury_gui.scoring_task import scoring, then_with_media
+from ragjury_gui.uploads.answer_files import Uploads
+from ragjury_gui.uploads.form_files import FormUploads
+from ragjury_gui.wording import PAGE_WORDING
 
 _PATIENCE_S = 5.0
 DEMO_MEDIA = "media.jsonl"
@@ -28,7 +31,7 @@ T = TypeVar("T")
 
 
 class Busy(InputError):
-    """It holds only while the job runs, so the job's bar shows it, and no page keeps it."""
+    """It holds only while the task runs, so the task's bar shows it, and no page keeps it."""
 
 
 class _Latest(Generic[T]):
@@ -46,7 +49,8 @@ class _Latest(Generic[T]):
                 return earlier[0]
             state = project.path, project.revision()
             if state not in self._known:
-                self._known = {state: self._compute(project)}
+                with worded_by(PAGE_WORDING):
+                    self._known = {state: self._compute(project)}
             return self._known[state]
 
 
@@ -58,9 +62,9 @@ class Workspace:
 
     def __init__(self, home: Home, folder: Path | None = None, judge: Judge | None = None) -> None:
         self.home = home
-        self.tray = Tray()
-        self.page_trays: dict[str, PageTray] = defaultdict(PageTray)
-        self.job: Job | None = None
+        self.uploads = Uploads()
+        self.form_uploads: dict[str, FormUploads] = defaultdict(FormUploads)
+        self.run: TaskRun | None = None
         # What a page holds on to while this project is open.
         self.kept: dict[str, Any] = {}
         self._judge = judge
@@ -83,7 +87,7 @@ class Workspace:
             self.cancel()
             self._close_asker()
             self.project, self.kept = project, {}
-            self.tray.forget_imported()
+            self.uploads.forget_imported()
             self.home.remember(project.path)
             if self.is_demo:
                 self._run_demo()
@@ -113,14 +117,14 @@ class Workspace:
         return self._report.of(self.project)
 
     def comparison(self, fresh: bool = False) -> Comparison:
-        """It is not taken again after each batch of a job: a judge would be measured on its first checks."""
-        job = self.own_job()
-        return self._comparison.of(self.project, stale=bool(job and job.active and not fresh))
+        """It is not taken again after each batch of a task: a judge would be measured on its first checks."""
+        run = self.own_run()
+        return self._comparison.of(self.project, stale=bool(run and run.active and not fresh))
 
     def inventory(self) -> Inventory:
-        """It reads every answer, so it is not taken again after each batch of a job."""
-        job = self.own_job()
-        return self._inventory.of(self.project, stale=bool(job and job.active))
+        """It reads every answer, so it is not taken again after each batch of a run."""
+        run = self.own_run()
+        return self._inventory.of(self.project, stale=bool(run and run.active))
 
     def once(self, key: Hashable, compute: Callable[[Project], T]) -> T:
         """What `compute` gives, kept under `key` until the project changes."""
@@ -139,49 +143,57 @@ class Workspace:
         rows = [row for row in self.overview().coverage if not METRICS[row.metric].pooled]
         return all(settled[row.metric] >= row.answers for row in rows)
 
-    def own_job(self) -> Job | None:
-        """The last job, unless it belongs to a project that was open before."""
-        return self.job if self.job and self.job.project is self.project else None
+    def own_run(self) -> TaskRun | None:
+        """The last run, unless it belongs to a project that was open before."""
+        return self.run if self.run and self.run.project is self.project else None
 
-    def last_errand(self) -> str:
-        job = self.own_job()
-        return job.status.errand if job else ""
+    def last_task(self) -> str:
+        """Its title."""
+        run = self.own_run()
+        return run.task.title if run else ""
 
-    def score(self, judge: str | None = None, transcribe: bool | None = None, first: str = "") -> None:
-        """Naming the judge of the last job takes that job up again, whatever else it was to do."""
-        last = self.own_job()
-        again = last is not None and judge and judge == last.judge_name
-        first = first or (last.task.first if last and isinstance(last.task, Scoring) else "")
-        self.start(last.task if last and again else Scoring(judge or self._judge, transcribe, first=first))
+    def scoring(self, judge: str | None = None, **choices: Any) -> Task:
+        task = scoring(self.project, judge or self._judge, **choices)
+        lacks_media = self._lacks_demo_media()
+        return then_with_media(task, partial(_add_demo_media, self.project)) if lacks_media else task
 
-    def start(self, task: Task) -> None:
+    def start(self, task: Task, shown: Sequence[str] = ()) -> None:
+        """`shown` are the addresses that the page has shown with the estimate."""
+        require_shown(task.specs, shown)
+        self._begin(task)
+
+    def resume(self) -> None:
+        """Take up the last task again, after a cancel or a failure."""
+        if run := self.own_run():
+            self._begin(run.task)
+
+    def _begin(self, task: Task) -> None:
         with self._lock:
             self.require_idle()
-            add_media = partial(_add_demo_media, self.project) if self._lacks_demo_media() else None
-            self.job = Job(self.project, task, self.job, add_media)
+            self.run = TaskRun(self.project, task, self.run)
 
     def cancel(self) -> None:
-        if self.job:
-            self.job.cancel()
+        if self.run:
+            self.run.cancel()
 
     def dismiss(self) -> None:
-        """Forget a job that has stopped."""
+        """Forget a task that has stopped."""
         with self._lock:
-            if self.job and not self.job.active:
-                self.job = None
+            if self.run and not self.run.active:
+                self.run = None
 
     def require_idle(self) -> None:
-        if (job := self.own_job()) and job.active:
-            work = job.status.errand or "Scoring"
+        if (run := self.own_run()) and run.active:
+            work = run.task.title or "Scoring"
             raise Busy(f"{work} is running. Wait for it to finish, or cancel it first.")
 
     def close(self) -> bool:
-        """Stop the job and delete the dropped files. Return whether the job stopped in time."""
+        """Stop the run and delete the dropped files. Return whether the task stopped in time."""
         self.cancel()
         self._close_asker()
-        for tray in (self.tray, *self.page_trays.values()):
-            tray.close()
-        return self.job is None or self.job.wait(_PATIENCE_S)
+        for uploads in (self.uploads, *self.form_uploads.values()):
+            uploads.close()
+        return self.run is None or self.run.wait(_PATIENCE_S)
 
     def _close_asker(self) -> None:
         if "asker" in self.kept:
@@ -196,7 +208,7 @@ class Workspace:
         # Nor does a run that would set labels aside.
         ahead = self.project.upgrade()
         if free and not (ahead and ahead.labels) and (not self.is_scored() or self._lacks_demo_media()):
-            self.score()
+            self.start(self.scoring())
 
     def _lacks_demo_media(self) -> bool:
         answers = files("ragjury_demo") / DEMO_MEDIA
@@ -204,6 +216,13 @@ class Workspace:
             return False
         first = json.loads(answers.read_text(encoding="utf-8").partition("\n")[0])
         return all(query.query_id != first["query_id"] for query in self.overview().queries)
+
+
+def require_shown(specs: Iterable[str], shown: Sequence[str]) -> None:
+    """The engine takes a spec that it is given as the user's own, but these may come from the project."""
+    for endpoint in filter(None, map(Destination.in_spec, specs)):
+        if not (endpoint.named or endpoint.address in shown):
+            raise InputError(f"This would send text to {endpoint.address}. Load the page again to see that.")
 
 
 def _add_demo_media(project: Project, watch: Watcher) -> None:

@@ -11,7 +11,10 @@ from ragjury.cli.layout import span, table
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.live.api import Collected, DraftQuestion, History, RunSummary, Trial
+    from ragjury.live.collection_run import Collected, Trial
+    from ragjury.live.question_drafts import DraftQuestion
+    from ragjury.live.run_history import History
+    from ragjury.live.run_summary import RunSummary
 
 _LAST_RUNS = 5
 

@@ -14,7 +14,7 @@ from ragjury.cli.render_runs import show_collected, show_drafts, show_history, s
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
-    from ragjury.live.api import Definition
+    from ragjury.live.systems.definitions import Definition
 
 
 def _text(metavar: str, help: str) -> Any:
@@ -131,7 +131,7 @@ def _target(
     retrieval: dict[str, Any],
 ) -> "Definition | None":
     """None, for what the project has stored, if no flag says otherwise."""
-    from ragjury.live.api import Function, Pipeline, Service
+    from ragjury.live.systems.definitions import Function, Pipeline, Service
 
     reading, retrieval = ({k: v for k, v in flags.items() if v is not None} for flags in (reading, retrieval))
     if sum(map(bool, (url, function, model))) > 1:

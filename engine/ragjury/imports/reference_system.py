@@ -1,11 +1,11 @@
 """A query has one reference, which every system's answer to it is checked against."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from ragjury.formats import Reading, sample
 from ragjury.formats.answers.import_notes import query_name, quoted
-from ragjury.imports.query_ids import Asked, queries_of, same_query
+from ragjury.imports.query_ids import Asked, queries_of, same_query, stored_queries
 from ragjury.records import Answer, InputError, Reference, digest
 from ragjury.store import Transaction, answers, kept_edits
 
@@ -69,7 +69,7 @@ def share(
     borrowed, lent = [], []
     for pair in takers:
         taker, donor = (incoming[i] if i < size else held[everyone[i].id] for i in pair)
-        after = replace(taker, reference=_for(taker, donor), nuggets=taker.nuggets or donor.nuggets)
+        after = with_reference_of(taker, donor)
         if pair[0] < size:
             shared.incoming[pair[0]] = after
             borrowed += [query_name(taker)] if pair[1] >= size else []
@@ -89,6 +89,35 @@ def share(
     }
     shared.notes = [text.format(sample(names, "query", "queries")) for text, names in said.items() if names]
     return shared
+
+
+def lenders(
+    transaction: Transaction, asked: Callable[[], Sequence[Answer]], earlier: Collection[str]
+) -> dict[str, Answer]:
+    """For answers that are still to come, by query id, the newest stored answer whose reference each takes.
+
+    One keeps a reference of its own, unless an `earlier` system had that and it has been corrected since.
+    """
+    stored = stored_queries(transaction, answers.headings(transaction))
+    if not any(own.reference for own in stored):
+        return {}
+    everyone = [*queries_of(coming := asked()), *stored]
+    takers: list[tuple[int, list[str], int]] = []
+    for group in same_query(everyone).values():
+        if donors := [everyone[i] for i in group if i >= len(coming) and everyone[i].reference]:
+            donor = max(donors, key=lambda own: own.id)
+            for i in (
+                i for i in group if i < len(coming) and not _same(coming[i].reference, donor.reference)
+            ):
+                takers.append((i, _keys_under(earlier, coming[i]), donor.id))
+    stale = kept_edits.load(transaction, (key for _, keys, _ in takers for key in keys))
+    ids = {i: id for i, keys, id in takers if not coming[i].reference or any(key in stale for key in keys)}
+    held = answers.load(transaction, set(ids.values()))
+    return {coming[i].query_id: held[id] for i, id in ids.items()}
+
+
+def with_reference_of(taker: Answer, donor: Answer) -> Answer:
+    return replace(taker, reference=_for(taker, donor), nuggets=taker.nuggets or donor.nuggets)
 
 
 def without_overruled(transaction: Transaction, incoming: list[Answer]) -> list[Answer]:
@@ -145,6 +174,10 @@ def _for(taker: Answer, donor: Answer) -> Reference | None:
         for claim in reference.claims or ()
     )
     return Reference(reference.text, claims, known)
+
+
+def _keys_under(systems: Collection[str], answer: Answer) -> list[str]:
+    return [_key(replace(answer, system=name), answer.reference) for name in systems if answer.reference]
 
 
 def _key(answer: Answer, reference: Reference) -> str:

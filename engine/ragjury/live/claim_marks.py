@@ -6,13 +6,15 @@ Nothing is stored.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ragjury import jobs
 from ragjury.judges import Judge
-from ragjury.judges.base import BATCH_SIZE, ask_directly
+from ragjury.judges.base import BATCH_SIZE
 from ragjury.metrics import REASONS, Case
 from ragjury.metrics.ragas import FAITHFULNESS
-from ragjury.records import Answer, Segment
+from ragjury.records import Answer, Segment, Watcher
 from ragjury.records.batches import batches
 from ragjury.scoring.decompositions import NO_ACCOUNT, Draft
+from ragjury.scoring.judge_job import JudgeJob
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class MarkedClaim:
     evidence: tuple[tuple[int, Segment], ...] = ()
 
 
-def mark(answer: Answer, judge: Judge) -> Iterator[MarkedClaim]:
+def mark(answer: Answer, judge: Judge, watch: Watcher) -> Iterator[MarkedClaim]:
     """The claims in their order, a batch at a time."""
     account = Draft(answer, is_reference=False).by_rules()
     if answer.sources is None:
@@ -41,7 +43,8 @@ def mark(answer: Answer, judge: Judge) -> Iterator[MarkedClaim]:
     terms = list(zip(account.claims, FAITHFULNESS.terms(Case(answer, account, NO_ACCOUNT)), strict=True))
     for batch in batches(terms, BATCH_SIZE):
         checks = {term.check.id: term.check for _, term in batch if term.check}
-        verdicts = {verdict.check_id: verdict for verdict in ask_directly(judge, list(checks.values()))}
+        job = JudgeJob(judge, list(checks.values()), "Marking the claims")
+        verdicts = {verdict.check_id: verdict for verdict in jobs.results(job, watch)}
         for claim, term in batch:
             if term.check is None:
                 reason = term.reason or "failed"

@@ -1,96 +1,112 @@
-"""One run: begin it or go on with it, and store its answers as they come."""
+"""The jobs that collect the answers which a run of a live system lacks."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
-from typing import Any
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
+from ragjury import jobs
 from ragjury.formats.queries import Query
-from ragjury.live.request_pool import Asking, Outcome
+from ragjury.imports import reference_system
+from ragjury.jobs.job import Item, Model
+from ragjury.live.retry_policy import Exchange, RetryPolicy
 from ragjury.live.systems.connect import Contender
-from ragjury.records import InputError, Progress, Watcher
+from ragjury.live.systems.protocol import Failure, Response
+from ragjury.live.systems.rag_pipeline import AnswerWriter, PipelineTarget
+from ragjury.models.cancellation import in_threads
 from ragjury.records.runs import Run
+from ragjury.records.snippets import Snippet
 from ragjury.store import Database, Transaction, answers, live_runs, sources
 
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
-
-
-def begin(
-    transaction: Transaction, contender: Contender, queries: Sequence[Query], new: bool, note: str
-) -> Run:
-    """Unless it is to be `new`, go on with the last run if that lacks answers.
-
-    Only the user can know that the system is still the same, so going on is never the default.
-    """
-    name, definition = contender.name, contender.definition
-    rows = [query.model_dump(exclude_defaults=True) for query in queries]
-    last = max(live_runs.listing(transaction, name), key=lambda run: run.number, default=None)
-    if last and last.lacking and not new:
-        if note not in ("", last.note) or not _is_same(transaction, last, contender, rows):
-            raise InputError(
-                f"{last.system} had other questions, settings, documents or another note, so it cannot go "
-                "on with these. Give the same ones, or begin a new run."
-            )
-        contender.target.paths.update(live_runs.paths(transaction, last.system) | contender.target.paths)
-        return last
-    number = 1 + max((run.number for run in live_runs.versions(transaction) if run.family == name), default=0)
-    for taken in (name, f"{name}@{number}"):
-        if answers.query_ids(transaction, taken):
-            raise InputError(
-                f'The project has imported answers under the name "{taken}". Choose another --system.'
-            )
-    run = Run(
-        f"{name}@{number}", name, number, now(), definition.description, definition.signature, note, len(rows)
-    )
-    live_runs.add(transaction, run, rows)
-    live_runs.set_paths(transaction, run.system, contender.target.paths)
-    return run
+# A question, its snippets, and the seconds that it took to find them.
+Retrieved = tuple[Query, list[Snippet], float]
 
 
-def _is_same(
-    transaction: Transaction, run: Run, contender: Contender, questions: list[dict[str, Any]]
-) -> bool:
-    corpus = live_runs.paths(transaction, run.system).get("corpus")
-    then = run.signature, corpus, live_runs.questions(transaction, run.system)
-    return then == (contender.definition.signature, contender.target.paths.get("corpus"), questions)
-
-
-def collect(
-    database: Database,
-    run: Run,
-    contender: Contender,
-    queries: Sequence[Query],
-    asking: Asking,
-    watch: Watcher,
-) -> None:
+class CollectionJob(jobs.Job[Model, Item, Exchange]):
     """Questions that were never asked come before those that failed, which might fail again."""
-    with database.read() as transaction:
-        held = answers.query_ids(transaction, run.system)
-        tried = {call.query_id for call in live_runs.calls(transaction, run.system)}
-    waiting = sorted(
-        (query for query in queries if query.id not in held), key=lambda query: query.id in tried
-    )
-    done = len(queries) - len(waiting)
 
-    def save(outcomes: list[Outcome]) -> None:
-        nonlocal done
-        if not outcomes:
-            return
-        new = contender.answers(
-            run.system, [(query, response) for query, _, response in outcomes if response]
-        )
-        with database.write() as transaction:
-            # Another process may be collecting the same run.
-            there = answers.query_ids(transaction, run.system)
-            answers.add(transaction, [answer for answer in new if answer.query_id not in there])
-            sources.locate(
-                transaction, [source for answer in new for source in answer.material if source.media]
+    def __init__(
+        self, database: Database, run: Run, system: Contender, queries: Sequence[Query], model: Model
+    ) -> None:
+        self.stage, self.model = f"Asking {run.system}", model
+        self._name, self._system = run.system, system
+        with database.read() as transaction:
+            held = answers.query_ids(transaction, run.system)
+            tried = {call.query_id for call in live_runs.calls(transaction, run.system)}
+            self._lenders = reference_system.lenders(
+                transaction,
+                lambda: system.answers(run.system, [(query, Response("", None)) for query in queries]),
+                [earlier.system for earlier in live_runs.listing(transaction, run.family)],
             )
-            live_runs.save_calls(
-                transaction, run.system, [call for _, call, _ in outcomes if call.query_id not in there]
-            )
-            live_runs.set_paths(transaction, run.system, contender.target.paths)
-        done += len(outcomes)
+        self._waiting = sorted((q for q in queries if q.id not in held), key=lambda query: query.id in tried)
 
-    asking.run(waiting, save, lambda: watch(Progress(f"Asking {run.system}", done, len(queries))))
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def before_save(self, outputs: Sequence[Exchange]) -> None:
+        """Making answers of responses reads their sources' files."""
+        answered = [(one, one.response) for one in outputs if one.response]
+        made = self._system.answers(self._name, [(one.query, response) for one, response in answered])
+        for (exchange, _), answer in zip(answered, made, strict=True):
+            lender = self._lenders.get(answer.query_id)
+            exchange.answer = reference_system.with_reference_of(answer, lender) if lender else answer
+
+    def save(self, transaction: Transaction, outputs: Sequence[Exchange]) -> None:
+        # Another process may be collecting the same run.
+        there = answers.query_ids(transaction, self._name)
+        new = [one for one in outputs if one.query.id not in there]
+        made = [one.answer for one in new if one.answer]
+        answers.add(transaction, made)
+        sources.locate(transaction, [source for answer in made for source in answer.material if source.media])
+        live_runs.save_calls(transaction, self._name, [one.call for one in new])
+        live_runs.set_paths(transaction, self._name, self._system.target.paths)
+
+
+class RequestJob(CollectionJob[RetryPolicy, Query]):
+    """Asks a service, a function or an endpoint's model from here, where its keys and its code are."""
+
+    runs_on_ray = False
+
+    def pending(self) -> Iterable[Sequence[Query]]:
+        """One batch, so that a question that stalls holds up no other."""
+        return [self._waiting]
+
+    @staticmethod
+    def work(model: RetryPolicy, batch: Sequence[Query]) -> Iterator[Exchange | None]:
+        try:
+            yield from in_threads(model.ask, batch, model.workers, idle=[None])
+        finally:
+            model.stopped = True
+
+
+class LocalPipelineJob(CollectionJob[AnswerWriter, Retrieved]):
+    """The built-in pipeline with a local model. It retrieves here, so that a Ray worker needs no index."""
+
+    def __init__(
+        self,
+        database: Database,
+        run: Run,
+        system: Contender,
+        queries: Sequence[Query],
+        target: PipelineTarget,
+    ) -> None:
+        super().__init__(database, run, system, queries, target.writer)
+        self.chat, self._target = target.writer.chat, target
+
+    def pending(self) -> Iterator[Sequence[Retrieved]]:
+        for query in self._waiting:
+            began = time.perf_counter()
+            yield [(query, self._target.retrieve(query), time.perf_counter() - began)]
+
+    @staticmethod
+    def work(model: AnswerWriter, batch: Sequence[Retrieved]) -> Iterator[Exchange]:
+        for query, found, seconds in batch:
+            began = time.perf_counter() - seconds
+            try:
+                yield Exchange.of(query, model.answer(query, found), began)
+            except Failure as failure:
+                yield Exchange.of(query, failure, began)
+
+    @staticmethod
+    def can_work_here(model: AnswerWriter, batch: Sequence[Retrieved]) -> bool:
+        """A recording's transcript is looked for beside it."""
+        return all(Path(snippet.file).exists() for _, found, _ in batch for snippet in found if snippet.file)

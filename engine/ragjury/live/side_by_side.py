@@ -5,18 +5,20 @@ import secrets
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ragjury import jobs
 from ragjury.formats.queries import Query
 from ragjury.imports.document_corpus import heard
 from ragjury.judges import Judge
 from ragjury.live.claim_marks import MarkedClaim, mark
-from ragjury.live.collection_job import now
-from ragjury.live.request_pool import TIMEOUT
+from ragjury.live.collection_run import now
+from ragjury.live.retry_policy import TIMEOUT
 from ragjury.live.systems.connect import Contender
 from ragjury.media.segment_index import SpeechOptions
-from ragjury.records import Answer, Cancelled, InputError, Progress, RagjuryError, Source
+from ragjury.records import Answer, Cancelled, InputError, Progress, RagjuryError, Source, Watcher
 from ragjury.store import Database, ask_votes
 from ragjury.store.ask_votes import Side, TypedVote
 
@@ -63,7 +65,7 @@ class Duel:
         self._contenders = secrets.SystemRandom().sample(contenders, 2)
         self._corners = [Corner(), Corner()]
         self._cancelled, self._voting = threading.Event(), threading.Lock()
-        threading.Thread(target=self._run, daemon=True).start()
+        threading.Thread(target=copy_context().run, args=(self._run,), daemon=True).start()
 
     @property
     def corners(self) -> list[Corner]:
@@ -115,15 +117,18 @@ class Duel:
 
     def _run(self) -> None:
         """The judge works while the user reads, so that the marks are there by the vote."""
-        threads = [threading.Thread(target=self._answer, args=(side,), daemon=True) for side in (0, 1)]
+        threads = [
+            threading.Thread(target=copy_context().run, args=(self._answer, side), daemon=True)
+            for side in (0, 1)
+        ]
         for thread in threads:
             thread.start()
         for thread in threads:
             thread.join()
         try:
-            with self._judging, suppress(Cancelled):
+            with self._judging, suppress(Cancelled), jobs.monitor(cancel=self._cancelled) as watch:
                 for side in (0, 1):
-                    self._mark(side)
+                    self._mark(side, watch)
         except Exception as error:
             self.problem = _explained(error)
 
@@ -144,10 +149,10 @@ class Duel:
         except Exception as error:
             self._corners[side] = replace(self._corners[side], stage="", error=_explained(error))
 
-    def _mark(self, side: int) -> None:
+    def _mark(self, side: int, watch: Watcher) -> None:
         if answer := self._corners[side].answer:
             self._update(side, claims=())
-            for claim in mark(answer, self._judge()):
+            for claim in mark(answer, self._judge(), watch):
                 self._update(side, claims=(*(self._corners[side].claims or ()), claim))
             self._update(side, marked=True)
 

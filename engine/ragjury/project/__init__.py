@@ -30,7 +30,7 @@ from ragjury.formats.sources.captions import is_subtitles
 from ragjury.imports.answer_import import ImportedSystem, ImportSummary
 from ragjury.imports.answer_merge import Taken
 from ragjury.judges import DEFAULT_JUDGE, Judge
-from ragjury.live.api import Function, Pipeline, Service
+from ragjury.live.systems.definitions import Function, Pipeline, Service
 from ragjury.media.files import Unreadable, kind_of
 from ragjury.media.metadata_removal import blind
 from ragjury.media.playable import playable

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ragjury.annotation.api import Labels
 from ragjury.arena.api import Arena
-from ragjury.live.api import Live
+from ragjury.live.workflow import Live
 from ragjury.project.backup import Backup, back_up
 from ragjury.project.intake import Intake
 from ragjury.project.running import Running

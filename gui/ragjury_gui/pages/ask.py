@@ -5,11 +5,11 @@ from typing import Any
 from pydantic import Base64Bytes
 
 from ragjury import InputError
-from ragjury.live.api import Choice, Corner, Duel
+from ragjury.live.side_by_side import Choice, Corner, Duel
 from ragjury.project import for_player, prose
 from ragjury.records import Answer, Source
 from ragjury_gui.pages.page import Page
-from ragjury_gui.pages.run_systems import VOICE
+from ragjury_gui.wording import for_page
 from ragjury_gui.workspace import Workspace
 
 
@@ -27,8 +27,7 @@ def contenders(workspace: Workspace) -> dict[str, Any]:
 
 
 def ask(workspace: Workspace, question: str, one: str, other: str) -> None:
-    with VOICE.plainly(workspace):
-        workspace.asker.ask(question, one, other)
+    workspace.asker.ask(question, one, other)
 
 
 def duel(workspace: Workspace) -> dict[str, Any] | None:
@@ -39,7 +38,7 @@ def duel(workspace: Workspace) -> dict[str, Any] | None:
         "id": current.id,
         "question": current.question,
         "choice": current.choice,
-        "problem": VOICE.plain(workspace, current.problem),
+        "problem": for_page(current.problem),
         "sides": [_side(workspace, corner) for corner in current.corners],
     }
 
@@ -68,7 +67,7 @@ def _current(workspace: Workspace, id: str) -> Duel:
 
 def _side(workspace: Workspace, corner: Corner) -> dict[str, Any]:
     answer = corner.answer and _answer(corner.answer)
-    return vars(corner) | {"answer": answer, "error": VOICE.plain(workspace, corner.error)}
+    return vars(corner) | {"answer": answer, "error": for_page(corner.error)}
 
 
 def _answer(answer: Answer) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from ragjury.live.api import History
+from ragjury.live.run_history import History
 from ragjury_gui.pages import judges, page_files, run_systems
 from ragjury_gui.pages.page import Page
 from ragjury_gui.workspace import Workspace
@@ -22,7 +22,7 @@ def runs(
     systems = workspace.project.live.systems()
     with_runs = [one.name for one in systems if one.runs]
     name = view if view in ("collect", "history") else "history" if with_runs else "collect"
-    own_job = workspace.last_errand() in run_systems.ERRANDS
+    own_run = workspace.last_task() in run_systems.TASKS
     if name == "collect":
         shown = run_systems.describe(workspace, systems)
     else:
@@ -32,8 +32,8 @@ def runs(
         )
     return {
         "name": name,
-        "last_run": own_job,
-        **(judges.last_run(workspace) if own_job else {"spent": None, "notes": []}),
+        "last_run": own_run,
+        **(judges.last_run(workspace) if own_run else {"spent": None, "notes": []}),
         "files": page_files.listing(workspace),
         "shown": shown,
     }
@@ -65,7 +65,7 @@ def _history(workspace: Workspace, system: str, metric: str, before: str, after:
         )
     return {
         "system": system,
-        "runs": [run_systems.worded(workspace, asdict(replace(run, calls=()))) for run in history.runs],
+        "runs": [run_systems.worded(asdict(replace(run, calls=()))) for run in history.runs],
         "scores": history.scores,
         "metric": metric,
         "comparable": names,

@@ -13,38 +13,18 @@ from pydantic import BaseModel
 
 from ragjury import InputError
 from ragjury.jobs.usage import UsageRecord
-from ragjury.live.api import LiveSystem, Pipeline, Service
+from ragjury.live.saved_systems import LiveSystem
+from ragjury.live.systems.definitions import Pipeline, Service
+from ragjury.records import Watcher
+from ragjury_gui.background_task import Task
 from ragjury_gui.pages.arena_judge import known_llms
-from ragjury_gui.pages.jobs import Report, Voice
 from ragjury_gui.pages.page_files import remove_page_files
+from ragjury_gui.wording import for_page
 from ragjury_gui.workspace import Busy, Workspace
 
-ERRANDS = _COLLECTING, _RESUMING, _DRAFTING = "Collecting answers", "Finishing the run", "Drafting questions"
+TASKS = _COLLECTING, _RESUMING, _DRAFTING = "Collecting answers", "Finishing the run", "Drafting questions"
 _DRAFTS = "drafted questions"
 _SHOWN_SOURCE = 400
-
-VOICE = Voice(
-    {
-        "Name a file of them, or --documents to draft some from.": "Add a file, or type some.",
-        "with --answer-path": 'under "Answer is at"',
-        "with --sources-path": 'under "Sources are at"',
-        "as in --sources-path": 'under "Sources are at", as in',
-        "--answer-path": "The answer's path",
-        "--sources-path": "The sources' path",
-        "supply its content with --sources": 'name its folder or file under "Content of sources"',
-        "the path of --sources": '"Content of sources"',
-        "; in a shell, within single quotes": "",
-        "give its flags once, or ": "",
-        "Choose another --system.": "Choose another name.",
-        "with --writer": 'under "Drafted by"',
-        "--url": "The address",
-        "--timeout": '"Seconds to wait"',
-        "--concurrency": '"Questions at once"',
-        "--retries": '"Retries"',
-        "--max-tokens": '"Tokens in an answer"',
-        "--k": '"Snippets, k"',
-    }
-)
 
 
 class Form(BaseModel):
@@ -88,31 +68,29 @@ def describe(workspace: Workspace, systems: Sequence[LiveSystem]) -> dict[str, A
         "systems": list(map(row, systems)),
         "llms": [spec for spec, _ in known_llms(workspace)],
         "drafts": workspace.kept.get(_DRAFTS),
-        "last": last and worded(workspace, asdict(replace(last, calls=()))),
+        "last": last and worded(asdict(replace(last, calls=()))),
     }
 
 
-def worded(workspace: Workspace, run: dict[str, Any]) -> dict[str, Any]:
-    return run | {"failures": [VOICE.plain(workspace, failures["message"]) for failures in run["failures"]]}
+def worded(run: dict[str, Any]) -> dict[str, Any]:
+    return run | {"failures": [for_page(failures["message"]) for failures in run["failures"]]}
 
 
 def save_system(workspace: Workspace, form: Form) -> str:
     """Return the folder of its documents, which added files have been copied to."""
-    with VOICE.plainly(workspace):
-        definition = _definition(workspace, form, keep=True)
-        workspace.project.live.define(form.name, definition)
+    definition = _definition(workspace, form, keep=True)
+    workspace.project.live.define(form.name, definition)
     if not isinstance(definition, Pipeline):
         return ""
-    # A job may be drafting from them. Otherwise they must not pass unseen into the next system.
+    # A task may be drafting from them. Otherwise they must not pass unseen into the next system.
     with suppress(Busy):
         remove_page_files(workspace, "documents")
     return definition.documents
 
 
 def displaced_settings(workspace: Workspace, form: Form) -> list[str]:
-    with VOICE.plainly(workspace):
-        definition = _definition(workspace, form, keep=False)
-        return list(map(str, workspace.project.live.displaced(form.name, definition)))
+    definition = _definition(workspace, form, keep=False)
+    return list(map(str, workspace.project.live.displaced(form.name, definition)))
 
 
 def forget_system(workspace: Workspace, name: str) -> None:
@@ -121,9 +99,8 @@ def forget_system(workspace: Workspace, name: str) -> None:
 
 def try_system(workspace: Workspace, form: Form, questions: Questions, pace: Pace) -> dict[str, Any]:
     waiting = pace.model_dump(include={"timeout"}, exclude_none=True)
-    with VOICE.plainly(workspace):
-        definition = _definition(workspace, form, keep=False)
-        trial = workspace.project.live.try_one(_table(workspace, questions), form.name, definition, **waiting)
+    definition = _definition(workspace, form, keep=False)
+    trial = workspace.project.live.try_one(_table(workspace, questions), form.name, definition, **waiting)
     answer = trial.answer
     sources = [
         {
@@ -134,7 +111,7 @@ def try_system(workspace: Workspace, form: Form, questions: Questions, pace: Pac
         }
         for s in answer.sources or ()
     ]
-    notes = [VOICE.plain(workspace, note) for note in trial.notes]
+    notes = list(map(for_page, trial.notes))
     return vars(trial) | {"query": answer.query, "answer": answer.text, "sources": sources, "notes": notes}
 
 
@@ -142,47 +119,47 @@ def collect(workspace: Workspace, form: Form, questions: Questions, pace: Pace) 
     workspace.require_idle()
     _table(workspace, questions)
     documents = save_system(workspace, form)
-    _start_run(workspace, form.name.strip(), questions, pace, None, form.kind == "pipeline")
+    workspace.start(_collecting(workspace, form.name.strip(), questions, pace, None, form.kind == "pipeline"))
     return documents
 
 
-def resume_run(workspace: Workspace, run: str, pace: Pace) -> None:
+def resume_run(workspace: Workspace, run: str, pace: Pace) -> Task:
     """Ask the saved system what its last run lacks."""
-    _start_run(workspace, run.rpartition("@")[0], Questions(source="last"), pace, run, False)
+    return _collecting(workspace, run.rpartition("@")[0], Questions(source="last"), pace, run, False)
 
 
-def _start_run(
+def _collecting(
     workspace: Workspace, name: str, questions: Questions, pace: Pace, resumed: str | None, loads: bool
-) -> None:
-    """Resuming a cancelled job goes on with its run. Trying a failed one again does what was first asked."""
+) -> Task:
+    """Resuming a cancelled task goes on with its run. Trying a failed one again does what was first asked."""
     live, options, unfinished = workspace.project.live, pace.model_dump(exclude_none=True), resumed
 
-    def work(progress: Report, cancel: Event, receipt: UsageRecord) -> None:
+    def work(progress: Watcher, cancel: Event, receipt: UsageRecord) -> None:
         nonlocal unfinished
         last = live.last_run()
         going_on = last is not None and last.system == unfinished
         table = None if going_on else _table(workspace, questions)
         result = live.run(table, name, **options, new=not going_on, progress=progress, cancel=cancel)
         unfinished = result.run.system if cancel.is_set() else resumed
-        receipt.notes = tuple(VOICE.plain(workspace, note) for note in result.notes)
+        receipt.notes = tuple(result.notes)
         if result.run.failures and (result.gave_up or not result.run.answered):
-            receipt.failure = VOICE.plain(workspace, result.run.failures[0].message)
+            receipt.failure = result.run.failures[0].message
 
-    VOICE.start_errand(workspace, _RESUMING if resumed else _COLLECTING, work, loads_a_model=loads)
+    return Task(_RESUMING if resumed else _COLLECTING, work, loads_a_model=loads)
 
 
-def draft_questions(workspace: Workspace, documents: str, writer: str = "", count: int | None = None) -> None:
+def draft_questions(workspace: Workspace, documents: str, writer: str = "", count: int | None = None) -> Task:
     live, kept = workspace.project.live, workspace.kept
     _documents(workspace, documents)
 
-    def work(progress: Report, cancel: Event, _: UsageRecord) -> None:
+    def work(progress: Watcher, cancel: Event, _: UsageRecord) -> None:
         source = _documents(workspace, documents)
         file, drafted = live.draft_questions(
             source, count, writer=writer.strip() or None, progress=progress, cancel=cancel
         )
         kept[_DRAFTS] = {"file": file.name, "rows": drafted}
 
-    VOICE.start_errand(workspace, _DRAFTING, work)
+    return Task(_DRAFTING, work)
 
 
 def _definition(workspace: Workspace, form: Form, keep: bool) -> Service | Pipeline:
@@ -195,8 +172,8 @@ def _definition(workspace: Workspace, form: Form, keep: bool) -> Service | Pipel
         return Service(
             form.url, form.template.strip() or None, headers, **paths, citation_base=form.citation_base
         )
-    documents, tray = _documents(workspace, form.documents), workspace.page_trays["documents"]
-    if keep and (added := tray.content()):
+    documents, uploads = _documents(workspace, form.documents), workspace.form_uploads["documents"]
+    if keep and (added := uploads.content()):
         documents = workspace.project.live.keep_documents(added)
     return Pipeline(
         form.model, documents, form.retriever.strip() or Pipeline.retriever, form.k, form.max_tokens
@@ -204,7 +181,7 @@ def _definition(workspace: Workspace, form: Form, keep: bool) -> Service | Pipel
 
 
 def _documents(workspace: Workspace, typed: str) -> str:
-    if not (documents := str(workspace.page_trays["documents"].content() or typed.strip())):
+    if not (documents := str(workspace.form_uploads["documents"].content() or typed.strip())):
         raise InputError('Add documents, or give their folder under "Or a folder".')
     return documents
 
@@ -212,7 +189,7 @@ def _documents(workspace: Workspace, typed: str) -> str:
 def _table(workspace: Workspace, questions: Questions) -> Any:
     if questions.source == "last":
         return None
-    table = workspace.page_trays["questions"].content() if questions.source == "file" else questions.rows
+    table = workspace.form_uploads["questions"].content() if questions.source == "file" else questions.rows
     if not table:
         raise InputError("There are no questions yet. Add a file, type some, or have some drafted.")
     return table

@@ -9,6 +9,7 @@ from ragjury.imports.document_corpus import CorpusSpec
 from ragjury.live.systems.reply_fields import Shape
 from ragjury.live.systems.request_template import Blueprint
 from ragjury.records import InputError, digest
+from ragjury.records.remedies import Remedy
 from ragjury.retrieval.search import Retriever
 from ragjury.store.known_judges import located, portable
 
@@ -106,13 +107,13 @@ def checked(definition: Definition) -> Definition:
     """The definition with paths that hold from any folder. It raises for one that could not work."""
     if isinstance(definition, Pipeline):
         if not 1 <= definition.k <= 512 or definition.max_tokens < 1:
-            raise InputError("--k must be from 1 to 512, and --max-tokens 1 or more.")
+            raise InputError(f"{Remedy.K} must be from 1 to 512, {Remedy.ANSWER_TOKENS} 1 or more.")
         Retriever.named(definition.retriever)
         paths = CorpusSpec.parse(str(definition.documents)).paths
         return replace(definition, model=definition.model.strip(), documents="+".join(map(str, paths)))
     definition.shape()
     if definition.sources and not (sources := Path(definition.sources).expanduser().resolve()).exists():
-        raise InputError(f"{definition.sources}: no such file or folder. Check the path of --sources.")
+        raise InputError(f"{definition.sources}: no such file or folder. Check {Remedy.SOURCES_FOLDER}.")
     definition = replace(definition, sources=str(sources) if definition.sources else None)
     if isinstance(definition, Service):
         definition = replace(definition, url=definition.url.strip(), headers=dict(definition.headers))

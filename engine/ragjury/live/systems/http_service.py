@@ -13,6 +13,7 @@ from ragjury.live.systems.reply_body import read_body, read_events
 from ragjury.models.llm import chat_completions
 from ragjury.models.llm.addresses import Endpoint
 from ragjury.records import Watcher
+from ragjury.records.remedies import StoredRemedy
 
 _MOST_BYTES = 20 * 2**20
 _PASSING = (408, 425, 429, 500, 502, 503, 504, 529)
@@ -51,7 +52,7 @@ class ServiceTarget:
             failure.args = (self._blueprint.hide(str(failure), complaint=True),)
             raise
         except httpx.TimeoutException:
-            why = f"No whole reply came within {timeout:g} s. If it is only slow, raise --timeout."
+            why = f"No whole reply came within {timeout:g} s. {StoredRemedy.WAIT_LONGER}."
             raise Failure("timeout", why, passing=True) from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             # Only the name is kept: the error holds the request, and so its secrets.

@@ -19,6 +19,7 @@ from ragjury.live.systems.definitions import Function
 from ragjury.live.systems.protocol import Failure, Listener, Response
 from ragjury.models.llm import chat_completions
 from ragjury.records import InputError, Watcher
+from ragjury.records.remedies import Remedy, StoredRemedy
 
 
 class FunctionTarget:
@@ -42,9 +43,7 @@ class FunctionTarget:
         result: Future[Any] = Future()
         threading.Thread(target=self._call, args=(query, result), daemon=True).start()
         if not wait([result], timeout).done:
-            raise Failure(
-                "timeout", f"It did not return within {timeout:g} s. If it is only slow, raise --timeout."
-            )
+            raise Failure("timeout", f"It did not return within {timeout:g} s. {StoredRemedy.WAIT_LONGER}.")
         if error := result.exception():
             said = chat_completions.read_complaint(str(error))
             raise Failure("error", f"It raised {type(error).__name__}{said and ': '}{said}", passing=True)
@@ -78,7 +77,7 @@ def _imported(spec: str) -> Callable[..., Any]:
     module, _, name = spec.rpartition(":")
     if not (module and name):
         raise InputError(
-            f'--function takes a module and a function, such as my_app.rag:answer, not "{spec}".'
+            f'{Remedy.FUNCTION} takes a module and a function, such as my_app.rag:answer, not "{spec}".'
         )
     folder = str((Path(module).parent if module.endswith(".py") else Path()).resolve())
     if folder not in sys.path:

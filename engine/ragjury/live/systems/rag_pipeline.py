@@ -1,5 +1,6 @@
 """The built-in RAG pipeline: retrieve from the user's documents, and have a model answer with citations."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from ragjury.formats.answers.native_rows import SourceRow
@@ -23,11 +24,34 @@ _TASK = (
 )
 
 
+@dataclass(frozen=True)
+class AnswerWriter:
+    """The half of the pipeline that needs no index."""
+
+    chat: Chat
+    max_tokens: int
+
+    def answer(self, query: Query, found: list[Snippet], listen: Listener | None = None) -> Response:
+        def reply(shown: list[Snippet]) -> Reply:
+            messages = _messages(query, shown)
+            return self.chat.complete(messages, self.max_tokens, listen=listen).require_text()
+
+        try:
+            said, shown = within_context(
+                found, self.chat.limit - prompt_tokens(_messages(query, [])), leading, reply
+            )
+        except ChatFailure as failure:
+            raise Failure("error", str(failure)) from None
+        return Response(
+            said.text, list(map(_source, shown)), said.usage.input_tokens, said.usage.output_tokens
+        )
+
+
 class PipelineTarget:
     """The chat's own settings rule its timeouts and retries."""
 
     def __init__(self, pipeline: Pipeline, chat: Chat, hearing: SpeechOptions) -> None:
-        self.chat, self.workers = chat, chat.workers
+        self.writer, self.workers = AnswerWriter(chat, pipeline.max_tokens), chat.workers
         self.paths: dict[str, str] = {}
         self._pipeline, self._hearing = pipeline, hearing
         self._retriever = Retriever.named(pipeline.retriever)
@@ -43,23 +67,12 @@ class PipelineTarget:
         return search.corpus.notes
 
     def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> Response:
+        return self.writer.answer(query, self.retrieve(query), listen)
+
+    def retrieve(self, query: Query) -> list[Snippet]:
         if self._search is None:
             raise RuntimeError("The pipeline was not prepared.")
-
-        def reply(shown: list[Snippet]) -> Reply:
-            messages = _messages(query, shown)
-            return self.chat.complete(messages, self._pipeline.max_tokens, listen=listen).require_text()
-
-        (found,) = self._search.find(self._retriever, [query.query], self._pipeline.k)
-        try:
-            said, shown = within_context(
-                found, self.chat.limit - prompt_tokens(_messages(query, [])), leading, reply
-            )
-        except ChatFailure as failure:
-            raise Failure("error", str(failure)) from None
-        return Response(
-            said.text, list(map(_source, shown)), said.usage.input_tokens, said.usage.output_tokens
-        )
+        return self._search.find(self._retriever, [query.query], self._pipeline.k)[0]
 
 
 def _messages(query: Query, snippets: list[Snippet]) -> list[Message]:

@@ -16,6 +16,7 @@ from ragjury.formats.answers.native_rows import SourceRow
 from ragjury.formats.tables.headers import fold
 from ragjury.live.systems.protocol import Failure, Response
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy, StoredRemedy
 
 # Folded names, the likeliest first.
 _ANSWERS = ("answer", "response", "reply", "result", "output", "outputtext", "completion", "generatedtext")
@@ -97,7 +98,7 @@ def _checked(name: str, path: str) -> str:
         jmespath.compile(path)
     except JMESPathError:
         raise InputError(
-            f'--{name}-path "{path}" is not a path such as data.answer or hits[*].text.'
+            f'{Remedy[name.upper() + "_PATH"]} "{path}" is not a path such as data.answer or hits[*].text.'
         ) from None
     return path
 
@@ -160,7 +161,7 @@ def _source(item: Any, path: str) -> SourceRow:
         raise Failure(
             "format",
             f'A source at "{path}" has neither a text nor an id: it has {_named([item])}. Say which is '
-            "which, as in --sources-path 'hits[*].{id: key, text: words}'",
+            f"which, {StoredRemedy.NAME_SOURCE_FIELDS}",
         ) from None
 
 
@@ -171,7 +172,9 @@ def _tokens(events: Sequence[Any], names: Sequence[str]) -> int | None:
 
 def _misplaced(name: str, kind: str, path: str | None, events: Sequence[Any]) -> Failure:
     lack = f'has no {kind} at "{path}"' if path else f"has no {name} under a usual name"
-    return Failure("format", f"The reply {lack}. It has {_named(events)}. Say where with --{name}-path.")
+    return Failure(
+        "format", f"The reply {lack}. It has {_named(events)}. {StoredRemedy['LOCATE_' + name.upper()]}."
+    )
 
 
 def _named(events: Sequence[Any]) -> str:

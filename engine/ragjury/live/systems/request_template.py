@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 from ragjury.formats.queries import Query
 from ragjury.models.llm.addresses import hide_keys, holds_key
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 
 DEFAULT_TEMPLATE = '{"question": "{question}"}'
 
@@ -53,9 +54,9 @@ class Blueprint:
         except ValueError:
             sound = False
         if not sound or re.search(r"[{}\s]", parts.netloc):
-            raise InputError("--url must be an address such as http://localhost:8000/ask.")
+            raise InputError(f"{Remedy.URL} must be an address such as http://localhost:8000/ask.")
         if "@" in parts.netloc:
-            raise InputError("--url must not hold a user name or a password. Send them in a header.")
+            raise InputError(f"{Remedy.URL} must not hold a user name or a password. Send them in a header.")
         if not _QUESTION.search(url + (template or DEFAULT_TEMPLATE)):
             raise InputError(
                 f'The template has no "{{question}}". Put it where the question goes: {DEFAULT_TEMPLATE}'
@@ -69,7 +70,7 @@ class Blueprint:
             if _is_written_secret(name, value):
                 raise InputError(
                     f'"{name}" looks like a secret, and secrets are never stored. Put it in an environment '
-                    "variable, and write ${NAME} in its place; in a shell, within single quotes."
+                    f"variable, and write ${{NAME}} in its place{Remedy.QUOTE_IN_SHELL}."
                 )
         self.host = parts.hostname or ""
         self.variables = sorted(set(_VARIABLE.findall(json.dumps([url, self._headers, self._body]))))

@@ -13,6 +13,7 @@ from typing import Any
 
 from ragjury import atomic_write
 from ragjury.judges import load_chat
+from ragjury.live.systems.connect import Contender
 from ragjury.live.systems.definitions import (
     Definition,
     Function,
@@ -43,12 +44,11 @@ class LiveSystem:
     runs: int
 
 
-class Systems:
+class SavedSystems:
     def __init__(self, folder: ProjectFolder) -> None:
         self._folder = folder
 
-    def systems(self) -> tuple[LiveSystem, ...]:
-        """Those with a definition or a run. The one that ran last comes first."""
+    def listed(self) -> tuple[LiveSystem, ...]:
         with self._folder.database.read() as transaction:
             stored, families = (
                 runs.definitions(transaction),
@@ -62,22 +62,11 @@ class Systems:
             for name in dict.fromkeys([*reversed(families), *known])
         )
 
-    def define(self, system: str, definition: Service | Pipeline) -> None:
-        """Store what a system is, for later runs and the Ask page. Its runs stay; `displaced` goes."""
-        self._remember(valid_name(system), self._sound(definition))
-
     def displaced(self, system: str, definition: Definition) -> tuple[Setting, ...]:
-        """The saved settings that would go if this definition were stored."""
         known = self._known(system.strip())
-        return displaced(known.definition, self._sound(definition)) if known and known.definition else ()
-
-    def forget(self, system: str) -> None:
-        """Drop a system's definition. Its runs stay."""
-        with self._folder.database.write() as transaction:
-            runs.define(transaction, system, None)
+        return displaced(known.definition, sound(definition)) if known and known.definition else ()
 
     def keep_documents(self, source: Path) -> str:
-        """Copy a file or a folder into the project, and return where. The same files are kept once."""
         files = sorted(file for file in source.rglob("*") if file.is_file()) if source.is_dir() else [source]
         names = [file.relative_to(source if source.is_dir() else source.parent) for file in files]
         stamp = digest(
@@ -94,12 +83,15 @@ class Systems:
             raise StoreError(f"Cannot copy the documents to {folder}: {error.strerror}.") from None
         return str(folder)
 
-    def _known(self, system: str) -> LiveSystem | None:
-        return {one.name: one for one in (self.systems() if self._folder.exists() else ())}.get(system)
+    def connect(self, system: str, given: Given) -> Contender:
+        return Contender.open(system, self.definition(system, given), self._folder.speech_options())
 
-    def _definition(self, system: str, given: Given) -> Definition:
+    def _known(self, system: str) -> LiveSystem | None:
+        return {one.name: one for one in (self.listed() if self._folder.exists() else ())}.get(system)
+
+    def definition(self, system: str, given: Given = None) -> Definition:
         if given is not None:
-            return self._sound(given if isinstance(given, Definition) else Function(given))
+            return sound(given if isinstance(given, Definition) else Function(given))
         known = self._known(system)
         if known is None or known.definition is None:
             raise InputError(f'Say what "{system}" is, {Remedy.DEFINE_SYSTEM}.')
@@ -111,13 +103,7 @@ class Systems:
             )
         return known.definition
 
-    def _sound(self, definition: Definition) -> Definition:
-        """A model's name is checked first: one that holds a key must not reach any message or file."""
-        if isinstance(definition, Pipeline):
-            load_chat(definition.model)
-        return checked(definition)
-
-    def _remember(self, system: str, definition: Definition) -> None:
+    def save(self, system: str, definition: Definition) -> None:
         stored = None if isinstance(definition, Function) else pack(definition, self._folder.path)
         with self._folder.create().database.write() as transaction:
             runs.define(transaction, system, stored)
@@ -127,6 +113,13 @@ class Systems:
             with suppress(OSError):
                 record.parent.mkdir(parents=True, exist_ok=True)
                 record.touch()
+
+
+def sound(definition: Definition) -> Definition:
+    """A model's name is checked first: one that holds a key must not reach any message or file."""
+    if isinstance(definition, Pipeline):
+        load_chat(definition.model)
+    return checked(definition)
 
 
 def valid_name(system: str) -> str:

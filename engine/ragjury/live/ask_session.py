@@ -9,15 +9,15 @@ from tempfile import TemporaryDirectory
 from ragjury.formats.tables.size_limits import plain
 from ragjury.judges import Judge, load_chat, load_judge
 from ragjury.judges.llm.destinations import Destination
-from ragjury.live.api.systems import Systems
+from ragjury.live.saved_systems import SavedSystems
 from ragjury.live.side_by_side import Duel
 from ragjury.live.systems.connect import Contender
 from ragjury.media import segment_index
 from ragjury.media.files import Unreadable
 from ragjury.media.probe import probe
+from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import InputError
-from ragjury.store import ask_votes as typed_votes
-from ragjury.store.ask_votes import TypedVote
+from ragjury.scoring.project_folder import ProjectFolder
 
 _LONGEST_QUESTION = 10_000
 
@@ -25,9 +25,9 @@ _LONGEST_QUESTION = 10_000
 class Asker:
     """Keeps the models of the last two systems, and the judge's, from one question to the next."""
 
-    def __init__(self, systems: Systems, judge: Judge | None) -> None:
+    def __init__(self, folder: ProjectFolder, judge: Judge | None) -> None:
         self.duel: Duel | None = None
-        self._systems, self._folder, self._given = systems, systems._folder, judge
+        self._systems, self._folder, self._given = SavedSystems(folder), folder, judge
         self._contenders: list[Contender] = []
         self._chats: Callable = lru_cache(maxsize=2)(load_chat)
         self._judges: Callable[[str], Judge] = lru_cache(maxsize=1)(load_judge)
@@ -41,7 +41,7 @@ class Asker:
             raise InputError("Choose two different systems.")
         hearing, contenders = self._folder.speech_options(), []
         for name in (one, other):
-            definition = self._systems._definition(name, None)
+            definition = self._systems.definition(name)
             kept = (old for old in self._contenders if (old.name, old.definition) == (name, definition))
             contenders.append(next(kept, None) or Contender.open(name, definition, hearing, self._chats))
         self.close()
@@ -61,23 +61,13 @@ class Asker:
         return judge
 
 
-class Asks(Systems):
-    def asker(self, judge: Judge | None = None) -> Asker:
-        """Claims are marked by `judge`, or else by the project's."""
-        return Asker(self, judge)
-
-    def typed_votes(self) -> list[TypedVote]:
-        with self._folder.database.read() as transaction:
-            return typed_votes.load(transaction)
-
-    def hear(self, sound: bytes) -> str:
-        """The words of a spoken question, from a WAV file's bytes. The sound is not kept."""
-        with TemporaryDirectory() as folder:
-            (file := Path(folder, "question.wav")).write_bytes(sound)
-            try:
-                index = segment_index.words(probe(file), self._folder.speech_options(True), lambda _: None)
-            except Unreadable as cause:
-                raise InputError(f"The recording cannot be used: {cause}.") from None
-        if not index.segments:
-            raise InputError("No words were heard. Check the microphone, and speak again.")
-        return " ".join(segment.text for segment in index.segments)
+def spoken_question(sound: bytes, options: SpeechOptions) -> str:
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, "question.wav")).write_bytes(sound)
+        try:
+            index = segment_index.words(probe(file), options, lambda _: None)
+        except Unreadable as cause:
+            raise InputError(f"The recording cannot be used: {cause}.") from None
+    if not index.segments:
+        raise InputError("No words were heard. Check the microphone, and speak again.")
+    return " ".join(segment.text for segment in index.segments)
