@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 
 # By Python's name for each.
 TITLES = {
@@ -68,11 +69,11 @@ class Decoding:
     def notes(self, path: Path | str) -> list[str]:
         if not self.excerpt:
             return []
-        advice = "" if _chosen.get() else " If that looks wrong, name its encoding with --encoding."
+        advice = "" if _chosen.get() else f" If that looks wrong, {Remedy.NAME_ENCODING}."
         return [f'{Path(path).name} was read as {self.title}: "{self.excerpt}".{advice}']
 
     def refusal(self, path: Path | str, line: int) -> InputError:
-        choice = ", or name its encoding with --encoding" if self.encoding in TITLES or _chosen.get() else ""
+        choice = f", or {Remedy.NAME_ENCODING}" if self.encoding in TITLES or _chosen.get() else ""
         return InputError(
             f"{path}, line {line}: this is not {self.title} text. Save the file as UTF-8{choice}."
         )

@@ -10,11 +10,15 @@ from fastapi import APIRouter, Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 
 from ragjury import RagjuryError
-from ragjury.project import Unreadable, blind, frame_file, playable
+from ragjury.media.files import Unreadable
+from ragjury.media.metadata_removal import blind
+from ragjury.media.playable import playable
+from ragjury.media.visual_segments import frame_file
 from ragjury.records import Media, Segment, Source
+from ragjury.records.remedies import worded_by
 from ragjury_gui.access import User
 from ragjury_gui.sign_in import USER
-from ragjury_gui.wording import explain
+from ragjury_gui.wording import PAGE_WORDING, explain
 from ragjury_gui.workspace import Workspace
 
 logger = logging.getLogger(__name__)
@@ -106,7 +110,8 @@ def _failure(error: Exception, user: User) -> Response:
     if not user.owner:  # Other messages can name folders, and their advice is for the owner.
         cause = str(error).partition(";")[0] if isinstance(error, Unreadable) else "the server cannot read it"
         return PlainTextResponse(f"{_sentence(cause)} Tell the project's owner.", status)
-    return PlainTextResponse(_sentence(explain(error)), status)
+    with worded_by(PAGE_WORDING):
+        return PlainTextResponse(_sentence(explain(error)), status)
 
 
 def _sentence(cause: str) -> str:

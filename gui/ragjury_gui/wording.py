@@ -1,57 +1,146 @@
-"""The engine's messages name command-line flags. On a page, they name its controls instead."""
-
-import re
+"""How pages say the engine's remedies: by the labels of their controls."""
 
 from ragjury import RagjuryError
+from ragjury.records.remedies import Remedy, StoredRemedy, Wording, restated
+from ragjury_gui.uploads.folders import without_upload_folders
 
-_CONTROLS = {
-    "with --system NAME": 'by filling in "System name"',
-    "import it again with --replace": 'import it again on Data, with "Replace" ticked',
-    "use --update instead of --replace": 'press "Update only these"',
-    "Take this with --update": 'To take this, press "Update only these"',
-    "with --update": 'by pressing "Update only these"',
-    "name its encoding with --encoding.": "choose another encoding.",
-    "with --replace": 'by ticking "Replace"',
-    "Use --citation-base 1": 'Set "First source is" to [1]',
-    "--references FILE": "a file of references",
-    "or --topics FILE": "or a file of topics",
-    "with --sources": "by adding its file, or a file of sources",
-    "use --sources": "add the file itself",
-    "no single match for it in the added files": "none of the added files matches it, or several do",
-    " (--random-sample)": "",
-    "import the file again with --random-sample": 'import it again with "Random sample" ticked',
-    "--random-sample is for": '"Random sample" is for',
-    "--sources": "the files themselves",
-    "Add --rederive to split them again": 'To split them again, press "Score" on Judges',
-    " Add --rederive to split them all again.": "",
-    "Name another model, or a folder, with --nli.": 'Name another NLI model under "Measure features".',
-    "Name another model, or a folder, with --reranker.": 'Name another reranker under "Measure features".',
-    "Run ragjury arena features, or use --published for the values that came with MIRAGE-Bench's outputs.": (
-        'Press "Measure features".'
-    ),
-    "Name one to count it alone.": 'Choose one under "Judge" to count it alone.',
-    "add --replace.": 'import the file again with "Replace" ticked.',
-    "with --language and --replace": 'with a column "language", and "Replace" ticked',
-    "Name one with --judge.": "To learn from one alone, run: ragjury arena surrogate --judge NAME",
-    "--hold-out leaves it out": "on the command line, ragjury arena surrogate --hold-out NAME leaves it out",
-    "Run: ragjury arena features": 'Press "Measure features".',
-    "with ragjury arena judge or ragjury arena import": "from the judge or from files",
-    "`ragjury score` reads media": "scoring reads media",
-    "Add --faithfulness together to go on, or --faithfulness any to keep": (
-        'Press "Score again" on Data to go on, or to keep'
-    ),
-    "or use --decomposer rules": "or split claims with the built-in rules",
+# An empty wording leaves out an aside that only the command line has a use for.
+PAGE_WORDING: Wording = {
+    # Importing.
+    Remedy.WITH_SYSTEM: 'by filling in "System name"',
+    Remedy.SYSTEM: "the system name",
+    Remedy.WITH_UPDATE: 'by pressing "Update only these"',
+    Remedy.WITH_REPLACE: 'by ticking "Replace"',
+    Remedy.UPDATE_INSTEAD: 'press "Update only these"',
+    Remedy.UPDATE: '"Update only these"',
+    Remedy.REPLACE: '"Replace"',
+    Remedy.RANDOM_SAMPLE: '"Random sample"',
+    Remedy.WITH_RANDOM_SAMPLE: 'with "Random sample" ticked',
+    Remedy.NAME_ENCODING: "choose another encoding",
+    Remedy.COUNT_FROM_ONE: 'Set "First source is" to [1]',
+    Remedy.REFERENCES: "a file of references",
+    Remedy.TOPICS: "a file of topics",
+    Remedy.SOURCES: "the files themselves",
+    Remedy.MAP: '"Columns"',
+    Remedy.USE_COLUMNS: 'choose that under "Columns"',
+    Remedy.WITH_COLUMNS: 'under "Columns"',
+    Remedy.AS_IN_COLUMNS: ' under "Columns".',
+    Remedy.WITH_COLUMN: 'under "More settings"',
+    Remedy.GENERATE: "",
+    Remedy.IMPORT_ANSWERS: "on the Data page",
+    # Scoring and reporting.
+    Remedy.SCORE: 'Press "Score"',
+    Remedy.SCORING: "scoring",
+    Remedy.USE_RULES: "split claims with the built-in rules",
+    Remedy.SPLIT_AGAIN: 'To split them again, press "Score" on Judges.',
+    Remedy.SPLIT_ALL_AGAIN: "",
+    Remedy.CHOOSE_RULE: 'Press "Score again" on Data to go on, or to keep',
+    Remedy.TRUST_MODEL: 'press "Score" beside the judge on Judges.',
+    Remedy.TRUST_BASE: "",
+    Remedy.CHANGE_JUDGE: "go to Judges",
+    Remedy.BASELINE: "the baseline",
+    Remedy.FAIL_UNDER: "A least score",
+    Remedy.FAIL_IF_WORSE: "A test for a worse score",
+    Remedy.BY: "a breakdown",
+    Remedy.WHERE: "a filter",
+    Remedy.CSV: "the CSV download",
+    Remedy.OVERWRITE: "overwriting",
+    Remedy.BACKUP: "by copying its folder",
+    # Labels.
+    Remedy.IMPORT_LABELS: "import some there",
+    Remedy.NAME_LABELLED_FILE: "add a labelled file",
+    Remedy.MAKE_TASKS: 'a session\'s "Label Studio" button',
+    Remedy.HTML_PACK: "a pack",
+    Remedy.IN_HTML: "A pack",
+    Remedy.SEE_ANNOTATOR: "",
+    Remedy.SEE_RANDOM_SAMPLE: "",
+    Remedy.SEE_COUNT: "",
+    Remedy.SEE_MAX_MB: "",
+    Remedy.SEE_MOST_MB: "(up to {most})",
+    Remedy.NOT_BY_FLAG: "",
+    Remedy.SCALE: "another scale",
+    # The arena.
+    Remedy.IMPORT_VOTES: "add the file on the Data page",
+    Remedy.REPLACE_VOTERS: 'import the file again with "Replace" ticked',
+    Remedy.KEEP_BOTH_VOTES: "renaming the file",
+    Remedy.WITH_LANGUAGE: 'with a column "language", and "Replace" ticked',
+    Remedy.COUNT_ONE_JUDGE: 'Choose one under "Judge" to count it alone.',
+    Remedy.MEASURE_OR_PUBLISHED: 'Press "Measure features".',
+    Remedy.WITH_LLM: 'under "Measure features"',
+    Remedy.FEATURE_MODEL: "The {role} model",
+    Remedy.OTHER_FEATURE_MODEL: 'under "Measure features"',
+    Remedy.TRAIN_SURROGATE: "on the Arena page.",
+    Remedy.EXPORT_SURROGATE: "an export of the surrogate",
+    # Live systems.
+    Remedy.DEFINE_SYSTEM: "on the Run page",
+    Remedy.GIVE_FLAGS: "",
+    Remedy.SAVE_IN_PLACE: "Save the system to put these in their place.",
+    Remedy.ANOTHER_SYSTEM: "another name",
+    Remedy.GIVE_QUESTIONS: "Add a file, or type some.",
+    Remedy.WITH_WRITER: 'under "Drafted by"',
+    Remedy.URL: "The address",
+    Remedy.FUNCTION: "The Python function",
+    Remedy.QUOTE_IN_SHELL: "",
+    Remedy.ANSWER_PATH: "The answer's path",
+    Remedy.SOURCES_PATH: "The sources' path",
+    Remedy.WITH_SOURCES_PATH: 'under "Sources are at"',
+    Remedy.SOURCES_FOLDER: '"Content of sources"',
+    Remedy.CONCURRENCY: '"Questions at once"',
+    Remedy.TIMEOUT: '"Seconds to wait"',
+    Remedy.RETRIES: '"Retries"',
+    Remedy.K: '"Snippets, k"',
+    Remedy.ANSWER_TOKENS: 'and "Tokens in an answer"',
+    # Multiple-choice questions.
+    Remedy.NAME_BENCHMARK: 'Choose a file for "Questions".',
+    Remedy.NAME_MODEL: 'Fill in "Models"',
+    Remedy.NAME_CORPUS: 'Add documents, or give a folder under "Corpus folders".',
+    Remedy.NAMED_CORPUS: "NAME=PATH",
+    Remedy.WITH_TAG: 'with a "Tag"',
+    Remedy.TAG: '"Tag"',
+    Remedy.BEGIN_ANEW: 'tick "Begin these runs anew"',
+    Remedy.REPLACE_RUNS: 'tick "Replace runs of the same name"',
+    Remedy.LIMIT: '"Questions per set"',
+    Remedy.CONTEXT: '"Tokens in a prompt"',
+    Remedy.REPLY_TOKENS: '"Tokens in a reply"',
+    Remedy.ROUNDS_AND_QUERIES: "the rounds and the queries",
+    Remedy.GOLD_AT: "Moving the gold snippet",
+    Remedy.PUBLISHED_PARSER: "",
+    # Training.
+    Remedy.SYNTHESIZE: 'under "Make examples".',
+    Remedy.WRITER: "writer",
+    Remedy.RESUME_OR_OVERWRITE: 'Press "Resume training" to go on with it.',
+    Remedy.LABELS: '"Labels for each system"',
+    Remedy.SEEDS: '"Repeats"',
+    Remedy.POSITIVES: '"Most positives"',
+    Remedy.SIZE: '"Rows in each system"',
+    # Messages that projects keep.
+    StoredRemedy.SUPPLY_SOURCE: "supply its file, or a file of sources",
+    StoredRemedy.ADD_SOURCE: "folder; add the file itself",
+    StoredRemedy.IMPORT_AGAIN: 'import it again on Data, with "Replace" ticked',
+    StoredRemedy.MORE_TOKENS: "ran out first: allow it more",
+    StoredRemedy.MORE_CONTEXT: 'Raise "Tokens in a prompt", or lower k',
+    StoredRemedy.WAIT_LONGER: 'If it is only slow, raise "Seconds to wait"',
+    StoredRemedy.LOCATE_ANSWER: 'Say where under "Answer is at"',
+    StoredRemedy.LOCATE_SOURCES: 'Say where under "Sources are at"',
+    StoredRemedy.NAME_SOURCE_FIELDS: 'under "Sources are at", as in hits[*].{id: key, text: words}',
+    StoredRemedy.MEASURE: 'Press "Measure features".',
+    StoredRemedy.THEN_MEASURE: 'and press "Measure features".',
+    StoredRemedy.MEASURE_MORE: 'Press "Measure features" for more.',
+    StoredRemedy.MEASURE_IT: 'Press "Measure features"',
+    StoredRemedy.LEARN_FROM_ONE: "Only the command line can learn from one alone",
+    StoredRemedy.HOLD_OUT: "only the command line can leave it out",
+    StoredRemedy.MORE_POSITIVES: '"Most positives" takes more',
+    StoredRemedy.LARGER_SYSTEMS: '"Rows in each system" makes larger ones',
+    StoredRemedy.INDEPENDENT_SYSTEMS: '"Rows in each system" tests independent systems, as large as yours',
 }
-_NAME_IT = re.compile(r"name it with --(?:judge|decomposer) .*")
-
-
-def reword(message: str) -> str:
-    for flag, control in _CONTROLS.items():
-        message = message.replace(flag, control)
-    return _NAME_IT.sub('press "Score" beside the judge on Judges.', message)
 
 
 def explain(error: Exception) -> str:
     if isinstance(error, RagjuryError):
-        return reword(str(error))
+        return for_page(str(error))
     return f"Something went wrong ({type(error).__name__}). The terminal that runs ragjury has the details."
+
+
+def for_page(message: str) -> str:
+    """A message that the project has stored, or that may name an uploaded file by its path."""
+    return without_upload_folders(restated(message))

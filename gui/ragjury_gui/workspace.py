@@ -11,12 +11,16 @@ from typing import Any, Generic, TypeVar, cast
 
 from ragjury import InputError
 from ragjury.annotation.calibration.judge_list import Comparison
+from ragjury.imports.media_inventory import Inventory
+from ragjury.judges import Judge
 from ragjury.judges.llm.destinations import Destination, takes_tokens
 from ragjury.live.ask_session import Asker
-from ragjury.project import METRICS, Inventory, Judge, Overview, Project
-from ragjury.project.reporting import FullReport
+from ragjury.metrics import METRICS
+from ragjury.project import Project
 from ragjury.records import Watcher, digest
 from ragjury.records.remedies import worded_by
+from ragjury.reports.summary import FullReport
+from ragjury.scoring.project_folder import Overview
 from ragjury_gui.background_task import Task, TaskRun
 from ragjury_gui.home_folder import Home
 from ragjury_gui.scoring_task import scoring, then_with_media

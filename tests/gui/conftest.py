@@ -8,8 +8,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from ragjury.records.remedies import worded_by
 from ragjury_gui.home_folder import Home
 from ragjury_gui.listen_address import listen
+from ragjury_gui.wording import PAGE_WORDING
 from ragjury_gui.workspace import Workspace
 from tests.gui.samples import PATIENCE_S, TOWER, HeldJudge
 
@@ -31,6 +33,13 @@ def home(tmp_path, monkeypatch):
 def text_only_demo(monkeypatch):
     """The demo's media need real models."""
     monkeypatch.setattr("ragjury_gui.workspace.DEMO_MEDIA", "absent.jsonl")
+
+
+@pytest.fixture(autouse=True)
+def page_wording():
+    """For tests that call a page's function themselves. The server's threads do not inherit it."""
+    with worded_by(PAGE_WORDING):
+        yield
 
 
 @pytest.fixture

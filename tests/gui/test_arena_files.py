@@ -20,7 +20,7 @@ ANSWERS = '{"system": "a", "query_id": "q0", "answer": "Red."}\n'
 
 
 def drop(workspace, name, text):
-    workspace.tray.receive(name, text.encode(), first=True, last=True)
+    workspace.uploads.receive(name, text.encode(), first=True, last=True)
 
 
 def test_votes_alone_make_a_calibrated_leaderboard(page, serve, project, tmp_path):
@@ -74,7 +74,7 @@ def test_a_bad_vote_stops_the_answers_that_came_with_it(open_workspace, project)
     drop(workspace, "votes.csv", VOTES)
     done = data.import_files(workspace, Options(), "")
     assert ([row.system for row in done["systems"]], done["votes"]) == (["a"], 12)
-    assert [file.name for file in workspace.tray.files()] == ["answers.jsonl"]
+    assert [file.name for file in workspace.uploads.files()] == ["answers.jsonl"]
 
 
 def test_votes_under_a_taken_name_need_replace(open_workspace, project):
@@ -99,7 +99,7 @@ def test_votes_under_a_taken_name_need_replace(open_workspace, project):
 def test_votes_are_told_from_answers(row, holds, open_workspace):
     workspace = open_workspace()
     drop(workspace, "rows.jsonl", row + "\n")
-    assert [file.holds for file in workspace.tray.files()] == [holds]
+    assert [file.holds for file in workspace.uploads.files()] == [holds]
 
 
 def test_votes_are_tallied_once_for_all_previews_and_the_import(open_workspace, monkeypatch):

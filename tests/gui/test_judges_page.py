@@ -3,7 +3,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from ragjury_gui.background_job import Comparing
+from ragjury_gui.pages.judges import compare_judges
 from tests.annotation.world import annotate, gate_rows, truth
 from tests.gui.samples import button, go_to, region
 from tests.servers import ChatServer
@@ -96,13 +96,14 @@ def test_scoring_from_annotate_shows_an_llms_estimate_first(page, serve, project
     assert len(server.calls) == sent
 
 
-def test_taking_up_a_comparison_again_does_not_score_with_its_judge(open_workspace, judge):
-    workspace, task = open_workspace(), Comparing((judge,))
+def test_taking_up_a_comparison_again_does_not_score_with_its_judge(open_workspace):
+    workspace = open_workspace()
+    task = compare_judges(workspace, ["default"])
     workspace.start(task)
-    workspace.job.wait()
-    assert "people's labels" in workspace.job.status.error
-    workspace.score(workspace.job.judge_name)
-    assert workspace.job.task is task
+    workspace.run.wait()
+    assert "people's labels" in workspace.run.status.error
+    workspace.resume()
+    assert workspace.run.task is task
 
 
 def test_a_judge_that_fails_on_most_checks_heads_the_page(page, serve, project, load, judge, cleanup):

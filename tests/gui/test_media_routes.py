@@ -107,15 +107,15 @@ def test_the_demos_media_follow_its_text_and_can_be_cancelled(open_workspace, mo
     monkeypatch.setattr(workspace, "DEMO_MEDIA", "media.jsonl")
     demo = open_workspace(None)
     assert reached.wait(60)
-    assert demo.is_scored() and demo.job.status.indexing
+    assert demo.is_scored() and demo.run.status.indexing
     demo.cancel()
     go_on.set()
-    demo.job.wait()
-    assert demo.job.status.state == "cancelled" and not demo.inventory().media
+    demo.run.wait()
+    assert demo.run.status.state == "cancelled" and not demo.inventory().media
 
-    demo.score()
-    demo.job.wait()
-    assert demo.job.status.state == "done" and demo.is_scored()
+    demo.start(demo.scoring())
+    demo.run.wait()
+    assert demo.run.status.state == "done" and demo.is_scored()
     assert demo.inventory().media["video"] and list(demo.project.path.glob("media/*/*.mp4"))
 
 

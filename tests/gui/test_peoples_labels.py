@@ -100,7 +100,7 @@ def test_the_warning_counts_a_reference_claims_labels_in_every_system(project, l
     claim = ("sys", "q0", "reference", "Gate 0 tall")
     assert inspect_labels.labels_on_claim(workspace, *claim) == 2
     assert inspect_labels.edit_claim(workspace, *claim, []) == 2
-    assert workspace.job is None
+    assert workspace.run is None
 
 
 def test_words_typed_beside_the_search_box_overrule_nothing(page, serve, tower):

@@ -40,12 +40,12 @@ def test_systems_with_no_query_in_common_are_not_compared(load, project, judge, 
 def test_no_lead_is_called_real_before_scoring_has_finished(load, open_workspace, held):
     load(*numbered("a", 60, right=60), *numbered("b", 60, right=0))
     workspace = open_workspace(judge=held)
-    workspace.score()
+    workspace.start(workspace.scoring())
     held.waiting.wait()
     assert results.summary(workspace)["standing"] == "waiting"
     workspace.cancel()
     held.release()
-    workspace.job.wait()
+    workspace.run.wait()
     summary = results.summary(workspace)
     assert summary["differences"][0].real
     assert summary["standing"] == "unfinished"

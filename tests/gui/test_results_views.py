@@ -164,7 +164,7 @@ def test_an_llm_is_not_asked_before_its_estimate(page, serve, load, project, cle
     workspace = open_workspace(judge=None)
     claim = project.inspect("sys", "q00").claims[0].claim.text
     inspect_labels.edit_claim(workspace, "sys", "q00", "prediction", claim, ["Door 0 is pink."])
-    assert workspace.job is None
+    assert workspace.run is None
     page.goto(serve(judge=None))
     button(page, "Score the rest").click()
     expect(page.get_by_role("dialog")).to_contain_text("tokens in")

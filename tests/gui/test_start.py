@@ -65,10 +65,10 @@ def test_later_launches_reopen_the_last_project_that_still_exists(open_workspace
 
 def test_the_demo_is_scored_on_first_launch_and_not_again(open_workspace, judge):
     first = open_workspace(None)
-    first.job.wait()
+    first.run.wait()
     assert first.is_demo and first.is_scored() and judge.asked
     again = open_workspace(None)
-    assert again.is_demo and again.job is None
+    assert again.is_demo and again.run is None
 
 
 def test_opening_another_project_stops_the_job_and_the_demo_resumes_later(
@@ -78,9 +78,9 @@ def test_opening_another_project_stops_the_job_and_the_demo_resumes_later(
     held.waiting.wait()
     workspace.open(tmp_path / "mine")
     held.release()
-    workspace.job.wait()
-    assert workspace.job.status.state == "cancelled"
-    assert workspace.own_job() is None
+    workspace.run.wait()
+    assert workspace.run.status.state == "cancelled"
+    assert workspace.own_run() is None
     workspace.open(home.demo)
-    workspace.job.wait()
+    workspace.run.wait()
     assert workspace.is_scored()

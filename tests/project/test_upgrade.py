@@ -163,11 +163,11 @@ def test_the_pages_tell_of_the_move_and_make_it(old, tmp_path):
     workspace = Workspace(Home(tmp_path / "home"), old.path)
     assert judges.judges(workspace)["upgrade"].labels == 3
     assert inspect.inspection(workspace, "gate", metric="faithfulness")["lens"]["name"] == "faithfulness"
-    workspace.score()
-    workspace.job.wait()
-    assert 'Press "Score again" on Data' in workspace.job.status.error
-    judges.use_judge(workspace, "default", "rules", False, [], faithfulness="together")
-    workspace.job.wait()
+    workspace.start(workspace.scoring())
+    workspace.run.wait()
+    assert 'Press "Score again" on Data' in workspace.run.status.error
+    workspace.start(judges.use_judge(workspace, "default", "rules", False, faithfulness="together"))
+    workspace.run.wait()
     using = judges.judge_in_use(workspace)
     assert using["upgrade"] is None and "judged again" in using["notes"][0]
 

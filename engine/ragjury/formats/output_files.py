@@ -14,6 +14,7 @@ from pathlib import Path
 from ragjury import atomic_write
 from ragjury.media import cache
 from ragjury.records import InputError, digest
+from ragjury.records.remedies import Remedy
 
 _PROJECTS_OWN = re.compile(r"\.duckdb(\.wal|\.tmp)?$", re.IGNORECASE)
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/(\d+)")
@@ -63,8 +64,8 @@ class Output:
             return
         if _PROJECTS_OWN.search(path.name):
             raise InputError(
-                f"{self.name} is the name of a project's own file, which not even --overwrite replaces. "
-                "Choose another name."
+                f"{self.name} is the name of a project's own file, which not even {Remedy.OVERWRITE} "
+                "replaces. Choose another name."
             )
         if path.exists() and not path.is_file():
             raise InputError(f"{self.name} is a folder or a device. Name a file.")
@@ -76,7 +77,7 @@ class Output:
         if path.exists() and path.stat().st_size and not (self._overwrite or self._is_as_written()):
             raise InputError(
                 f"{self.name} has changed since ragjury wrote it, or is not {self._kind} that ragjury wrote "
-                "here. Choose another name, or replace it with --overwrite."
+                f"here. Choose another name, or replace it with {Remedy.OVERWRITE}."
             )
 
     def _is_as_written(self) -> bool:

@@ -13,6 +13,7 @@ from ragjury.imports.preview import Changes, losses, note_change, work_at_stake
 from ragjury.imports.unpaired_queries import unpaired_notes
 from ragjury.metrics import METRICS
 from ragjury.records import Answer, InputError
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.scoring import claim_carry_over
 from ragjury.scoring.coverage import Coverage, coverage
@@ -182,8 +183,8 @@ def _likest(name: str, systems: Collection[str]) -> str:
 def _strangers(rows: Sequence[ImportedSystem], unnamed: Collection[str], held: set[str]) -> list[str]:
     return [
         f'The project has no system "{row.system}", so nothing is replaced, and these answers become a new '
-        f"system. If they belong to {quoted([row.like]) if row.like else 'one that it has'}, "
-        "name that with --system NAME."
+        f"system. If they belong to {quoted([row.like]) if row.like else 'one that it has'}, name that "
+        f"{Remedy.WITH_SYSTEM}."
         for row in rows
         if held and row.system in unnamed and row.system not in held
     ]
@@ -204,6 +205,6 @@ def _refuse_names_of_runs(transaction: Transaction | None, systems: Collection[s
     for run in live_runs.listing(transaction) if transaction else ():
         if taken := next((name for name in (run.family, run.system) if name in systems), None):
             raise InputError(
-                f'"{taken}" names the runs of a live system. '
-                "Import these answers under another name with --system NAME."
+                f'"{taken}" names the runs of a live system. Import these answers under another name '
+                f"{Remedy.WITH_SYSTEM}."
             )

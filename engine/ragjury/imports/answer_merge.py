@@ -6,6 +6,7 @@ from ragjury.formats.answers.import_notes import query_name
 from ragjury.formats.answers.late_references import with_sources
 from ragjury.records import Answer, InputError, Source
 from ragjury.records.queries import query_key
+from ragjury.records.remedies import Remedy
 
 
 class Taken(InputError):
@@ -14,9 +15,9 @@ class Taken(InputError):
 
 def taken(system: str, what: str) -> Taken:
     return Taken(
-        f'The project already has a system "{system}" with {what}. Import these answers under another '
-        "name with --system NAME, change only these with --update, or put them in place of all the "
-        "stored ones with --replace."
+        f'The project already has a system "{system}" with {what}. Import these answers under another name '
+        f"{Remedy.WITH_SYSTEM}, change only these {Remedy.WITH_UPDATE}, or put them in place of all the "
+        f"stored ones {Remedy.WITH_REPLACE}."
     )
 
 

@@ -7,6 +7,7 @@ from ragjury.formats import sample
 from ragjury.formats.answers.import_notes import query_name
 from ragjury.metrics import ALL_METRICS, parts_of
 from ragjury.records import Answer
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.scoring import claim_carry_over
 from ragjury.scoring.claim_carry_over import Succession
@@ -64,7 +65,7 @@ def losses(changes: Changes, old: Mapping[int, Answer]) -> list[str]:
         gone = [query_name(old[id]) for id in changes.remove if old[id].system == system]
         notes.append(
             f"This removes the answers of {system} to {sample(gone, 'query', 'queries')}, which the files "
-            "lack. To keep them, use --update instead of --replace."
+            f"lack. To keep them, {Remedy.UPDATE_INSTEAD}."
         )
     if bare := [
         query_name(new) for id, new in changes.successors.items() if old[id].sources and new.sources is None

@@ -38,6 +38,7 @@ class CollectionJob(jobs.Job[Model, Item, Exchange]):
                 [earlier.system for earlier in live_runs.listing(transaction, run.family)],
             )
         self._waiting = sorted((q for q in queries if q.id not in held), key=lambda query: query.id in tried)
+        self._places = {query.id: place for place, query in enumerate(queries)}
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -53,7 +54,7 @@ class CollectionJob(jobs.Job[Model, Item, Exchange]):
     def save(self, transaction: Transaction, outputs: Sequence[Exchange]) -> None:
         # Another process may be collecting the same run.
         there = answers.query_ids(transaction, self._name)
-        new = [one for one in outputs if one.query.id not in there]
+        new = sorted((o for o in outputs if o.query.id not in there), key=lambda o: self._places[o.query.id])
         made = [one.answer for one in new if one.answer]
         answers.add(transaction, made)
         sources.locate(transaction, [source for answer in made for source in answer.material if source.media])

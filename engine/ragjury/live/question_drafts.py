@@ -1,13 +1,17 @@
 """Has a model write questions about the user's documents, each with the answer that its passage gives."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from itertools import count, takewhile
+from pathlib import Path
 
 from ragjury import jobs
-from ragjury.question_writers.drafts import Draft, Outcome, Writer, stands_alone
+from ragjury.formats.output_files import Output
+from ragjury.formats.tables.safe_csv import QUESTION_COLUMNS, csv_bytes
+from ragjury.question_writers.drafts import Draft, Outcome, Writer, Written, stands_alone
 from ragjury.question_writers.writer_job import WriterJob
-from ragjury.records import InputError, Progress, Watcher, digest
+from ragjury.records import Cancelled, InputError, Progress, Watcher, digest
+from ragjury.records.batches import batches
 from ragjury.records.remedies import Remedy
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval.corpus import Corpus
@@ -30,7 +34,7 @@ class DraftQuestion:
     origin: str
 
 
-def subjects(corpus: Corpus, wanted: int) -> list[Snippet]:
+def _sample(corpus: Corpus, wanted: int) -> list[Snippet]:
     """A fixed random sample, in which each document has a turn before any has its second."""
     most = wanted * _SNIPPETS_PER_QUESTION
     step = max(1, len(corpus) // (10 * most))
@@ -45,21 +49,51 @@ def subjects(corpus: Corpus, wanted: int) -> list[Snippet]:
     return [snippet for _, snippet in sorted(ranked, key=lambda pair: pair[0])[:most]]
 
 
-def draft(snippets: Sequence[Snippet], wanted: int, writer: Writer, watch: Watcher) -> list[DraftQuestion]:
-    """One question from each snippet, and more only if there are too few snippets."""
-    outcomes: dict[str, Outcome] = {}
-    found: list[DraftQuestion] = []
-    for start in range(0, len(snippets), _BATCH):
-        step = Progress("Writing questions", min(len(found), wanted), wanted)
-        texts = [snippet.contents for snippet in snippets[start : start + _BATCH]]
-        written = jobs.results(WriterJob(writer, texts), partial(_showing, watch, step))
-        outcomes |= {one.passage: one.outcome for one in written}
-        if len(found := _sound(snippets, outcomes, each=1)) >= wanted:
-            return found[:wanted]
-    if found := _sound(snippets, outcomes, each=None):
-        return found[:wanted]
+class DraftJob(WriterJob):
+    """Writes about the snippets in turn, until they have given the `wanted` questions."""
+
+    def __init__(self, writer: Writer, snippets: Sequence[Snippet], wanted: int) -> None:
+        super().__init__(writer, [snippet.contents for snippet in snippets])
+        self._snippets, self._wanted = snippets, wanted
+        self.outcomes: dict[str, Outcome] = {}
+
+    def pending(self) -> Iterable[Sequence[str]]:
+        return takewhile(lambda _: len(self.questions(1)) < self._wanted, batches(self._passages, _BATCH))
+
+    def keep(self, written: Sequence[Written]) -> None:
+        self.outcomes |= {one.passage: one.outcome for one in written}
+
+    def questions(self, each: int | None = None) -> list[DraftQuestion]:
+        """At most `each` from a snippet. Every snippet's first comes before any second."""
+        ranked = []
+        for snippet in self._snippets:
+            outcome = self.outcomes.get(snippet.contents, ())
+            drafts = [one for one in outcome if isinstance(one, Draft) and stands_alone(one.query)]
+            ranked += [
+                (turn, DraftQuestion(one.query, one.answer, snippet.document))
+                for turn, one in enumerate(drafts[:each])
+            ]
+        distinct: dict[str, DraftQuestion] = {}
+        for _, question in sorted(ranked, key=lambda pair: pair[0]):
+            distinct.setdefault(digest(words(question.question)), question)
+        return list(distinct.values())[: self._wanted]
+
+
+def draft(corpus: Corpus, wanted: int, writer: Writer, watch: Watcher) -> list[DraftQuestion]:
+    """After a cancel, the questions so far. It raises `Cancelled` only if there are none."""
+    job = DraftJob(writer, _sample(corpus, wanted), wanted)
+    try:
+        jobs.results(
+            job, lambda _: watch(Progress("Writing questions", len(job.questions(1)), wanted)), job.keep
+        )
+    except Cancelled:
+        if not job.questions():
+            raise
+    if found := job.questions():
+        return found
     cause = next(
-        (one for outcome in outcomes.values() for one in outcome if isinstance(one, str)), "too little text"
+        (one for outcome in job.outcomes.values() for one in outcome if isinstance(one, str)),
+        "too little text",
     )
     raise InputError(
         f"{writer.name} wrote no usable question: {cause.rstrip('.')}. Add documents, name an LLM "
@@ -67,25 +101,8 @@ def draft(snippets: Sequence[Snippet], wanted: int, writer: Writer, watch: Watch
     )
 
 
-def _showing(watch: Watcher, questions: Progress, _passages: Progress) -> None:
-    watch(questions)
-
-
-def _sound(
-    snippets: Sequence[Snippet], outcomes: dict[str, Outcome], each: int | None
-) -> list[DraftQuestion]:
-    ranked = []
-    for snippet in snippets:
-        drafts = [
-            one
-            for one in outcomes.get(snippet.contents, ())
-            if isinstance(one, Draft) and stands_alone(one.query)
-        ]
-        ranked += [
-            (turn, DraftQuestion(one.query, one.answer, snippet.document))
-            for turn, one in enumerate(drafts[:each])
-        ]
-    distinct: dict[str, DraftQuestion] = {}
-    for _, question in sorted(ranked, key=lambda pair: pair[0]):
-        distinct.setdefault(digest(words(question.question)), question)
-    return list(distinct.values())
+def write_for_review(questions: Sequence[DraftQuestion], folder: Path) -> Path:
+    """To a new file."""
+    file = next(free for n in count(1) if not (free := folder / f"questions-{n}.csv").exists())
+    Output(file, "a draft of questions").write(csv_bytes(QUESTION_COLUMNS, map(asdict, questions)))
+    return file

@@ -7,6 +7,7 @@ from typing import Any
 
 from ragjury.media import cache
 from ragjury.records import Media, MediaKind, RagjuryError
+from ragjury.records.remedies import StoredRemedy
 
 SUFFIXES: dict[MediaKind, tuple[str, ...]] = {
     "video": ("mp4", "m4v", "mkv", "mov", "avi", "webm", "mpg", "mpeg", "wmv", "flv", "ogv", "3gp", "mts"),
@@ -36,7 +37,7 @@ def original(media: Media) -> Path:
             return file
     except OSError:
         raise Unreadable("its file has moved or cannot be read; import it again from where it is") from None
-    raise Unreadable("its file has changed since it was imported; import it again with --replace")
+    raise Unreadable(f"its file has changed since it was imported; {StoredRemedy.IMPORT_AGAIN}")
 
 
 @contextmanager

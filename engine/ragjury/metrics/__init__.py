@@ -1,7 +1,7 @@
 """Metrics turn an answer into checks, and their verdicts into a number. They do no I/O."""
 
 from ragjury.metrics.case import REASONS, Account, Case, Reason, Term
-from ragjury.metrics.metric import F1, HOW_TO_SUPPLY, Ingredient, Metric, ingredients, lacking, parts_of
+from ragjury.metrics.metric import F1, Ingredient, Metric, how_to_supply, ingredients, lacking, parts_of
 from ragjury.metrics.registry import ALL_METRICS, METRICS, select
 from ragjury.metrics.tally import AnswerStatus, Outcome, Tally, f1_outcome, mean_outcome
 from ragjury.records.kinds import CANT_TELL, KINDS, Kind
@@ -10,7 +10,6 @@ __all__ = [
     "ALL_METRICS",
     "CANT_TELL",
     "F1",
-    "HOW_TO_SUPPLY",
     "KINDS",
     "METRICS",
     "REASONS",
@@ -25,6 +24,7 @@ __all__ = [
     "Tally",
     "Term",
     "f1_outcome",
+    "how_to_supply",
     "ingredients",
     "lacking",
     "mean_outcome",

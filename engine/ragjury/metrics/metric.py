@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 
 from ragjury.metrics.case import Case, Term
 from ragjury.records import Answer
+from ragjury.records.remedies import Remedy
 
 Ingredient = Literal[
     "reference", "sources", "citations", "attribution", "query", "nuggets", "answer", "retrieval_only"
@@ -13,15 +14,17 @@ Ingredient = Literal[
 Over = Literal["prediction", "reference", "sentences", "citations", "nuggets", "passages", "answer", "text"]
 Family = Literal["MiRAGE", "ALCE", "ARGUE", "RAGAS", "RAGChecker", "ARES", "Overlap", "People"]
 
-HOW_TO_SUPPLY: dict[Ingredient, str] = {
-    "reference": 'a reference answer (the "reference" key, or --references FILE)',
-    "sources": 'the content of the sources (the "sources" key, or --sources)',
-    "citations": 'citations of listed sources in the answers, such as "[1]"',
-    "attribution": "the content of the sources, or reference claims that name their sources",
-    "query": 'the text of the query (the "query" key, or --topics FILE)',
-    "nuggets": 'nuggets (the "nuggets" key) or a reference answer',
-    "answer": 'the system\'s answers (the "answer" key)',
-}
+
+def how_to_supply(ingredient: Ingredient) -> str:
+    return {
+        "reference": f'a reference answer (the "reference" key, or {Remedy.REFERENCES})',
+        "sources": f'the content of the sources (the "sources" key, or {Remedy.SOURCES})',
+        "citations": 'citations of listed sources in the answers, such as "[1]"',
+        "attribution": "the content of the sources, or reference claims that name their sources",
+        "query": f'the text of the query (the "query" key, or {Remedy.TOPICS})',
+        "nuggets": 'nuggets (the "nuggets" key) or a reference answer',
+        "answer": 'the system\'s answers (the "answer" key)',
+    }[ingredient]
 
 
 def ingredients(answer: Answer) -> frozenset[Ingredient]:

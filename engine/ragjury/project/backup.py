@@ -12,6 +12,7 @@ from ragjury import atomic_write
 from ragjury.imports.media_copies import keep
 from ragjury.media.files import Unreadable, original
 from ragjury.records import InputError, Source, StoreError
+from ragjury.records.remedies import Remedy
 from ragjury.store import FILE_NAME, Database, sources
 
 _PASSING = shutil.ignore_patterns("project*.duckdb*", ".new-*", atomic_write.DRAFTS, "*.tmp", "run.lock")
@@ -68,19 +69,20 @@ def _check(destination: Path, project: Path, overwrite: bool) -> None:
         return
     if not (destination / FILE_NAME).is_file() or project.is_relative_to(destination):
         raise InputError(
-            f"{destination} exists and is not empty. Choose a new folder: --overwrite replaces only a backup."
+            f"{destination} exists and is not empty. Choose a new folder: {Remedy.OVERWRITE} replaces only "
+            "a backup."
         )
     names = [entry.name for entry in destination.iterdir()]
     usual = {"media", "documents", "training", *_PASSING(destination, names)}
     if added := sorted(name for name in names if name not in usual and not (project / name).exists()):
         raise InputError(
-            f"{destination} holds {added[0]}, which the project lacks. Choose a new folder, or move that out "
-            "and use --overwrite."
+            f"{destination} holds {added[0]}, which the project lacks. Choose a new folder, or move that "
+            f"out and use {Remedy.OVERWRITE}."
         )
     if not overwrite:
         raise InputError(
-            f"{destination} holds a project or an earlier backup. Choose a new folder, or replace it and all "
-            "that it holds with --overwrite."
+            f"{destination} holds a project or an earlier backup. Choose a new folder, or replace it and "
+            f"all that it holds with {Remedy.OVERWRITE}."
         )
 
 

@@ -28,6 +28,7 @@ from ragjury.models.whisper import Whisper
 from ragjury.models.whisper_files import find_whisper
 from ragjury.project.facade import Project
 from ragjury.records import RagjuryError
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.retrieval.encoders import DEFAULT_MODEL
 from ragjury.retrieval.vectors import import_faiss
@@ -207,7 +208,7 @@ def _project(project: Project) -> Iterator[Diagnostic]:
         "ok",
         f"{count(sum(systems.values()), 'answer')} of {count(len(systems), 'system')}",
     )
-    yield _folder("project", "folder", project.path, "Move it with: ragjury backup")
+    yield _folder("project", "folder", project.path, f"Move it {Remedy.BACKUP}")
     for cause, names in faults.items():
         yield Diagnostic(
             "project", "sources", "absent", f"{count(len(names), 'source')}, such as {names[0]}: {cause}."

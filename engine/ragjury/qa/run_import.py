@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from ragjury.formats.qa.replies import Replies
 from ragjury.formats.tables.size_limits import plain
 from ragjury.qa.choices.strict_parser import read_choice
-from ragjury.qa.predictions import Replies
 from ragjury.qa.replies_as_answers import query_id
 from ragjury.records import InputError
 from ragjury.records.choices import Attempt, Key, Mark, Question, Setup

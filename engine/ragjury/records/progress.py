@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` of `total` steps of the stage that `stage` describes."""
+    """`done` of `total` steps of the stage that `stage` describes, in a run that may have a `part`."""
 
     stage: str
     done: int
     total: int
+    part: str = ""
 
 
 class Cancelled(Exception):

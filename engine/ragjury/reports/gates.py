@@ -6,6 +6,7 @@ from typing import Literal
 
 from ragjury.metrics import ALL_METRICS, METRICS, select
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.reports.claim_texts import named_query, naming, signed
 from ragjury.reports.comparison import compare
@@ -33,7 +34,7 @@ class Condition:
 
     @classmethod
     def parse(cls, gate: Kind, written: str) -> "Condition":
-        flag = f"--{gate.replace('_', '-')}"
+        flag = Remedy[gate.upper()]
         name, sign, value = (part.strip() for part in written.partition("="))
         example = "info_f1=0.8" if gate == "fail_under" else "info_f1, or info_f1=0.02"
         if not name or (gate == "fail_under" and not sign):
@@ -89,7 +90,9 @@ def fail_under(marks: Marks, report: Report, condition: Condition, system: str, 
         if shortfall.excessive:
             message += f" {_ALLOWED}"
             if not baseline and any(loss.reason == "missing" for loss in shortfall.losses):
-                message += " If it was not asked those, name the system whose queries count in --baseline."
+                message += (
+                    f" If it was not asked those, name the system whose queries count in {Remedy.BASELINE}."
+                )
         first = lost if shortfall.excessive else ()
         listed = () if passed else tuple(dict.fromkeys([*first, *queries, *lost]))[:_LISTED]
         figures = (least, value, passed, outcome, message, listed, metric, basis, len(lost))
@@ -188,5 +191,5 @@ def _why_no_value(marks: Marks, system: str) -> str:
     if not allowed.answers:
         return f"{system} has no value, which would need {allowed.needs}."
     if any(mark.reason == "pending" for mark in marks.of(system).values()):
-        return f"scoring of {system} is not finished. Run `ragjury score` first."
+        return f"scoring of {system} is not finished. {Remedy.SCORE} first."
     return f"no answer of {system} has a value."

@@ -7,8 +7,10 @@ from typing import Any
 
 from ragjury.metrics import ALL_METRICS, select
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 from ragjury.reports.comparison import Comparison, compare
 from ragjury.reports.comparison_rule import Contrast, against, shown_metric
+from ragjury.reports.conclusion import Conclusion, with_checks
 from ragjury.reports.gates import Condition, Gate, fail_if_worse, fail_under
 from ragjury.reports.latest_runs import Lineage
 from ragjury.reports.lost_answers import Marks
@@ -86,7 +88,7 @@ class Review:
         if self.baseline is not None and not self._pairs and not _gates_itself(request):
             raise InputError(
                 f'"{self.baseline}" is the baseline, and there is no other system to compare with it. '
-                "Import one, or name one with --system."
+                f"Import one, or name one with {Remedy.SYSTEM}."
             )
         if conditions and not self._systems:
             raise InputError("The project has no answers to gate. Import and score some first.")
@@ -124,6 +126,10 @@ class Review:
                 if name != spared
             ]
         return tuple(found)
+
+    @cached_property
+    def conclusion(self) -> Conclusion:
+        return with_checks(self.report.conclusion, self.report, self.comparisons, self.gates)
 
     @cached_property
     def agreement(self) -> MetricAgreement:
@@ -166,11 +172,12 @@ class Review:
         values = {columns.cells[column].get(heading.id) for heading in self.view.sheet.headings} - {None}
         if len(values) > MOST_SLICES:
             raise InputError(
-                f'The column "{column}" has {len(values):,} values, and --by takes up to {MOST_SLICES}. '
-                "Pick one with --where, or export the answers with --csv."
+                f'The column "{column}" has {len(values):,} values, and {Remedy.BY} takes up to '
+                f"{MOST_SLICES}. Pick one with {Remedy.WHERE}, or export the answers with {Remedy.CSV}."
             )
         views = self.view.split(column)
-        return Slices(column, {v: self._turned(full_report(part, self.metrics)) for v, part in views.items()})
+        reports = {value: full_report(part, self.metrics, check_files=False) for value, part in views.items()}
+        return Slices(column, {value: self._turned(report) for value, report in reports.items()})
 
     def _turned(self, report: FullReport) -> FullReport:
         baselines = set(self._pairs.values())
@@ -190,7 +197,7 @@ def _with_runs(database: Database, request: Request) -> tuple[Request, dict[str,
         systems = [lineage.resolved(name) for name in request.systems]
         changes = lineage.changes(transaction, systems) if baseline is None and request.fail_if_worse else {}
     if changes and (alone := [name for name in systems if name not in changes]):
-        raise InputError(f'"{alone[0]}" has no earlier run to compare with. Name one with --baseline.')
+        raise InputError(f'"{alone[0]}" has no earlier run to compare with. Name one with {Remedy.BASELINE}.')
     return replace(request, baseline=baseline, systems=systems), changes
 
 
@@ -204,10 +211,12 @@ def _first_of_two(database: Database) -> str:
         systems = Scope(transaction, None).systems
     if len(systems) < 2:
         raise InputError(
-            "--fail-if-worse compares two systems. Import the baseline's answers too, or run it again."
+            f"{Remedy.FAIL_IF_WORSE} compares two systems. Import the baseline's answers too, or run it "
+            "again."
         )
     if len(systems) > 2:
         raise InputError(
-            f"--fail-if-worse needs --baseline to say which to compare with: {listing(systems)}."
+            f"{Remedy.FAIL_IF_WORSE} needs {Remedy.BASELINE} to say which to compare with: "
+            f"{listing(systems)}."
         )
     return systems[0]

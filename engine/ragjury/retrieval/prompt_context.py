@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ragjury.models.llm.chat import TooLong, count_tokens
 from ragjury.models.llm.prompt_quoting import quote
+from ragjury.records.remedies import StoredRemedy
 from ragjury.records.snippets import Snippet
 
 Result = TypeVar("Result")
@@ -39,7 +40,7 @@ def evenly(snippets: Sequence[Snippet], room: int) -> list[Snippet]:
         if size > (share := left // (len(snippets) - done)):
             if share < _LEAST_TOKENS:
                 raise TooLong(
-                    "The model's context has no room for the snippets. Raise --context, or lower k."
+                    f"The model's context has no room for the snippets. {StoredRemedy.MORE_CONTEXT}."
                 )
             return [_cut(snippet, share) for snippet in snippets]
         left -= size

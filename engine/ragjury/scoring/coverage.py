@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ragjury.formats import sample
-from ragjury.metrics import F1, HOW_TO_SUPPLY, Ingredient, Metric, lacking
+from ragjury.metrics import F1, Ingredient, Metric, how_to_supply, lacking
 from ragjury.store.answers import Heading
 
 
@@ -44,5 +44,5 @@ def _needs(lacks: Mapping[Ingredient, Counter[str]], total: int) -> str:
     by_place: dict[str, list[str]] = defaultdict(list)
     for ingredient, whose in lacks.items():
         place = f", in {whose.total()} of the answers of {sample(whose, 'system')}"
-        by_place[place if whose.total() < total else ""].append(HOW_TO_SUPPLY[ingredient])
+        by_place[place if whose.total() < total else ""].append(how_to_supply(ingredient))
     return "; and ".join(" and ".join(what) + place for place, what in by_place.items())

@@ -12,6 +12,7 @@ from ragjury.models.cancellation import stop_if_cancelled
 from ragjury.models.llm.chat import Usage
 from ragjury.records import ModelError, Watcher, digest
 from ragjury.records.batches import ANSWERS, batches, pages
+from ragjury.records.remedies import Remedy, restated
 from ragjury.scoring.claim_carry_over import forget_claims
 from ragjury.scoring.claim_edits import freeze
 from ragjury.scoring.decompositions import Draft, drafts
@@ -109,17 +110,17 @@ class _FirstSplitJob(SplitJob):
         if not made and len(batch) >= _OUTAGE:
             stop_if_cancelled()
             raise ModelError(
-                f"The LLM could not split any of {len(batch)} texts into claims. {model.problem} "
-                "Score again to go on, or use --decomposer rules."
+                f"The LLM could not split any of {len(batch)} texts into claims. {restated(model.problem)} "
+                f"Score again to go on, or {Remedy.USE_RULES}."
             )
         return made
 
 
-def split(database: Database, decomposer: LlmDecomposer, spec: str, anew: bool, watch: Watcher) -> set[str]:
+def split(database: Database, decomposer: LlmDecomposer, spec: str, anew: bool, watch: Watcher) -> None:
     """Freeze the claims of every text that has none, and remember the decomposer.
 
     With `anew` the old claims go only once every text has new ones, which wait under other keys until
-    then. Return the metrics that lost their terms.
+    then.
     """
     waiting = survey(database, anew).waiting
 
@@ -129,7 +130,7 @@ def split(database: Database, decomposer: LlmDecomposer, spec: str, anew: bool, 
 
     if not anew:
         _split(database, decomposer, waiting, adopt, watch)
-        return set()
+        return
     staged = {key: digest("next", decomposer.name, key) for key in waiting}
     with database.read() as transaction:
         ready = derivations.accounts(transaction, staged.values())
@@ -141,9 +142,8 @@ def split(database: Database, decomposer: LlmDecomposer, spec: str, anew: bool, 
 
     _split(database, decomposer, {k: draft for k, draft in waiting.items() if k not in new}, stage, watch)
     with database.write() as transaction:
-        dropped = forget_claims(transaction)
+        forget_claims(transaction)
         adopt(transaction, new)
-    return dropped
 
 
 def _split(
@@ -164,12 +164,12 @@ def notes_on(splits: Splits, decomposer: LlmDecomposer | None, named: bool) -> I
     if named and (frozen := splits.frozen(decomposer)):
         yield (
             f"{frozen} {of_all} keep the claims that they had, so this decomposer was not used on them. "
-            "Add --rederive to split them again."
+            f"{Remedy.SPLIT_AGAIN}"
         )
     if decomposer and splits.made[FALLBACK]:
         yield (
-            f"The LLM failed to split {splits.made[FALLBACK]} {of_all}, so the rules split those. "
-            "Add --rederive to split them all again."
+            f"The LLM failed to split {splits.made[FALLBACK]} {of_all}, so the rules split "
+            f"those.{Remedy.SPLIT_ALL_AGAIN}"
         )
 
 

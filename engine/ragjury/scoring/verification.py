@@ -14,6 +14,7 @@ from ragjury.media import segment_index
 from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics.case import join
 from ragjury.records import Check, Index, Source, Status, Verdict, Watcher
+from ragjury.records.remedies import restated
 from ragjury.scoring.judge_job import JudgeJob, side_by_side
 from ragjury.scoring.media_job import numbered
 from ragjury.stats import Agreement, agreement
@@ -105,7 +106,7 @@ def _read_media(
         found = read[key] = segment_index.index(media, hearing, numbered(watch, number, len(files)))
         remarks = [*found.notes, *([found.problem] if found.problem else [])]
         notes += [f"{Path(media.file).name}: {remark.rstrip('.')}." for remark in remarks]
-    notes += dict.fromkeys(f"{s.path or s.id}: {s.problem}." for s in evidence if s.problem)
+    notes += dict.fromkeys(f"{s.path or s.id}: {restated(s.problem)}." for s in evidence if s.problem)
     return read
 
 

@@ -22,6 +22,7 @@ from typing import Any
 import duckdb
 
 from ragjury.records import StoreError
+from ragjury.records.remedies import Remedy
 
 LOCK_PATIENCE_S = 60.0
 
@@ -81,8 +82,8 @@ def _attach(engine: duckdb.DuckDBPyConnection, path: Path, write: bool) -> None:
             denied = not locked and any(words in message for words in _refusals())
             if write and denied:
                 raise StoreError(
-                    f"{path.parent} cannot be written, so nothing was changed. Check its permissions, "
-                    "or work in a copy made with: ragjury backup"
+                    f"{path.parent} cannot be written, so nothing was changed. Check its permissions, or "
+                    f"work in a copy made {Remedy.BACKUP}"
                 ) from None
             # Windows locks a file by refusing to open it.
             if not (locked or ("Cannot open file" in message and not denied and path.is_file())):

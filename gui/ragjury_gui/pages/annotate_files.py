@@ -1,8 +1,7 @@
 """Packs and label files, between the owner's browser and the project. They pass through a scratch folder."""
 
 import base64
-import os
-import re
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +10,8 @@ from typing import Any, Literal
 from pydantic import Base64Bytes, BaseModel
 
 from ragjury import InputError
+from ragjury_gui.uploads.folders import UploadFolder
+from ragjury_gui.wording import for_page
 from ragjury_gui.workspace import Workspace
 
 
@@ -46,24 +47,15 @@ def import_labels(
     random_sample: bool,
     dry_run: bool = False,
 ) -> dict[str, Any]:
-    with TemporaryDirectory() as folder:
-
-        def tidy(message: str) -> str:
-            plain = message.replace(folder + os.sep, "").replace("--system", "the system")
-            plain = re.sub(r" \(--[\w-]+\)", "", plain)
-            return plain.replace("`ragjury labels pack tasks.json`", 'a session\'s "Label Studio" button')
-
-        try:
-            done = workspace.project.labels.import_files(
-                *(_store(file, folder) for file in files),
-                system=system or None,
-                annotator=annotator.strip() or None,
-                random_sample=random_sample,
-                dry_run=dry_run,
-            )
-        except InputError as error:
-            raise InputError(tidy(str(error))) from None
-        return asdict(done) | {"notes": [tidy(note) for note in done.notes]}
+    with closing(UploadFolder()) as folder:
+        done = workspace.project.labels.import_files(
+            *(_store(file, folder.path) for file in files),
+            system=system or None,
+            annotator=annotator.strip() or None,
+            random_sample=random_sample,
+            dry_run=dry_run,
+        )
+    return asdict(done) | {"notes": list(map(for_page, done.notes))}
 
 
 def undo_import(workspace: Workspace, id: int, dry_run: bool) -> dict[str, Any]:
@@ -79,21 +71,14 @@ def export_labels(workspace: Workspace, ending: Literal["csv", "jsonl"]) -> dict
 def _pack(
     workspace: Workspace, path: Path, name: str, session: int, count: int | None, max_mb: float | None
 ) -> dict[str, Any]:
-    def tidy(message: str) -> str:
-        return re.sub(r" \(--[\w-]+\)|--[\w-]+, | (?:that ends )?in \.html", "", message)
-
-    try:
-        made = workspace.project.labels.pack(path, name, session, count=count, max_mb=max_mb)
-    except InputError as error:
-        raise InputError(tidy(str(error))) from None
-    return asdict(made) | {"notes": list(map(tidy, made.notes))}
+    return asdict(workspace.project.labels.pack(path, name, session, count=count, max_mb=max_mb))
 
 
 def _text(path: Path) -> str:
     return path.read_bytes().decode()
 
 
-def _store(file: Upload, folder: str) -> Path:
+def _store(file: Upload, folder: Path) -> Path:
     """A file keeps its name, which can tell its system and its annotator."""
     path = Path(folder, Path(file.name).name)
     try:

@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ragjury import InputError
-from ragjury.project import DEFAULT_LABELS, BattleRecord, Leaderboard, Project
+from ragjury.annotation.labelling.sessions import DEFAULT_LABELS
+from ragjury.arena.leaderboard.results import BattleRecord, Leaderboard
+from ragjury.project import Project
 from ragjury.records import Battle
 from ragjury.records.labels import ARENA
 from ragjury_gui.pages import arena_features as bench
@@ -14,7 +16,7 @@ from ragjury_gui.pages import arena_judge as judging
 from ragjury_gui.pages.data import receive_file
 from ragjury_gui.pages.judges import last_run
 from ragjury_gui.pages.page import Page
-from ragjury_gui.wording import explain, reword
+from ragjury_gui.wording import explain
 from ragjury_gui.workspace import Workspace
 
 BATTLES_PER_PAGE = 5
@@ -45,12 +47,12 @@ def standings(
     sessions = [status for status in project.labels.sessions() if status.session.metric == ARENA]
     return {
         "board": board.to_dict() if board.ratings else None,
-        "warnings": [*refused, *map(reword, board.warnings)],
+        "warnings": [*refused, *board.warnings],
         "languages": list(board.languages),
         "judges": _rank(workspace, None, language, False, None).judges,
         "can_battle": len(workspace.overview().systems) > 1,
         "judge": workspace.once("judge", judging.describe_judge),
-        "spent": last_run(workspace)["spent"] if workspace.last_errand() == judging.JUDGING else None,
+        "spent": last_run(workspace)["spent"] if workspace.last_task() == judging.JUDGING else None,
         "sessions": [
             {"id": own.session.id, "open": own.session.open, "battles": own.checks, "voted": own.labelled}
             for own in reversed(sessions)
@@ -80,7 +82,7 @@ def start_voting(workspace: Workspace, battles: Annotated[int, Field(ge=1)], rev
 
 
 def expect_votes(workspace: Workspace, names: list[str]) -> None:
-    workspace.tray.expect_votes(names)
+    workspace.uploads.expect_votes(names)
 
 
 def remove_votes(workspace: Workspace, name: str) -> None:

@@ -1,16 +1,17 @@
 """MIRAGE-Bench on the Arena page: the features, and the surrogate judge that learns from them."""
 
-from collections.abc import Callable
 from dataclasses import asdict, replace
+from functools import partial
 from threading import Event
 from typing import Any, Literal
 
+from ragjury.arena.features import FEATURES
 from ragjury.jobs import monitor
 from ragjury.jobs.usage import RunEstimate, UsageRecord
-from ragjury.project import FEATURES, Progress
-from ragjury_gui.background_job import Errand
-from ragjury_gui.pages.judges import last_run, require_shown
-from ragjury_gui.wording import reword
+from ragjury.records import Watcher
+from ragjury_gui.background_task import Task
+from ragjury_gui.pages.judges import last_run
+from ragjury_gui.wording import for_page
 from ragjury_gui.workspace import Workspace
 
 MEASURING, TRAINING = "Measuring features", "Training the surrogate"
@@ -38,14 +39,13 @@ def features(workspace: Workspace, language: str | None = None) -> dict[str, Any
             "maker": table.makers.get(name),
             "model": _MODELS.get(name),
         }
-        | {"needs": [reword(need) for need in count.needs]}
         for name, count in table.counts.items()
     ]
     return {
         "has_answers": True,
         "languages": table.languages,
         "table": {"features": about, "systems": table.systems(language), "signature": table.signature},
-        "spent": last_run(workspace)["spent"] if workspace.last_errand() == MEASURING else None,
+        "spent": last_run(workspace)["spent"] if workspace.last_task() == MEASURING else None,
     }
 
 
@@ -61,35 +61,34 @@ def measure_features(
     workspace: Workspace,
     models: list[Classifier],
     llm: str,
-    shown: list[str],
     queries: int | None = None,
     nli: str = "",
     reranker: str = "",
-) -> None:
-    require_shown([llm], shown)
+) -> Task:
     arena = workspace.project.arena
+    chosen: dict[str, Any] = {"names": _names(models, llm), "llm": llm or None, "queries": queries}
 
-    def run(watcher: Callable[[Progress], None], cancel: Event, receipt: UsageRecord) -> None:
+    def run(watcher: Watcher, cancel: Event, receipt: UsageRecord) -> None:
         table = arena.features(
-            names=_names(models, llm),
-            llm=llm or None,
+            **chosen,
             nli=nli.strip() or None,
             reranker=reranker.strip() or None,
-            queries=queries,
             watcher=watcher,
             cancel=cancel,
             receipt=receipt,
         )
-        receipt.failure = " ".join(table.problems)
+        receipt.failure = " ".join(map(for_page, table.problems))
 
-    workspace.start(Errand(MEASURING, run, loads_a_model=bool(models)))
+    return Task(MEASURING, run, partial(arena.features_estimate, **chosen), [llm], bool(models))
 
 
 def surrogate(workspace: Workspace) -> dict[str, Any]:
     report = workspace.once("surrogate", lambda project: project.arena.surrogate())
     if report:
-        languages = tuple(replace(own, warnings=tuple(map(reword, own.warnings))) for own in report.languages)
-        report = replace(report, languages=languages, notes=tuple(map(reword, report.notes)))
+        languages = tuple(
+            replace(own, warnings=tuple(map(for_page, own.warnings))) for own in report.languages
+        )
+        report = replace(report, languages=languages, notes=tuple(map(for_page, report.notes)))
     return {
         "has_answers": workspace.has_answers(),
         "languages": [own.language for own in report.languages] if report else [],
@@ -98,14 +97,14 @@ def surrogate(workspace: Workspace) -> dict[str, Any]:
     }
 
 
-def train_surrogate(workspace: Workspace, published: bool = False) -> None:
+def train_surrogate(workspace: Workspace, published: bool = False) -> Task:
     arena = workspace.project.arena
 
-    def run(watcher: Callable[[Progress], None], cancel: Event, _: UsageRecord) -> None:
+    def run(watcher: Watcher, cancel: Event, _: UsageRecord) -> None:
         with monitor(watcher, cancel) as watch:
             arena.train_surrogate(published=published, watcher=watch)
 
-    workspace.start(Errand(TRAINING, run))
+    return Task(TRAINING, run, loads_a_model=False)
 
 
 def _names(models: list[Classifier], llm: str) -> list[str]:

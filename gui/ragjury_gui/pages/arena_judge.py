@@ -1,12 +1,13 @@
 """The arena's judge: what it would cost, running it, and how far it can be trusted."""
 
+from functools import partial
 from typing import Any
 
 from ragjury.jobs.usage import RunEstimate
 from ragjury.judges.llm.destinations import chat_spec, is_llm
 from ragjury.project import Project
-from ragjury_gui.background_job import Errand
-from ragjury_gui.pages.judges import distinct_titles, require_shown, title_of
+from ragjury_gui.background_task import Task
+from ragjury_gui.pages.judges import distinct_titles, title_of
 from ragjury_gui.workspace import Workspace
 
 JUDGING = "Judging the battles"
@@ -34,14 +35,15 @@ def estimate_battles(workspace: Workspace, spec: str, queries: int | None = None
     return workspace.project.arena.judge_estimate(spec or None, queries=queries)
 
 
-def judge_battles(workspace: Workspace, spec: str, shown: list[str], queries: int | None = None) -> None:
-    require_shown([spec], shown)
+def judge_battles(workspace: Workspace, spec: str, queries: int | None = None) -> Task:
+    """An empty `spec` is the local judge."""
     arena = workspace.project.arena
-    workspace.start(
-        Errand(
-            JUDGING,
-            lambda watcher, cancel, receipt: arena.judge(
-                spec or None, queries=queries, watcher=watcher, cancel=cancel, receipt=receipt
-            ),
-        )
+    return Task(
+        JUDGING,
+        lambda watcher, cancel, receipt: arena.judge(
+            spec or None, queries=queries, watcher=watcher, cancel=cancel, receipt=receipt
+        ),
+        partial(arena.judge_estimate, spec or None, queries=queries),
+        [spec],
+        loads_a_model=False,
     )

@@ -5,8 +5,9 @@ from typing import Any
 from pydantic import Base64Bytes
 
 from ragjury import InputError
+from ragjury.annotation.display.answer_tree import prose
+from ragjury.annotation.display.player import for_player
 from ragjury.live.side_by_side import Choice, Corner, Duel
-from ragjury.project import for_player, prose
 from ragjury.records import Answer, Source
 from ragjury_gui.pages.page import Page
 from ragjury_gui.wording import for_page

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ragjury.project import METRICS, Coverage
-from ragjury_gui.wording import reword
+from ragjury.metrics import METRICS
+from ragjury.scoring.coverage import Coverage
 
 
 def describe_coverage(rows: Iterable[Coverage]) -> dict[str, Any]:
@@ -13,7 +13,7 @@ def describe_coverage(rows: Iterable[Coverage]) -> dict[str, Any]:
     lacking: dict[str, list[str]] = {}
     for row in named:
         if row.needs:
-            lacking.setdefault(reword(row.needs), []).append(row.metric)
+            lacking.setdefault(row.needs, []).append(row.metric)
     return {
         "possible": [row.metric for row in named if row.answers],
         "lacking": [{"metrics": metrics, "needs": needs} for needs, metrics in lacking.items()],

@@ -7,12 +7,13 @@ from typing import Any
 from pydantic import Base64Bytes
 
 from ragjury import InputError, RagjuryError
-from ragjury.project import Project, Taken
+from ragjury.imports.answer_merge import Taken
+from ragjury.project import Project
 from ragjury_gui.pages.coverage import describe_coverage
 from ragjury_gui.pages.page import Page
 from ragjury_gui.uploads.answer_files import Options, Role
 from ragjury_gui.uploads.vote_files import Voters
-from ragjury_gui.wording import explain, reword
+from ragjury_gui.wording import explain
 from ragjury_gui.workspace import Workspace
 
 _MOST_FAULTS_NAMED = 200
@@ -36,7 +37,7 @@ def contents(workspace: Workspace) -> dict[str, Any]:
         "transcribe": overview.transcribe,
         "media": held.media,
         "faults": [
-            {"cause": reword(cause), "names": names[:_MOST_FAULTS_NAMED], "total": len(names)}
+            {"cause": cause, "names": names[:_MOST_FAULTS_NAMED], "total": len(names)}
             for cause, names in held.faults.items()
         ],
     }
@@ -57,36 +58,36 @@ def open_demo(workspace: Workspace) -> None:
 
 
 def receive_file(workspace: Workspace, name: str, data: Base64Bytes, first: bool, last: bool) -> None:
-    workspace.tray.receive(name, data, first, last)
+    workspace.uploads.receive(name, data, first, last)
 
 
 def remove_files(workspace: Workspace, names: list[str]) -> None:
-    workspace.tray.remove(names)
+    workspace.uploads.remove(names)
 
 
 def map_columns(workspace: Workspace, name: str, holds: Role, mapping: dict[str, str] | None = None) -> None:
-    workspace.tray.map_columns(name, holds, mapping)
+    workspace.uploads.map_columns(name, holds, mapping)
 
 
 def choose_encoding(workspace: Workspace, name: str, encoding: str) -> None:
-    workspace.tray.choose_encoding(name, encoding)
+    workspace.uploads.choose_encoding(name, encoding)
 
 
 def name_voters(workspace: Workspace, name: str, voters: Voters) -> None:
-    workspace.tray.name_voters(name, voters)
+    workspace.uploads.name_voters(name, voters)
 
 
 def preview_import(workspace: Workspace, options: Options, destination: str) -> dict[str, Any]:
     """The files are listed even when they cannot be imported, so that the wrong one can be removed."""
-    preview: dict[str, Any] = {"files": workspace.tray.files()}
+    preview: dict[str, Any] = {"files": workspace.uploads.files()}
     try:
         project = Project(_destination(workspace, destination))
-        preview["votes"] = workspace.tray.preview_votes(project, options)
+        preview["votes"] = workspace.uploads.preview_votes(project, options)
         try:
-            summary = workspace.tray.preview(project, options)
+            summary = workspace.uploads.preview(project, options)
         except Taken as error:
             preview["taken"] = explain(error)
-            summary = workspace.tray.preview(project, replace(options, update=True))
+            summary = workspace.uploads.preview(project, replace(options, update=True))
     except RagjuryError as error:
         return preview | {"error": explain(error)}
     if summary:
@@ -98,15 +99,15 @@ def preview_import(workspace: Workspace, options: Options, destination: str) -> 
 
 def import_files(workspace: Workspace, options: Options, destination: str) -> dict[str, Any]:
     folder = _destination(workspace, destination)
-    tray, elsewhere = workspace.tray, folder != workspace.project.path
+    uploads, elsewhere = workspace.uploads, folder != workspace.project.path
     # Files that fail must leave no new project, and no part of the others.
-    votes = tray.preview_votes(Project(folder), options)
-    answers = tray.preview(Project(folder), options) if votes or elsewhere else None
+    votes = uploads.preview_votes(Project(folder), options)
+    answers = uploads.preview(Project(folder), options) if votes or elsewhere else None
     if elsewhere:
         workspace.open(folder)
     workspace.require_idle()
-    done = tray.import_into(workspace.project, options) if answers or not votes else None
-    stored, notes = tray.import_votes(workspace.project, options)
+    done = uploads.import_into(workspace.project, options) if answers or not votes else None
+    stored, notes = uploads.import_votes(workspace.project, options)
     labels = {"labels": done.labels, "label_notes": done.label_notes} if done and done.labels else {}
     return {
         "systems": done.systems if done else (),
@@ -119,7 +120,7 @@ def import_files(workspace: Workspace, options: Options, destination: str) -> di
 def remove_system(workspace: Workspace, system: str) -> None:
     workspace.require_idle()
     workspace.project.remove_system(system)
-    workspace.tray.forget_imported(answers_only=True)
+    workspace.uploads.forget_imported(answers_only=True)
 
 
 def _destination(workspace: Workspace, name: str) -> Path:

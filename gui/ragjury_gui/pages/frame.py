@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from ragjury.project import ALL_METRICS
+from ragjury.metrics import ALL_METRICS
 from ragjury_gui.access import User
 from ragjury_gui.workspace import Workspace
 
@@ -13,12 +13,14 @@ _SELF_NAMING = ("MiRAGE", "Overlap", "People")
 
 def status(workspace: Workspace, user: User) -> dict[str, Any]:
     """Polled by every open page, so it does not open the project's file."""
-    job = workspace.own_job() if user.owner else None
+    run = workspace.own_run() if user.owner else None
     return {
         "project": workspace.token,
         "name": "Demo" if workspace.is_demo else workspace.project.path.name,
         "demo": workspace.is_demo,
-        "job": job and asdict(job.status) | {"judge": job.judge_name, "transcribe": job.transcribe},
+        "job": run
+        and asdict(run.status)
+        | {"errand": run.task.title, "judge": "again", "transcribe": run.task.transcribe},
         "user": asdict(user),
         "revision": workspace.project.revision(),
     }
@@ -42,7 +44,7 @@ def metrics(workspace: Workspace) -> dict[str, Any]:
 def start_scoring(
     workspace: Workspace, judge: str = "", transcribe: bool | None = None, first: str = ""
 ) -> None:
-    workspace.score(judge.strip(), transcribe, first)
+    workspace.resume() if judge else workspace.start(workspace.scoring(transcribe=transcribe, first=first))
 
 
 def cancel_scoring(workspace: Workspace) -> None:

@@ -5,15 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ragjury import InputError
+from ragjury.annotation.display.player import for_player
+from ragjury.annotation.display.source_tables import layout_of
 from ragjury.judges.user_turns import is_user_source
-from ragjury.project import KINDS, METRICS, InspectedClaim, Inspection, Query, for_player, layout_of
+from ragjury.metrics import KINDS, METRICS
 from ragjury.records import Answer, Claim, Index, Segment, Source
+from ragjury.records.remedies import restated
+from ragjury.scoring.inspection import InspectedClaim, Inspection
+from ragjury.scoring.project_folder import Query
 from ragjury_gui.pages import inspect_labels
 from ragjury_gui.pages.inspect_labels import Opinions, describe_opinion, grounding, opinions_on, ratings
 from ragjury_gui.pages.inspect_modes import lenses_for
 from ragjury_gui.pages.metric_families import family, per_answer
 from ragjury_gui.pages.page import Page
-from ragjury_gui.wording import reword
 from ragjury_gui.workspace import Workspace
 
 _MOST_MATCHES = 30
@@ -165,7 +169,7 @@ def _claim(inspected: InspectedClaim, opinions: Opinions, contents: _Contents) -
             "status": finding.status,
             "supported": finding.supported,
             "probability": finding.probability,
-            "detail": reword(finding.detail),
+            "detail": restated(finding.detail),
             "evidence": _sources(finding.evidence, contents),
             "segments": finding.segments,
             "modalities": finding.modalities,
@@ -184,13 +188,13 @@ def _sources(sources: Sequence[Source], contents: _Contents) -> list[dict[str, A
         elif source.digest not in contents.media:
             passage = for_player(source)
             contents.media[source.digest] = passage | {
-                "problem": passage["problem"] and reword(passage["problem"])
+                "problem": passage["problem"] and restated(passage["problem"])
             }
     return [
         {
             "id": s.id,
             "digest": s.digest,
-            "problem": s.problem and reword(s.problem),
+            "problem": s.problem and restated(s.problem),
             "user": is_user_source(s),
         }
         for s in sources

@@ -5,17 +5,20 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ragjury import InputError, RagjuryError
 from ragjury.jobs.usage import RunEstimate, UsageRecord
+from ragjury.judges import DEFAULT_JUDGE
 from ragjury.judges.llm.destinations import CASCADE, Destination, chat_spec, is_llm
-from ragjury.project import DEFAULT_JUDGE, KINDS, Project, verify
-from ragjury.project.running import RULES
-from ragjury_gui.background_job import Comparing, Scoring
+from ragjury.metrics import KINDS
+from ragjury.project import Project, verify
+from ragjury.scoring.split_job import RULES
+from ragjury_gui.background_task import Task, loads_a_model
 from ragjury_gui.pages.page import Page
-from ragjury_gui.wording import explain, reword
-from ragjury_gui.workspace import Workspace
+from ragjury_gui.wording import explain, for_page
+from ragjury_gui.workspace import Workspace, require_shown
 
 SPLITS_PER_PAGE = 5
 
@@ -90,18 +93,28 @@ def try_judge(
     require_shown([spec], shown)
     receipt, began = UsageRecord(), time.perf_counter()
     result = verify([{"claim": claim, "evidence": evidence, "query": query}], judge=spec, receipt=receipt)
-    return {"verdict": result.verdicts[0], "usage": receipt.used, "seconds": time.perf_counter() - began}
+    verdict = replace(result.verdicts[0], detail=for_page(result.verdicts[0].detail))
+    return {"verdict": verdict, "usage": receipt.used, "seconds": time.perf_counter() - began}
 
 
 def estimate_comparison(workspace: Workspace, specs: list[str]) -> RunEstimate:
     return workspace.project.judges.estimate(*specs)
 
 
-def compare_judges(workspace: Workspace, specs: list[str], shown: list[str]) -> None:
+def compare_judges(workspace: Workspace, specs: list[str]) -> Task:
     if not specs:
         raise InputError("Choose a judge to compare.")
-    require_shown(specs, shown)
-    workspace.start(Comparing(tuple(specs)))
+    listed = workspace.project.judges
+    return Task(
+        "",
+        lambda progress, cancel, receipt: listed.compare(
+            *specs, progress=progress, cancel=cancel, receipt=receipt
+        ),
+        partial(listed.estimate, *specs),
+        specs,
+        loads_a_model(specs[0]),
+        part="the labelled checks, to compare judges",
+    )
 
 
 def estimate_scoring(
@@ -116,28 +129,21 @@ def use_judge(
     spec: str,
     decomposer: str,
     rederive: bool,
-    shown: list[str],
     transcribe: bool | None = None,
     faithfulness: str | None = None,
-) -> None:
-    require_shown([spec, decomposer], shown)
-    workspace.start(Scoring(spec, transcribe, decomposer, rederive, faithfulness=faithfulness))
-
-
-def require_shown(specs: Iterable[str], shown: list[str]) -> None:
-    """The engine takes a spec that it is given as the user's own, but these may come from the project."""
-    for endpoint in filter(None, map(Destination.in_spec, specs)):
-        if not (endpoint.named or endpoint.address in shown):
-            raise InputError(f"This would send text to {endpoint.address}. Load the page again to see that.")
+) -> Task:
+    return workspace.scoring(
+        spec, decomposer=decomposer, rederive=rederive, faithfulness=faithfulness, transcribe=transcribe
+    )
 
 
 def last_run(workspace: Workspace) -> dict[str, Any]:
-    job = workspace.own_job()
-    receipt = job.receipt if job and not job.active else UsageRecord()
+    run = workspace.own_run()
+    receipt = run.receipt if run and not run.active else UsageRecord()
     expected = receipt.expected.usage if receipt.expected else None
     return {
         "spent": {"used": receipt.used, "expected": expected} if receipt.used else None,
-        "notes": [reword(note) for note in receipt.notes],
+        "notes": list(map(for_page, receipt.notes)),
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from ragjury.qa.question_lists import Kind, RunReply
 from ragjury.qa.report import ChoiceReport
 from ragjury.records.choices import Question
+from ragjury.records.remedies import restated
 from ragjury_gui.pages import judges, page_files, qa_runs
 from ragjury_gui.pages.page import Page
 from ragjury_gui.workspace import Workspace
@@ -87,7 +88,7 @@ def _reply(workspace: Workspace, run: str, question: Question) -> dict[str, Any]
     if reply.query_id and reply.snippets:
         scores = workspace.project.inspect(run, reply.query_id).scores
         grounding = next((score for score in scores if score.metric == _GROUNDING), None)
-    return vars(reply) | {"grounding": grounding}
+    return vars(reply) | {"grounding": grounding, "failure": reply.failure and restated(reply.failure)}
 
 
 PAGE = Page("qa", "QA", (qa, remove_run, *qa_runs.FUNCTIONS, *page_files.FUNCTIONS))

@@ -4,14 +4,14 @@ from dataclasses import asdict
 from typing import Any
 
 from ragjury import InputError
-from ragjury.project import METRICS, AnswerScore, Difference, Report, Score
-from ragjury.project.reporting import against, shown_metric
+from ragjury.metrics import METRICS
+from ragjury.reports.comparison_rule import against, shown_metric
+from ragjury.scoring.results import AnswerScore, Difference, Report, Score
 from ragjury_gui.pages import judges, results_reports
 from ragjury_gui.pages.coverage import describe_coverage
 from ragjury_gui.pages.metric_families import family, per_answer
 from ragjury_gui.pages.page import Page
 from ragjury_gui.pages.results_slices import Where, breakdown, columns_of, report_on
-from ragjury_gui.wording import reword
 from ragjury_gui.workspace import Workspace
 
 ANSWERS_PER_PAGE = 15
@@ -39,7 +39,7 @@ def summary(
     said = asdict(lead) if lead else {}
     return {
         **said,
-        "detail": reword(said.get("detail", "")),
+        "detail": said.get("detail", ""),
         "metric": metric,
         "metrics": scored,
         "pooled": pooled,
@@ -54,9 +54,9 @@ def summary(
         "columns": columns_of(workspace),
         "where": report.where,
         "scored": workspace.is_scored(),
-        "label_notes": [reword(note) for note in report.notes if "label" in note.casefold()],
+        "label_notes": [note for note in report.notes if "label" in note.casefold()],
         "lacking": describe_coverage(report.unavailable)["lacking"],
-        "notes": [reword(note) for note in report.notes],
+        "notes": report.notes,
         "confidence": report.confidence,
     }
 

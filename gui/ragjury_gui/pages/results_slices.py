@@ -3,10 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
-from ragjury.project import Project, Score
-from ragjury.project.reporting import FullReport, Request
+from ragjury.project import Project
+from ragjury.reports.review import Request
+from ragjury.reports.summary import FullReport
+from ragjury.scoring.results import Score
 from ragjury_gui.pages.metric_families import family
-from ragjury_gui.wording import reword
 from ragjury_gui.workspace import Workspace
 
 Where = dict[str, str] | None
@@ -44,7 +45,7 @@ def breakdown(workspace: Workspace, metric: str, by: str, where: Where = None) -
         "column": slices.column,
         "rows": rows,
         "spread": _widest(by_system),
-        "notes": [reword(note) for note in dict.fromkeys(notes)],
+        "notes": list(dict.fromkeys(notes)),
     }
 
 

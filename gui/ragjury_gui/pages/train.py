@@ -7,18 +7,18 @@ from ragjury_gui.pages import judges, page_files, train_examples, train_judges, 
 from ragjury_gui.pages.page import Page
 from ragjury_gui.workspace import Workspace
 
-# For each view: the title of its errand, and what it shows.
+# For each view: the title of its task, and what it shows.
 _VIEWS: dict[str, tuple[str, Callable[[Workspace], dict[str, Any]]]] = {
-    "labels": (train_labels.ERRAND, train_labels.describe),
-    "examples": (train_examples.ERRAND, train_examples.describe),
-    "judges": (train_judges.ERRAND, train_judges.describe),
-    "test": (train_mocks.ERRAND, train_mocks.describe),
+    "labels": (train_labels.TASK, train_labels.describe),
+    "examples": (train_examples.TASK, train_examples.describe),
+    "judges": (train_judges.TASK, train_judges.describe),
+    "test": (train_mocks.TASK, train_mocks.describe),
 }
 
 
 def training(workspace: Workspace, view: str = "") -> dict[str, Any]:
     """With no such view, it is the one whose work ran last."""
-    last = next((name for name, (title, _) in _VIEWS.items() if title == workspace.last_errand()), "")
+    last = next((name for name, (title, _) in _VIEWS.items() if title == workspace.last_task()), "")
     name = view if view in _VIEWS else last or "labels"
     run = judges.last_run(workspace) if name == last else {"spent": None, "notes": []}
     return {

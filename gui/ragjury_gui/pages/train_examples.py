@@ -1,6 +1,7 @@
 """Synthetic examples: making them from passages, reviewing a sample, and exporting them."""
 
 import base64
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -9,17 +10,16 @@ from pydantic import BaseModel
 
 from ragjury import RagjuryError
 from ragjury.jobs.usage import RunEstimate
-from ragjury.judges.llm.destinations import Destination, is_llm
 from ragjury.training.api.synthesis import Mark, ReviewItem, ReviewTally
+from ragjury_gui.background_task import Task, loads_a_model
 from ragjury_gui.pages.arena_judge import known_llms
-from ragjury_gui.pages.judges import require_shown
-from ragjury_gui.pages.train_words import plain, plainly, start_errand
+from ragjury_gui.wording import for_page
 from ragjury_gui.workspace import Workspace
 
-ERRAND = "Making examples"
+TASK = "Making examples"
 
 
-class Order(BaseModel):
+class ExamplesForm(BaseModel):
     """An empty `writer` is FLAN-T5. With no files of passages, they are the project's sources."""
 
     writer: str = ""
@@ -37,58 +37,55 @@ def stored_set(workspace: Workspace) -> dict[str, Any]:
     try:
         made = workspace.project.training.synthetic()
     except RagjuryError as error:
-        return {"made": None, "problem": plain(workspace, str(error))}
-    notes = [plain(workspace, note) for note in made.notes] if made else []
+        return {"made": None, "problem": for_page(str(error))}
+    notes = list(map(for_page, made.notes)) if made else []
     return {"made": made and made.to_dict() | {"notes": notes}, "problem": ""}
 
 
-def estimate_examples(workspace: Workspace, order: Order) -> RunEstimate:
+def estimate_examples(workspace: Workspace, order: ExamplesForm) -> RunEstimate:
     paths, options = _arguments(workspace, order)
-    with plainly(workspace):
-        return workspace.project.training.synthesize_estimate(*paths, **options)
+    return workspace.project.training.synthesize_estimate(*paths, **options)
 
 
 def displaced_examples(workspace: Workspace) -> str:
     return workspace.project.training.displaced_by_synthesis()
 
 
-def make_examples(workspace: Workspace, order: Order, shown: list[str]) -> None:
+def make_examples(workspace: Workspace, order: ExamplesForm) -> Task:
     writer, training = order.writer.strip(), workspace.project.training
-    require_shown([writer], shown)
     paths, options = _arguments(workspace, order)
-    start_errand(
-        workspace,
-        ERRAND,
+    return Task(
+        TASK,
         lambda progress, cancel, receipt: training.synthesize(
             *paths, **options, progress=progress, cancel=cancel, receipt=receipt
         ),
-        loads_a_model=not (is_llm(writer) and Destination.in_spec(writer)),
+        partial(training.synthesize_estimate, *paths, **options),
+        [writer],
+        loads_a_model(writer),
     )
 
 
 def examples_to_review(workspace: Workspace) -> tuple[ReviewItem, ...]:
-    with plainly(workspace):
-        return workspace.project.training.examples_to_review()
+    return workspace.project.training.examples_to_review()
 
 
 def mark_example(workspace: Workspace, id: str, mark: Mark) -> ReviewTally:
-    with plainly(workspace):
-        return workspace.project.training.review_examples({id: mark})
+    return workspace.project.training.review_examples({id: mark})
 
 
 def export_examples(workspace: Workspace, ending: Literal["tsv", "jsonl"]) -> dict[str, Any]:
-    with TemporaryDirectory() as folder, plainly(workspace):
+    with TemporaryDirectory() as folder:
         path = Path(folder, f"examples.{ending}")
         written = workspace.project.training.export_examples(path)
         return {"examples": written, "data": base64.b64encode(path.read_bytes()).decode()}
 
 
-def _arguments(workspace: Workspace, order: Order) -> tuple[list[Path], dict[str, Any]]:
-    passages = workspace.page_trays["passages"].content()
+def _arguments(workspace: Workspace, order: ExamplesForm) -> tuple[list[Path], dict[str, Any]]:
+    passages = workspace.form_uploads["passages"].content()
     return [passages] if passages else [], {
         "passages": order.passages,
         "model": order.writer.strip() or None,
-        "examples": workspace.page_trays["few_shot"].content(),
+        "examples": workspace.form_uploads["few_shot"].content(),
         "column": order.column.strip() or None,
         "seed": order.seed,
     }

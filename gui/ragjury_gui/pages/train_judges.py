@@ -11,19 +11,19 @@ from pydantic import BaseModel
 
 from ragjury import InputError
 from ragjury.jobs.usage import UsageRecord
-from ragjury.records import Criterion
+from ragjury.records import Criterion, Watcher
 from ragjury.training.api.tuning import Loss, TrainedCriterion, TrainedJudges, UnfinishedRun
-from ragjury_gui.pages.jobs import Report
+from ragjury_gui.background_task import Task
 from ragjury_gui.pages.train_examples import stored_set
-from ragjury_gui.pages.train_words import plain, start_errand
+from ragjury_gui.wording import for_page
 from ragjury_gui.workspace import Workspace
 
-ERRAND = "Fine-tuning"
+TASK = "Fine-tuning"
 
 _MOST_POINTS = 120
 
 
-class Wishes(BaseModel):
+class FineTuneForm(BaseModel):
     """No `criteria` are all that have labels. Any setting that is left open suits the machine."""
 
     criteria: list[Criterion] = []
@@ -46,14 +46,14 @@ def describe(workspace: Workspace) -> dict[str, Any]:
         "decomposer": workspace.overview().decomposer,
         "judges": [_judge(judge) for judge in trained.judges],
         "unfinished": trained.unfinished and _unfinished(trained.unfinished),
-        "faults": [plain(workspace, note) for note in trained.notes],
+        "faults": list(map(for_page, trained.notes)),
     }
 
 
-def train_judges(workspace: Workspace, wishes: Wishes) -> None:
-    triples, held_out = (workspace.page_trays[purpose].content() for purpose in ("triples", "held_out"))
-    _start(
-        workspace, partial(workspace.project.training.fit, triples, held_out=held_out, **wishes.model_dump())
+def train_judges(workspace: Workspace, wishes: FineTuneForm) -> Task:
+    triples, held_out = (workspace.form_uploads[purpose].content() for purpose in ("triples", "held_out"))
+    return _fitting(
+        partial(workspace.project.training.fit, triples, held_out=held_out, **wishes.model_dump())
     )
 
 
@@ -61,8 +61,8 @@ def displaced_judges(workspace: Workspace, criteria: list[Criterion]) -> str:
     return workspace.project.training.displaced_by_fit(criteria)
 
 
-def resume_training(workspace: Workspace) -> None:
-    _start(workspace, workspace.project.training.resume_fit)
+def resume_training(workspace: Workspace) -> Task:
+    return _fitting(workspace.project.training.resume_fit)
 
 
 def model_card(workspace: Workspace, criterion: Criterion) -> str:
@@ -73,13 +73,13 @@ def model_card(workspace: Workspace, criterion: Criterion) -> str:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def _start(workspace: Workspace, fit: Callable[..., TrainedJudges]) -> None:
-    def work(progress: Report, cancel: Event, receipt: UsageRecord) -> None:
+def _fitting(fit: Callable[..., TrainedJudges]) -> Task:
+    def work(progress: Watcher, cancel: Event, receipt: UsageRecord) -> None:
         notes = fit(progress=progress, cancel=cancel).notes
         # A judge that kept its starting weights says so under its own plot.
-        receipt.notes = tuple(plain(workspace, note) for note in notes if "starting weights" not in note)
+        receipt.notes = tuple(note for note in notes if "starting weights" not in note)
 
-    start_errand(workspace, ERRAND, work)
+    return Task(TASK, work)
 
 
 def _judge(judge: TrainedCriterion) -> dict[str, Any]:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from ragjury_gui.background_task import Task
 from ragjury_gui.pages.judges import title_of
-from ragjury_gui.pages.train_words import plain, plainly, start_errand
+from ragjury_gui.wording import for_page
 from ragjury_gui.workspace import Workspace
 
-ERRAND = "Adapting the judge"
+TASK = "Adapting the judge"
 
 
 def describe(workspace: Workspace) -> dict[str, Any]:
@@ -17,22 +18,21 @@ def describe(workspace: Workspace) -> dict[str, Any]:
         "adapted": state.adapted,
         "scored": workspace.has_answers() and any(a.status != "pending" for a in workspace.report().answers),
         "kinds": state.kinds,
-        "problem": plain(workspace, state.problem),
+        "problem": state.problem,
         "last": last
         and last.to_dict()
         | {
             "base": title_of(last.base),
             "current": last.judge == state.judge,
-            "notes": [plain(workspace, note) for note in last.notes],
+            "notes": list(map(for_page, last.notes)),
         },
     }
 
 
-def adapt_judge(workspace: Workspace) -> None:
+def adapt_judge(workspace: Workspace) -> Task:
     training = workspace.project.training
-    start_errand(
-        workspace,
-        ERRAND,
+    return Task(
+        TASK,
         lambda progress, cancel, _: training.adapt(progress=progress, cancel=cancel),
         loads_a_model=False,
     )
@@ -40,8 +40,7 @@ def adapt_judge(workspace: Workspace) -> None:
 
 def unadapt_judge(workspace: Workspace) -> None:
     workspace.require_idle()
-    with plainly(workspace):
-        workspace.project.training.unadapt()
+    workspace.project.training.unadapt()
 
 
 FUNCTIONS = (adapt_judge, unadapt_judge)

@@ -1,5 +1,6 @@
 """The test of a judge on nine mock systems."""
 
+from functools import partial
 from threading import Event
 from typing import Any
 
@@ -7,15 +8,16 @@ from pydantic import BaseModel
 
 from ragjury import ModelError
 from ragjury.jobs.usage import RunEstimate, UsageRecord
-from ragjury_gui.pages.jobs import Report
-from ragjury_gui.pages.judges import distinct_titles, require_shown, title_of
-from ragjury_gui.pages.train_words import plain, plainly, start_errand
+from ragjury.records import Watcher
+from ragjury_gui.background_task import Task
+from ragjury_gui.pages.judges import distinct_titles, title_of
+from ragjury_gui.wording import for_page
 from ragjury_gui.workspace import Workspace
 
-ERRAND = "Testing on mock systems"
+TASK = "Testing on mock systems"
 
 
-class Trial(BaseModel):
+class MockTestForm(BaseModel):
     """What is left open has the engine's default. With no labelled file, the labels are the project's."""
 
     judge: str
@@ -32,31 +34,28 @@ def describe(workspace: Workspace) -> dict[str, Any]:
     last = state.last
     return {
         "labelled": state.labelled,
-        "problem": plain(workspace, state.problem),
+        "problem": state.problem,
         "judges": list(distinct_titles(specs).items()),
         "last": last
-        and last.to_dict()
-        | {"judge": title_of(last.judge), "notes": [plain(workspace, note) for note in last.notes]},
+        and last.to_dict() | {"judge": title_of(last.judge), "notes": list(map(for_page, last.notes))},
     }
 
 
-def estimate_test(workspace: Workspace, trial: Trial) -> RunEstimate:
-    table = workspace.page_trays["labelled"].content()
-    with plainly(workspace):
-        return workspace.project.training.mock_estimate(table, **trial.model_dump(exclude_none=True))
+def estimate_test(workspace: Workspace, trial: MockTestForm) -> RunEstimate:
+    table = workspace.form_uploads["labelled"].content()
+    return workspace.project.training.mock_estimate(table, **trial.model_dump(exclude_none=True))
 
 
-def run_test(workspace: Workspace, trial: Trial, shown: list[str]) -> None:
-    require_shown([trial.judge], shown)
-    training, table = workspace.project.training, workspace.page_trays["labelled"].content()
+def run_test(workspace: Workspace, trial: MockTestForm) -> Task:
+    training, table = workspace.project.training, workspace.form_uploads["labelled"].content()
     options = trial.model_dump(exclude_none=True)
 
-    def work(progress: Report, cancel: Event, receipt: UsageRecord) -> None:
+    def work(progress: Watcher, cancel: Event, receipt: UsageRecord) -> None:
         test = training.mock_systems(table, **options, progress=progress, cancel=cancel, receipt=receipt)
         if test.failed == test.checks:
             raise ModelError(test.notes[0])
 
-    start_errand(workspace, ERRAND, work)
+    return Task(TASK, work, partial(training.mock_estimate, table, **options), [trial.judge])
 
 
 FUNCTIONS = (estimate_test, run_test)

@@ -1,8 +1,6 @@
 """Dropped files, side by side under their own names, until they are imported."""
 
-import os
 import re
-import tempfile
 import threading
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -10,18 +8,22 @@ from typing import Any, Literal, cast
 
 from ragjury import InputError
 from ragjury.formats import Columns, Described, FileSummary, describe_file
-from ragjury.project import ImportSummary, Project, Unreadable, is_subtitles, kind_of, probe
+from ragjury.formats.sources.captions import is_subtitles
+from ragjury.imports.answer_import import ImportSummary
+from ragjury.media.files import Unreadable, kind_of
+from ragjury.media.probe import probe
+from ragjury.project import Project
 from ragjury.records import digest
 from ragjury_gui.uploads import vote_files
 from ragjury_gui.uploads.encodings import Encoding, is_legacy, recode
+from ragjury_gui.uploads.folders import UploadFolder
 from ragjury_gui.uploads.vote_files import Tally, Voters
-from ragjury_gui.wording import reword
+from ragjury_gui.wording import for_page
 
 DOCUMENT = "source document"
 _VOTES = "votes"
 _SUBTITLES = "subtitles"
 _TABLE_ENDINGS = re.compile(r"\.(jsonl?|ndjson|csv|tsv|xls[xm]?|parquet|gz)$", re.IGNORECASE)
-_MAP_FLAGS = re.compile(r"(?:use|with) --map .*")
 # The fields that the mapping step offers. Any other is still read from the column of its own name.
 _FIELDS = {
     "answers": ("answer", "query", "sources", "reference", "query_id", "system"),
@@ -67,7 +69,7 @@ class Dropped:
     encoding: Encoding | None = None
 
 
-class Tray:
+class Uploads:
     """Imported files stay, so that the others can come one after another, in any order.
 
     New answers are read with every reference and source here. New references or sources alone are
@@ -75,10 +77,8 @@ class Tray:
     """
 
     def __init__(self) -> None:
-        self._temporary = tempfile.TemporaryDirectory(prefix="ragjury-", ignore_cleanup_errors=True)
-        # Messages call a folder of sources by its name.
-        self._folder = Path(self._temporary.name).resolve() / "the added files"
-        self._folder.mkdir()
+        self._temporary = UploadFolder()
+        self._folder = self._temporary.path
         self._files: dict[str, Dropped] = {}
         # By the file's name and who voted. Every preview asks for them, and each reads a whole file.
         self._tallies: dict[tuple[str, str], Tally] = {}
@@ -188,7 +188,7 @@ class Tray:
                     path, known = self._path(file.name), self._tally(file.name, file.voters).notes
                     new, said = vote_files.store(project, path, file.name, file.voters, options.replace)
                     stored += new
-                    notes += [note for note in map(self._tidy, said) if note not in known]
+                    notes += [note for note in map(for_page, said) if note not in known]
                     self.remove([file.name])
         return stored, notes
 
@@ -205,7 +205,7 @@ class Tray:
             return summary
 
     def close(self) -> None:
-        self._temporary.cleanup()
+        self._temporary.close()
 
     def _read(self, project: Project, options: Options, dry_run: bool) -> ImportSummary | None:
         files = [file for file in self.files() if not file.voters]
@@ -236,8 +236,8 @@ class Tray:
                 copy_media=True,
             )
         except InputError as error:
-            raise type(error)(self._tidy(str(error))) from None
-        notes, label_notes = (tuple(map(self._tidy, own)) for own in (summary.notes, summary.label_notes))
+            raise type(error)(for_page(str(error))) from None
+        notes, label_notes = (tuple(map(for_page, own)) for own in (summary.notes, summary.label_notes))
         return replace(summary, notes=notes, label_notes=label_notes)
 
     def _tally(self, name: str, voters: Voters) -> Tally:
@@ -246,8 +246,8 @@ class Tray:
             try:
                 found = vote_files.tally(self._path(name), name, voters)
             except InputError as error:
-                raise InputError(self._tidy(str(error))) from None
-            self._tallies[key] = replace(found, notes=[self._tidy(note) for note in found.notes])
+                raise InputError(for_page(str(error))) from None
+            self._tallies[key] = replace(found, notes=[for_page(note) for note in found.notes])
         return self._tallies[key]
 
     def _new_answers(self) -> list[Dropped]:
@@ -262,7 +262,7 @@ class Tray:
 
     def _recoded(self, name: str, encoding: str | None) -> Dropped:
         shown, error = recode(self._original(name), self._path(name), encoding)
-        found = Dropped(name, error=self._tidy(error)) if error else self._describe(name)
+        found = Dropped(name, error=for_page(error)) if error else self._describe(name)
         return replace(found, encoding=shown)
 
     def _describe(self, name: str) -> Dropped:
@@ -281,7 +281,7 @@ class Tray:
         try:
             summary, columns = describe_file(path)
         except InputError as error:
-            return Dropped(name, error=self._tidy(str(error))) if tabular else Dropped(name, DOCUMENT)
+            return Dropped(name, error=for_page(str(error))) if tabular else Dropped(name, DOCUMENT)
         if not (tabular or _is_data(path, summary, columns)):
             return Dropped(name, DOCUMENT)
         found = Dropped(name, summary.kind, summary.rows, holds=summary.holds, columns=columns)
@@ -290,18 +290,11 @@ class Tray:
         return replace(found, mapping=_shown(columns.fields, "answers"), mapped=columns.guessed)
 
     def _path(self, name: str) -> Path:
-        """A name may hold the folders that the file was dropped in, and never leads out of the tray."""
+        """A name may hold the folders that the file was dropped in, and never leads out of the uploads."""
         path = self._folder.joinpath(*PurePosixPath(name).parts)
         if "\0" in name or ".." in path.parts or self._folder not in path.parents:
             raise InputError(f'"{name}" cannot be the name of a file.')
         return path
-
-    def _tidy(self, message: str) -> str:
-        """Leave the temporary folder out of a message, and name the page's controls."""
-        message = _MAP_FLAGS.sub(
-            'choose that under "Columns".', message.replace(f"{self._folder}{os.sep}", "")
-        )
-        return reword(message.replace("with --topics FILE", "by dropping a file of topics here"))
 
 
 def _is_data(path: Path, summary: FileSummary, columns: Columns | None) -> bool:

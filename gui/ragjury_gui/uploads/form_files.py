@@ -1,13 +1,12 @@
 """Files that a form is given. They are read where they lie, and never imported."""
 
-import os
 from pathlib import Path
 
 from ragjury import InputError
-from ragjury_gui.uploads.answer_files import DOCUMENT, Dropped, Tray
+from ragjury_gui.uploads.answer_files import DOCUMENT, Dropped, Uploads
 
 
-class PageTray(Tray):
+class FormUploads(Uploads):
     """Holds the files for one purpose, such as passages or few-shot examples."""
 
     def content(self) -> Path | None:
@@ -18,9 +17,6 @@ class PageTray(Tray):
         if not files:
             return None
         return self._path(files[0].name) if len(files) == 1 else self._folder
-
-    def without_folder(self, message: str) -> str:
-        return message.replace(f"{self._folder}{os.sep}", "")
 
     def _describe(self, name: str) -> Dropped:
         return Dropped(name, DOCUMENT)

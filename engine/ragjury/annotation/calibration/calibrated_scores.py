@@ -9,6 +9,7 @@ from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.annotation.calibration.training_leaks import leak_notes
 from ragjury.metrics import F1, METRICS, Metric, Tally
 from ragjury.records import VOTES
+from ragjury.records.remedies import Remedy
 from ragjury.scoring.report import Sheet, answer_scores, build_report, difference_row, notes_on
 from ragjury.scoring.results import Difference, Report, Score
 from ragjury.scoring.system_outcomes import Column
@@ -149,8 +150,8 @@ def _notes(ledger: Ledger, scores: Sequence[Score], metrics: Sequence[Metric | F
     idle = {check for survey in waiting.values() for check in survey.population.checks} - counted
     if any(label.origin == "import" and label.check_id in idle for label in ledger.labels):
         yield (
-            "Some imported labels change no score: they are not complete, and were not imported as a "
-            "random sample (--random-sample)."
+            "Some imported labels change no score: they are not complete, and were not imported as a random "
+            f"sample{Remedy.SEE_RANDOM_SAMPLE}."
         )
     if any(ledger.opinions[check].from_queue for check in ledger.undrawn() & idle):
         yield (

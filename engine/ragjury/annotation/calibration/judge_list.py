@@ -1,17 +1,15 @@
-"""The part of the facade that lists a project's judges, and compares them on people's labels."""
+"""Lists a project's judges, and compares them on people's labels."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from threading import Event
 
 from ragjury import jobs
-from ragjury.annotation.calibration.judge_comparison import Comparison, Gold, Standing, compare
+from ragjury.annotation.calibration.judge_comparison import Comparison, Gold, compare
 from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations, tell_excerpts
-from ragjury.judges import DEFAULT_JUDGE, Judge, TextJudge, Usage, is_llm, load_judge
+from ragjury.judges import DEFAULT_JUDGE, Judge, TextJudge, Usage, load_judge
 from ragjury.judges.compound import compound_kinds
-from ragjury.judges.llm.destinations import LOCAL_CHAT, Destination, chat_spec, identity
-from ragjury.judges.trained.adapted import FILE_NAME
+from ragjury.judges.llm.destinations import Destination, identity, lasting
 from ragjury.records import Cancelled, InputError, Progress, Watcher
 from ragjury.records.remedies import Remedy
 from ragjury.scoring.estimate import Foresight
@@ -19,13 +17,6 @@ from ragjury.scoring.few_shot import remembered, teach
 from ragjury.scoring.judge_job import judge_stored
 from ragjury.store import Database, Transaction, checks, known_judges
 from ragjury.store.known_judges import Cost
-
-__all__ = ["Comparison", "Judges", "Standing", "enlist", "known", "lasting"]
-
-_NO_LABELS = (
-    "Judges are compared on people's labels, and this project has no check with a majority of votes. Label "
-    f"about 100 on the Annotate page, or {Remedy.IMPORT_LABELS}."
-)
 
 
 class Judges:
@@ -97,7 +88,10 @@ class Judges:
         with self._database.read() as transaction:
             subjects = {id: majority.subject for id, majority in Gold(transaction).majorities.items()}
         if not subjects:
-            raise InputError(_NO_LABELS)
+            raise InputError(
+                "Judges are compared on people's labels, and this project has no check with a majority of "
+                f"votes. Label about 100 on the Annotate page, or {Remedy.IMPORT_LABELS}."
+            )
         ranked = sorted(subjects.items(), key=lambda pair: (pair[1].query_id, pair[1].system))
         return {id: subject.kind for id, subject in ranked}
 
@@ -123,22 +117,6 @@ class Judges:
         judge_stored(self._database, judge, plain, compound, f"Judging the labelled checks{which}", watch)
         if receipt:
             receipt.notes += tell_excerpts(self._database, judge, receipt)
-
-
-def lasting(spec: str) -> str:
-    """The name to load a model by next time: a folder's must hold from any working folder."""
-    spec = spec.strip() or DEFAULT_JUDGE
-    folder = spec
-    if is_llm(spec):
-        chat = chat_spec(spec)
-        folder = chat[len(LOCAL_CHAT) :].strip() if chat.lower().startswith(LOCAL_CHAT) else ""
-    if folder and spec != DEFAULT_JUDGE and (Path(folder).is_dir() or _is_recipe(Path(folder))):
-        return spec.removesuffix(folder) + str(Path(folder).absolute())
-    return spec
-
-
-def _is_recipe(path: Path) -> bool:
-    return path.name == FILE_NAME and path.is_file()
 
 
 def enlist(transaction: Transaction, name: str, judge: Judge) -> None:

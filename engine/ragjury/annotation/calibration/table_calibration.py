@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ragjury.formats import sample
 from ragjury.formats.score_columns import Column, read_columns
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 from ragjury.stats import Estimate, Floats, Layout, Sample, agreement, correct, effective_labels
 
 Scale = tuple[float, float]
@@ -153,8 +154,8 @@ def _labels(column: Column, scale: Scale | None, notes: list[str]) -> tuple[Floa
         scale = _detect(labels)
         if scale != (0, 1):
             notes.append(
-                f'The labels in "{column.name}" run from {np.nanmin(labels):g} to {np.nanmax(labels):g}, '
-                f"so their scale is taken as {scale[0]:g} to {scale[1]:g}. Use --scale if it is another."
+                f'The labels in "{column.name}" run from {np.nanmin(labels):g} to {np.nanmax(labels):g}, so '
+                f"their scale is taken as {scale[0]:g} to {scale[1]:g}. Use {Remedy.SCALE} if it is another."
             )
     for row in np.flatnonzero((labels < scale[0]) | (labels > scale[1])):
         raise column.error(int(row), f"is outside {scale[0]:g} to {scale[1]:g}. Correct it, or the scale.")

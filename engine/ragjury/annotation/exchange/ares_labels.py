@@ -7,7 +7,8 @@ from ragjury.formats.answers.ares import Rated
 from ragjury.formats.labels.label_rows import LabelEntry, LabelRow
 from ragjury.metrics import METRICS, parts_of
 from ragjury.records import CRITERIA, Criterion, InputError
-from ragjury.scoring.term_builder import plan
+from ragjury.records.remedies import Remedy
+from ragjury.scoring.term_builder import build_terms
 from ragjury.store import Database, answers, plans
 
 Key = tuple[str, ...]
@@ -39,7 +40,7 @@ def label_entries(
     if unmatched:
         first = unmatched[0].entry.error("no answer in the project has this query, document and answer")
         if not found:
-            raise InputError(f"{first}, nor those of any other row. Import the file with `ragjury import`.")
+            raise InputError(f"{first}, nor those of any other row. Import the file {Remedy.IMPORT_ANSWERS}.")
         notes.append(f"Labels that fit no answer were left out: {len(unmatched)}, first {first}.")
     if decided:
         notes.append(
@@ -55,7 +56,7 @@ def _places(database: Database, rows: Sequence[Rated]) -> Places:
     with database.read() as transaction:
         ids = {heading.id for heading in answers.headings(transaction) if _tidy(heading.query) in asked}
     criteria = [criterion for criterion in CRITERIA if any(criterion in row.labels for row in rows)]
-    plan(database, parts_of(METRICS[criterion] for criterion in criteria), only=ids)
+    build_terms(database, parts_of(METRICS[criterion] for criterion in criteria), only=ids)
     with database.read() as transaction:
         held = answers.load(transaction, ids).values()
         checks = {
@@ -79,7 +80,7 @@ def _likeliest(places: Places, rows: Sequence[Rated]) -> str:
     ranked = (+fitting).most_common(2)
     if len(ranked) == 2 and ranked[0][1] == ranked[1][1]:
         raise rows[0].entry.error(
-            f'these rows fit both "{ranked[0][0]}" and "{ranked[1][0]}". Say which with --system NAME.'
+            f'these rows fit both "{ranked[0][0]}" and "{ranked[1][0]}". Say which {Remedy.WITH_SYSTEM}.'
         )
     return ranked[0][0] if ranked else ""
 

@@ -6,6 +6,7 @@ from ragjury.formats.labels.label_rows import LabelEntry
 from ragjury.formats.sources.source_ids import canonical_id
 from ragjury.metrics import ALL_METRICS
 from ragjury.records import Subject
+from ragjury.records.remedies import Remedy
 from ragjury.store import Transaction, plans
 
 # For a row that names no metric, the first of these that asks about its claim.
@@ -49,7 +50,8 @@ class Matcher:
             )
             if len({(subject.system, subject.query_id) for subject in found.values()}) > 1:
                 raise item.entry.error(
-                    'this fits several answers. Say which with "system" and "query_id" columns, or --system.'
+                    'this fits several answers. Say which with "system" and "query_id" columns, or '
+                    f"{Remedy.SYSTEM}."
                 )
             if len(found) > 1:
                 column = "source" if metric == "grounding" and not row.source else "context"

@@ -9,6 +9,7 @@ from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.annotation.calibration.random_draws import adopt
 from ragjury.formats.labels.label_rows import ChanceRow
 from ragjury.records import VOTES, Draw, Label, digest
+from ragjury.records.remedies import Remedy
 from ragjury.store import Transaction, draws
 
 Key = tuple[str, str]
@@ -116,7 +117,7 @@ def idle_notes(transaction: Transaction, imported: Sequence[Label], damaged: boo
     if len(idle) > drawn:
         notes.append(
             f"Labels that show on their claims and change no score: {len(idle) - drawn}. They are not "
-            "complete, and were not imported as a random sample (--random-sample)."
+            f"complete, and were not imported as a random sample{Remedy.SEE_RANDOM_SAMPLE}."
         )
     return notes
 

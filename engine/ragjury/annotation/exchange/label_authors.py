@@ -7,6 +7,7 @@ from pathlib import Path
 from ragjury.formats.labels.label_rows import LabelEntry, choice_name
 from ragjury.records import VOTES, Label, digest
 from ragjury.records.labels import UNNAMED
+from ragjury.records.remedies import Remedy
 from ragjury.store import Transaction, label_imports, labels
 
 
@@ -82,7 +83,7 @@ def require_names(transaction: Transaction, made: Sequence[tuple[LabelEntry, Lab
             raise item.entry.error(
                 "this check already has a label with no annotator's name, from "
                 f"{', '.join(names) or 'an earlier file'}. If these labels are another person's, give that "
-                f'name (--annotator). If they correct the earlier ones, give the name "{UNNAMED}".'
+                f'name{Remedy.SEE_ANNOTATOR}. If they correct the earlier ones, give the name "{UNNAMED}".'
             )
 
 

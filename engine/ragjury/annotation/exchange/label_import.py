@@ -21,7 +21,8 @@ from ragjury.formats.labels.sample_column import ExportedSample, from_cells
 from ragjury.metrics import ALL_METRICS, parts_of
 from ragjury.records import BATTLE, VOTES, Check, InputError, Label, Subject, digest
 from ragjury.records.labels import ARENA, UNNAMED, Moment
-from ragjury.scoring.term_builder import plan
+from ragjury.records.remedies import Remedy
+from ragjury.scoring.term_builder import build_terms
 from ragjury.store import Database, Transaction, answers, battle_draws, checks, label_imports, labels
 
 
@@ -80,7 +81,7 @@ def store_labels(
     wanted |= {draw.metric for item in items for draw in item.row.draws if draw.metric in ALL_METRICS}
     exported, damaged = from_cells(item.row.sample for item in items)
     wanted |= {sample.metric for sample in exported if sample.draws and sample.metric in ALL_METRICS}
-    plan(database, parts_of(ALL_METRICS[name] for name in sorted(wanted)))
+    build_terms(database, parts_of(ALL_METRICS[name] for name in sorted(wanted)))
 
     with database.write() as transaction:
         settled = label_studio_import.settle(transaction, items, annotator, notes)
@@ -92,7 +93,8 @@ def store_labels(
             row = unmatched[0].row
             first = unmatched[0].entry.error(f'no check fits "{row.claim or row.check_id or row.query_id}"')
             advice = (
-                "Import and score the answers first; the claims, the query ids and --system must be theirs."
+                f"Import and score the answers first; the claims, the query ids and {Remedy.SYSTEM} must be "
+                "theirs."
             )
             if not made and not labels.subjects(transaction, (item.row.check_id for item in items)):
                 raise InputError(f"{first}, nor any other row. {advice}")
@@ -166,7 +168,7 @@ def _of_system(items: list[LabelEntry], system: str | None, known: set[str]) -> 
     named = {item.row.system for item in items} & known
     if named and system not in named and not any(item.row.check_id for item in items):
         raise items[0].entry.error(
-            f'these labels are about "{min(named)}", not "{system}". Leave --system out.'
+            f'these labels are about "{min(named)}", not "{system}". Leave {Remedy.SYSTEM} out.'
         )
     kept = [item for item in items if len(named) < 2 or item.row.system == system or item.row.check_id]
     for item in kept:
@@ -266,7 +268,7 @@ def _changes(
         if other.choice != label.choice and other.subject == label.subject and not in_sequence:
             raise item.entry.error(
                 f'"{label.annotator}" would label this check differently on line {earlier.entry.line} of '
-                f'{earlier.entry.path.name}. Name each person in an "annotator" column, not by a flag.'
+                f'{earlier.entry.path.name}. Name each person in an "annotator" column{Remedy.NOT_BY_FLAG}.'
             )
         if (known := events.get(label.event_id)) is not None:
             if _content(known) == _content(label):

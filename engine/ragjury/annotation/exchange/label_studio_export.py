@@ -16,6 +16,7 @@ from ragjury.media.packet_clock import clock
 from ragjury.metrics import Kind
 from ragjury.records import InputError
 from ragjury.records.labels import ARENA
+from ragjury.records.remedies import Remedy
 from ragjury.store import Database, sessions
 
 _EVERYTHING = 10**9
@@ -47,8 +48,8 @@ def write_tasks(
         goal = goals.find(transaction, max(usable, default=None) if session is None else session)
     if goal.metric == ARENA:
         raise InputError(
-            f"Session {goal.id} asks battles, which are not written for Label Studio: there, citations could "
-            "not open their sources. Write a pack that ends in .html, or vote on the Annotate page."
+            f"Session {goal.id} asks battles, which are not written for Label Studio: there, citations "
+            f"could not open their sources. Write {Remedy.HTML_PACK}, or vote on the Annotate page."
         )
     tasks = Output(path, "a file of Label Studio tasks", overwrite)
     config = Output(path.with_suffix(".xml"), "a Label Studio configuration", overwrite)
@@ -58,8 +59,8 @@ def write_tasks(
         legible = [task for task in batch.tasks if _has_words(task, batch.passages)]
         if not legible:
             raise InputError(
-                "The evidence of these checks is pictures, or recordings with no words yet, and Label Studio "
-                "is given only words. Score the project to read them, or write a pack that ends in .html."
+                "The evidence of these checks is pictures, or recordings with no words yet, and Label "
+                f"Studio is given only words. Score the project to read them, or write {Remedy.HTML_PACK}."
             )
         kind = batch.kinds[legible[0].kind]
         config.write(configuration(kind))
@@ -186,11 +187,11 @@ def _notes(batch: task_queue.Batch, kept: Sequence[task_queue.Task]) -> tuple[st
     if left := len(batch.tasks) - len(kept):
         notes.append(
             f"Checks that stay in the queue, since their media have no words to show: {left}. Label them on "
-            "the Annotate page, or in a pack that ends in .html; the tasks after them wait for that to count."
+            f"the Annotate page, or in {Remedy.HTML_PACK}; the tasks after them wait for that to count."
         )
     if unseen := sum(any(_has_picture(batch.passages[d].media) for d in task.evidence) for task in kept):
         notes.append(
             f"Tasks that give the words of their media without the picture: {unseen}. People are told to "
-            'choose "Can\'t tell" where it matters, which widens the interval. A pack in .html shows it.'
+            f'choose "Can\'t tell" where it matters, which widens the interval. {Remedy.IN_HTML} shows it.'
         )
     return tuple(notes)

@@ -20,6 +20,7 @@ from ragjury.annotation.labelling import sessions as goals
 from ragjury.annotation.labelling import task_queue
 from ragjury.formats.output_files import Output
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 from ragjury.store import Database, sessions, sources
 
 # Unless told otherwise, a pack takes a third of the session, within these bounds.
@@ -62,7 +63,7 @@ def write_pack(
             f"The limit for a pack's media is above 0 and at most {_MOST_MB} MB, not {max_mb:g}."
         )
     if not annotator.strip():
-        raise InputError("A pack is for one person. Give their name (--annotator).")
+        raise InputError(f"A pack is for one person. Give their name{Remedy.SEE_ANNOTATOR}.")
     batch = hold(database, annotator, session_id, count)
     try:
         with database.read() as transaction:
@@ -80,7 +81,7 @@ def write_pack(
         hold_only(database, batch.annotator, packed.tasks)
         notes.append(
             f"The media of only {media.checks} of {len(batch.tasks)} checks fit into {max_mb:g} MB. Raise "
-            "the limit (--max-mb), or pack again when these labels have come back."
+            f"the limit{Remedy.SEE_MAX_MB}, or pack again when these labels have come back."
         )
     megabytes = round(media.size / pack_media.MB, 1)
     return Pack(batch.session, batch.annotator, media.checks, packed.free, megabytes, tuple(notes))
@@ -146,8 +147,8 @@ def for_widget(batch: task_queue.Batch) -> dict[str, Any]:
 def _too_large(media: pack_media.Cargo, needed: int, max_mb: float) -> str:
     megabytes = math.ceil(needed / pack_media.MB)
     ways = [
-        *([f"pack only the first {media.checks} (--count)"] if media.checks else []),
-        *([f"raise the limit (--max-mb, up to {_MOST_MB})"] if megabytes <= _MOST_MB else []),
+        *([f"pack only the first {media.checks}{Remedy.SEE_COUNT}"] if media.checks else []),
+        *([f"raise the limit {Remedy.SEE_MOST_MB(most=_MOST_MB)}"] if megabytes <= _MOST_MB else []),
         "let them label on the Annotate page with a login",
     ]
     checks = f"{media.checks + 1} checks" if media.checks else "the first check"

@@ -11,6 +11,7 @@ from typing import Any
 from ragjury.formats.files import Entry
 from ragjury.formats.tables.cell_literals import read_cell
 from ragjury.formats.tables.headers import fold
+from ragjury.records.remedies import Remedy
 
 # In order: "expected_answer" is a reference before it is an answer, and "question_id" is no question.
 _HINTS = {
@@ -60,8 +61,9 @@ def guess(entries: Sequence[Entry], known: Mapping[str, str]) -> dict[str, str]:
     return found
 
 
-def flags(mapping: Mapping[str, str]) -> str:
-    return " ".join(f"--map {shlex.quote(f'{field}={column}')}" for field, column in mapping.items())
+def as_typed(mapping: Mapping[str, str]) -> str:
+    """The mapping as the `columns` of a remedy."""
+    return f" {Remedy.MAP} ".join(shlex.quote(f"{field}={column}") for field, column in mapping.items())
 
 
 def cells_of(entries: Sequence[Entry], whole: Collection[str] = ()) -> dict[str, list[Any]]:

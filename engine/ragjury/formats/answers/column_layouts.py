@@ -13,6 +13,7 @@ from ragjury.formats.answers.column_guess import holds_turns, nested
 from ragjury.formats.files import Entry
 from ragjury.formats.tables.headers import fold
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 
 Holds = Literal["answers", "references", "topics", "sources"]
 
@@ -217,10 +218,11 @@ def read_mapping(mapping: Mapping[str, str] | None) -> dict[str, str]:
     for name, column in (mapping or {}).items():
         if fold(name) not in spellings:
             raise InputError(
-                f'--map takes FIELD=COLUMN, and "{name}" is not a field. The fields are {", ".join(FIELDS)}.'
+                f'{Remedy.MAP} takes FIELD=COLUMN, and "{name}" is not a field. The fields are '
+                f"{', '.join(FIELDS)}."
             )
         if found.setdefault(spellings[fold(name)], str(column).strip()) != str(column).strip():
-            raise InputError(f'--map names two columns for "{spellings[fold(name)]}". Keep one.')
+            raise InputError(f'{Remedy.MAP} names two columns for "{spellings[fold(name)]}". Keep one.')
     return found
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from ragjury.formats.answers import column_layouts, deepeval, extra_columns, tool_dialects
-from ragjury.formats.answers.column_guess import cells_of, flags, guess, holds_turns, nested
+from ragjury.formats.answers.column_guess import as_typed, cells_of, guess, holds_turns, nested
 from ragjury.formats.answers.column_layouts import Layout
 from ragjury.formats.answers.import_notes import quoted, sample
 from ragjury.formats.answers.native_rows import QueryRow
@@ -15,6 +15,7 @@ from ragjury.formats.tables.headers import fold
 from ragjury.formats.tables.json_paths import member, relative
 from ragjury.formats.validation import validate
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 
 RowT = TypeVar("RowT", bound=QueryRow)
 
@@ -83,10 +84,12 @@ class Translator:
                 f'"{asked}" holds a conversation, which cannot be read as it is. Write a row for each reply, '
                 'with the user\'s turn as "query", the reply as "answer", and the earlier turns as "history".'
             )
-        example = flags({"answer": guessed.pop("answer", "COLUMN")} | guessed)
+        example = Remedy.AS_IN_COLUMNS(
+            columns=as_typed({"answer": guessed.pop("answer", "COLUMN")} | guessed)
+        )
         return InputError(
             f"{first.path}, {first.unit} {first.line}: {cause}. "
-            f"The columns are {quoted(cells_of(self.entries[:50]))}. Say what they hold, as in {example}"
+            f"The columns are {quoted(cells_of(self.entries[:50]))}. Say what they hold{example}"
         )
 
     def rows(self, model: type[RowT], notes: list[str], base: int | None = None) -> list[RowT]:
@@ -248,8 +251,8 @@ class Translator:
             notes.append(f"read {', '.join(renamed)}.")
         if self.layout is column_layouts.OLD_PHOENIX and fold(self.columns.get("sources", "")) == "reference":
             notes.append(
-                '"reference" was read as the retrieved text, as Phoenix means it. If it is the right answer, '
-                "use --map reference=reference"
+                '"reference" was read as the retrieved text, as Phoenix means it. If it is the right '
+                f"answer, {Remedy.USE_COLUMNS(columns='reference=reference')}"
             )
         if self._blank_answers:
             notes.append(f"the answer is empty in {self._blank_answers} of {len(rows)} rows.")
@@ -265,12 +268,13 @@ class Translator:
         ):
             notes.append(
                 'DeepEval\'s "context" is the ideal one, so it was not read as the sources. If it is what '
-                "was retrieved, use --map sources=context"
+                f"was retrieved, {Remedy.USE_COLUMNS(columns='sources=context')}"
             )
         elif not self.layout.is_run and not self.mapped:
             unread = guess(self.entries, self.columns)
             if unread := {field: column for field, column in unread.items() if field != "query_id"}:
-                notes.append(f"if these columns hold what their names suggest, use {flags(unread)}")
+                remedy = Remedy.USE_COLUMNS(columns=as_typed(unread))
+                notes.append(f"if these columns hold what their names suggest, {remedy}")
         return notes
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ragjury.records import Answer
+from ragjury.records.remedies import restated
 
 _MOST_NAMES = 40
 _LONGEST_NAME = 80
@@ -51,7 +52,8 @@ def describe_problems(answers: Sequence[Answer]) -> list[str]:
             ids = {source.id for source in answer.sources}
             unmatched += [id for c in answer.reference.claims or () for id in c.citations if id not in ids]
     notes = [
-        f"No content for {sample(names, 'source')}. For each, {why}." for why, names in unreadable.items()
+        f"No content for {sample(names, 'source')}. For each, {restated(why)}."
+        for why, names in unreadable.items()
     ]
     notes += [
         f"{system} has {len(names)} dangling {'citation' if len(names) == 1 else 'citations'}, counted as "

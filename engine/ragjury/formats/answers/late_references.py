@@ -12,6 +12,7 @@ from ragjury.formats.sources.source_ids import Spellings
 from ragjury.formats.sources.source_loader import Library
 from ragjury.records import Answer, InputError, Source
 from ragjury.records.queries import query_key
+from ragjury.records.remedies import Remedy
 
 
 def row_of(answer: Answer) -> AnswerRow:
@@ -51,7 +52,9 @@ def supplement(
     ]
     met = [(s, found) for a in answers for s in a.sources or () if (found := _supplied(s, library))]
     if other := [source.id for source, found in met if _content(source) != _content(found)]:
-        notes.append(f"The project has other content for {sample(other, 'source')}. Take this with --update.")
+        notes.append(
+            f"The project has other content for {sample(other, 'source')}. Take this {Remedy.WITH_UPDATE}."
+        )
     elif not (met or any(topics)) and answers == list(stored):
         notes.append(
             "Nothing here is new to the project's answers. Subtitles need the name of their recording."

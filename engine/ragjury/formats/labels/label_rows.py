@@ -22,6 +22,7 @@ from ragjury.metrics import KINDS
 from ragjury.records import InputError, Origin
 from ragjury.records.kinds import CANT_TELL
 from ragjury.records.labels import ARENA, Side
+from ragjury.records.remedies import Remedy
 
 COLUMNS = (
     *("system", "query_id", "metric", "claim", "context", "annotator", "label", "note", "tags", "seconds"),
@@ -204,8 +205,8 @@ def _own(entry: Entry, rating: bool) -> LabelRow:
         row.metric = row.metric or "quality"
     if not row.check_id and (row.rival or row.metric.lower() == ARENA):
         raise entry.error(
-            'a vote on a battle needs its "check_id". For votes that name two systems, use `ragjury arena '
-            "import`."
+            'a vote on a battle needs its "check_id". For votes that name two systems, '
+            f"{Remedy.IMPORT_VOTES}."
         )
     if not row.check_id and not (row.claim or row.metric == "quality"):
         raise entry.error(

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
 from ragjury.formats.files import Entry
 from ragjury.formats.validation import Id, Row, Text, field_name, validate
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy
 
 HOLDER = "Label Studio"
 # The names of the two controls in the labelling configuration.
@@ -107,8 +108,8 @@ def read_export(entries: Sequence[Entry], notes: list[str]) -> list[Annotation]:
     tasks = [(_from_task if "data" in entry.value else _from_row)(entry, others) for entry in entries]
     if not any(task.check_id for task, _ in tasks):
         raise InputError(
-            f'{path}: this is a Label Studio export, but its tasks have no "check_id", so nothing says which '
-            "checks they are about. Make the tasks with `ragjury labels pack tasks.json`, and label those."
+            f'{path}: this is a Label Studio export, but its tasks have no "check_id", so nothing says '
+            f"which checks they are about. Make the tasks with {Remedy.MAKE_TASKS}, and label those."
         )
     found = [annotation for _, own in tasks for annotation in own]
     counts = ", ".join(f"{what}: {count}" for what, count in others.items() if count)

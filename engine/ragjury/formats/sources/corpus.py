@@ -17,6 +17,7 @@ from ragjury.formats.tables.reader import ENDINGS, Table, path_of, stream_table
 from ragjury.formats.tables.safe_csv import unguard
 from ragjury.media.files import kind_of
 from ragjury.records import InputError, Source
+from ragjury.records.remedies import Remedy
 
 # Folded names, the likeliest first.
 _TEXTS = (*column_layouts.SOURCE_TEXTS, "context")
@@ -102,7 +103,7 @@ def read_document(row: SourceRow, folder: Path, notes: list[str]) -> Source:
 
 
 def _rows(table: Table, name: str, notes: list[str], column: str | None) -> Iterator[Source]:
-    advice = "Name the one that holds the passages with --column."
+    advice = f"Name the one that holds the passages {Remedy.WITH_COLUMN}."
     return (
         Source.from_text(row.document, row.text) for row in corpus_rows(table, name, notes, column, advice)
     )

@@ -16,11 +16,12 @@ from ragjury.formats.validation import validate
 from ragjury.media.files import Unreadable, kind_of
 from ragjury.media.probe import probe
 from ragjury.records import InputError, Media, Segment, Source
+from ragjury.records.remedies import StoredRemedy, restated
 
-NOT_SUPPLIED = "only its id is known; supply its content with --sources"
+NOT_SUPPLIED = f"only its id is known; {StoredRemedy.SUPPLY_SOURCE}"
 LONGEST_NAME = 300
 _ABSENT = "its file does not exist"
-_OUTSIDE = "its path leaves the file's folder; use --sources"
+_OUTSIDE = f"its path leaves the file's {StoredRemedy.ADD_SOURCE}"
 
 # Which of several files with one stem an id means.
 _PRECEDENCE = ("video", "audio", "image", "text", "pdf", "subtitles", "office")
@@ -207,7 +208,7 @@ class Library:
         """Give a recording the transcript and the times that its row names."""
         media = source.media
         if source.problem and row.text is not None:
-            self._note(f"{row.path}: {source.problem}. Its text stands in for it.")
+            self._note(f"{row.path}: {restated(source.problem)}. Its text stands in for it.")
             return Source.from_text(source.id, row.text)
         if source.problem and row.is_recording and (row.start or row.end or row.transcript):
             return replace(source, row=row.model_dump_json())
@@ -270,7 +271,7 @@ class Library:
             raise Unreadable("its file cannot be read as text") from None
         if "\0" in text:
             raise Unreadable("its file is not text")
-        return Source.from_text("", text)
+        return replace(Source.from_text("", text), file=str(path))
 
     def _note(self, note: str) -> None:
         if note not in self._notes:

@@ -11,16 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from ragjury.judges import is_llm, load_chat
-from ragjury.judges.trained.adapted import AdaptedJudge, read_recipe
+from ragjury.judges import DEFAULT_JUDGE, is_llm, load_chat
+from ragjury.judges.trained.adapted import FILE_NAME, read_recipe
 from ragjury.media import cache
 from ragjury.models.llm.addresses import Endpoint, find_endpoint
 from ragjury.models.llm.chat import Chat
 from ragjury.models.llm.services import HOSTED
 from ragjury.records import InputError, ModelError, digest
 from ragjury.records.remedies import Remedy
-
-__all__ = ["CASCADE", "LOCAL_CHAT", "Destination", "chat_spec", "identity", "is_llm", "takes_tokens"]
 
 CASCADE = "cascade:"
 LOCAL_CHAT = "chat:"
@@ -56,12 +54,12 @@ class Destination:
         return cls.at(find_endpoint(service, f"model@{address}"))
 
     @classmethod
-    def of(cls, model: object) -> "Destination | None":
+    def of(cls, model: UsesChat) -> "Destination | None":
         """None for a judge or a decomposer that runs on this machine."""
-        endpoint = getattr(getattr(model, "chat", None), "endpoint", None)
-        if endpoint and isinstance(model, AdaptedJudge):
-            return _Inherited(**vars(cls.at(endpoint)), base=model.base_spec)
-        return cls.at(endpoint) if endpoint else None
+        if not (chat := model.chat) or not chat.endpoint:
+            return None
+        own = cls.at(chat.endpoint)
+        return _Inherited(**vars(own), base=chat.spec_in_file) if chat.spec_in_file else own
 
     @classmethod
     def in_spec(cls, spec: str) -> "Destination | None":
@@ -119,7 +117,7 @@ def identity(spec: str) -> object:
 def _endpoint(spec: str) -> Endpoint | None:
     if not is_llm(spec) or chat_spec(spec).lower().startswith(LOCAL_CHAT):
         return None
-    return getattr(load_chat(spec), "endpoint", None)
+    return load_chat(spec).endpoint
 
 
 def _base(spec: str) -> str:
@@ -134,6 +132,22 @@ def chat_spec(spec: str) -> str:
     """The spec of the LLM in a cascade, or else the spec itself."""
     spec = spec.strip()
     return spec[len(CASCADE) :].strip() if spec.lower().startswith(CASCADE) else spec
+
+
+def lasting(spec: str) -> str:
+    """The name to load a model by next time: a folder's must hold from any working folder."""
+    spec = spec.strip() or DEFAULT_JUDGE
+    folder = spec
+    if is_llm(spec):
+        chat = chat_spec(spec)
+        folder = chat[len(LOCAL_CHAT) :].strip() if chat.lower().startswith(LOCAL_CHAT) else ""
+    if folder and spec != DEFAULT_JUDGE and (Path(folder).is_dir() or _is_recipe(Path(folder))):
+        return spec.removesuffix(folder) + str(Path(folder).absolute())
+    return spec
+
+
+def _is_recipe(path: Path) -> bool:
+    return path.name == FILE_NAME and path.is_file()
 
 
 def _record(address: str) -> Path:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from ragjury.models.cancellation import in_threads, interruptible, stop_if_cancelled
+from ragjury.models.llm.addresses import Endpoint
 from ragjury.records import ModelError, RagjuryError
 from ragjury.records.remedies import StoredRemedy
 
@@ -132,6 +133,10 @@ class Chat(ABC):
     it runs in this process. `context` sizes what a prompt can do without: examples, and how many checks
     share it. Evidence goes whole until the model raises `TooLong`, unless the user has set a `limit`.
     """
+
+    endpoint: Endpoint | None = None
+    # Its spec, if a judge's file has named it rather than the user.
+    spec_in_file: str | None = None
 
     def __init__(self, name: str, address: str | None, context: int, workers: int) -> None:
         self.name = name

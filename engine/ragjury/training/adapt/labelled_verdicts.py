@@ -9,6 +9,7 @@ from ragjury.judges.compound import COMPOUND
 from ragjury.judges.trained.heads import adaptable
 from ragjury.metrics import KINDS
 from ragjury.records import Check, Verdict
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.store import Transaction, answers, checks, labels
 from ragjury.training.adapt.results import KindLabels
@@ -17,8 +18,6 @@ MIN_LABELS = 30
 MIN_OF_EACH = 5
 # Fewer queries or claims than this cannot take turns at being left out.
 MIN_UNITS = 5
-
-_GET_MORE = "Label more on the Annotate page, or bring some with `ragjury labels import`."
 
 
 @dataclass(frozen=True)
@@ -69,10 +68,11 @@ def gather(transaction: Transaction, signature: str) -> list[Material]:
 
 def problem_with(found: Sequence[Material]) -> str:
     """Why no kind can have a head, or nothing."""
+    more = f"Label more on the Annotate page, or {Remedy.IMPORT_LABELS}."
     if not found:
-        return f"Adapting takes at least {MIN_LABELS} labels, and there are none. {_GET_MORE}"
+        return f"Adapting takes at least {MIN_LABELS} labels, and there are none. {more}"
     if all(material.counts.problem for material in found):
-        return f"{max(found, key=lambda material: material.counts.labels).counts.problem} {_GET_MORE}"
+        return f"{max(found, key=lambda material: material.counts.labels).counts.problem} {more}"
     return ""
 
 

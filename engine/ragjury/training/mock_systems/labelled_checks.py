@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ragjury.annotation.calibration.judge_comparison import Gold
 from ragjury.records import CRITERIA, Check, Criterion, InputError, Triple
 from ragjury.records.criteria import CRITERION_OF
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.store import Transaction, checks
 from ragjury.training.mock_systems.results import Origin
@@ -81,7 +82,7 @@ def in_project(transaction: Transaction, criterion: str | None) -> tuple[str, li
         others = f" It has labels for {', '.join(known)}." if known else ""
         raise InputError(
             f"This project has no labels from people{f' for {name}' if name else ''}. Label some on the "
-            f"Annotate page, bring some with `ragjury labels import`, or name a labelled file.{others}"
+            f"Annotate page, {Remedy.IMPORT_LABELS}, or {Remedy.NAME_LABELLED_FILE}.{others}"
         )
     wanted = {id: own for id, own in gold.majorities.items() if _question(own.subject.kind) == name}
     loaded = checks.load(transaction, wanted)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ragjury.records import InputError
+from ragjury.records.remedies import Remedy, StoredRemedy
 from ragjury.records.wording import count
 from ragjury.training.mock_systems.labelled_checks import QUESTIONS, Specimen
 from ragjury.training.mock_systems.simulation import RATES, make_up
@@ -37,7 +38,7 @@ class Settings:
         for name, low in least.items():
             value = getattr(self, name)
             if value is not None and not low <= value <= _MOST:
-                raise InputError(f"--{name} must be from {low} to {_MOST:,}, but is {value}.")
+                raise InputError(f"{Remedy[name.upper()]} must be from {low} to {_MOST:,}, but is {value}.")
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ def plan(
         raise InputError(" ".join([cause, *notes]))
     positives = good[: settings.positives]
     if len(positives) < len(good):
-        notes.append(f"Used {len(positives):,} of the {len(good):,} positives; --positives takes more.")
+        notes.append(
+            f"Used {len(positives):,} of the {len(good):,} positives; {StoredRemedy.MORE_POSITIVES}."
+        )
     negatives = [specimen for specimen in specimens if not specimen.label][: len(positives)]
     needed = make_up(len(positives), None)[0][1]
     if len(negatives) < needed:
@@ -80,8 +83,9 @@ def plan(
         if len(negatives) + len(made) < needed:
             raise InputError(
                 f"{source} has {count(len(negatives), 'check')} labelled no for {criterion}, and the 70% "
-                f"system takes {needed:,}. Only {len(made):,} more could be made by swapping, since the rows "
-                "are so alike that a swap might still be true. Label more negatives, or lower --positives."
+                f"system takes {needed:,}. Only {len(made):,} more could be made by swapping, since the "
+                "rows are so alike that a swap might still be true. Label more negatives, or lower "
+                f"{Remedy.POSITIVES}."
             )
         notes.append(_swap_note(len(negatives), needed, made))
         negatives += made
@@ -91,7 +95,7 @@ def plan(
         labels = min(sizes) // 2
         notes.append(
             f"{settings.labels:,} labels are too many to test anything on a system of {min(sizes):,} rows. "
-            f"Each system got {labels:,} instead; --size makes larger ones."
+            f"Each system got {labels:,} instead; {StoredRemedy.LARGER_SYSTEMS}."
         )
     notes.append(_flattery_note(labels, sizes, settings.size is None))
     pool = (*positives, *negatives)
@@ -116,5 +120,5 @@ def _flattery_note(labels: int, sizes: Sequence[int], shared: bool) -> str:
     return (
         f"The systems share all their positives, as in the paper, and {labels:,} labels are "
         f"{labels / max(sizes):.0%} to {labels / min(sizes):.0%} of a system. Both raise tau; "
-        "--size tests independent systems, as large as yours."
+        f"{StoredRemedy.INDEPENDENT_SYSTEMS}."
     )
