@@ -1,0 +1,1 @@
+from tests.servers import serve  # noqa: F401
