@@ -19,8 +19,9 @@ from statistics import mean
 from judge_training.files import DATA
 from judge_training.wikivideo import SYSTEMS
 from ragjury.claims import DECOMPOSER, decompose
-from ragjury.claims.english.lexicon import lemmas, words
+from ragjury.claims.english.lexicon import lemmas
 from ragjury.records import Sentence
+from ragjury.text.english_words import words
 
 TOPICS = ("2025_Canadian_federal_election", "Blue_Ghost_Mission_1")
 GENERATOR = "google/flan-t5-base"

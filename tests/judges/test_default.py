@@ -5,9 +5,9 @@ import pytest
 from ragjury.judges.default import DefaultJudge
 from ragjury.judges.support import chunk_search, premise
 from ragjury.judges.support.chunks import LONGEST_CHUNK, chunks_of
-from ragjury.judges.support.english import is_english
 from ragjury.judges.user_turns import with_user
 from ragjury.records import Check, Source
+from ragjury.text.language import suits_english_model
 from ragjury.text.statements import statements
 from tests.judges.scripted import QuotingModel, TopicEmbedder, check, filler
 
@@ -137,7 +137,7 @@ def test_every_chunk_of_a_long_table_has_its_heading():
     ],
 )
 def test_english_is_told_from_other_languages(text, english):
-    assert is_english(text) is english
+    assert suits_english_model(text) is english
 
 
 def test_a_claim_or_evidence_in_another_language_goes_to_the_multilingual_model():

@@ -6,8 +6,8 @@ from functools import lru_cache
 from ragjury.claims.citation_markers import SOURCE_LABEL
 from ragjury.claims.english.syntax import at, find_clause
 from ragjury.claims.english.tagging import tag_sentence
-from ragjury.claims.languages import is_english
 from ragjury.claims.small_talk import is_stock, is_stock_title, is_talk, new_words, stems
+from ragjury.text.language import is_english
 
 _KIND = r"(?:provided|given|retrieved|available|supplied|above|search|cited|structured)"
 _NUMBERED = r"(?: (?:ID )?\d+(?:(?:,| and|, and) \d+)*)?"

@@ -11,8 +11,9 @@ from ragjury.claims.english.splitting import split_sentence
 from ragjury.claims.english.syntax import at, find_clause, has_word
 from ragjury.claims.english.tagging import FINITE, tag_sentence
 from ragjury.claims.english.tokens import Tokens, render, token
-from ragjury.claims.languages import is_english, split_foreign
 from ragjury.claims.lead_ins import capitalised
+from ragjury.claims.other_languages import split_foreign
+from ragjury.text.language import is_english
 from ragjury.text.sentences import sentence_spans
 
 _CAUSE = re.compile(

@@ -7,8 +7,9 @@ from ragjury.claims.assertions import substance
 from ragjury.claims.citation_markers import SOURCE_LABEL
 from ragjury.claims.english.syntax import at, find_clause, has_word
 from ragjury.claims.english.tagging import FINITE, tag_sentence
-from ragjury.claims.languages import is_english, length
+from ragjury.claims.other_languages import length
 from ragjury.claims.small_talk import is_stock_title, new_words
+from ragjury.text.language import is_english
 
 _ANNOUNCING = re.compile(
     r"\b(?:here|following|follows?|below|includes?|including|such as|several|some|various|many|few|these"

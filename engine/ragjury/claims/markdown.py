@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ragjury.claims.citation_markers import LINK_TARGET, MarkerReader
-from ragjury.claims.languages import length
+from ragjury.claims.other_languages import length
 from ragjury.text.sentences import LIST_ITEM, Span, line_blocks
 
 _THINK = re.compile(r"<(/?)(?:think|thinking)>", re.IGNORECASE)

@@ -5,8 +5,9 @@ import re
 from ragjury.claims.english.lexicon import verb_lemma
 from ragjury.claims.english.tagging import tag_sentence
 from ragjury.claims.english.tokens import Tokens
-from ragjury.claims.languages import is_english, length
+from ragjury.claims.other_languages import length
 from ragjury.claims.small_talk import stems
+from ragjury.text.language import is_english
 
 _KANA = re.compile("[\u3040-\u309f]")
 _LONGEST_LEANING = 12

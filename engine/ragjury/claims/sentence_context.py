@@ -14,11 +14,12 @@ from ragjury.claims.english.splitting import split_sentence
 from ragjury.claims.english.syntax import OPENERS, at, find, find_clause, has_tag
 from ragjury.claims.english.tagging import FINITE, tag_sentence
 from ragjury.claims.english.tokens import render, spell
-from ragjury.claims.languages import has_known_verb, is_english, is_short, length
 from ragjury.claims.lead_ins import LeadIn, announces, capitalised, lead_in_of
 from ragjury.claims.markdown import without_markup
+from ragjury.claims.other_languages import has_known_verb, is_short, length
 from ragjury.claims.question_restatement import content, leans_on, restates
 from ragjury.claims.small_talk import is_stock_title
+from ragjury.text.language import is_english
 
 _LONGEST_SENTENCE = 2000
 _LABEL = re.compile(r"((?:[^\s:：;\"“，。]{1,30} ){0,6}[^\s:：;\"“，。]{1,30})(?: ?: |：)(.+)")

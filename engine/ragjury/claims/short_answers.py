@@ -9,7 +9,8 @@ from ragjury.claims.english.questions import polar_statement, statement
 from ragjury.claims.english.syntax import has_tag
 from ragjury.claims.english.tagging import tag_sentence
 from ragjury.claims.english.tokens import Tokens
-from ragjury.claims.languages import is_english, length
+from ragjury.claims.other_languages import length
+from ragjury.text.language import is_english
 from ragjury.text.sentences import sentence_spans
 
 # What follows this heading replies to the question, whatever was said before.

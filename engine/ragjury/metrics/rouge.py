@@ -7,10 +7,10 @@ from functools import partial
 
 import regex
 
-from ragjury.judges.languages import guess_language
 from ragjury.metrics.case import Case, Term
 from ragjury.metrics.metric import Metric
 from ragjury.stats import f1
+from ragjury.text.language import guess_language
 
 Words = Sequence[str]
 

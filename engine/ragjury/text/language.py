@@ -1,38 +1,24 @@
-"""Which language a text is in, by py3langid's model and by how common each language is."""
+"""Which language a text is in.
+
+Queries and whole answers go to py3langid's model, weighted by how common each language is. A statistical
+model misreads claims, which are short and full of names, so those are guessed from their script and their
+function words, and the guess may be that it does not know.
+
+The splitter and the judge each have a test for English of their own. Stored claims rest on the one and
+stored verdicts on the other, so a change to either needs a new version of those rules or of that judge.
+"""
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
 import regex
 
-# MIRAGE-Bench's languages, each with the other names that files give it.
-LANGUAGES = {
-    "ar": "arabic العربية",
-    "bn": "bengali bangla বাংলা",
-    "de": "german deutsch",
-    "en": "english",
-    "es": "spanish español espanol",
-    "fa": "persian farsi pes فارسی",
-    "fi": "finnish suomi",
-    "fr": "french français francais",
-    "hi": "hindi हिन्दी हिंदी",
-    "id": "indonesian indonesia",
-    "ja": "japanese jp 日本語",
-    "ko": "korean 한국어",
-    "ru": "russian русский",
-    "sw": "swahili kiswahili swh",
-    "te": "telugu తెలుగు",
-    "th": "thai ไทย",
-    "yo": "yoruba yorùbá",
-    "zh": "chinese mandarin cmn cn 中文 简体中文 繁體中文",
-}
-_CODES = {name: code for code, names in LANGUAGES.items() for name in (code, *names.split())} | {
-    "greek": "el"
-}
-_NO_LANGUAGE = frozenset({"und", "mul", "mis", "zxx", "na", "nan", "all", "any", "not"})
+from ragjury.text.english_words import usual_tag, words
+from ragjury.text.language_codes import LANGUAGES, language_code
 
 # The model takes its 139 languages as equally likely, so Wu takes a sixth of a Chinese sentence and
 # Moroccan a fifth of an Arabic one. These weights say how often each is met.
@@ -52,7 +38,7 @@ _QUESTION_WORDS = {
     "fr": "qu quel quelle quels quelles quand où pourquoi combien",
     "id": "apakah siapa siapakah kapan kapankah berapa berapakah dimana dimanakah mengapa bagaimana",
 }
-_OPENERS = {word: code for code, words in _QUESTION_WORDS.items() for word in words.split()}
+_OPENERS = {word: code for code, listed in _QUESTION_WORDS.items() for word in words(listed)}
 _ODDS_OF_OPENER = 10
 _FIRST_WORD = regex.compile(r"\p{L}+|$")
 _ENGLISH_REQUEST = re.compile(
@@ -64,30 +50,49 @@ _LATIN = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*")
 _OTHER_LETTER = regex.compile(r"[\p{L}--[\p{Latin}\p{Common}]]", regex.V1)
 _NAME = regex.compile(r"(?<=\S\s+)\p{Lu}\S*")
 
+_FUNCTION_WORDS = {
+    "en": "the a an of to in on at by for from with as and or but is are was were be been being has have had "
+    "it its this that these those which who whose there their they he she his her them we our you your "
+    "will would can could may might should do does did than then also into about such when while if so i s",
+    "de": "der die das den dem des ein eine einen einem einer eines und oder aber ist sind war waren wird "
+    "werden wurde wurden hat haben hatte von vom zu zum zur mit für auf aus bei im in am an als auch es er "
+    "sie sich dass durch nach um wie sein seine ihre diese dieser kann so was über",
+    "fr": "le la les l un une des du de d et ou mais est sont était été a ont dans en au aux par pour sur "
+    "avec que qui qu il elle ils elles ce cette ces se s son sa ses leur à être comme y on",
+    "es": "el la los las un una de del y o pero es son fue fueron era está están ha han en a al por para con "
+    "que se su sus como este esta lo",
+    "it": "il lo la i gli le l un una di del della dei delle e o ma è sono fu era ha hanno in nel nella a al "
+    "alla da dal per con che si suo sua come stato stata",
+    "pt": "o a os as um uma de do da dos das e ou mas é são foi foram era tem em na ao por pelo pela para "
+    "com que se seu sua como",
+    "nl": "de het een van en of maar is zijn was werd wordt heeft in op aan met voor door te dat die als uit",
+}
+FUNCTION_WORDS = {language: words(listed) for language, listed in _FUNCTION_WORDS.items()}
+
+_WORD = re.compile(r"[^\W\d_]+")
+_SCRIPT_NAMES = {"hiragana": "ja", "katakana": "ja", "hangul": "ko", "cjk": "zh"}
+
+_LONG_WORD = re.compile(r"[^\W\d_²³]{3,}")
+# The lexicon was made from newspapers, and has the commonest words of other languages too.
+_BORROWED = frozenset().union(*FUNCTION_WORDS.values()) - FUNCTION_WORDS["en"]
+_ADDRESS = re.compile(r"\S+[/@]\S+")
+# The share of its words that must be known, without and with a sign of another language.
+_KNOWN_SHARES = 0.3, 0.6
+_ENGLISH_SIGNS = words(
+    "the of and is are were to with that it for from by has have this which be at or its not their he she"
+)
+_FOREIGN_SIGNS = words(
+    """der die das und ist sind wurde von mit den dem ein eine im nicht auf für zu sich le la les des du et
+    est une dans sur pour qui au il elle el los las es y en un una por con se del de que fue é em um uma não
+    da di che è della per het een van är och att jest się na ve bir yang dan"""
+)
+ENCLOSED = re.compile(r"\([^()]*\)|（[^（）]*）|\"[^\"]*\"|[“„][^“”]*[“”]|«[^»]*»|「[^」]*」|《[^》]*》")
+
 
 def language_of(query: str, extras: Mapping[str, str]) -> str:
     """The code of a query's language, or nothing if it has no words. A column of the file decides."""
     named = (language_code(extras.get(column, "")) for column in ("language", "lang"))
     return next(filter(None, named), "") or _of_query(query[:_LONGEST_READ])
-
-
-@lru_cache(maxsize=1024)
-def language_code(name: str) -> str:
-    """The ISO 639 code for "English", "eng" or "en-US", or nothing for what names no language."""
-    name = unicodedata.normalize("NFC", name).strip().casefold()
-    words = re.split(r"[\s_(),-]+", name)
-    if not words[0] or words[0] in _NO_LANGUAGE:
-        return ""
-    if words[0] in _CODES:
-        return _CODES[words[0]]
-    import pycountry
-
-    for spelling in (name, words[0], f"{words[0]} (macrolanguage)"):
-        keys = ("alpha_2", "alpha_3", "bibliographic", "name")
-        if found := next(filter(None, (pycountry.languages.get(**{key: spelling}) for key in keys)), None):
-            return getattr(found, "alpha_2", found.alpha_3)
-    # "Simplified Chinese", "Brazilian Portuguese", "Bahasa Indonesia".
-    return language_code(words[-1]) if len(words) in (2, 3) and len(words[-1]) > 3 else ""
 
 
 def chances(text: str, expected: str = "") -> dict[str, float]:
@@ -103,6 +108,69 @@ def chances(text: str, expected: str = "") -> dict[str, float]:
 
 def detectable(code: str) -> bool:
     return code in LANGUAGES or code in _identifier().labels
+
+
+@lru_cache(maxsize=8192)
+def guess_language(text: str) -> str | None:
+    """Return a language's code, a script's name, `latin` for another language in that script, or None."""
+    if not text.isascii() and (script := _other_script(text)):
+        return script
+    found = _WORD.findall(text)
+    # A capital inside a sentence marks a name, as in "Notre-Dame de Paris" or "Los Angeles".
+    common = [word.lower() for word in found[:1]] + [word for word in found[1:] if word.islower()]
+    votes = {code: sum(word in known for word in common) for code, known in FUNCTION_WORDS.items()}
+    best = max(votes, key=votes.__getitem__)
+    accented = sum(not word.isascii() for word in common)
+    if best == "en" and accented > votes["en"]:
+        votes["en"] = 0
+        best = max(votes, key=votes.__getitem__)
+    if votes[best] and votes[best] * 12 >= len(common):
+        return best
+    return "latin" if accented or len(common) >= 12 else None
+
+
+def differ(first: str | None, second: str | None) -> bool:
+    """Say whether two guesses name different languages. An unknown one is some language in Latin script."""
+    if first is None or second is None:
+        return (first or second) not in (None, "latin", *FUNCTION_WORDS)
+    return first != second
+
+
+def suits_english_model(text: str) -> bool:
+    """Go by the words that an English lexicon knows, since a cell or a short claim has no function words."""
+    text = _ADDRESS.sub(" ", text)
+    language = guess_language(text)
+    if language not in (None, "latin", *FUNCTION_WORDS):
+        return False
+    found = _LONG_WORD.findall(text)
+    if language == "en" or not found:
+        return True
+    if len(_BORROWED.intersection(text.split())) > 1:
+        return False
+    known = [bool(usual_tag(word.lower())) and word.lower() not in _BORROWED for word in found]
+    # An unknown word with a capital may be a name, which says nothing.
+    telling = sum(is_known or word.islower() for word, is_known in zip(found, known, strict=True))
+    return any(known) and sum(known) >= _KNOWN_SHARES[language is not None] * telling
+
+
+def is_english(text: str) -> bool:
+    """Whether to split it by English grammar. Names look alike in every language, so they are left out."""
+    found = _WORD.findall(ENCLOSED.sub(" ", text))
+    common = [word.lower() for index, word in enumerate(found) if index == 0 or not word[0].isupper()]
+    if sum(len(word) for word in found if ord(word[0]) > 0x24F) * 4 > sum(map(len, found)):
+        return False
+    lead = sum(word in _ENGLISH_SIGNS for word in common) - sum(word in _FOREIGN_SIGNS for word in common)
+    known = sum(bool(usual_tag(word) or usual_tag(word.capitalize())) for word in common)
+    return lead > 0 or (lead == 0 and (len(common) < 2 or known * 3 >= len(common) * 2))
+
+
+def _other_script(text: str) -> str | None:
+    letters = Counter(unicodedata.name(c, "?").split()[0].lower() for c in text[:2000] if c.isalpha())
+    latin = letters.pop("latin", 0)
+    if letters.total() * 4 <= latin or not letters:
+        return None
+    script = "hiragana" if letters["hiragana"] else letters.most_common(1)[0][0]
+    return _SCRIPT_NAMES.get(script, script)
 
 
 @lru_cache(maxsize=65_536)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from ragjury.judges.languages import FUNCTION_WORDS, guess_language
+from ragjury.text.language import FUNCTION_WORDS, guess_language
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _TOKEN = regex.compile(rf"([{UNSPACED}ー]+)|([[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|\d+)", regex.V1)

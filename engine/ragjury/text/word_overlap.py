@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import regex
 
-from ragjury.judges.languages import FUNCTION_WORDS, guess_language
 from ragjury.judges.numbers import quantities
+from ragjury.text.language import FUNCTION_WORDS, guess_language
 from ragjury.text.stems import UNSPACED, fold
 
 _TOKEN = regex.compile(rf"([{UNSPACED}ー]+)|([[\p{{L}}\p{{M}}]--[{UNSPACED}]]+)", regex.V1)

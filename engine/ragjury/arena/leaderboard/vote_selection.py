@@ -10,7 +10,7 @@ from ragjury.formats.answers.import_notes import quoted, sample
 from ragjury.records import InputError, Vote
 from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
-from ragjury.text.language import language_code
+from ragjury.text.language_codes import language_code
 
 # People's votes calibrate from this many on.
 MIN_VOTES = 10

@@ -1,10 +1,10 @@
 """Finding the adjectives that an "and" joins."""
 
 from ragjury.claims.english.coordination import Coordination, between_commas
-from ragjury.claims.english.lexicon import usual_tag, words
 from ragjury.claims.english.syntax import at, has_word, skip_adverbs
 from ragjury.claims.english.tagging import NOUNS
 from ragjury.claims.english.tokens import Tokens
+from ragjury.text.english_words import usual_tag, words
 
 _DEGREES = words("most more less least")
 

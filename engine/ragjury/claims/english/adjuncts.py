@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from ragjury.claims.english.lexicon import BUILDINGS, COMPLETE_ALONE, LANDMARKS, is_place, words
+from ragjury.claims.english.lexicon import BUILDINGS, COMPLETE_ALONE, LANDMARKS, is_place
 from ragjury.claims.english.lists import split_predicate_list
 from ragjury.claims.english.syntax import (
     OPENERS,
@@ -24,6 +24,7 @@ from ragjury.claims.english.syntax import (
 )
 from ragjury.claims.english.tagging import FINITE, NOUNS
 from ragjury.claims.english.tokens import Tokens, spell, tidy
+from ragjury.text.english_words import words
 
 _WHEN = words("in on at around from between")
 _TIMES = words("morning afternoon evening night monday tuesday wednesday thursday friday saturday sunday")

@@ -1,14 +1,6 @@
 """Rules that part whole clauses, and the verb phrases of one subject."""
 
-from ragjury.claims.english.lexicon import (
-    COMPLETE_ALONE,
-    INTRANSITIVE,
-    lemmas,
-    usual_tag,
-    verb_lemma,
-    verb_tags,
-    words,
-)
+from ragjury.claims.english.lexicon import COMPLETE_ALONE, INTRANSITIVE, lemmas, verb_lemma, verb_tags
 from ragjury.claims.english.syntax import (
     OPENERS,
     Clause,
@@ -26,6 +18,7 @@ from ragjury.claims.english.syntax import (
 )
 from ragjury.claims.english.tagging import FINITE
 from ragjury.claims.english.tokens import Tokens, tidy
+from ragjury.text.english_words import usual_tag, words
 
 _JOINING = words("and but yet")
 _CONTRASTING = words("although though whereas while") | {"even though"}

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from ragjury.claims.english.adjectives import find_adjectives
 from ragjury.claims.english.coordination import Coordination, between_commas
-from ragjury.claims.english.lexicon import BE, HAVE, is_place, lemmas, takes, verb_tags, words
+from ragjury.claims.english.lexicon import BE, HAVE, is_place, lemmas, takes, verb_tags
 from ragjury.claims.english.syntax import (
     OPENERS,
     STARTS_NOUN_PHRASE,
@@ -21,6 +21,7 @@ from ragjury.claims.english.syntax import (
 )
 from ragjury.claims.english.tagging import FINITE, NOUNS
 from ragjury.claims.english.tokens import Tokens, spell, tidy
+from ragjury.text.english_words import words
 
 _AND = frozenset({"and", "as well as"})
 _FIXED_PAIRS = words(

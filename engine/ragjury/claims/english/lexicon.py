@@ -2,14 +2,8 @@
 
 import re
 from functools import cache, lru_cache
-from importlib.metadata import distribution
-from pathlib import Path
 
-
-def words(text: str) -> frozenset[str]:
-    """Return the words of a list written with spaces."""
-    return frozenset(text.split())
-
+from ragjury.text.english_words import word_list, words
 
 BE = words("am is are was were be been being isn't aren't wasn't weren't")
 HAVE = words("has have had having hasn't haven't hadn't")
@@ -62,11 +56,6 @@ def is_role(noun: str) -> bool:
     return bool(_ROLE.search(noun))
 
 
-def usual_tag(word: str) -> str | None:
-    """Return the Penn Treebank tag that this spelling most often has, from Brill's lexicon."""
-    return _tags().get(word)
-
-
 def is_place(name: str) -> bool:
     """Is this a well-known country, state or city?"""
     return name in _places()
@@ -108,21 +97,10 @@ def _forms(lemma: str) -> dict[str, tuple[str, ...]]:
 
 
 @cache
-def _tags() -> dict[str, str]:
-    return {row[0]: row[1].split("|")[0] for row in _rows("en-lexicon.txt") if len(row) > 1}
-
-
-@cache
 def _places() -> frozenset[str]:
     import pycountry
 
     regions = {region.name for region in pycountry.subdivisions}
     countries = {getattr(country, "common_name", country.name) for country in pycountry.countries}
-    others = {" ".join(row[:-1]) for row in _rows("en-entities.txt") if row[-1] == "LOC"}
+    others = {" ".join(row[:-1]) for row in word_list("en-entities.txt") if row[-1] == "LOC"}
     return frozenset(regions | countries | others | {"Africa", "Asia", "Britain", "Turkey", "USA", "UK"})
-
-
-def _rows(name: str) -> list[list[str]]:
-    """Read one of TextBlob's word lists. Importing TextBlob would spend seconds on loading NLTK."""
-    text = Path(str(distribution("textblob").locate_file(f"textblob/en/{name}"))).read_text(encoding="utf-8")
-    return [line.split() for line in text.splitlines() if line.strip() and not line.startswith(";;;")]

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ragjury.claims.english.conjuncts import find_coordination
 from ragjury.claims.english.coordination import Coordination
-from ragjury.claims.english.lexicon import inflect, words
+from ragjury.claims.english.lexicon import inflect
 from ragjury.claims.english.series import announced_series
 from ragjury.claims.english.syntax import (
     OPENERS,
@@ -25,6 +25,7 @@ from ragjury.claims.english.syntax import (
 )
 from ragjury.claims.english.tagging import FINITE, NOUNS
 from ragjury.claims.english.tokens import Token, Tokens, tidy, token
+from ragjury.text.english_words import words
 
 COLLECTIVE = words(
     """between among amongst together jointly combined collectively respectively combine combination mix

@@ -10,7 +10,6 @@ from ragjury.claims.english.lexicon import (
     is_place,
     is_role,
     verb_lemma,
-    words,
 )
 from ragjury.claims.english.participles import (
     NOT_PARTICIPLES,
@@ -40,6 +39,7 @@ from ragjury.claims.english.syntax import (
 )
 from ragjury.claims.english.tagging import FINITE, NAMING, NOUNS
 from ragjury.claims.english.tokens import Tokens, spell, tidy, token
+from ragjury.text.english_words import words
 
 _LASTING = words("known called located situated based composed made used positioned characterized surrounded")
 _HABITUAL = words("typically usually often commonly generally sometimes")

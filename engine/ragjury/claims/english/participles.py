@@ -1,6 +1,6 @@
 """Rules that give an -ing phrase a subject and a tense."""
 
-from ragjury.claims.english.lexicon import ARTICLES, verb_lemma, words
+from ragjury.claims.english.lexicon import ARTICLES, verb_lemma
 from ragjury.claims.english.syntax import (
     OPENERS,
     Clause,
@@ -21,6 +21,7 @@ from ragjury.claims.english.syntax import (
 )
 from ragjury.claims.english.tagging import FINITE, NOUNS
 from ragjury.claims.english.tokens import Tokens, tidy, token
+from ragjury.text.english_words import words
 
 OF_THE_EVENT = words(
     """allow enable mean make mark indicate suggest highlight prompt force ensure demonstrate reflect give

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ragjury.claims.english.lexicon import LANDMARKS, is_place, is_role, lemmas, usual_tag, words
+from ragjury.claims.english.lexicon import LANDMARKS, is_place, is_role, lemmas
 from ragjury.claims.english.syntax import (
     OPENERS,
     Clause,
@@ -23,6 +23,7 @@ from ragjury.claims.english.syntax import (
 )
 from ragjury.claims.english.tagging import FINITE
 from ragjury.claims.english.tokens import Token, Tokens, spell
+from ragjury.text.english_words import usual_tag, words
 
 _PRONOUNS = {
     "he": "person",

@@ -2,20 +2,11 @@
 
 from dataclasses import replace
 
-from ragjury.claims.english.lexicon import (
-    BE,
-    DO,
-    HAVE,
-    MODALS,
-    inflect,
-    usual_tag,
-    verb_lemma,
-    verb_tags,
-    words,
-)
+from ragjury.claims.english.lexicon import BE, DO, HAVE, MODALS, inflect, verb_lemma, verb_tags
 from ragjury.claims.english.syntax import at, find, has_tag, has_word, noun_phrase_end, skip_adverbs
 from ragjury.claims.english.tagging import FINITE, NOUNS, tag_sentence
 from ragjury.claims.english.tokens import Tokens, spell, token
+from ragjury.text.english_words import usual_tag, words
 
 _AUXILIARIES = BE | HAVE | DO | MODALS
 _TIME_NOUNS = words("year month century decade day date")

@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from ragjury.claims.english.lexicon import words
 from ragjury.claims.english.syntax import OPENERS, STARTS_NOUN_PHRASE, at, has_tag, has_word
 from ragjury.claims.english.tagging import FINITE, NOUNS
 from ragjury.claims.english.tokens import Tokens
+from ragjury.text.english_words import words
 
 _ANNOUNCERS = words("include includes included including like") | {"such as"}
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from ragjury.claims.english import adjuncts, asides, clauses, lists, modifiers, parallels, participles
-from ragjury.claims.english.lexicon import words
 from ragjury.claims.english.syntax import (
     OPENERS,
     Clause,
@@ -16,6 +15,7 @@ from ragjury.claims.english.syntax import (
 )
 from ragjury.claims.english.tagging import FINITE
 from ragjury.claims.english.tokens import Tokens, spell, tidy, token
+from ragjury.text.english_words import words
 
 # Widest first, so that each rule meets a sentence that the earlier ones have made simpler.
 _RULES: tuple[Callable[[Clause], list[Part] | None], ...] = (

@@ -3,9 +3,10 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from ragjury.claims.english.lexicon import BE, DO, HAVE, NEGATIONS, inflect, usual_tag, verb_lemma, words
+from ragjury.claims.english.lexicon import BE, DO, HAVE, NEGATIONS, inflect, verb_lemma
 from ragjury.claims.english.tagging import FINITE, NOUNS
 from ragjury.claims.english.tokens import Token, Tokens, token
+from ragjury.text.english_words import usual_tag, words
 
 OPENERS = words("WH THAT SUB")
 STARTS_NOUN_PHRASE = NOUNS | words("DT POS PRP JJ EX")

@@ -7,18 +7,10 @@ counts the clauses that still lack a verb.
 from dataclasses import replace
 from itertools import takewhile
 
-from ragjury.claims.english.lexicon import (
-    BE,
-    DO,
-    HAVE,
-    INTRANSITIVE,
-    lemmas,
-    verb_lemma,
-    verb_tags,
-    words,
-)
+from ragjury.claims.english.lexicon import BE, DO, HAVE, INTRANSITIVE, lemmas, verb_lemma, verb_tags
 from ragjury.claims.english.tokens import Token, Tokens, tokenize
 from ragjury.claims.english.usual_tags import is_function_word, with_usual_tags
+from ragjury.text.english_words import words
 
 FINITE = words("VBZ VBP VBD MD")
 NOUNS = words("NN NNS NNP CD DATE PLACE")

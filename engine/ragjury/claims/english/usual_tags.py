@@ -3,13 +3,9 @@
 import re
 from dataclasses import replace
 
-from ragjury.claims.english.lexicon import (
-    MODALS,
-    lemmas,
-    usual_tag,
-    verb_tags,
-)
+from ragjury.claims.english.lexicon import MODALS, lemmas, verb_tags
 from ragjury.claims.english.tokens import MONTH, Token, Tokens
+from ragjury.text.english_words import usual_tag
 
 _CLOSED = {
     word: tag

@@ -12,7 +12,7 @@ from ragjury.formats.tables.size_limits import MOST_ROWS, TOO_MANY_ROWS
 from ragjury.formats.votes.column_layouts import COLUMNS, Row, layout_of
 from ragjury.formats.votes.from_ratings import crowdrag_votes, scored_votes
 from ragjury.records import InputError, Vote
-from ragjury.text.language import language_code
+from ragjury.text.language_codes import language_code
 
 
 @dataclass(frozen=True)

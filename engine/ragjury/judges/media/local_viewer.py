@@ -6,8 +6,6 @@ from pathlib import Path
 
 from scipy.special import expit
 
-from ragjury.claims.english.lexicon import usual_tag, words
-from ragjury.judges.languages import FUNCTION_WORDS, guess_language
 from ragjury.judges.media.frame_cache import Album
 from ragjury.judges.media.misheard_names import sure_names
 from ragjury.judges.numbers import quantities
@@ -15,6 +13,8 @@ from ragjury.judges.protocol import Sight
 from ragjury.models import Embedder
 from ragjury.models.batch_cache import Memory
 from ragjury.models.vision import Exchange, VisionModel
+from ragjury.text.english_words import usual_tag, words
+from ragjury.text.language import FUNCTION_WORDS, guess_language
 from ragjury.text.word_overlap import coverage, terms
 
 # Log-odds. `python -m benchmarks.fit_viewer` gives the first two.

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 import regex
 
-from ragjury.claims.english.lexicon import lemmas, usual_tag
-from ragjury.judges.languages import FUNCTION_WORDS, guess_language
+from ragjury.claims.english.lexicon import lemmas
 from ragjury.judges.numbers.dates import months_named
+from ragjury.text.english_words import usual_tag
+from ragjury.text.language import FUNCTION_WORDS, guess_language
 from ragjury.text.word_overlap import fold
 
 _WORD = regex.compile(r"\p{Latin}+")

@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from itertools import product
 
-from ragjury.judges.languages import FUNCTION_WORDS
+from ragjury.text.language import FUNCTION_WORDS
 from ragjury.text.word_overlap import coverage, fold, terms
 
 _NEAR_COPY = 0.7

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from ragjury.judges.languages import guess_language
 from ragjury.judges.numbers.arithmetic import THAN, alike, in_time_order
 from ragjury.judges.numbers.facts import Fact, quotes, signed
 from ragjury.judges.numbers.figures import Figure
 from ragjury.judges.numbers.numerals import RANGE
 from ragjury.judges.numbers.operands import Line, lines, sentences
 from ragjury.judges.numbers.steps import Step, step
+from ragjury.text.language import guess_language
 from ragjury.text.stems import stems
 
 _ADJECTIVES = "high|low|larg|small|bigg|cheap|long|short|great|old|young|fast|slow|heavi|light|tall"

@@ -8,10 +8,10 @@ from typing import Literal
 
 import regex
 
-from ragjury.judges.languages import FUNCTION_WORDS, guess_language
 from ragjury.judges.numbers.dates import Day, clock_times, dates, quarters
 from ragjury.judges.numbers.numerals import RANGE, Quantity, quantities
 from ragjury.judges.numbers.vocabulary import CURRENCIES, PERCENT, YEAR, Unit, plain, vocabulary_of
+from ragjury.text.language import FUNCTION_WORDS, guess_language
 from ragjury.text.stems import UNSPACED, stem
 
 Kind = Literal["amount", "year", "date", "clock", "quarter", "label"]

@@ -6,7 +6,6 @@ from itertools import pairwise, permutations
 
 import regex
 
-from ragjury.judges.languages import guess_language
 from ragjury.judges.numbers.dates import months_named
 from ragjury.judges.numbers.facts import Fact
 from ragjury.judges.numbers.figures import COUNTABLE, Figure, figures
@@ -14,6 +13,7 @@ from ragjury.judges.numbers.measures import stated_measure
 from ragjury.judges.numbers.operands import sentences
 from ragjury.judges.numbers.spellings import rounds_to
 from ragjury.judges.numbers.vocabulary import YEAR, plain, vocabulary_of
+from ragjury.text.language import guess_language
 from ragjury.text.statements import Statement
 from ragjury.text.stems import stems
 

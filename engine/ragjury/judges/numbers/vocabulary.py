@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 import regex
 from icu4py.messageformat import MessageFormat
 
-from ragjury.judges.languages import FUNCTION_WORDS, guess_language
+from ragjury.text.language import FUNCTION_WORDS, guess_language
 from ragjury.text.stems import UNSPACED
 
 T = TypeVar("T")

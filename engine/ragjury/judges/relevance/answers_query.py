@@ -15,7 +15,6 @@ from scipy.special import expit
 from ragjury.claims.short_answers import bare_answer, question_of, split_polar
 from ragjury.judges import pinned_models
 from ragjury.judges.faithfulness import claims_of
-from ragjury.judges.languages import guess_language
 from ragjury.judges.numbers import quantities
 from ragjury.judges.relevance import on_topic
 from ragjury.judges.support.passage_selection import embed_ahead, join
@@ -23,6 +22,7 @@ from ragjury.models import Embedder
 from ragjury.models.cross_encoder import CrossEncoder, Ranker
 from ragjury.records import Check, Segment, Source, Verdict
 from ragjury.records.criteria import parts_of_check
+from ragjury.text.language import guess_language
 from ragjury.text.segments import size, text_segments
 from ragjury.text.word_overlap import coverage, terms
 

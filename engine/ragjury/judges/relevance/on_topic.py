@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from scipy.special import expit
 
-from ragjury.judges.languages import differ, guess_language
 from ragjury.judges.support.passage_selection import find_passage, join, similarity
 from ragjury.models import Embedder
 from ragjury.records import Check, Segment, Source, Verdict
+from ragjury.text.language import differ, guess_language
 from ragjury.text.word_overlap import coverage, terms
 
 RELEVANCE = ("answer_relevance", "source_relevance")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from ragjury.judges.support.english import is_english
+from ragjury.text.language import suits_english_model
 from ragjury.text.segments import size
 from ragjury.text.statements import Statement
 
@@ -27,7 +27,7 @@ class Chunk:
     @cached_property
     def foreign_size(self) -> int:
         """How much of it is not English."""
-        return sum(size(s.text) for s in self.statements if s and not is_english(s.text))
+        return sum(size(s.text) for s in self.statements if s and not suits_english_model(s.text))
 
 
 def chunks_of(statements: Sequence[Statement]) -> list[Chunk]:

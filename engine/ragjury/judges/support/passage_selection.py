@@ -11,10 +11,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ragjury.judges.languages import differ, guess_language
 from ragjury.models import Embedder, PairClassifier
 from ragjury.models.batch_cache import Memory
 from ragjury.records import Segment, Source
+from ragjury.text.language import differ, guess_language
 from ragjury.text.segments import size, text_segments, windows
 from ragjury.text.word_overlap import coverage, terms
 

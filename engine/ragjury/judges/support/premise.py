@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from ragjury.judges.numbers import Working, work_out
 from ragjury.judges.support.chunk_search import SourceIndex, choose_chunks
 from ragjury.judges.support.chunks import Chunk, chunks_of
-from ragjury.judges.support.english import is_english
 from ragjury.judges.support.identifiers import unfound_identifiers
 from ragjury.judges.user_turns import is_user_source, user_words
 from ragjury.models import Embedder
 from ragjury.models.batch_cache import Memory
 from ragjury.models.support.support_model import Lines
 from ragjury.records import Source
+from ragjury.text.language import suits_english_model
 from ragjury.text.statements import Statement, statements
 
 _REMEMBERED_CHARACTERS = 10_000_000
@@ -72,7 +72,7 @@ class Premises:
             tuple(chunks),
             work_out(claim, read, " ".join(map(user_words, users))),
             tuple(unfound_identifiers(claim, [source.text for source in sources])),
-            english=not foreign and is_english(claim),
+            english=not foreign and suits_english_model(claim),
         )
 
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
-from ragjury.judges.languages import guess_language
 from ragjury.question_writers.drafts import Draft
 from ragjury.question_writers.relevant_sentences import closest, statements
 from ragjury.records import CRITERIA, Criterion, Progress, Triple, Watcher, digest
 from ragjury.retrieval.passages import Passage
+from ragjury.text.language import guess_language
 from ragjury.training.examples import Example, Making
 from ragjury.training.synthesis.false_edits import altered, renamed
 from ragjury.training.synthesis.label_filters import LabelChecker, may_answer

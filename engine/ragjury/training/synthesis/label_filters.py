@@ -11,7 +11,6 @@ import numpy as np
 
 from ragjury import jobs
 from ragjury.judges import pinned_models
-from ragjury.judges.languages import guess_language
 from ragjury.models import Checkpoint, Embedder, PairClassifier, Reading
 from ragjury.models.seq2seq import SMALLEST_DEFAULT, Seq2Seq
 from ragjury.question_writers.drafts import Draft
@@ -20,6 +19,7 @@ from ragjury.question_writers.t5_writer import ANSWER
 from ragjury.records.batches import batches
 from ragjury.retrieval.passages import chunk
 from ragjury.retrieval.vectors import VectorIndex, Vectors
+from ragjury.text.language import guess_language
 
 # Not the ranker that training starts from: that would leave only negatives which it already rejects.
 _READER = Checkpoint(SMALLEST_DEFAULT, "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")

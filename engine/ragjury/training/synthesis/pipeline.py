@@ -9,53 +9,65 @@ import numpy as np
 
 from ragjury import jobs
 from ragjury.claims.short_answers import split_polar
-from ragjury.judges.languages import guess_language
-from ragjury.question_writers.drafts import Draft, Writer, Written, stands_alone
-from ragjury.question_writers.writer_job import WriterJob
+from ragjury.formats import Table
+from ragjury.formats.answers.ares import read_triples
+from ragjury.formats.tables.reader import path_of
+from ragjury.jobs.usage import RunEstimate, destinations
+from ragjury.question_writers.drafts import Draft, Written, stands_alone
+from ragjury.question_writers.few_shot import Shot, shots_of
+from ragjury.question_writers.writer_job import WriterJob, load_writer
 from ragjury.records import CRITERIA, InputError, ModelError, Watcher, digest
 from ragjury.records.remedies import Remedy
-from ragjury.retrieval.passages import Passage
 from ragjury.retrieval.vectors import import_faiss
+from ragjury.scoring.project_folder import ProjectFolder
+from ragjury.text.language import guess_language
 from ragjury.text.words import words
 from ragjury.training.examples import Example, Making
+from ragjury.training.synthesis.documents import read_documents
 from ragjury.training.synthesis.example_pairs import Fact, Pairing
-from ragjury.training.synthesis.files import Shelf
+from ragjury.training.synthesis.files import SyntheticFiles
 from ragjury.training.synthesis.label_filters import EmbeddingJob, LabelChecker, SupportJob, round_trip
-from ragjury.training.synthesis.passage_sample import Subject, subjects
+from ragjury.training.synthesis.passage_sample import Subject, passages_of, sample, subjects
 from ragjury.training.synthesis.results import SyntheticSet
 
 _MAKINGS: tuple[Making, ...] = ("positive", "weak", "strong")
 _FEW_PAIRS = 100
 
 
-class Run:
+class SynthesisRun:
     """Its `job` writes about the chosen passages that no earlier run has written about."""
 
     def __init__(
         self,
-        shelf: Shelf,
-        writer: Writer,
-        chosen: Sequence[Passage],
-        available: Sequence[Passage],
+        folder: ProjectFolder,
+        paths: Sequence[Table],
+        passages: int | None,
+        model: str | None,
+        examples: Table | None,
+        column: str | None,
         seed: int,
-        few_shot: int,
-        notes: Sequence[str],
+        watch: Watcher,
     ) -> None:
+        self._notes: list[str] = []
+        shots = [] if examples is None else _shots(examples, self._notes)
+        self._available = passages_of(read_documents(folder, paths, column, self._notes, watch), seed)
+        self._chosen = sample(self._available, passages)
         import_faiss()
-        self.writer = writer
-        self._shelf, self._chosen, self._available = shelf, chosen, available
-        self._seed, self._few_shot, self._notes = seed, few_shot, list(notes)
-        self._outcomes = shelf.outcomes()
-        self.job = WriterJob(writer, [p.text for p in chosen if self._key(p.text) not in self._outcomes])
+        self._writer, self._seed, self._few_shot = load_writer(model, shots, seed), seed, len(shots)
+        self._files = SyntheticFiles(folder.path)
+        self._outcomes = self._files.outcomes()
+        waiting = [p.text for p in self._chosen if self._key(p.text) not in self._outcomes]
+        self.job = WriterJob(self._writer, waiting)
         self._dropped: Counter[str] = Counter()
         self._began = time.monotonic()
 
-    def write(self, watch: Watcher) -> None:
-        self._shelf.check()
-        jobs.results(self.job, watch, self._keep)
+    def estimate(self) -> RunEstimate:
+        return RunEstimate(len(self.job), jobs.estimate(self.job), destinations([self.job]))
 
-    def finish(self, watch: Watcher) -> None:
+    def run(self, watch: Watcher) -> None:
         """Store the set, unless some criterion would have no examples."""
+        self._files.check()
+        jobs.results(self.job, watch, self._keep)
         checker = LabelChecker()
         written = [
             (subject, one)
@@ -65,7 +77,7 @@ class Run:
         failed = Counter(one for _, one in written if isinstance(one, str))
         if failed.total() == len(written):
             raise ModelError(
-                f"{self.writer.name} wrote no usable query: {_causes(failed)}. Try another {Remedy.WRITER}."
+                f"{self._writer.name} wrote no usable query: {_causes(failed)}. Try another {Remedy.WRITER}."
             )
         asked = self._usable([Fact(subject, one) for subject, one in written if isinstance(one, Draft)])
         found = _found(asked, [subject for subject, _ in written], checker, watch)
@@ -82,10 +94,10 @@ class Run:
         if fewest < _FEW_PAIRS:
             self._notes.append(f"A criterion has only {2 * fewest} examples. A good judge takes hundreds.")
         foreign = sum(guess_language(passage.text) not in ("en", None) for passage in self._chosen)
-        if self.writer.english_only and foreign > len(self._chosen) / 10:
+        if self._writer.english_only and foreign > len(self._chosen) / 10:
             self._notes.append(f"{foreign:,} passages are not in English, which FLAN-T5 needs. Name an LLM.")
         summary = SyntheticSet(
-            model=self.writer.name,
+            model=self._writer.name,
             seed=self._seed,
             available=len(self._available),
             passages=len(self._chosen),
@@ -99,14 +111,14 @@ class Run:
             seconds=round(time.monotonic() - self._began, 1),
             notes=tuple(self._notes),
         )
-        self._shelf.save(summary, examples)
+        self._files.save(summary, examples)
 
     def _key(self, passage: str) -> str:
-        return digest(self.writer.signature, passage)
+        return digest(self._writer.signature, passage)
 
     def _keep(self, written: list[Written]) -> None:
         self._outcomes |= {self._key(one.passage): one.outcome for one in written}
-        self._shelf.record({self._key(one.passage): one.outcome for one in written if one.lasting})
+        self._files.record({self._key(one.passage): one.outcome for one in written if one.lasting})
 
     def _usable(self, drafts: Sequence[Fact]) -> list[Fact]:
         usable: dict[tuple[str, ...], Fact] = {}
@@ -128,13 +140,22 @@ class Run:
         return facts
 
 
+def _shots(examples: Table, notes: list[str]) -> list[Shot]:
+    if shots := shots_of(read_triples(examples, notes)):
+        return shots
+    raise InputError(
+        f"{path_of(examples) or 'The table of examples'}: no row has an answer and only labels that say Yes. "
+        'Add a few such rows, with "Query", "Document" and "Answer".'
+    )
+
+
 def _found(
-    asked: Sequence[Fact], sample: Sequence[Subject], checker: LabelChecker, watch: Watcher
+    asked: Sequence[Fact], sampled: Sequence[Subject], checker: LabelChecker, watch: Watcher
 ) -> list[Fact]:
     """The round trip, among the sampled passages and their rivals."""
     if not asked:
         return []
-    pool = dict.fromkeys(p.text for subject in sample for p in (subject.passage, *subject.rivals))
+    pool = dict.fromkeys(p.text for subject in sampled for p in (subject.passage, *subject.rivals))
     places = {text: place for place, text in enumerate(pool)}
     vectors = jobs.results(EmbeddingJob(checker, [*pool, *(fact.draft.query for fact in asked)]), watch)
     passages, queries = np.split(np.array(vectors), [len(pool)])

@@ -1,22 +1,14 @@
-"""Telling English from other languages, and the few splits that are safe in those without a parser."""
+"""The few splits that are safe without a parser in languages other than English."""
 
 import re
 from dataclasses import dataclass
 
-from ragjury.claims.english.lexicon import usual_tag, words
+from ragjury.text.english_words import words
+from ragjury.text.language import ENCLOSED
 
-_ENGLISH = words(
-    "the of and is are were to with that it for from by has have this which be at or its not their he she"
-)
-_FOREIGN = words(
-    """der die das und ist sind wurde von mit den dem ein eine im nicht auf für zu sich le la les des du et
-    est une dans sur pour qui au il elle el los las es y en un una por con se del de que fue é em um uma não
-    da di che è della per het een van är och att jest się na ve bir yang dan"""
-)
 _WORD = re.compile(r"[^\W\d_]+")
 _UNSPACED = re.compile(r"[\u3001-\u9fff\uff01-\uff5e]")
 _SEMICOLON = re.compile(r"\s*[;；؛]\s*")
-_ENCLOSED = re.compile(r"\([^()]*\)|（[^（）]*）|\"[^\"]*\"|[“„][^“”]*[“”]|«[^»]*»|「[^」]*」|《[^》]*》")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,17 +59,6 @@ _JAPANESE_EMBEDDING = re.compile(
 )
 
 
-def is_english(text: str) -> bool:
-    """Judge by the lower-case words, since names look alike in every language."""
-    found = _WORD.findall(_ENCLOSED.sub(" ", text))
-    common = [word.lower() for index, word in enumerate(found) if index == 0 or not word[0].isupper()]
-    if sum(len(word) for word in found if ord(word[0]) > 0x24F) * 4 > sum(map(len, found)):
-        return False
-    lead = sum(word in _ENGLISH for word in common) - sum(word in _FOREIGN for word in common)
-    known = sum(bool(usual_tag(word) or usual_tag(word.capitalize())) for word in common)
-    return lead > 0 or (lead == 0 and (len(common) < 2 or known * 3 >= len(common) * 2))
-
-
 def length(text: str) -> float:
     """Count words. Two Chinese or Japanese characters count as one."""
     return len(_UNSPACED.sub(" ", text).split()) + len(_UNSPACED.findall(text)) / 2
@@ -96,7 +77,7 @@ def has_known_verb(text: str) -> bool:
 
 def split_foreign(sentence: str) -> list[str]:
     """Split at semicolons, and at a conjunction between clauses whose verbs are known."""
-    masked = _ENCLOSED.sub(lambda match: "_" * len(match.group()), sentence)
+    masked = ENCLOSED.sub(lambda match: "_" * len(match.group()), sentence)
     cuts = [0, *(edge for match in _SEMICOLON.finditer(masked) for edge in match.span()), len(sentence)]
     spans = list(zip(cuts[::2], cuts[1::2], strict=True))
     if re.search("[:：]", masked) or any(is_short(sentence[start:end]) for start, end in spans):
@@ -115,7 +96,7 @@ def _clauses(text: str, masked: str) -> list[str]:
         return _chinese(text, masked)
     for grammar in _GRAMMARS:
         if halves := _european(text, masked, grammar):
-            return [halves[0], *_clauses(halves[1], _ENCLOSED.sub(lambda m: "_" * len(m.group()), halves[1]))]
+            return [halves[0], *_clauses(halves[1], ENCLOSED.sub(lambda m: "_" * len(m.group()), halves[1]))]
     return [text]
 
 
