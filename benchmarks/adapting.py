@@ -36,7 +36,7 @@ from ragjury.stats import Interval
 from ragjury.stats.judge_comparison import Labelled
 from ragjury.store import Database, checks, labels
 from ragjury.training.adapt.cross_validation import try_head
-from ragjury.training.adapt.labelled_verdicts import Lesson, select
+from ragjury.training.adapt.labelled_verdicts import LabelledVerdict, select
 
 _STORED_DRAWS = 3
 _CHOICES = {1.0: "supported", 0.0: "unsupported", None: "cant_tell"}
@@ -139,7 +139,9 @@ def replay(world: World, given: Mapping[str, float | None], budget: int, seed: i
     each = budget // len(world.sets)
     surveys = [Replay(one.population, given.get, seed).start(each).label() for one in world.sets]
     lessons = [
-        Lesson(world.asked[id], world.verdicts[id], label, weight, world.queries[id], world.queries[id])
+        LabelledVerdict(
+            world.asked[id], world.verdicts[id], label, weight, world.queries[id], world.queries[id]
+        )
         for id, weight in sorted(draw_weights(surveys).items())
         if (label := given[id]) is not None and adaptable(world.asked[id], world.verdicts[id])
     ]

@@ -15,7 +15,7 @@ from benchmarks.recorded import CACHE
 from judge_training.files import DATA
 from ragjury import Project
 from ragjury.cli.console import progress_display
-from ragjury.training.api.mocks import MockTest
+from ragjury.training.mock_systems.results import MockTest
 
 LABELS = 300
 # 300 labels are a tenth of such a system.

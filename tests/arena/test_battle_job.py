@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ragjury import InputError
-from ragjury.arena import api
+from ragjury.arena import workflow
 from ragjury.cli import app
 from ragjury.judges.battles import load_battle_judge
 from ragjury.media import segment_index
@@ -290,7 +290,7 @@ def test_bad_input_is_named(run, project, load):
 def test_a_real_model_votes_in_both_orders(project, load, monkeypatch):
     judge = load_battle_judge(f"chat:{SMOL.name}@{SMOL.revision}")
     shorten_replies(judge.chat, monkeypatch)
-    monkeypatch.setattr(api, "load_battle_judge", lambda _: judge)
+    monkeypatch.setattr(workflow, "load_battle_judge", lambda _: judge)
     load(*rows(1))
     summary = project.arena.judge()
     (verdict,) = verdicts(project)

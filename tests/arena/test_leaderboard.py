@@ -8,9 +8,8 @@ from scipy.special import expit
 
 from benchmarks.arena import measure, simulate
 from benchmarks.arena_data import llmfao
-from ragjury import InputError
+from ragjury import InputError, rank_votes
 from ragjury.arena.leaderboard.ratings import rank
-from ragjury.project import rank_votes
 from ragjury.records import Vote
 
 

@@ -17,8 +17,8 @@ from ragjury.records import Check, Source, Verdict
 from ragjury.store.plans import TermRow
 from ragjury.training.adapt import fit_heads
 from ragjury.training.adapt.cross_validation import try_head
-from ragjury.training.adapt.fit_heads import Rows, cross_fit, predict
-from ragjury.training.adapt.labelled_verdicts import Lesson, select
+from ragjury.training.adapt.fit_heads import HeadRows, cross_fit, predict
+from ragjury.training.adapt.labelled_verdicts import LabelledVerdict, select
 
 SOURCE = Source.from_text("a", "Some evidence.")
 
@@ -36,7 +36,7 @@ def lessons(probabilities, labels, weights=None):
         check = Check.support(f"Claim {n}{' and more' * (n % 5)}", [SOURCE], "any")
         verdict = Verdict(check.id, "ok", probability >= 0.5, probability)
         weight = 1.0 if weights is None else weights[n]
-        found.append(Lesson(check, verdict, float(label), weight, f"q{n // 2}", f"g{n // 4}"))
+        found.append(LabelledVerdict(check, verdict, float(label), weight, f"q{n // 2}", f"g{n // 4}"))
     return found
 
 
@@ -68,7 +68,7 @@ def coverage(make_heads, draws):
         survey = copy(Replay(population, lambda id: labels[int(id)], seed).start(80).label())
         survey._noise = 0.0  # Assumed disagreement between raters would hide an interval that is too narrow.
         drawn, chances = [int(id) for id in survey.chances], np.array(list(survey.chances.values()))
-        heads = make_heads(Rows(features[drawn], labels[drawn], 1 / chances), folds[drawn])
+        heads = make_heads(HeadRows(features[drawn], labels[drawn], 1 / chances), folds[drawn])
         survey.population = with_judge(population, predict(heads, features, folds)[0])
         found = Study((survey,)).estimate(0.95).on_these_answers()
         covered += found.low <= labels.mean() <= found.high
@@ -102,7 +102,7 @@ def test_noise_seldom_passes_and_a_real_gain_does():
 def test_a_label_counts_by_its_weight_and_its_share_of_votes():
     features = np.zeros((400, len(FEATURES)))
     features[:, 0] = 1
-    rows = Rows(features, np.tile([2 / 3, 0.0], 200), np.tile([3.0, 1.0], 200))
+    rows = HeadRows(features, np.tile([2 / 3, 0.0], 200), np.tile([3.0, 1.0], 200))
     assert fit_heads.fit(rows).probabilities(features[0]) == pytest.approx(0.5, abs=0.005)
 
 
@@ -111,7 +111,7 @@ def test_the_fit_is_scikit_learns_when_labels_outweigh_the_prior(monkeypatch):
     features, labels = simulated(np.random.default_rng(3), 20_000)
     features[:, 1] *= -6  # A judge that is sure and wrong.
     peer = LogisticRegression(C=1e6, fit_intercept=False).fit(features, labels)
-    head = fit_heads.fit(Rows(features, labels, np.ones(len(labels))))
+    head = fit_heads.fit(HeadRows(features, labels, np.ones(len(labels))))
     assert head.weights == pytest.approx(peer.coef_[0], abs=0.01)
 
 
@@ -119,7 +119,7 @@ def test_a_weak_judge_still_says_no_as_often_as_people_do():
     rng = np.random.default_rng(2)
     features, _ = simulated(rng, 2000)
     labels = (rng.random(2000) < expit(0.4 * features[:, 1] + 1.5)).astype(float)
-    head = fit_heads.fit(Rows(features, labels, np.ones(2000)))
+    head = fit_heads.fit(HeadRows(features, labels, np.ones(2000)))
     assert np.mean(head.probabilities(features) >= 0.5) > 0.99
     assert np.mean(head.probabilities(features) >= head.threshold) == pytest.approx(labels.mean(), abs=0.01)
 

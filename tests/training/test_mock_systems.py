@@ -20,11 +20,13 @@ from ragjury.judges.trained.heads import FEATURES, FOLDS, Head
 from ragjury.models import Embedder
 from ragjury.records import Cancelled, Check, Source, Triple
 from ragjury.records.criteria import parts_of_check
+from ragjury.stats.paired import kendall_rising
+from ragjury.stats.simulated_studies import calibrated_interval
 from ragjury.store.plans import TermRow
-from ragjury.training.api.mocks import LabelCount, mock_systems
 from ragjury.training.mock_systems import simulation
-from ragjury.training.mock_systems.labelled_checks import Specimen
-from ragjury.training.mock_systems.simulation import Rows
+from ragjury.training.mock_systems.experiment import mock_systems
+from ragjury.training.mock_systems.labelled_checks import LabelCount, LabelledCheck
+from ragjury.training.mock_systems.simulation import JudgedRows
 from ragjury.training.mock_systems.swapped_negatives import swapped
 from tests.annotation.world import annotate, gate_rows
 from tests.fakes import OverlapJudge, write_jsonl
@@ -47,7 +49,7 @@ def noisy(count, noise, seed=0):
     rng = np.random.default_rng(seed)
     truth = (np.arange(count) < count // 2).astype(float)
     probabilities = 1 / (1 + np.exp(-(2 * truth - 1 + noise * rng.normal(size=count)) * 2))
-    return Rows(truth, (probabilities > 0.5).astype(float), probabilities)
+    return JudgedRows(truth, (probabilities > 0.5).astype(float), probabilities)
 
 
 def by_method(rankings):
@@ -71,8 +73,8 @@ def test_the_systems_are_the_papers_and_each_check_is_judged_once(judge):
 
 def test_tau_is_kendalls_and_a_tie_counts_for_neither():
     scores = np.random.default_rng(0).random(9)
-    assert simulation.kendall_tau(scores) == pytest.approx(kendalltau(scores, range(9)).statistic)
-    assert simulation.kendall_tau(np.array([0.1 + 0.2, 0.3, *range(1, 8)])) == pytest.approx(35 / 36)
+    assert kendall_rising(scores) == pytest.approx(kendalltau(scores, range(9)).statistic)
+    assert kendall_rising(np.array([0.1 + 0.2, 0.3, *range(1, 8)])) == pytest.approx(35 / 36)
 
 
 def test_a_system_is_drawn_and_estimated_as_in_an_annotation_session():
@@ -82,7 +84,8 @@ def test_a_system_is_drawn_and_estimated_as_in_an_annotation_session():
     replay = Replay(population, lambda check: system.truth[int(check[1:])], seed=7).start(40)
     survey = Survey(population, replay.label().strata, replay._opinions, noise=0.0)
     expected = survey.estimate(population.answers, 0.95).on_these_answers()
-    found = simulation.calibrated(system, 40, random_draws._generator(7, population, population.checks))
+    generator = random_draws._generator(7, population, population.checks)
+    found = calibrated_interval(system.truth, system.probabilities, 40, generator, 0.95)
     assert (found.value, found.low, found.high) == pytest.approx(
         (expected.value, expected.low, expected.high)
     )
@@ -100,7 +103,7 @@ def test_labels_mend_a_biased_judge_and_a_shared_set_cannot(size):
 
 def test_only_labels_of_their_own_rank_systems_that_the_judge_gets_backwards():
     good = noisy(800, 0.3)
-    backwards = Rows(good.truth, 1 - good.verdicts, 1 - good.probabilities)
+    backwards = JudgedRows(good.truth, 1 - good.verdicts, 1 - good.probabilities)
     found = by_method(simulation.simulate(backwards, 300, 10, None, lambda _: None)[0])
     assert found["shared"].tau < -0.9 and found["calibrated"].tau > 0.85
 
@@ -223,7 +226,7 @@ CHAPTER = "the committee met twelve times that winter and never once agreed on a
     ],
 )
 def test_a_swap_that_might_be_true_is_refused(criterion, host, donor, refused):
-    good = [Specimen.labelled(own.check(criterion), True, "", own.answer) for own in (host, donor)]
+    good = [LabelledCheck.labelled(own.check(criterion), True, "", own.answer) for own in (host, donor)]
     made = [own.check for own in swapped(good, criterion, 2) if parts_of_check(own.check)[1] == host.query]
     swap = {"passage": donor.passage} if criterion == "context_relevance" else {"answer": donor.answer}
     assert made == ([] if refused else [replace(host, **swap).check(criterion)])
@@ -232,7 +235,7 @@ def test_a_swap_that_might_be_true_is_refused(criterion, host, donor, refused):
 def test_a_claim_gets_no_other_evidence_of_its_own_query():
     def good(*documents):
         asked = [Check.support(f"a{n}", [Source.from_text("", f"b{n}")], "any") for n in range(2)]
-        return [Specimen.labelled(check, True, own) for check, own in zip(asked, documents, strict=True)]
+        return [LabelledCheck.labelled(check, True, own) for check, own in zip(asked, documents, strict=True)]
 
     assert swapped(good("q1", "q1"), "support", 2) == []
     assert len(swapped(good("q1", "q2"), "support", 2)) == 2

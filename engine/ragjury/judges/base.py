@@ -2,8 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from types import MappingProxyType
 
 from ragjury.judges.compound import resolve
 from ragjury.judges.media.judge import MediaJudge
@@ -27,6 +29,10 @@ class ModelJudge(ABC):
     chat: Chat | None = None
     by_claims = False
     notes: tuple[str, ...] = ()
+    cost_notes: tuple[str, ...] = ()
+    refit_from: str | None = None
+    adapted_kinds: Collection[str] = ()
+    trained_folders: Mapping[str, Path] = MappingProxyType({})
     batch_size = BATCH_SIZE
 
     @property
@@ -80,6 +86,10 @@ class UsersJudge(ModelJudge):
 class DelegatingJudge(ABC):
     """A subclass gives `signature`, and a `decide` that asks `base`. In all else it is like `base`."""
 
+    refit_from: str | None = None
+    adapted_kinds: Collection[str] = ()
+    trained_folders: Mapping[str, Path] = MappingProxyType({})
+
     def __init__(self, base: Judge) -> None:
         self.base = base
 
@@ -110,6 +120,10 @@ class DelegatingJudge(ABC):
     def notes(self) -> tuple[str, ...]:
         return self.base.notes
 
+    @property
+    def cost_notes(self) -> tuple[str, ...]:
+        return self.base.cost_notes
+
     def judge(self, checks: Sequence[Check]) -> list[Verdict]:
         return self.decide(checks, ask_directly)
 
@@ -137,6 +151,11 @@ class CompoundJudge(DelegatingJudge):
 def ask_directly(judge: Judge, checks: Sequence[Check]) -> list[Verdict]:
     """An `Ask` with no store."""
     return judge.decide(checks, ask_directly)
+
+
+def with_those_asked(judge: Judge) -> list[Judge]:
+    """The judge, and after it every judge that it asks, directly or through another."""
+    return [judge, *(below for other in judge.asks for below in with_those_asked(other))]
 
 
 def in_order(checks: Sequence[Check], verdicts: Iterable[Verdict]) -> list[Verdict]:

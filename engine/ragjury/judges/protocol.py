@@ -1,6 +1,6 @@
 """All that a workflow may ask of a judge, and the little that a user's own judge must have."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -53,6 +53,22 @@ class Judge(TextJudge, Protocol):
     @property
     def notes(self) -> tuple[str, ...]:
         """What the user should be told wherever it is used."""
+
+    @property
+    def cost_notes(self) -> tuple[str, ...]:
+        """What the user should be told beside its `cost`."""
+
+    @property
+    def refit_from(self) -> str | None:
+        """If it was fitted to an earlier version of the first judge that it `asks`, that judge's spec."""
+
+    @property
+    def adapted_kinds(self) -> Collection[str]:
+        """The kinds of check on which it was adapted to people's labels."""
+
+    @property
+    def trained_folders(self) -> Mapping[str, Path]:
+        """Where its fine-tuned models lie, by the kind of check that each answers."""
 
     def batches(self, checks: Sequence[Check]) -> Iterable[Sequence[Check]]:
         """The checks in order, in batches that take a few seconds each."""

@@ -26,6 +26,12 @@ def kendall_by_row(one: Floats, other: Floats) -> Floats:
     return np.where(np.any(known, axis=1), taus, np.nan)
 
 
+def kendall_rising(scores: Floats) -> float:
+    """Concordant minus discordant pairs over all pairs, where the scores should rise. A tie is neither."""
+    lower, higher = np.triu_indices(len(scores), 1)
+    return float(np.sign(np.round(scores[higher] - scores[lower], 12)).mean())
+
+
 def chance_of_fall(changes: ArrayLike, clusters: ArrayLike) -> float:
     """How often the changes would add up to this little, were each cluster as likely to go the other way.
 

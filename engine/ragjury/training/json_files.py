@@ -8,29 +8,19 @@ from typing import Any
 
 from ragjury import atomic_write
 from ragjury.records import StoreError
+from ragjury.records.versioned_json import JsonFormat
 
-FORMAT = 1
-
-
-def stamped(content: Mapping[str, Any]) -> dict[str, Any]:
-    return {"format": FORMAT, **content}
-
-
-def parse(file: Path, text: str | bytes) -> dict[str, Any]:
-    """What is damaged raises a `ValueError`, a `LookupError` or a `TypeError`."""
-    stored: dict[str, Any] = json.loads(text)
-    if stored["format"] > FORMAT:
-        raise StoreError(f"{file} was written by a newer ragjury. Upgrade to use it.")
-    return stored
+FORMAT = JsonFormat(StoreError)
 
 
 def load(file: Path) -> dict[str, Any]:
-    return parse(file, file.read_bytes())
+    """What is damaged raises a `ValueError`."""
+    return FORMAT.parse(file.read_bytes(), file)
 
 
 def save(file: Path, content: Mapping[str, Any]) -> None:
     with writing_in(file.parent):
-        atomic_write.write(file, json.dumps(stamped(content)).encode())
+        atomic_write.write(file, json.dumps(FORMAT.stamped(content)).encode())
 
 
 @contextmanager

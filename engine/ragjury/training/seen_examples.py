@@ -6,8 +6,6 @@ from pathlib import Path
 
 from ragjury.annotation.calibration.training_leaks import mark
 from ragjury.judges import Judge
-from ragjury.judges.trained.adapted import base_of
-from ragjury.judges.trained.fine_tuned import TrainedJudge
 from ragjury.records import Triple
 from ragjury.training import json_files
 from ragjury.training.fine_tune.files import reading, write_json
@@ -38,6 +36,5 @@ def read_seen(folder: Path) -> Seen | None:
 
 def queries_seen(judge: Judge) -> dict[str, frozenset[str]]:
     """For each kind of check that the judge was trained for, the marks of its queries."""
-    base = base_of(judge)
-    folders = base.folders if isinstance(base, TrainedJudge) else {}
+    folders = judge.trained_folders
     return {kind: seen.queries for kind, folder in folders.items() if (seen := read_seen(folder))}

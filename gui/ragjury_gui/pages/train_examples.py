@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from ragjury import RagjuryError
 from ragjury.jobs.usage import RunEstimate
-from ragjury.training.api.synthesis import Mark, ReviewItem, ReviewTally
+from ragjury.training.synthesis.results import Mark, ReviewItem, ReviewTally
 from ragjury_gui.background_task import Task, loads_a_model
 from ragjury_gui.pages.arena_judge import known_llms
 from ragjury_gui.wording import for_page

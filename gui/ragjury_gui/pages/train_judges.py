@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from ragjury import InputError
 from ragjury.jobs.usage import UsageRecord
 from ragjury.records import Criterion, Watcher
-from ragjury.training.api.tuning import Loss, TrainedCriterion, TrainedJudges, UnfinishedRun
+from ragjury.training.fine_tune.results import Loss, TrainedCriterion, TrainedJudges, UnfinishedRun
 from ragjury_gui.background_task import Task
 from ragjury_gui.pages.train_examples import stored_set
 from ragjury_gui.wording import for_page
@@ -43,6 +43,7 @@ def describe(workspace: Workspace) -> dict[str, Any]:
         "examples": made["examples"] - made["review"]["drop"] if made else 0,
         "folder": str(trained.folder),
         "in_use": in_use,
+        "headline": trained.headline,
         "decomposer": workspace.overview().decomposer,
         "judges": [_judge(judge) for judge in trained.judges],
         "unfinished": trained.unfinished and _unfinished(trained.unfinished),

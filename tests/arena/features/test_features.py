@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 from ragjury import InputError
 from ragjury.annotation.battles import battle_pairs
-from ragjury.arena.features import lexical
+from ragjury.arena.features import FEATURES, lexical
 from ragjury.claims import parse_text
 from ragjury.cli.commands import app
-from ragjury.project import FEATURES, Project
+from ragjury.project import Project
 from ragjury.store import battles
 from ragjury.text.sentences import sentence_spans
 from tests.fakes import write_jsonl

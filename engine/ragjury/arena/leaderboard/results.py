@@ -4,7 +4,16 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from ragjury.records.headline import Headline
+from ragjury.records.wording import count
+
 Basis = Literal["human", "judge", "calibrated"]
+
+RANKED_BY = {
+    "judge": "by the judge alone",
+    "human": "by people's votes",
+    "calibrated": "on the calibrated ratings",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +77,30 @@ class Leaderboard:
         return {
             key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self).items()
         }
+
+    @property
+    def headline(self) -> Headline:
+        """Who ranks first, by whose votes, and whether that is settled."""
+        if not self.ratings:
+            return Headline("No battle has a vote yet")
+        if (groups := len({row.group for row in self.ratings})) > 1:
+            detail = "Each group is ranked by itself, until votes connect them."
+            return Headline(f"The systems fall into {groups} groups that have not met", detail)
+        (leader, *rest), by = self.ratings, RANKED_BY[self.basis]
+        rivals = [row.system for row in rest if row.rank_low == 1]
+        if leader.rank_high == 1 and not rivals:
+            detail = "Its lead over every other system is real."
+            if self.basis == "judge":
+                detail = "Its lead is more than chance, but people may see it otherwise."
+            return Headline(f"{{0}} ranks first, {by}", detail, (leader.system,))
+        if level := next((row for row in rest if abs(row.rating - leader.rating) < 1e-6), None):
+            detail = "More votes would tell them apart, if they differ."
+            return Headline(f"{{0}} and {{1}} are level, {by}", detail, (leader.system, level.system))
+        who = "{1}" if len(rivals) == 1 else count(len(rivals), "other system")
+        detail = f"{who} could be first too." if rivals else ""
+        return Headline(
+            f"{{0}} is ahead {by}, but the lead could be chance", detail, (leader.system, *rivals)
+        )
 
 
 @dataclass(frozen=True, slots=True)

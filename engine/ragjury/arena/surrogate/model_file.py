@@ -1,5 +1,6 @@
 """A trained surrogate as JSON, in a project or in a file of its own."""
 
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Self
@@ -12,12 +13,14 @@ from ragjury.formats.files import read_text
 from ragjury.formats.output_files import Output
 from ragjury.records import InputError
 from ragjury.records.remedies import Remedy
+from ragjury.records.versioned_json import JsonFormat
 from ragjury.store import Database
 
 _SETTING = "arena_surrogate"
+_FORMAT = JsonFormat(InputError, prefix="ragjury surrogate ")
 
 
-class Feature(Saved):
+class ForestFeature(Saved):
     """`maker` names what measured it. `queries` holds hashes of those that it was averaged over."""
 
     name: str
@@ -36,13 +39,13 @@ class Trainee(Saved):
     queries: int
 
 
-class Model(Saved):
+class LanguageForest(Saved):
     """One language's forest. `margin` is half the width of a 95% interval."""
 
     language: str
     basis: str
     seed: int
-    features: list[Feature] = Field(min_length=1)
+    features: list[ForestFeature] = Field(min_length=1)
     trainees: list[Trainee] = Field(min_length=1)
     margin: float = Field(ge=0, le=1e6)
     left_out: LeftOut
@@ -63,12 +66,12 @@ class Model(Saved):
 
 class Surrogate(Saved):
     format: Literal["ragjury surrogate 1"]
-    models: list[Model] = Field(min_length=1)
+    models: list[LanguageForest] = Field(min_length=1)
     notes: list[str]
 
     @classmethod
-    def of(cls, models: list[Model], notes: list[str]) -> "Surrogate":
-        return cls(format="ragjury surrogate 1", models=models, notes=notes)
+    def of(cls, models: list[LanguageForest], notes: list[str]) -> "Surrogate":
+        return cls(**_FORMAT.stamped({"models": models, "notes": notes}))
 
 
 def keep(database: Database, surrogate: Surrogate) -> None:
@@ -96,6 +99,8 @@ def _parse(text: str, place: str, advice: str) -> Surrogate:
         return Surrogate.model_validate_json(text)
     except ValidationError as error:
         fault = error.errors()[0]
+    with suppress(ValueError):  # Unless the file is newer, the fault says more.
+        _FORMAT.parse(text, place)
     where = ".".join(map(str, fault["loc"])) or "the whole"
     cause = fault["msg"].removeprefix("Value error, ")
     raise InputError(f"{place} holds no sound surrogate ({where}: {cause}). {advice}.")

@@ -6,7 +6,7 @@ from ragjury.arena.features.coverage import stored_features
 from ragjury.arena.leaderboard.from_votes import rank_project
 from ragjury.arena.leaderboard.results import Basis, Leaderboard
 from ragjury.arena.surrogate import model_file, rating_predictor, system_features
-from ragjury.arena.surrogate.model_file import Model, Surrogate
+from ragjury.arena.surrogate.model_file import LanguageForest, Surrogate
 from ragjury.arena.surrogate.results import SurrogateReport
 from ragjury.arena.surrogate.system_features import AGAINST_REFERENCE, PUBLISHED, Measures
 from ragjury.formats.answers.import_notes import quoted
@@ -72,7 +72,7 @@ def _board_in(
     return board
 
 
-def _on_references(database: Database, models: list[Model]) -> list[str]:
+def _on_references(database: Database, models: list[LanguageForest]) -> list[str]:
     overlapping = [model for model in models if any(f.name in AGAINST_REFERENCE for f in model.features)]
     trained = {trainee.system for model in overlapping for trainee in model.trainees}
     with database.read() as transaction:

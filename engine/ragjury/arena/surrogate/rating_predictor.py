@@ -12,7 +12,7 @@ from statistics import fmean
 import numpy as np
 
 from ragjury.arena.surrogate import forest, leave_one_out
-from ragjury.arena.surrogate.model_file import Feature, Model, Trainee
+from ragjury.arena.surrogate.model_file import ForestFeature, LanguageForest, Trainee
 from ragjury.arena.surrogate.results import LanguageSurrogate, Placement
 from ragjury.arena.surrogate.system_features import LENGTH, Measures, Values
 from ragjury.formats import sample
@@ -32,7 +32,7 @@ def train(
     basis: str,
     names: Sequence[str] | None = None,
     seed: int = 0,
-) -> Model:
+) -> LanguageForest:
     """By default, learn from every feature that all the rated systems have, except length."""
     from scipy.stats import t
 
@@ -55,7 +55,9 @@ def train(
     left_out, predicted = leave_one_out.of_forest(features, targets, seed)
     baseline = leave_one_out.of_length(lengths, targets, seed)
     listed = [
-        Feature(name=name, maker=measures.makers[name], importance=weight, queries=sorted(queries[name]))
+        ForestFeature(
+            name=name, maker=measures.makers[name], importance=weight, queries=sorted(queries[name])
+        )
         for name, weight in zip(chosen, grown.feature_importances_.tolist(), strict=True)
     ]
     if uneven := [system for system, own in rated.items() if _scarcest(own, listed)[0] < _MOST]:
@@ -71,7 +73,7 @@ def train(
     if left_out.r2 <= 0:
         warnings.append("On left-out systems the forest's ratings are no closer than the mean rating is.")
     rows = zip(rated.items(), features.tolist(), predicted.tolist(), strict=True)
-    return Model(
+    return LanguageForest(
         language=language,
         basis=basis,
         seed=seed,
@@ -89,7 +91,7 @@ def train(
     )
 
 
-def describe(model: Model, sources: Sequence[Measures]) -> LanguageSurrogate:
+def describe(model: LanguageForest, sources: Sequence[Measures]) -> LanguageSurrogate:
     """Place every system, by the first of `sources` that has all the model's features for it."""
     placements = {
         row.system: _placement(model, row.system, row.predicted, row.queries, actual=row.rating)
@@ -144,7 +146,9 @@ def _choose(
     return chosen, warnings
 
 
-def _place(model: Model, system: str, row: list[float], own: Values, makers: Mapping[str, str]) -> Placement:
+def _place(
+    model: LanguageForest, system: str, row: list[float], own: Values, makers: Mapping[str, str]
+) -> Placement:
     seen = np.array([trainee.means for trainee in model.trainees])
     outside, warnings = {}, []
     remade: dict[tuple[str, str], list[str]] = {}
@@ -172,7 +176,7 @@ def _place(model: Model, system: str, row: list[float], own: Values, makers: Map
 
 
 def _placement(
-    model: Model,
+    model: LanguageForest,
     system: str,
     rating: float,
     queries: int,
@@ -212,7 +216,7 @@ def _mean(values: Mapping[str, float], queries: set[str]) -> float:
     return fmean(shared if 2 * len(shared) >= len(queries) else values.values())
 
 
-def _scarcest(own: Values, features: Sequence[Feature]) -> tuple[float, str]:
+def _scarcest(own: Values, features: Sequence[ForestFeature]) -> tuple[float, str]:
     """The least share of its training queries on which a feature has a value, and that feature."""
     return min((len(own[f.name].keys() & f.queries) / len(f.queries), f.name) for f in features)
 

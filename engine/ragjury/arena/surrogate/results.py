@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ragjury.arena.leaderboard.results import RANKED_BY
+from ragjury.records.headline import Headline, decimal
+from ragjury.records.wording import count
+
 # MIRAGE-Bench's mean Kendall tau, over 19 systems of which 17 were training rows.
 PAPER_TAU = 0.909
 
@@ -62,6 +66,17 @@ class LanguageSurrogate:
     importances: Mapping[str, float]
     placements: tuple[Placement, ...]
     warnings: tuple[str, ...]
+
+    @property
+    def headline(self) -> Headline:
+        tau, by_length = self.left_out.tau, self.length_baseline.tau
+        how = "better" if tau > by_length else "no better"
+        return Headline(
+            f"The surrogate ranks unseen systems {how} than their answers' length does",
+            f"Its left-out tau is {decimal(tau)}, against {decimal(by_length)}. It learned from "
+            f"{count(self.systems, 'system')} on {count(self.queries, 'query', 'queries')}, ranked "
+            f"{RANKED_BY[self.basis]}.",
+        )
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import typer
 
 from ragjury.cli.console import console, plain, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import table
-from ragjury.cli.options import AsJson, Overwrite, ProjectDir, output_file
+from ragjury.cli.options import AsJson, Overwrite, ProjectDir, Ray, output_file
 from ragjury.cli.token_usage import show_estimate, shown_receipt, spending
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.project import FeatureTable, SystemFeatures
+    from ragjury.arena.features import FeatureTable, SystemFeatures
 
 app = typer.Typer()
 
@@ -46,13 +46,14 @@ def features(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Count the LLM's ratings and tokens, and measure nothing.")
     ] = False,
+    ray: Ray = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure MIRAGE-Bench's eleven features of every answer."""
-    from ragjury.project import Project
+    from ragjury import Project, on_ray
 
     arena = Project(project).arena
-    with reported_errors(as_json):
+    with reported_errors(as_json), on_ray(ray):
         if estimate:
             forecast = arena.features_estimate(names=names, llm=llm, queries=queries)
             return show_estimate(forecast, as_json)
@@ -103,7 +104,7 @@ def _show(result: "FeatureTable", by_language: bool) -> None:
 
 def _show_means(systems: "tuple[SystemFeatures, ...]", names: tuple[str, ...]) -> None:
     """Features that do not fit beside one another go on in another table."""
-    from ragjury.project import FEATURES
+    from ragjury.arena.features import FEATURES
 
     screen = console()
     room = screen.width - min(30, max(len(system.system) for system in systems)) - 2 * _COLUMN_WIDTH

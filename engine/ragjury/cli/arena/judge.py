@@ -15,6 +15,7 @@ from ragjury.cli.options import (
     Encoding,
     Map,
     ProjectDir,
+    Ray,
     References,
     ReferenceSystem,
     Replace,
@@ -26,7 +27,7 @@ from ragjury.cli.token_usage import show_estimate, shown_receipt, spending
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
-    from ragjury.project import JudgeSummary
+    from ragjury.arena.judge_summary import JudgeSummary
 
 app = typer.Typer()
 
@@ -52,14 +53,15 @@ def judge_(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Count the battles and tokens, and send nothing.")
     ] = False,
+    ray: Ray = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Import any files, and have a judge vote on the battles that it has not voted on."""
-    from ragjury.project import Project
+    from ragjury import Project, on_ray
 
     opened = Project(project)
-    with reported_errors(as_json):
+    with reported_errors(as_json), on_ray(ray):
         if estimate and replace:
             raise InputError("--replace drops battles, and --estimate changes none. Import the files first.")
         import_first(

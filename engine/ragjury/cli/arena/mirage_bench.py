@@ -6,14 +6,23 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ragjury.cli.console import console, plain, print_json, progress_display, reported_errors, say
+from ragjury.cli.console import (
+    console,
+    plain,
+    print_json,
+    progress_display,
+    reported_errors,
+    say,
+    say_headline,
+)
 from ragjury.cli.layout import table
-from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir, output_file
+from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir, Ray, output_file
 from ragjury.cli.token_usage import foretell_prompts, show_failures, shown_receipt, spending
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
-    from ragjury.project import Generation, LanguageSurrogate, SurrogateReport
+    from ragjury.arena.generation_job import Generation
+    from ragjury.arena.surrogate.results import LanguageSurrogate, SurrogateReport
 
 app = typer.Typer()
 
@@ -35,14 +44,15 @@ def generate(
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Count the prompts and tokens, and send nothing.")
     ] = False,
+    ray: Ray = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Have a model reply to MIRAGE-Bench's prompts, as one more system."""
-    from ragjury.project import Project
+    from ragjury import Project, on_ray
 
     arena = Project(project).arena
-    with reported_errors(as_json):
+    with reported_errors(as_json), on_ray(ray):
         if estimate:
             forecast = arena.generate_estimate(
                 *prompts, model=model, system=system, queries=queries, max_tokens=max_tokens
@@ -152,11 +162,8 @@ def _show_surrogate(report: "SurrogateReport") -> None:
 
 
 def _show_language(found: "LanguageSurrogate") -> None:
-    say(
-        f"Language {found.language or 'unknown'}: trained on {found.systems} systems and {found.queries:,} "
-        f"queries, with {found.basis} ratings.",
-        "bold",
-    )
+    say(f"Language {found.language or 'unknown'}:")
+    say_headline(found.headline)
     quality = table("", "Tau", "R2", "Error, logits")
     for title, row in (
         ("Forest, left out", found.left_out),

@@ -11,7 +11,7 @@ from ragjury.cli.options import AsJson, Encoding, ProjectDir
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
-    from ragjury.project import VoteFile
+    from ragjury.arena.leaderboard.results import VoteFile
 
 app = typer.Typer()
 
@@ -39,8 +39,9 @@ def rank(
     as_json: AsJson = False,
 ) -> None:
     """Rank systems by the votes in files, in a project, or both."""
+    from ragjury import rank_votes
     from ragjury.cli.arena.render_rankings import show_leaderboard
-    from ragjury.project import Project, rank_votes
+    from ragjury.project import Project
 
     options: dict[str, Any] = {"basis": basis, "language": language, "style": style, "judge": judge}
     options |= {"seed": seed, "judge_votes": judge_votes}

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from rich.table import Table
 
-from ragjury.cli.console import console, plain, say
+from ragjury.arena.leaderboard.results import Leaderboard, Rating
+from ragjury.cli.console import console, plain, say, say_headline
 from ragjury.cli.layout import table
-from ragjury.project import Leaderboard, Rating
 from ragjury.records.wording import count
 
 _PLOT = 25
@@ -16,7 +16,8 @@ _PLOT_FROM = 110
 
 def show_leaderboard(board: Leaderboard) -> None:
     if board.ratings:
-        say(_heading(board), "bold")
+        say_headline(board.headline)
+        say(_heading(board))
         say("Ratings are logits with a mean of 0: a lead of 1 wins 73% of battles.")
     for group, rows in groupby(board.ratings, key=lambda row: row.group):
         if board.ratings[-1].group > 1:

@@ -10,7 +10,7 @@ from ragjury.records import InputError
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.training.api.adapting import Adaptation, AdaptingState, KindLabels, KindResult
+    from ragjury.training.adapt.results import Adaptation, AdaptingState, KindLabels, KindResult
 
 app = typer.Typer()
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ragjury.cli.console import console, print_json, progress_display, reported_errors, say
+from ragjury.cli.console import console, print_json, progress_display, reported_errors, say, say_headline
 from ragjury.cli.layout import table
 from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
-    from ragjury.training.api.tuning import Loss, TrainedJudges
+    from ragjury.training.fine_tune.results import Loss, TrainedJudges
 
 app = typer.Typer()
 
@@ -143,10 +143,10 @@ def _show(result: "TrainedJudges") -> None:
                 f"{before.auc:.3f} to {after.auc:.3f}",
             )
         console().print(made)
-        say("Before and after training, on the held-out examples. Real answers are harder.")
+        say_headline(result.headline)
         say(f"To use them, score with --judge {result.folder}", "bold")
     elif not result.unfinished:
-        say("No judge has been trained in this project.")
+        say_headline(result.headline)
     if run := result.unfinished:
         last = run.losses[-1] if run.losses else None
         place = (

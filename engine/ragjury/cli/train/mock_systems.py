@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ragjury.cli.console import console, print_json, progress_display, reported_errors, say
+from ragjury.cli.console import console, print_json, progress_display, reported_errors, say, say_headline
 from ragjury.cli.layout import span, table
-from ragjury.cli.options import AsJson, Encoding, JudgeSpec
+from ragjury.cli.options import AsJson, Encoding, JudgeSpec, Ray
 from ragjury.cli.token_usage import shown_receipt, spending
 from ragjury.records import InputError
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.training.api.mocks import MockTest
+    from ragjury.training.mock_systems.results import MockTest
 
 app = typer.Typer()
 
@@ -43,17 +43,18 @@ def mock_systems(
         int | None,
         typer.Option(metavar="N", help="Give each system N rows of its own, not the same positives."),
     ] = None,
+    ray: Ray = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Test a judge on nine mock systems with true rates from 70% to 90%."""
-    from ragjury.project import Project
-    from ragjury.training.api import mocks
+    from ragjury import Project, on_ray
+    from ragjury.training.mock_systems import experiment
 
-    with reported_errors(as_json):
+    with reported_errors(as_json), on_ray(ray):
         if project is None and file is None:
             raise InputError("Give a labelled file, or --project DIR to use a project's labels.")
-        run = mocks.mock_systems if project is None else Project(project).training.mock_systems
+        run = experiment.mock_systems if project is None else Project(project).training.mock_systems
         with shown_receipt() as receipt, progress_display() as progress:
             test = run(
                 file,
@@ -75,7 +76,8 @@ def mock_systems(
 
 
 def _show(test: "MockTest") -> None:
-    say(f"Nine mock systems for {test.criterion}, judged by {test.judge}.", "bold")
+    say_headline(test.headline)
+    say(f"Nine mock systems for {test.criterion}, judged by {test.judge}.")
     rankings = table(f"Over {count(test.seeds, 'seed')}", "Labels in all", "Tau", "Coverage", "Width")
     for row in test.rankings:
         tau = _figure(row.tau, ".3f") + ("" if row.tau_error is None else f" ± {row.tau_error:.3f}")

@@ -9,13 +9,14 @@ import typer
 
 from ragjury.cli.console import console, print_json, progress_display, reported_errors, say
 from ragjury.cli.layout import table
-from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir, output_file, pairs
+from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir, Ray, output_file, pairs
 from ragjury.cli.token_usage import show_endpoints, shown_receipt, spending
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
     from ragjury.jobs.usage import RunEstimate
-    from ragjury.training.api.synthesis import Mark, ReviewItem, ReviewTally, Synthesis, SyntheticSet
+    from ragjury.training.synthesis.results import Mark, ReviewItem, ReviewTally, SyntheticSet
+    from ragjury.training.workflow import Training
 
 app = typer.Typer()
 
@@ -49,15 +50,16 @@ def synthesize(
     column: Annotated[str | None, typer.Option(metavar="NAME", help="The column of passages.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides the sample and the negatives.")] = 0,
     estimate: Annotated[bool, typer.Option("--estimate", help="Say what it would take, and stop.")] = False,
+    ray: Ray = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Make labelled examples for ARES's three criteria out of your passages."""
-    from ragjury.project import Project
+    from ragjury import Project, on_ray
 
     training, files = Project(project).training, paths or ()
     options: dict = {"passages": passages, "model": model, "examples": examples, "column": column}
-    with reported_errors(as_json), shown_receipt() as receipt, progress_display() as progress:
+    with reported_errors(as_json), on_ray(ray), shown_receipt() as receipt, progress_display() as progress:
         if estimate:
             forecast = training.synthesize_estimate(*files, **options, seed=seed, progress=progress)
             return print_json({"estimate": forecast.to_dict()}) if as_json else _foretell(forecast, False)
@@ -160,7 +162,7 @@ def _foretell(forecast: "RunEstimate", stderr: bool = True) -> None:
         _warn(note)
 
 
-def _ask(training: "Synthesis", items: "tuple[ReviewItem, ...]") -> None:
+def _ask(training: "Training", items: "tuple[ReviewItem, ...]") -> None:
     """Each mark is stored as it is given."""
     for number, item in enumerate(items, 1):
         say(f"\n{number} of {len(items)}: {item.criterion}, {item.id}", "bold")

@@ -14,9 +14,10 @@ from ragjury.judges.llm.judge import LlmJudge, without_examples
 from ragjury.judges.protocol import Ask, Judge
 from ragjury.judges.trained.heads import FEATURES, FOLDS, Head, adaptable, features_of, fold_of
 from ragjury.records import Check, ModelError, Verdict, digest
+from ragjury.records.versioned_json import JsonFormat
 
 FILE_NAME = "adapted.json"
-FORMAT_VERSION = 1
+_FORMAT = JsonFormat(ModelError, "format_version")
 MARK = "|adapted:"
 
 # For each kind of check, the head of each fold. None has seen a label on a claim of its own fold.
@@ -28,7 +29,9 @@ class AdaptedJudge(DelegatingJudge):
 
     def __init__(self, base: Judge, base_spec: str, heads: Heads, outdated: bool = False) -> None:
         super().__init__(base)
-        self.base_spec, self.heads, self.outdated = base_spec, heads, outdated
+        self.base_spec, self.heads = base_spec, heads
+        self.adapted_kinds, self.trained_folders = tuple(heads), dict(base.trained_folders)
+        self.refit_from = base_spec if outdated else None
 
     @property
     def signature(self) -> str:
@@ -41,7 +44,7 @@ class AdaptedJudge(DelegatingJudge):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        if not self.outdated:
+        if not self.refit_from:
             return ()
         return (
             f"This judge was adapted from an earlier version of the judge {self.base_spec}, and may now be "
@@ -103,7 +106,7 @@ class Recipe:
     fitted_to: str = ""
 
     def to_json(self) -> str:
-        body = {"format_version": FORMAT_VERSION, "base": self.base, "fitted_to": self.fitted_to}
+        body = _FORMAT.stamped({"base": self.base, "fitted_to": self.fitted_to})
         return json.dumps(body | {"features": FEATURES, "heads": _plain(self.heads)}, indent=1) + "\n"
 
     def fits(self, base: Judge) -> bool:
@@ -122,7 +125,6 @@ class _StoredHead(BaseModel):
 
 
 class _Stored(BaseModel):
-    format_version: int
     base: Annotated[str, Field(min_length=1)]
     fitted_to: str = ""
     heads: dict[str, Annotated[list[_StoredHead], Field(min_length=FOLDS, max_length=FOLDS)]]
@@ -134,15 +136,8 @@ def read_recipe(spec: str) -> Recipe | None:
     if file is None:
         return None
     try:
-        body = json.loads(file.read_bytes())
-        version = body.get("format_version") if isinstance(body, dict) else None
-        if isinstance(version, int) and version > FORMAT_VERSION:
-            raise ModelError(
-                f"{file} has format version {version}, from a newer ragjury; this one reads up to "
-                f"{FORMAT_VERSION}. Update ragjury to use it."
-            )
-        stored = _Stored.model_validate(body)
-    except (OSError, ValueError, RecursionError) as error:
+        stored = _Stored.model_validate(_FORMAT.parse(file.read_bytes(), file))
+    except (OSError, ValueError) as error:
         raise ModelError(
             f"{file} cannot be read as an adapted judge ({_fault(error)}). Score with another judge, "
             "and adapt that again."
@@ -164,6 +159,8 @@ def load_adapted(spec: str, load: Callable[[str], Judge]) -> Judge | None:
         base = load(recipe.base)
     except ModelError as error:
         raise ModelError(f"The judge that {spec} was adapted from cannot be loaded. {error}") from None
+    if base.chat:
+        base.chat.spec_in_file = recipe.base
     return AdaptedJudge(base, recipe.base, recipe.heads, outdated=not recipe.fits(base))
 
 

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,13 @@ from ragjury.judges.trained.criterion_model import INPUTS, CriterionModel, Input
 from ragjury.models import Embedder, Reading, find_checkpoint, understand_labels
 from ragjury.records import CRITERIA, Cancelled, Check, Criterion, ModelError, Verdict
 from ragjury.records.criteria import CRITERION_OF, KIND_OF
+from ragjury.records.versioned_json import JsonFormat
 
 logger = logging.getLogger(__name__)
 
 # The key of `config.json` that holds a trained judge's `criterion` and `format`.
 MARK = "ragjury"
-FORMAT = 1
+FORMAT = JsonFormat(ModelError)
 THRESHOLD = 0.5
 
 
@@ -36,6 +38,9 @@ class TrainedJudge(DelegatingJudge):
         super().__init__(base)
         self._models = models
         self._classifiers = _Classifiers(models, base)
+        self.trained_folders = {
+            KIND_OF[name]: path for name, own in models.items() if (path := own.checkpoint.path)
+        }
 
     @property
     def signature(self) -> str:
@@ -48,11 +53,6 @@ class TrainedJudge(DelegatingJudge):
     @property
     def asks(self) -> Sequence[Judge]:
         return self.base, self._classifiers
-
-    @property
-    def folders(self) -> dict[str, Path]:
-        """Where each model lies, by the kind of check that it answers."""
-        return {KIND_OF[name]: path for name, own in self._models.items() if (path := own.checkpoint.path)}
 
     def decide(self, checks: Sequence[Check], ask: Ask) -> list[Verdict]:
         own = [check for check in checks if CRITERION_OF.get(check.kind) in self._models]
@@ -134,8 +134,8 @@ def criterion_in(folder: Path) -> Criterion | None:
     if not isinstance(config, dict) or MARK not in config:
         return None
     mark = config[MARK] if isinstance(config[MARK], dict) else {}
-    if isinstance(mark.get("format"), int) and mark["format"] > FORMAT:
-        raise ModelError(f"The judge in {folder} was trained by a newer ragjury. Upgrade to use it.")
+    with suppress(ValueError):  # A mark with no version is read as the first.
+        FORMAT.checked(mark, file)
     if mark.get("criterion") not in CRITERIA:
         raise ModelError(f'{file}: "{MARK}" names no criterion. Restore the file, or train the judge again.')
     return mark["criterion"]

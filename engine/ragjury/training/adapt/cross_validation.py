@@ -10,8 +10,8 @@ from ragjury.judges.trained.heads import FOLDS, Head, features_of, fold_of
 from ragjury.records import digest
 from ragjury.stats import Floats, Interval
 from ragjury.stats.judge_comparison import Flags, Labelled, weighted_gap
-from ragjury.training.adapt.fit_heads import Rows, cross_fit, predict
-from ragjury.training.adapt.labelled_verdicts import MIN_LABELS, MIN_UNITS, Lesson, Material
+from ragjury.training.adapt.fit_heads import HeadRows, cross_fit, predict
+from ragjury.training.adapt.labelled_verdicts import MIN_LABELS, MIN_UNITS, KindExamples, LabelledVerdict
 from ragjury.training.adapt.results import Change, KindResult
 
 CONFIDENCE = 0.95
@@ -22,26 +22,26 @@ _ONE_ERROR = 0.683
 _FEWEST_CLUSTERS = 20
 
 
-def try_head(material: Material, earlier: Sequence[Head] | None) -> tuple[KindResult, list[Head]]:
+def try_head(labelled: KindExamples, earlier: Sequence[Head] | None) -> tuple[KindResult, list[Head]]:
     """Return the trial, and the heads to use if it keeps them. The `earlier` ones are in use now."""
-    lessons = material.lessons
-    rows = Rows(
-        np.array([features_of(lesson.check, lesson.verdict) for lesson in lessons]),
-        np.array([lesson.label for lesson in lessons]),
-        np.array([lesson.weight or 1.0 for lesson in lessons]),
+    examples = labelled.examples
+    rows = HeadRows(
+        np.array([features_of(example.check, example.verdict) for example in examples]),
+        np.array([example.label for example in examples]),
+        np.array([example.weight or 1.0 for example in examples]),
     )
-    unit, units = _units(lessons, MIN_UNITS)
+    unit, units = _units(examples, MIN_UNITS)
     turns = _turns(units)
     after, says = predict(cross_fit(rows, turns), rows.features, turns)
-    before = np.array([lesson.verdict.probability for lesson in lessons])
-    said = np.array([bool(lesson.verdict.supported) for lesson in lessons])
+    before = np.array([example.verdict.probability for example in examples])
+    said = np.array([bool(example.verdict.supported) for example in examples])
     changes = (after - rows.labels) ** 2 - (before - rows.labels) ** 2
-    clusters = _units(lessons, _FEWEST_CLUSTERS)[1]
+    clusters = _units(examples, _FEWEST_CLUSTERS)[1]
     gap, narrow = (weighted_gap(changes, rows.weights, clusters, level) for level in (CONFIDENCE, _ONE_ERROR))
 
-    folds = np.array([fold_of(lesson.check.claim) for lesson in lessons])
+    folds = np.array([fold_of(example.check.claim) for example in examples])
     heads = cross_fit(rows, folds)
-    drawn = np.array([lesson.weight is not None for lesson in lessons])
+    drawn = np.array([example.weight is not None for example in examples])
     objection = _objection(narrow, (rows.weights * changes)[drawn])
     if earlier:
         new, old = (_brier(predict(list(own), rows.features, folds)[0], rows) for own in (heads, earlier))
@@ -50,7 +50,7 @@ def try_head(material: Material, earlier: Sequence[Head] | None) -> tuple[KindRe
         elif not objection and new >= old:
             objection = "It beats the base judge, but not the adapted judge that is in use."
     result = KindResult(
-        labels=material.counts,
+        labels=labelled.counts,
         unit=unit,
         units=len(set(units)),
         brier=Change(_brier(before, rows), _brier(after, rows), gap),
@@ -77,14 +77,14 @@ def _objection(gap: Interval, changes_on_drawn: Floats) -> str:
     return ""
 
 
-def _units(lessons: Sequence[Lesson], fewest: int) -> tuple[str, list[str]]:
-    """The largest unit of which there are enough, and each lesson's."""
-    groups, queries = [lesson.group for lesson in lessons], [lesson.query for lesson in lessons]
+def _units(examples: Sequence[LabelledVerdict], fewest: int) -> tuple[str, list[str]]:
+    """The largest unit of which there are enough, and each example's."""
+    groups, queries = [example.group for example in examples], [example.query for example in examples]
     if groups != queries and len(set(groups)) >= fewest:
         return "group", groups
     if len(set(queries)) >= fewest:
         return "query", queries
-    return "claim", [lesson.check.claim for lesson in lessons]
+    return "claim", [example.check.claim for example in examples]
 
 
 def _turns(units: Sequence[str]) -> NDArray[np.intp]:
@@ -95,11 +95,11 @@ def _turns(units: Sequence[str]) -> NDArray[np.intp]:
     return np.array([turn[unit] for unit in units])
 
 
-def _brier(probabilities: Floats, rows: Rows) -> float:
+def _brier(probabilities: Floats, rows: HeadRows) -> float:
     return float(np.average((probabilities - rows.labels) ** 2, weights=rows.weights))
 
 
-def _balanced_accuracy(before: Flags, after: Flags, rows: Rows) -> Change:
+def _balanced_accuracy(before: Flags, after: Flags, rows: HeadRows) -> Change:
     """Against the majority, as on the Judges page, so ties are left out."""
     decided = rows.labels != 0.5
     people = Labelled(rows.labels[decided] > 0.5, rows.weights[decided])

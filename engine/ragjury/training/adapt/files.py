@@ -37,7 +37,7 @@ def save_result(project: Path, result: Adaptation) -> None:
 
 def last_result(project: Path) -> Adaptation | None:
     """It only tells of an attempt, so one that is damaged counts as none."""
-    with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
+    with suppress(OSError, ValueError):
         found = TypeAdapter(Adaptation).validate_python(json_files.load(_last(project)))
         return replace(found, base=located(project, found.base), judge=located(project, found.judge))
     return None

@@ -20,18 +20,18 @@ _DIGITS = 5
 
 
 @dataclass(frozen=True)
-class Rows:
+class HeadRows:
     """Labelled checks. A label is the share of yes votes, and a weight undoes the chance of being drawn."""
 
     features: Floats
     labels: Floats
     weights: Floats
 
-    def where(self, chosen: Flags) -> "Rows":
-        return Rows(self.features[chosen], self.labels[chosen], self.weights[chosen])
+    def where(self, chosen: Flags) -> "HeadRows":
+        return HeadRows(self.features[chosen], self.labels[chosen], self.weights[chosen])
 
 
-def cross_fit(rows: Rows, folds: NDArray[np.intp]) -> list[Head]:
+def cross_fit(rows: HeadRows, folds: NDArray[np.intp]) -> list[Head]:
     """For each fold, the head that has seen none of its labels."""
     return [fit(rows.where(folds != fold)) for fold in range(FOLDS)]
 
@@ -42,12 +42,12 @@ def predict(heads: list[Head], features: Floats, folds: NDArray[np.intp]) -> tup
     return probabilities, probabilities >= np.array([head.threshold for head in heads])[folds]
 
 
-def fit(rows: Rows) -> Head:
+def fit(rows: HeadRows) -> Head:
     """The most probable weights, under the prior that makes these labels likeliest."""
     if not len(rows.labels):
         return Head(tuple(_UNCHANGED.tolist()), 0.5)
     # Unequal weights carry less evidence than as many equal ones: they add up to Kish's effective size.
-    scaled = Rows(
+    scaled = HeadRows(
         rows.features, rows.labels, rows.weights * rows.weights.sum() / (rows.weights @ rows.weights)
     )
     _, weights = min((_regress(scaled, spread) for spread in _SPREADS), key=lambda found: found[0])
@@ -55,7 +55,7 @@ def fit(rows: Rows) -> Head:
     return Head(tuple(weights.tolist()), round(_threshold(rows, expit(rows.features @ weights)), _DIGITS))
 
 
-def _regress(rows: Rows, spread: float) -> tuple[float, Floats]:
+def _regress(rows: HeadRows, spread: float) -> tuple[float, Floats]:
     """Return minus the log evidence, by Laplace's approximation, and the weights.
 
     scikit-learn's regression cannot shrink towards the judge as it is, nor take a share as its label.
@@ -82,7 +82,7 @@ def _regress(rows: Rows, spread: float) -> tuple[float, Floats]:
     return least + float(np.linalg.slogdet(curvature)[1] - np.log(precision).sum()) / 2, weights
 
 
-def _threshold(rows: Rows, probabilities: Floats) -> float:
+def _threshold(rows: HeadRows, probabilities: Floats) -> float:
     """The cut at which the head says yes as often as people do, since a score counts its yeses.
 
     At 0.5, a weak judge would accept every claim where people accept most. The cut stays between 0.5,

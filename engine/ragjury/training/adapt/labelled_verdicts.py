@@ -21,7 +21,7 @@ MIN_UNITS = 5
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LabelledVerdict:
     """A check, the base judge's verdict, and the share of yes votes. Only a drawn one has a `weight`."""
 
     check: Check
@@ -33,12 +33,12 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Material:
+class KindExamples:
     counts: KindLabels
-    lessons: Sequence[Lesson]
+    examples: Sequence[LabelledVerdict]
 
 
-def gather(transaction: Transaction, signature: str) -> list[Material]:
+def gather(transaction: Transaction, signature: str) -> list[KindExamples]:
     """Join people's votes to this judge's stored verdicts. A compound check follows from its parts."""
     ledger = Ledger(transaction)
     weights = draw_weights(ledger.surveys.values())
@@ -53,33 +53,37 @@ def gather(transaction: Transaction, signature: str) -> list[Material]:
         own = {id: ledger.opinions[id] for id in wanted if asked[id].kind == kind}
         # An overrule is given where the judge erred, so a head would learn that it always does.
         voted = {id: o.value for id, o in own.items() if o.answered and o.value is not None}
-        lessons = []
+        examples = []
         for id, value in voted.items():
             if id in verdicts and adaptable(asked[id], verdicts[id]):
                 query = subjects[id].query_id or queries[id]
-                lessons.append(
-                    Lesson(asked[id], verdicts[id], value, weights.get(id), query, groups.get(query, query))
+                examples.append(
+                    LabelledVerdict(
+                        asked[id], verdicts[id], value, weights.get(id), query, groups.get(query, query)
+                    )
                 )
         if own:
             overruled = sum(not opinion.answered for opinion in own.values())
-            found.append(select(kind, lessons, overruled, len(voted) - len(lessons)))
+            found.append(select(kind, examples, overruled, len(voted) - len(examples)))
     return found
 
 
-def problem_with(found: Sequence[Material]) -> str:
+def problem_with(found: Sequence[KindExamples]) -> str:
     """Why no kind can have a head, or nothing."""
     more = f"Label more on the Annotate page, or {Remedy.IMPORT_LABELS}."
     if not found:
         return f"Adapting takes at least {MIN_LABELS} labels, and there are none. {more}"
-    if all(material.counts.problem for material in found):
-        return f"{max(found, key=lambda material: material.counts.labels).counts.problem} {more}"
+    if all(labelled.counts.problem for labelled in found):
+        return f"{max(found, key=lambda labelled: labelled.counts.labels).counts.problem} {more}"
     return ""
 
 
-def select(kind: str, lessons: Sequence[Lesson], overruled: int = 0, unjudged: int = 0) -> Material:
+def select(
+    kind: str, examples: Sequence[LabelledVerdict], overruled: int = 0, unjudged: int = 0
+) -> KindExamples:
     """Labels that no draw chose may have been picked for what they say, so they serve only where needed."""
-    drawn = [lesson for lesson in lessons if lesson.weight is not None]
-    used = drawn if 2 * len(drawn) >= len(lessons) and not _shortage(kind, drawn) else lessons
+    drawn = [example for example in examples if example.weight is not None]
+    used = drawn if 2 * len(drawn) >= len(examples) and not _shortage(kind, drawn) else examples
     problem = _shortage(kind, used)
     if problem and unjudged:
         problem += f" The judge has no usable verdict on {count(unjudged, 'more labelled check')}."
@@ -91,27 +95,29 @@ def select(kind: str, lessons: Sequence[Lesson], overruled: int = 0, unjudged: i
         labels=len(used),
         drawn=len(drawn),
         **_majorities(used),
-        set_aside=len(lessons) - len(used),
+        set_aside=len(examples) - len(used),
         overruled=overruled,
         unjudged=unjudged,
         problem=problem,
     )
-    return Material(counts, used)
+    return KindExamples(counts, used)
 
 
-def _shortage(kind: str, lessons: Sequence[Lesson]) -> str:
-    about, majorities = f"“{KINDS[kind].question}”", _majorities(lessons)
-    if len(lessons) < MIN_LABELS:
-        return f"Adapting takes at least {MIN_LABELS} labels on one question, and {about} has {len(lessons)}."
+def _shortage(kind: str, examples: Sequence[LabelledVerdict]) -> str:
+    about, majorities = f"“{KINDS[kind].question}”", _majorities(examples)
+    if len(examples) < MIN_LABELS:
+        return (
+            f"Adapting takes at least {MIN_LABELS} labels on one question, and {about} has {len(examples)}."
+        )
     if min(majorities.values()) < MIN_OF_EACH:
         return (
             f"Adapting takes at least {MIN_OF_EACH} labels of each answer, and on {about} people said yes "
             f"to {majorities['yes']:,} and no to {majorities['no']:,}."
         )
-    if len({lesson.check.claim for lesson in lessons}) < MIN_UNITS:
+    if len({example.check.claim for example in examples}) < MIN_UNITS:
         return f"The labels on {about} are about fewer than {MIN_UNITS} different texts."
     return ""
 
 
-def _majorities(lessons: Sequence[Lesson]) -> Mapping[str, int]:
-    return {"yes": sum(own.label > 0.5 for own in lessons), "no": sum(own.label < 0.5 for own in lessons)}
+def _majorities(examples: Sequence[LabelledVerdict]) -> Mapping[str, int]:
+    return {"yes": sum(own.label > 0.5 for own in examples), "no": sum(own.label < 0.5 for own in examples)}

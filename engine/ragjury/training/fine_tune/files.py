@@ -36,7 +36,7 @@ class Damaged(StoreError):
     """A file of training that is not as it was written."""
 
 
-class Shelf:
+class TrainingLayout:
     """`judges` has a folder for each criterion, and `previous` the judge that each took the place of.
 
     `run` has the plan, the examples, and the work so far.
@@ -170,7 +170,7 @@ def read_judge(folder: Path) -> TrainedCriterion:
 
 def write_json(file: Path, content: dict[str, Any]) -> None:
     with replacing(file) as draft:
-        draft.write_text(json.dumps(json_files.stamped(content)), encoding="utf-8")
+        draft.write_text(json.dumps(json_files.FORMAT.stamped(content)), encoding="utf-8")
 
 
 def read_losses(file: Path) -> list[Loss]:

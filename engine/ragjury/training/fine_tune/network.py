@@ -24,7 +24,7 @@ def build(base: Checkpoint, criterion: Criterion, upper_half: bool) -> Any:
     model.config.id2label = dict(enumerate(LABELS))
     model.config.label2id = {label: place for place, label in enumerate(LABELS)}
     model.config.problem_type = "single_label_classification"
-    setattr(model.config, MARK, {"format": FORMAT, "criterion": criterion})
+    setattr(model.config, MARK, FORMAT.stamped({"criterion": criterion}))
     if upper_half:
         _freeze_lower_half(model)
     trim_deberta(model)

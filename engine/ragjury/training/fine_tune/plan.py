@@ -9,9 +9,9 @@ from typing import Any
 from ragjury.models import Checkpoint, find_checkpoint
 from ragjury.records import CRITERIA, Criterion, InputError, Triple, digest
 from ragjury.training import json_files
-from ragjury.training.fine_tune.files import Shelf, reading, write_json
+from ragjury.training.fine_tune.files import TrainingLayout, reading, write_json
 from ragjury.training.fine_tune.results import Settings
-from ragjury.training.fine_tune.settings import Wishes, settle
+from ragjury.training.fine_tune.settings import TrainOptions, settle
 from ragjury.training.fine_tune.split import FEWEST_HELD_OUT, Row, Split, against, by_document, tally
 
 
@@ -26,7 +26,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Plan:
+class TrainingPlan:
     """`facts` says where the examples come from, for the cards."""
 
     tasks: Mapping[Criterion, Task]
@@ -43,9 +43,9 @@ def make_plan(
     facts: Mapping[str, str],
     held_out: tuple[str, Sequence[Triple]] | None,
     criteria: Sequence[Criterion],
-    wishes: Wishes,
+    options: TrainOptions,
     notes: list[str],
-) -> Plan:
+) -> TrainingPlan:
     """With no `criteria`, train those that have labels. `held_out` is a file's name and its triples."""
     labelled = [c for c in CRITERIA if any(c in row.triple.labels for row in rows)]
     if not labelled:
@@ -62,48 +62,50 @@ def make_plan(
     if held_out and not usable:
         raise InputError(f"{lacking}, for every criterion to train. Label more rows, or leave the file out.")
     splits = {
-        c: against(rows, own, c) if c in usable else by_document(rows, c, wishes.seed)
+        c: against(rows, own, c) if c in usable else by_document(rows, c, options.seed)
         for c in criteria or labelled
     }
     if held_out:
         notes += [f"{lacking} for {c}, so documents are held out instead." for c in splits if c not in usable]
-    tasks = {c: Task(*settle(c, wishes), split, name if c in usable else "") for c, split in splits.items()}
-    return Plan(tasks, facts)
+    tasks = {c: Task(*settle(c, options), split, name if c in usable else "") for c, split in splits.items()}
+    return TrainingPlan(tasks, facts)
 
 
-def save_plan(plan: Plan, shelf: Shelf) -> None:
+def save_plan(plan: TrainingPlan, layout: TrainingLayout) -> None:
     tasks = plan.tasks.items()
-    write_json(shelf.examples, {criterion: asdict(task.split) for criterion, task in tasks})
+    write_json(layout.examples, {criterion: asdict(task.split) for criterion, task in tasks})
     write_json(
-        shelf.plan,
+        layout.plan,
         {
             "id": plan.id,
             "facts": dict(plan.facts),
             "settings": {criterion: asdict(task.settings) for criterion, task in tasks},
             "held_out_by": {criterion: task.held_out_by for criterion, task in tasks},
-            "folders": {c: _relative(task.base.path, shelf.run) for c, task in tasks if task.base.path},
+            "folders": {c: _relative(task.base.path, layout.run) for c, task in tasks if task.base.path},
         },
     )
 
 
-def stored_id(shelf: Shelf) -> str:
-    with reading(shelf.run):
-        return json_files.load(shelf.plan)["id"] if shelf.plan.is_file() and shelf.examples.is_file() else ""
+def stored_id(layout: TrainingLayout) -> str:
+    with reading(layout.run):
+        return (
+            json_files.load(layout.plan)["id"] if layout.plan.is_file() and layout.examples.is_file() else ""
+        )
 
 
-def load_plan(shelf: Shelf) -> Plan:
+def load_plan(layout: TrainingLayout) -> TrainingPlan:
     tasks = {}
-    with reading(shelf.run):
-        head, examples = json_files.load(shelf.plan), json_files.load(shelf.examples)
+    with reading(layout.run):
+        head, examples = json_files.load(layout.plan), json_files.load(layout.examples)
         for criterion, own in head["settings"].items():
             settings, split = Settings(**own), examples[criterion]
             base = Checkpoint(settings.base, settings.revision)
-            if (folder := head["folders"].get(criterion)) and not shelf.is_done(criterion):
-                base = _same_base((shelf.run / folder).resolve(), settings)
+            if (folder := head["folders"].get(criterion)) and not layout.is_done(criterion):
+                base = _same_base((layout.run / folder).resolve(), settings)
             training, held_out = (tuple(map(_triple, split[side])) for side in ("training", "held_out"))
             by = head["held_out_by"][criterion]
             tasks[criterion] = Task(base, settings, Split(training, held_out, split["left_out"]), by)
-        return Plan(tasks, head["facts"])
+        return TrainingPlan(tasks, head["facts"])
 
 
 def _same_base(folder: Path, settings: Settings) -> Checkpoint:

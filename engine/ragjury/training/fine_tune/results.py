@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from ragjury.records import Criterion
+from ragjury.records.headline import Headline, decimal
+from ragjury.records.wording import count
 
 
 @dataclass(frozen=True)
@@ -104,3 +107,16 @@ class TrainedJudges:
         """The result as `ragjury train judges --json` prints it."""
         judges = [asdict(judge) | {"folder": str(judge.folder)} for judge in self.judges]
         return asdict(self) | {"folder": str(self.folder), "judges": judges}
+
+    @property
+    def headline(self) -> Headline:
+        if not self.judges:
+            return Headline("No judge has been trained in this project")
+        before = decimal(fmean(judge.before.balanced_accuracy for judge in self.judges))
+        after = decimal(fmean(judge.after.balanced_accuracy for judge in self.judges))
+        return Headline(
+            f"{count(len(self.judges), 'judge is', 'judges are')} trained",
+            f"On held-out examples, {'their mean' if len(self.judges) > 1 else 'its'} balanced accuracy "
+            f"{'stayed at' if before == after else f'went from {before} to'} {after}. Real answers are "
+            "harder, so check on people's labels.",
+        )

@@ -11,9 +11,9 @@ from ragjury.models.devices import DEVICE_VARIABLE, import_torch
 from ragjury.records import Cancelled, Criterion, InputError, ModelError, Progress, Triple, Watcher
 from ragjury.training.fine_tune import files, network
 from ragjury.training.fine_tune.criterion_objective import CriterionObjective, Sample
-from ragjury.training.fine_tune.files import Shelf
+from ragjury.training.fine_tune.files import TrainingLayout
 from ragjury.training.fine_tune.model_card import write_card
-from ragjury.training.fine_tune.plan import Plan, Task
+from ragjury.training.fine_tune.plan import Task, TrainingPlan
 from ragjury.training.fine_tune.results import Loss, Sizes
 from ragjury.training.fine_tune.trainer import Trainer
 from ragjury.training.seen_examples import write_seen
@@ -24,29 +24,33 @@ _SAVING_SHARE = 0.1
 
 
 def carry_out(
-    plan: Plan, shelf: Shelf, embedder: Embedder, watch: Watcher, on_loss: Callable[[Loss], None]
+    plan: TrainingPlan,
+    layout: TrainingLayout,
+    embedder: Embedder,
+    watch: Watcher,
+    on_loss: Callable[[Loss], None],
 ) -> None:
     torch = import_torch()
-    todo = {criterion: task for criterion, task in plan.tasks.items() if not shelf.is_done(criterion)}
+    todo = {criterion: task for criterion, task in plan.tasks.items() if not layout.is_done(criterion)}
     # A base model that cannot be had should not come to light after an hour of training the others.
     for task in todo.values():
         task.base.folder()
     for criterion, task in todo.items():
         try:
             with torch.random.fork_rng(devices=[]):
-                _train(criterion, plan, shelf, embedder, watch, on_loss)
+                _train(criterion, plan, layout, embedder, watch, on_loss)
         except (torch.OutOfMemoryError, MemoryError):
             raise ModelError(
                 f"There is too little memory to train {task.base.name}. Name a smaller base model or, on a "
                 f"small GPU, set {DEVICE_VARIABLE}=cpu."
             ) from None
-    shelf.publish()
+    layout.publish()
 
 
 def _train(
     criterion: Criterion,
-    plan: Plan,
-    shelf: Shelf,
+    plan: TrainingPlan,
+    layout: TrainingLayout,
     embedder: Embedder,
     watch: Watcher,
     on_loss: Callable[[Loss], None],
@@ -58,20 +62,20 @@ def _train(
         watch(Progress(f"Training {criterion}", max(0, len(trainer.losses) - 1), trainer.steps))
 
     def save() -> None:
-        with files.replacing(shelf.checkpoint(criterion)) as draft:
+        with files.replacing(layout.checkpoint(criterion)) as draft:
             trainer.save(draft)
 
     objective = CriterionObjective(criterion, task.base, task.settings, training, pulse)
     trainer: Trainer[Sample] = Trainer(criterion, objective, task.settings, samples)
-    if shelf.checkpoint(criterion).is_file():
-        with files.reading(shelf.run):
-            trainer.restore(shelf.checkpoint(criterion))
-    files.write_losses(shelf.losses(criterion), trainer.losses)
+    if layout.checkpoint(criterion).is_file():
+        with files.reading(layout.run):
+            trainer.restore(layout.checkpoint(criterion))
+    files.write_losses(layout.losses(criterion), trainer.losses)
     due = time.monotonic() + SAVE_EVERY
     try:
         while not trainer.finished:
             loss = trainer.advance()
-            files.write_losses(shelf.losses(criterion), [loss], "a")
+            files.write_losses(layout.losses(criterion), [loss], "a")
             if (began := time.monotonic()) >= due:
                 save()
                 due = time.monotonic() + max(SAVE_EVERY, (time.monotonic() - began) / _SAVING_SHARE)
@@ -83,7 +87,7 @@ def _train(
     unread = len(task.split.training) + len(task.split.held_out) - len(training) - len(held_out)
     sizes = Sizes(_tally(training), _tally(held_out), task.split.left_out + unread)
     trainer.keep_best()
-    _stage(criterion, plan, objective.model, trainer.losses, sizes, shelf)
+    _stage(criterion, plan, objective.model, trainer.losses, sizes, layout)
 
 
 def _samples(
@@ -107,7 +111,12 @@ def _samples(
 
 
 def _stage(
-    criterion: Criterion, plan: Plan, model: Any, losses: list[Loss], sizes: Sizes, shelf: Shelf
+    criterion: Criterion,
+    plan: TrainingPlan,
+    model: Any,
+    losses: list[Loss],
+    sizes: Sizes,
+    layout: TrainingLayout,
 ) -> None:
     task = plan.tasks[criterion]
     record = {
@@ -117,14 +126,14 @@ def _stage(
         "held_out_by": task.held_out_by,
         "sizes": asdict(sizes),
     }
-    with files.replacing(shelf.run / criterion) as draft:
+    with files.replacing(layout.run / criterion) as draft:
         network.save(model, task.base, draft)
         files.write_json(draft / files.RECORD, record)
         write_seen(draft, (*task.split.training, *task.split.held_out))
         files.write_losses(draft / files.LOSSES, losses)
         card = write_card(files.read_judge(draft), base_is_folder=task.base.path is not None)
         (draft / "README.md").write_text(card, encoding="utf-8")
-    shelf.checkpoint(criterion).unlink(missing_ok=True)
+    layout.checkpoint(criterion).unlink(missing_ok=True)
 
 
 def _tally(samples: Sequence[Sample]) -> tuple[int, int]:

@@ -22,7 +22,7 @@ PAPERS_BASE = "microsoft/deberta-v3-large"
 
 
 @dataclass(frozen=True)
-class Wishes:
+class TrainOptions:
     """What the user has set."""
 
     base: str | None = None
@@ -40,17 +40,17 @@ class Wishes:
             raise InputError(f"The learning rate lies between 0 and 1, such as 2e-5; {rate} does not.")
 
 
-def settle(criterion: Criterion, wishes: Wishes) -> tuple[Checkpoint, Settings]:
+def settle(criterion: Criterion, options: TrainOptions) -> tuple[Checkpoint, Settings]:
     gpu = choose_device().startswith("cuda")
-    named = (wishes.base or "").strip() or (PAPERS_BASE if gpu else "")
+    named = (options.base or "").strip() or (PAPERS_BASE if gpu else "")
     base = find_checkpoint(named) if named else SMALL_BASES[criterion]
     return base, Settings(
         base=base.name,
         revision=base.revision,
-        epochs=wishes.epochs or (10 if gpu else 2),
-        learning_rate=wishes.learning_rate or (5e-6 if gpu else 2e-5),
-        batch=wishes.batch or (32 if gpu else 16),
-        seed=wishes.seed,
+        epochs=options.epochs or (10 if gpu else 2),
+        learning_rate=options.learning_rate or (5e-6 if gpu else 2e-5),
+        batch=options.batch or (32 if gpu else 16),
+        seed=options.seed,
         evaluations=1 if gpu else 2,
         patience=3,
         upper_half=not gpu,

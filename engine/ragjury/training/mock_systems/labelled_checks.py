@@ -18,7 +18,7 @@ QUESTIONS = (*CRITERIA, SUPPORT)
 
 
 @dataclass(frozen=True)
-class Specimen:
+class LabelledCheck:
     """A check whose right answer is known. `answer` is the row's, even if the check does not ask about it.
 
     Those with one `document` have their evidence from one text, or in a project from one query's answers.
@@ -30,7 +30,7 @@ class Specimen:
     answer: str = ""
 
     @classmethod
-    def labelled(cls, check: Check, label: bool, document: str = "", answer: str = "") -> "Specimen":
+    def labelled(cls, check: Check, label: bool, document: str = "", answer: str = "") -> "LabelledCheck":
         return cls(check, "positive" if label else "negative", document, answer)
 
     @property
@@ -47,7 +47,9 @@ class LabelCount:
     no: int
 
 
-def in_table(triples: Sequence[Triple], criterion: str | None, source: str) -> tuple[str, list[Specimen]]:
+def in_table(
+    triples: Sequence[Triple], criterion: str | None, source: str
+) -> tuple[str, list[LabelledCheck]]:
     """The criterion, by default the one with the most labels, and the rows that have a label for it."""
     counts = Counter(name for triple in triples for name in triple.labels)
     wanted: list[Criterion] = [name for name, _ in counts.most_common() if criterion in (name, None)]
@@ -60,7 +62,7 @@ def in_table(triples: Sequence[Triple], criterion: str | None, source: str) -> t
         )
     name = wanted[0]
     return name, [
-        Specimen.labelled(triple.check(name), triple.labels[name], triple.document, triple.answer)
+        LabelledCheck.labelled(triple.check(name), triple.labels[name], triple.document, triple.answer)
         for triple in triples
         if name in triple.labels
     ]
@@ -73,7 +75,7 @@ def label_counts(gold: Gold) -> tuple[LabelCount, ...]:
     return tuple(sorted((own for own in counts if own.yes + own.no), key=lambda own: -own.yes - own.no))
 
 
-def in_project(transaction: Transaction, criterion: str | None) -> tuple[str, list[Specimen]]:
+def in_project(transaction: Transaction, criterion: str | None) -> tuple[str, list[LabelledCheck]]:
     """As `in_table`, for the checks on which people's votes have a majority."""
     gold = Gold(transaction)
     known = [own.criterion for own in label_counts(gold)]
@@ -87,23 +89,23 @@ def in_project(transaction: Transaction, criterion: str | None) -> tuple[str, li
     wanted = {id: own for id, own in gold.majorities.items() if _question(own.subject.kind) == name}
     loaded = checks.load(transaction, wanted)
     return name, [
-        Specimen.labelled(loaded[id], own.supported, own.subject.query_id)
+        LabelledCheck.labelled(loaded[id], own.supported, own.subject.query_id)
         for id, own in wanted.items()
         if id in loaded
     ]
 
 
-def distinct(specimens: Iterable[Specimen], notes: list[str]) -> list[Specimen]:
+def distinct(labelled_rows: Iterable[LabelledCheck], notes: list[str]) -> list[LabelledCheck]:
     """Each check once, unless it has both labels. They come by id, so the rows' order changes nothing."""
-    rows: dict[str, list[Specimen]] = {}
-    for specimen in specimens:
-        rows.setdefault(specimen.check.id, []).append(specimen)
-    agreed = [own for _, own in sorted(rows.items()) if len({specimen.label for specimen in own}) == 1]
+    rows: dict[str, list[LabelledCheck]] = {}
+    for row in labelled_rows:
+        rows.setdefault(row.check.id, []).append(row)
+    agreed = [own for _, own in sorted(rows.items()) if len({row.label for row in own}) == 1]
     if repeats := sum(len(own) - 1 for own in agreed):
         notes.append(f"Left out: {count(repeats, 'row')} with the same check as another.")
     if disputed := len(rows) - len(agreed):
         notes.append(f"Left out: {count(disputed, 'check')} labelled both yes and no.")
-    return [min(own, key=lambda specimen: (specimen.document, specimen.answer)) for own in agreed]
+    return [min(own, key=lambda row: (row.document, row.answer)) for own in agreed]
 
 
 def _question(kind: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ragjury.records import InputError
 from ragjury.records.remedies import Remedy, StoredRemedy
 from ragjury.records.wording import count
-from ragjury.training.mock_systems.labelled_checks import QUESTIONS, Specimen
+from ragjury.training.mock_systems.labelled_checks import QUESTIONS, LabelledCheck
 from ragjury.training.mock_systems.simulation import RATES, make_up
 from ragjury.training.mock_systems.swapped_negatives import swapped
 
@@ -22,7 +22,7 @@ _MOST_LABELLED = 2 / 3
 
 
 @dataclass(frozen=True)
-class Settings:
+class MockOptions:
     """What the user asked for. `positives` is the most to use, and `size` the rows of each system."""
 
     criterion: str | None
@@ -42,12 +42,12 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Plan:
+class MockPlan:
     """The `pool` that every seed's systems are drawn from, and how many `labels` each system gets."""
 
     source: str
     criterion: str
-    pool: tuple[Specimen, ...]
+    pool: tuple[LabelledCheck, ...]
     labels: int
     seeds: int
     size: int | None
@@ -58,25 +58,25 @@ class Plan:
 def plan(
     source: str,
     criterion: str,
-    specimens: Sequence[Specimen],
-    settings: Settings,
+    labelled_rows: Sequence[LabelledCheck],
+    options: MockOptions,
     left_out: int,
     notes: list[str],
-) -> Plan:
-    """The specimens come in the order of their hashes, so the first of them are a random sample."""
-    good = [specimen for specimen in specimens if specimen.label]
+) -> MockPlan:
+    """The labelled_rows come in the order of their hashes, so the first of them are a random sample."""
+    good = [row for row in labelled_rows if row.label]
     if len(good) < _FEWEST_ROWS:
         cause = (
             f"{source} has {count(len(good), 'usable check')} labelled yes for {criterion}. Nine systems "
             f"with different rates take at least {_FEWEST_ROWS}. Label more, or use another set."
         )
         raise InputError(" ".join([cause, *notes]))
-    positives = good[: settings.positives]
+    positives = good[: options.positives]
     if len(positives) < len(good):
         notes.append(
             f"Used {len(positives):,} of the {len(good):,} positives; {StoredRemedy.MORE_POSITIVES}."
         )
-    negatives = [specimen for specimen in specimens if not specimen.label][: len(positives)]
+    negatives = [row for row in labelled_rows if not row.label][: len(positives)]
     needed = make_up(len(positives), None)[0][1]
     if len(negatives) < needed:
         made = swapped(good, criterion, needed - len(negatives))
@@ -89,21 +89,21 @@ def plan(
             )
         notes.append(_swap_note(len(negatives), needed, made))
         negatives += made
-    sizes = [yes + no for yes, no in make_up(len(positives), settings.size)]
-    labels = settings.labels
+    sizes = [yes + no for yes, no in make_up(len(positives), options.size)]
+    labels = options.labels
     if labels > _MOST_LABELLED * min(sizes):
         labels = min(sizes) // 2
         notes.append(
-            f"{settings.labels:,} labels are too many to test anything on a system of {min(sizes):,} rows. "
+            f"{options.labels:,} labels are too many to test anything on a system of {min(sizes):,} rows. "
             f"Each system got {labels:,} instead; {StoredRemedy.LARGER_SYSTEMS}."
         )
-    notes.append(_flattery_note(labels, sizes, settings.size is None))
+    notes.append(_flattery_note(labels, sizes, options.size is None))
     pool = (*positives, *negatives)
-    return Plan(source, criterion, pool, labels, settings.seeds, settings.size, left_out, tuple(notes))
+    return MockPlan(source, criterion, pool, labels, options.seeds, options.size, left_out, tuple(notes))
 
 
-def _swap_note(real: int, needed: int, made: Sequence[Specimen]) -> str:
-    near = sum(specimen.origin == "same_document" for specimen in made)
+def _swap_note(real: int, needed: int, made: Sequence[LabelledCheck]) -> str:
+    near = sum(row.origin == "same_document" for row in made)
     return (
         f"The set has {count(real, 'negative')} of the {needed:,} needed, so {len(made):,} were made by "
         f"swapping: {near:,} within a document and {len(made) - near:,} with a random one. Nobody read "

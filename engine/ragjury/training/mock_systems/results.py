@@ -8,6 +8,8 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from ragjury.records import InputError, StoreError
+from ragjury.records.headline import Headline, decimal
+from ragjury.records.wording import count
 from ragjury.stats import Interval
 from ragjury.training import json_files
 
@@ -98,6 +100,19 @@ class MockTest:
         """The result as `ragjury train mock-systems --json` prints it."""
         plain: dict[str, Any] = TypeAdapter(MockTest).dump_python(self, mode="json")
         return plain
+
+    @property
+    def headline(self) -> Headline:
+        by_method = {row.method: row for row in self.rankings}
+        both, alone = by_method.get("calibrated"), by_method.get("judge")
+        if not both or both.tau is None or both.coverage is None:
+            return Headline("The judge gave too few verdicts to rank the systems")
+        beside = f" With no labels, tau is {decimal(alone.tau)}." if alone and alone.tau is not None else ""
+        return Headline(
+            f"With {count(self.labels, 'label')} each, the nine systems are ranked with a tau of "
+            f"{decimal(both.tau)}",
+            f"Their intervals hold the true rate {both.coverage:.0%} of the time.{beside}",
+        )
 
 
 def keep(folder: Path, test: MockTest) -> None:

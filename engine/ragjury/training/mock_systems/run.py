@@ -10,16 +10,16 @@ from ragjury.records import Check, Verdict, Watcher
 from ragjury.records.wording import count
 from ragjury.scoring.judge_job import JudgeJob, ask_stored
 from ragjury.store import Database, checks
-from ragjury.training.mock_systems.plan import Plan
+from ragjury.training.mock_systems.plan import MockPlan
 from ragjury.training.mock_systems.results import ORIGINS, MockTest, Supply
-from ragjury.training.mock_systems.simulation import CONFIDENCE, Rows, simulate
+from ragjury.training.mock_systems.simulation import CONFIDENCE, JudgedRows, simulate
 
 _STAGE = "Judging the mock systems' checks"
 
 
-def unjudged(plan: Plan, judge: Judge, database: Database | None) -> list[Check]:
+def unjudged(plan: MockPlan, judge: Judge, database: Database | None) -> list[Check]:
     """Checks of one evidence come together, for the judges that remember what they have read."""
-    asked = {specimen.check.id: specimen.check for specimen in plan.pool}
+    asked = {row.check.id: row.check for row in plan.pool}
     ids = sorted(asked, key=lambda id: [source.digest for source in asked[id].evidence])
     if database is not None:
         with database.read() as transaction:
@@ -27,13 +27,13 @@ def unjudged(plan: Plan, judge: Judge, database: Database | None) -> list[Check]
     return [asked[id] for id in ids]
 
 
-def run(plan: Plan, judge: Judge, name: str, database: Database | None, watch: Watcher) -> MockTest:
+def run(plan: MockPlan, judge: Judge, name: str, database: Database | None, watch: Watcher) -> MockTest:
     """A project keeps the verdicts, so that another run asks only what is new or has failed."""
     found = _verdicts(plan, judge, database, watch)
     answered = {id: verdict for id, verdict in found.items() if verdict.status == "ok"}
-    given = [answered.get(specimen.check.id) for specimen in plan.pool]
-    pool = Rows(
-        truth=np.array([specimen.label for specimen in plan.pool], dtype=np.float64),
+    given = [answered.get(row.check.id) for row in plan.pool]
+    pool = JudgedRows(
+        truth=np.array([row.label for row in plan.pool], dtype=np.float64),
         verdicts=np.array([verdict.supported if verdict else np.nan for verdict in given], dtype=np.float64),
         probabilities=np.array([verdict.probability if verdict else 0.5 for verdict in given]),
     )
@@ -58,7 +58,9 @@ def run(plan: Plan, judge: Judge, name: str, database: Database | None, watch: W
     )
 
 
-def _verdicts(plan: Plan, judge: Judge, database: Database | None, watch: Watcher) -> Mapping[str, Verdict]:
+def _verdicts(
+    plan: MockPlan, judge: Judge, database: Database | None, watch: Watcher
+) -> Mapping[str, Verdict]:
     if database is None:
         verdicts = jobs.results(JudgeJob(judge, unjudged(plan, judge, None), _STAGE), watch)
     else:
@@ -66,10 +68,10 @@ def _verdicts(plan: Plan, judge: Judge, database: Database | None, watch: Watche
     return {verdict.check_id: verdict for verdict in verdicts}
 
 
-def _supplies(plan: Plan, pool: Rows) -> tuple[Supply, ...]:
+def _supplies(plan: MockPlan, pool: JudgedRows) -> tuple[Supply, ...]:
     supplies = []
     for origin, title in ORIGINS.items():
-        own = pool.at(np.flatnonzero([specimen.origin == origin for specimen in plan.pool]))
+        own = pool.at(np.flatnonzero([row.origin == origin for row in plan.pool]))
         judged = int(np.isfinite(own.verdicts).sum())
         accuracy = float((own.verdicts == own.truth).sum() / judged) if judged else None
         if len(own):

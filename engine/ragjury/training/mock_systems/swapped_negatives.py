@@ -13,7 +13,7 @@ from itertools import islice
 from ragjury.records import Check
 from ragjury.records.criteria import CRITERION_OF, parts_of_check
 from ragjury.text.words import words
-from ragjury.training.mock_systems.labelled_checks import SUPPORT, Specimen
+from ragjury.training.mock_systems.labelled_checks import SUPPORT, LabelledCheck
 from ragjury.training.mock_systems.results import Origin
 
 # Texts that share this much of their telling words may say the same.
@@ -28,25 +28,25 @@ _BARE_REPLIES = frozenset(("yes", "no", "maybe", "true", "false"))
 
 @dataclass(frozen=True)
 class _Row:
-    """A specimen in words. A claim stands for both its query and its answer."""
+    """A row in words. A claim stands for both its query and its answer."""
 
-    specimen: Specimen
+    row: LabelledCheck
     query: tuple[str, ...]
     answer: tuple[str, ...]
     passage: tuple[str, ...]
 
     @classmethod
-    def of(cls, specimen: Specimen) -> "_Row":
-        check = specimen.check
+    def of(cls, row: LabelledCheck) -> "_Row":
+        check = row.check
         query = answer = check.claim
         if check.kind in CRITERION_OF:
             _, query, answer = parts_of_check(check)
         passage = " ".join(source.text for source in check.evidence)
-        return cls(specimen, *(tuple(words(text)) for text in (query, answer or specimen.answer, passage)))
+        return cls(row, *(tuple(words(text)) for text in (query, answer or row.answer, passage)))
 
     @cached_property
     def document(self) -> object:
-        return self.specimen.document or tuple(source.digest for source in self.specimen.check.evidence)
+        return self.row.document or tuple(source.digest for source in self.row.check.evidence)
 
     @cached_property
     def runs(self) -> frozenset[int]:
@@ -54,26 +54,26 @@ class _Row:
         return frozenset(hash(self.passage[start : start + _RUN]) for start in starts)
 
 
-def swapped(good: Sequence[Specimen], criterion: str, wanted: int) -> list[Specimen]:
+def swapped(good: Sequence[LabelledCheck], criterion: str, wanted: int) -> list[LabelledCheck]:
     """Up to `wanted` negatives, one from a row at most: half within a document, as far as that can be."""
-    rows = [_Row.of(specimen) for specimen in good]
+    rows = [_Row.of(row) for row in good]
     swaps = _Swaps(rows, criterion)
     hosts = random.Random(0).sample(rows, len(rows))
     # Another part of the evidence for a query often supports the same claim.
     near = list(islice(swaps.made(hosts, "same_document"), 0 if criterion == SUPPORT else wanted // 2))
-    used = {host.specimen.check.id for host, _ in near}
-    others = [host for host in hosts if host.specimen.check.id not in used]
+    used = {host.row.check.id for host, _ in near}
+    others = [host for host in hosts if host.row.check.id not in used]
     far = list(islice(swaps.made(others, "random_document"), wanted - len(near)))
-    used.update(host.specimen.check.id for host, _ in far)
-    rest = [host for host in hosts if host.specimen.check.id not in used and criterion != SUPPORT]
+    used.update(host.row.check.id for host, _ in far)
+    rest = [host for host in hosts if host.row.check.id not in used and criterion != SUPPORT]
     near += islice(swaps.made(rest, "same_document"), wanted - len(near) - len(far))
-    return [specimen for _, specimen in near + far]
+    return [row for _, row in near + far]
 
 
 class _Swaps:
     def __init__(self, rows: Sequence[_Row], criterion: str) -> None:
         self._rows, self._criterion, self._rng = rows, criterion, random.Random(0)
-        self._seen = {row.specimen.check.id for row in rows}
+        self._seen = {row.row.check.id for row in rows}
         self._by_document: dict[object, list[_Row]] = defaultdict(list)
         self._by_query: dict[tuple[str, ...], list[_Row]] = defaultdict(list)
         for row in rows:
@@ -82,17 +82,17 @@ class _Swaps:
         self._askers = Counter(answer for answer, _ in {(row.answer, row.query) for row in rows})
         self._common = _common({row.passage for row in rows}) | _common({row.query for row in rows})
 
-    def made(self, hosts: Sequence[_Row], origin: Origin) -> Iterator[tuple[_Row, Specimen]]:
+    def made(self, hosts: Sequence[_Row], origin: Origin) -> Iterator[tuple[_Row, LabelledCheck]]:
         near = origin == "same_document"
         for host in hosts:
             among = self._by_document[host.document] if near else self._rows
             for donor in self._rng.sample(among, min(len(among), _DONORS_TRIED)):
                 if (donor.document == host.document) != near or self._may_be_true(host, donor):
                     continue
-                check = self._swap(host.specimen.check, donor.specimen.check)
+                check = self._swap(host.row.check, donor.row.check)
                 if check.id not in self._seen:
                     self._seen.add(check.id)
-                    yield host, Specimen(check, origin, host.specimen.document)
+                    yield host, LabelledCheck(check, origin, host.row.document)
                     break
 
     def _swap(self, host: Check, donor: Check) -> Check:

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ragjury.question_writers.drafts import Draft, Outcome
-from ragjury.records import StoreError, Triple
+from ragjury.records import InputError, StoreError, Triple
+from ragjury.records.remedies import Remedy
 from ragjury.training import json_files
 from ragjury.training.examples import Example
 from ragjury.training.synthesis.results import Mark, SyntheticSet
@@ -20,15 +21,20 @@ _OF_TRIPLE = ("query", "answer", "labels", "document")
 _MARKING = threading.Lock()
 
 
-class Shelf:
+class SyntheticFiles:
     def __init__(self, project: Path) -> None:
-        self._folder = project / "training" / "synthetic"
+        self._project, self._folder = project, project / "training" / "synthetic"
         self._set = self._folder / "examples.json"
         self._marks = self._folder / "review.json"
         self._journal = self._folder / "generations.jsonl"
 
     def load(self) -> tuple[SyntheticSet, list[Example]] | None:
         return _read(self._set, _unpack)
+
+    def require(self) -> tuple[SyntheticSet, list[Example]]:
+        if stored := self.load():
+            return stored
+        raise InputError(f"{self._project} has no synthetic examples. Make them {Remedy.SYNTHESIZE}")
 
     def save(self, summary: SyntheticSet, examples: Sequence[Example]) -> None:
         places = {text: i for i, text in enumerate(dict.fromkeys(e.triple.passage for e in examples))}
@@ -54,12 +60,14 @@ class Shelf:
         with suppress(OSError), self._journal.open("rb") as lines:
             for line in lines:
                 with suppress(ValueError, KeyError, TypeError):
-                    row = json_files.parse(self._journal, line)
+                    row = json_files.FORMAT.parse(line, self._journal)
                     found[row["key"]] = [Draft(**d) if isinstance(d, dict) else d for d in row["outcome"]]
         return found
 
     def record(self, outcomes: Mapping[str, Outcome]) -> None:
-        rows = (json_files.stamped({"key": key, "outcome": outcome}) for key, outcome in outcomes.items())
+        rows = (
+            json_files.FORMAT.stamped({"key": key, "outcome": outcome}) for key, outcome in outcomes.items()
+        )
         with json_files.writing_in(self._folder), self._journal.open("a", encoding="utf-8") as journal:
             journal.write("".join("\n" + json.dumps(row, default=asdict) for row in rows))
 

@@ -3,14 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ragjury.records import digest
+from ragjury.formats.answers.import_notes import quoted
+from ragjury.records import InputError, digest
 from ragjury.stats.intervals import mean_interval
 from ragjury.training.examples import Example, ExampleSet
-from ragjury.training.synthesis.results import Mark, ReviewItem, ReviewTally, SyntheticSet
+from ragjury.training.synthesis.files import SyntheticFiles
+from ragjury.training.synthesis.results import MARKS, Mark, ReviewItem, ReviewTally, SyntheticSet
 
 
-def unmarked(examples: Sequence[Example], marks: Mapping[str, Mark], count: int) -> tuple[ReviewItem, ...]:
+def unmarked(files: SyntheticFiles, count: int) -> tuple[ReviewItem, ...]:
     """The next ones in a fixed random order, so that those marked so far are always a uniform sample."""
+    if count < 1:
+        raise InputError(f"Review 1 example or more, not {count}.")
+    examples, marks = files.require()[1], files.marks()
     waiting = sorted((e for e in examples if e.id not in marks), key=lambda e: digest("review", e.id))
     return tuple(
         ReviewItem(e.id, criterion, e.triple.query, e.triple.passage, e.triple.answer, label, e.making)
@@ -19,7 +24,21 @@ def unmarked(examples: Sequence[Example], marks: Mapping[str, Mark], count: int)
     )
 
 
-def tally(examples: Sequence[Example], marks: Mapping[str, Mark]) -> ReviewTally:
+def mark(files: SyntheticFiles, marks: Mapping[str, Mark]) -> ReviewTally:
+    _, examples = files.require()
+    if unknown := sorted(marks.keys() - {example.id for example in examples}):
+        raise InputError(f"The synthetic set has no example {quoted(unknown)}. Nothing was marked.")
+    if others := sorted({str(mark) for mark in marks.values() if mark not in MARKS}):
+        raise InputError(f"A mark is one of {quoted(MARKS)}, not {quoted(others)}. Nothing was marked.")
+    files.mark(marks)
+    return _tally(examples, files.marks())
+
+
+def tallied(files: SyntheticFiles, summary: SyntheticSet, examples: Sequence[Example]) -> SyntheticSet:
+    return replace(summary, review=_tally(examples, files.marks()))
+
+
+def _tally(examples: Sequence[Example], marks: Mapping[str, Mark]) -> ReviewTally:
     given = [marks[example.id] for example in examples if example.id in marks]
     counts = ReviewTally(given.count("right"), given.count("wrong"), given.count("drop"))
     if not (errors := [mark == "wrong" for mark in given if mark != "drop"]):
@@ -28,9 +47,10 @@ def tally(examples: Sequence[Example], marks: Mapping[str, Mark]) -> ReviewTally
     return replace(counts, error_rate=interval.value, low=interval.low, high=interval.high)
 
 
-def reviewed(summary: SyntheticSet, examples: Sequence[Example], marks: Mapping[str, Mark]) -> ExampleSet:
+def reviewed(files: SyntheticFiles) -> ExampleSet:
+    (summary, examples), marks = files.require(), files.marks()
     kept = (_flipped(e) if marks.get(e.id) == "wrong" else e for e in examples if marks.get(e.id) != "drop")
-    seen = tally(examples, marks)
+    seen = _tally(examples, marks)
     facts = {
         "Labels": "model-labelled",
         "Written by": summary.model,
