@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks import arena_data
 from ragjury import Project
-from ragjury.project import LanguageSurrogate, LeftOut
+from ragjury.arena.surrogate.results import LanguageSurrogate, LeftOut
 
 REFERENCE = "GPT 4"
 LANGUAGE = ["target_language", "english_language"]

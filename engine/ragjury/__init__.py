@@ -1,23 +1,18 @@
 """Scores RAG answers claim by claim. The names listed here are the public API; see docs/commands.md."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ragjury.charsets import text_encoding
 from ragjury.records import InputError, ModelError, RagjuryError, StoreError
 
 if TYPE_CHECKING:
-    from ragjury.project import (
-        Function,
-        Grid,
-        Pipeline,
-        Project,
-        Service,
-        calibrate,
-        on_ray,
-        rank_votes,
-        segments,
-        verify,
-    )
+    from ragjury.annotation.calibration.table_calibration import calibrate
+    from ragjury.arena.leaderboard.from_votes import rank_votes
+    from ragjury.live.systems.definitions import Function, Pipeline, Service
+    from ragjury.models.ray_cluster import on_ray
+    from ragjury.project import Project, segments, verify
+    from ragjury.qa.grid import Grid
     from ragjury.qa.score_files import score_choices
 
 __all__ = [
@@ -39,15 +34,23 @@ __all__ = [
     "verify",
 ]
 
+_DEFINED_IN = {
+    "Function": "ragjury.live.systems.definitions",
+    "Grid": "ragjury.qa.grid",
+    "Pipeline": "ragjury.live.systems.definitions",
+    "Project": "ragjury.project",
+    "Service": "ragjury.live.systems.definitions",
+    "calibrate": "ragjury.annotation.calibration.table_calibration",
+    "on_ray": "ragjury.models.ray_cluster",
+    "rank_votes": "ragjury.arena.leaderboard.from_votes",
+    "score_choices": "ragjury.qa.score_files",
+    "segments": "ragjury.project",
+    "verify": "ragjury.project",
+}
+
 
 def __getattr__(name: str) -> Any:
     """Load the engine on first use, so that `ragjury --help` does not wait for it."""
-    if name == "score_choices":
-        from ragjury.qa.score_files import score_choices
-
-        return score_choices
-    if name in __all__:
-        from ragjury import project
-
-        return getattr(project, name)
+    if name in _DEFINED_IN:
+        return getattr(import_module(_DEFINED_IN[name]), name)
     raise AttributeError(f"module 'ragjury' has no attribute {name!r}")

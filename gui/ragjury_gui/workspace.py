@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from ragjury import InputError
-from ragjury.annotation.calibration.judge_list import Comparison
+from ragjury.annotation.calibration.judge_comparison import Comparison
 from ragjury.imports.media_inventory import Inventory
 from ragjury.judges import Judge
 from ragjury.judges.llm.destinations import Destination, takes_tokens

@@ -6,7 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from ragjury.cli import app
-from ragjury.project import running, standalone
+from ragjury.project import standalone
+from ragjury.scoring import run_setup
 from tests.fakes import OverlapJudge, write_jsonl
 
 ROW = {
@@ -27,7 +28,7 @@ CLAIMS = [
 @pytest.fixture
 def run(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for module in (running, standalone):
+    for module in (run_setup, standalone):
         monkeypatch.setattr(
             module, "load_judge", lambda spec: OverlapJudge(fail_on=" " if spec == "bad" else None)
         )

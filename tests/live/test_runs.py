@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from ragjury import InputError, Service
+from ragjury import InputError, Pipeline, Service
 from ragjury.cli.commands import app
-from ragjury.project import running
-from ragjury.project.reporting import Request
+from ragjury.reports.review import Request
+from ragjury.scoring import run_setup
 from tests.fakes import write_jsonl
 from tests.live.rag import FACTS, QUESTIONS, TOWNS
 from tests.servers import HANG_UP, STALL, Response, error
@@ -22,7 +22,7 @@ from tests.servers import HANG_UP, STALL, Response, error
 @pytest.fixture
 def command(tmp_path, monkeypatch, judge):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(running, "load_judge", lambda spec: judge)
+    monkeypatch.setattr(run_setup, "load_judge", lambda spec: judge)
     return lambda line: CliRunner().invoke(app, shlex.split(line))
 
 
@@ -259,6 +259,59 @@ def test_labels_on_unchanged_checks_carry_over(project, service, judge):
     history = project.live.history("prod")
     assert [run.labelled for run in history.runs] == [3, 3, 2]
     assert [(score.basis, score.value) for score in history.scores][:2] == [("human", 0)] * 2
+
+
+@pytest.mark.parametrize("kind", ["service", "function", "endpoint"])
+def test_cancelling_leaves_a_system_that_hangs_and_keeps_its_answers(project, service, serve, tmp_path, kind):
+    """The system is released only when the test ends."""
+    cancel, asked = threading.Event(), []
+
+    def reply(question, *_):
+        asked.append(question)
+        if len(asked) == 4:
+            cancel.set()
+            service.stopped.wait()
+        return "It opened long ago."
+
+    service.script = lambda question, usual: {"answer": reply(question)}
+    (documents := tmp_path / "facts.txt").write_text(FACTS[0])
+    target = {
+        "service": Service(service.url),
+        "function": reply,
+        "endpoint": Pipeline(serve(reply).spec, documents),
+    }
+    run = project.live.run(QUESTIONS[:6], "prod", target[kind], concurrency=1, cancel=cancel).run
+    assert (run.answered, run.failed, run.unasked, len(asked)) == (3, 0, 3, 4)
+
+
+def test_cancelling_cuts_short_a_pause_that_the_service_asked_for(project, service):
+    cancel = threading.Event()
+    service.script = lambda question, usual: cancel.set() or error(429, retry_after=100)
+    run = project.live.run(QUESTIONS[:3], "prod", Service(service.url), concurrency=1, cancel=cancel).run
+    assert (run.failed, run.unasked, len(service.asked)) == (0, 3, 1)
+
+
+def test_answers_take_the_projects_references_and_their_corrections(project, service, load, tmp_path):
+    def references(questions):
+        run = project.live.run(questions, "prod", Service(service.url)).run
+        own = {call.query_id: project.inspect(run.system, call.query_id).answer for call in run.calls}
+        return {answer.query: answer.reference and answer.reference.text for answer in own.values()}
+
+    first, second, third = (row["question"] for row in QUESTIONS[:3])
+    load(*({"query": query, "answer": "So.", "reference": "Theirs."} for query in (first, second)))
+    asked = [{"question": first}, {"question": second, "reference": "Mine."}, {"question": third}]
+    assert references(asked) == {first: "Theirs.", second: "Mine.", third: None}
+    load({"query": second, "answer": "So.", "reference": "Corrected."}, system="later")
+    for questions in (None, asked):
+        assert references(questions) == {first: "Theirs.", second: "Corrected.", third: None}
+    assert references([{"question": second, "reference": "Newer."}]) == {second: "Newer."}
+
+
+def test_a_question_that_is_asked_twice_takes_no_reference_by_its_text(project, service, load):
+    load({"query_id": "a", "query": "Sum this up.", "answer": "So.", "reference": "Of a."})
+    project.live.run([{"id": id, "question": "Sum this up."} for id in "ab"], "prod", Service(service.url))
+    taken = [project.inspect("prod@1", id).answer.reference for id in "ab"]
+    assert [reference and reference.text for reference in taken] == ["Of a.", None]
 
 
 def test_a_killed_run_goes_on(project, service, tmp_path):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ragjury import Project
-from ragjury.project.reporting import Request
+from ragjury.reports.review import Request
 from tests.fakes import OverlapJudge, write_jsonl
 from tests.reports.conftest import gate
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ragjury.project.reporting import Request
+from ragjury.reports.review import Request
 from tests.reports.conftest import gate
 from tests.reports.test_losses import JUDGE, WAYS, scored, whole
 

@@ -9,7 +9,6 @@ from threading import Event
 from ragjury import jobs
 from ragjury.annotation.battles import battle_pairs
 from ragjury.annotation.battles.project_votes import JUDGE_SETTING, load
-from ragjury.annotation.calibration.judge_list import lasting
 from ragjury.arena import battle_job, vote_import
 from ragjury.arena.features import FeatureTable
 from ragjury.arena.features.catalog import select
@@ -25,8 +24,9 @@ from ragjury.arena.surrogate.results import SurrogateReport
 from ragjury.formats import Table
 from ragjury.formats.output_files import Output
 from ragjury.jobs.usage import RunEstimate, UsageRecord, tell_excerpts
+from ragjury.judges import is_llm
 from ragjury.judges.battles import LOCAL_JUDGE, load_battle_judge
-from ragjury.judges.llm.destinations import is_llm
+from ragjury.judges.llm.destinations import lasting
 from ragjury.records import Cancelled, InputError, Watcher
 from ragjury.records.remedies import Remedy
 from ragjury.reports.answer_table import as_csv

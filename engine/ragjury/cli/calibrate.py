@@ -12,7 +12,7 @@ from ragjury.cli.options import AsJson, Encoding
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
-    from ragjury.project import GroupEstimate, TableCalibration
+    from ragjury.annotation.calibration.table_calibration import GroupEstimate, TableCalibration
 
 _SCALE = re.compile(r"\s*(-?\d*\.?\d+)\s*[,:-]\s*(-?\d*\.?\d+)\s*")
 
@@ -37,10 +37,10 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Correct a judge's scores in any table with a few human labels."""
-    from ragjury import project
+    import ragjury
 
     with reported_errors(as_json):
-        result = project.calibrate(
+        result = ragjury.calibrate(
             table,
             judge_column=judge_column,
             human_column=human_column,

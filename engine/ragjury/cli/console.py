@@ -12,9 +12,10 @@ from rich.console import Console
 from rich.text import Text
 
 from ragjury.records import RagjuryError
+from ragjury.records.headline import Headline
 
 if TYPE_CHECKING:
-    from ragjury.project import Progress
+    from ragjury.records import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -80,3 +81,10 @@ def progress_display() -> Iterator[Callable[["Progress"], None]]:
                 say(f"{step.stage}: {step.done} of {step.total}", stderr=True)
 
         yield show
+
+
+def say_headline(headline: Headline) -> None:
+    title, detail = headline.lines()
+    say(title, "bold")
+    if detail:
+        say(detail)

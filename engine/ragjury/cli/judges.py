@@ -4,12 +4,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ragjury.cli.console import console, plain, print_json, progress_display, reported_errors, say
+from ragjury.cli.console import (
+    console,
+    plain,
+    print_json,
+    progress_display,
+    reported_errors,
+    say,
+    say_headline,
+)
 from ragjury.cli.options import AsJson, ProjectDir
 from ragjury.cli.token_usage import show_estimate, shown_receipt, spending
 
 if TYPE_CHECKING:
-    from ragjury.annotation.calibration.judge_list import Comparison, Standing
+    from ragjury.annotation.calibration.judge_comparison import Comparison, Standing
 
 app = typer.Typer(help="Compare judges on people's labels.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -56,9 +64,13 @@ def _show(result: "Comparison") -> None:
     for row in result.judges:
         table.add_row(plain(row.judge + (" (in use)" if row.in_use else "")), *_figures(row))
     console().print(table)
+    headline = result.headline
     for failing in result.failing:
-        say(f"{failing.judge} {failing.headline}. {failing.cause}", "yellow")
-    say(_advice(result), "bold")
+        if (headline.kind, headline.names[:1]) != ("failing", (failing.judge,)):
+            say(f"{failing.judge} {failing.headline}. {failing.cause}", "yellow")
+    say_headline(headline)
+    if headline.kind == "switch":
+        say(f"To use it, score with --judge {headline.names[0]}", "bold")
     say(
         f"On the same {result.checks} of {result.labelled} labelled checks, against the majority vote, with "
         f"{result.confidence:.0%} intervals. {result.drawn} were drawn at random. Left out: "
@@ -86,17 +98,3 @@ def _figures(row: "Standing") -> list[str]:
         f"{cost.seconds / cost.checks:.2f}" if cost.checks else "-",
         f"{(cost.input_tokens + cost.output_tokens) / cost.checks:,.0f}" if cost.checks else "-",
     ]
-
-
-def _advice(result: "Comparison") -> str:
-    if not result.checks:
-        return "No judge answered enough of the labelled checks."
-    if not any(row.balanced_accuracy for row in result.judges):
-        return "People gave every check the same answer. It takes both answers to tell judges apart."
-    if result.best != result.baseline:
-        return f"{result.best} really agrees better with people. To use it, score with --judge {result.best}"
-    if not any(row.gap for row in result.judges):
-        return f"Only {result.baseline} could be measured."
-    if any(row.gap and row.gap.low > 0 for row in result.judges):
-        return f"A judge is ahead of {result.baseline}, but lacks too many verdicts to be recommended."
-    return f"No judge is shown to agree better with people than {result.baseline}."

@@ -40,7 +40,8 @@ def start(
     as_json: AsJson = False,
 ) -> None:
     """Start an annotation session: draw a random sample of checks for people to label."""
-    from ragjury.project import DEFAULT_LABELS, DEFAULT_OVERLAP, Project
+    from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, DEFAULT_OVERLAP
+    from ragjury.project import Project
     from ragjury.records.labels import ARENA
 
     with reported_errors(as_json):

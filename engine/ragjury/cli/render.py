@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from ragjury.annotation.calibration.annotator_agreement import RaterReport
+from ragjury.annotation.labelling.sessions import SessionStatus
 from ragjury.cli.console import console, plain, say
 from ragjury.cli.layout import table
-from ragjury.cli.render_scores import show_report
 from ragjury.cli.segments import place, way
-from ragjury.project import ImportSummary, Quote, RaterReport, SessionStatus, Verification
-from ragjury.project.reporting import phrases
+from ragjury.imports.answer_import import ImportSummary
 from ragjury.records.wording import count
-
-__all__ = ["show_import", "show_labelling", "show_report", "show_verification"]
+from ragjury.reports import phrases
+from ragjury.scoring.verification import Quote, Verification
 
 _MARKS = {True: ("supported", "green"), False: ("unsupported", "red")}
 

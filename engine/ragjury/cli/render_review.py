@@ -1,43 +1,37 @@
 """What the flags of `ragjury report` add to the scores, as text for people."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from rich.text import Text
 
 from ragjury.cli.console import console, plain, say
 from ragjury.cli.layout import table
 from ragjury.cli.render_scores import score_cell, show_report, side_by_side
-from ragjury.project import Score
-from ragjury.project.reporting import (
-    ChangedQuery,
-    Comparison,
-    MetricAgreement,
-    Review,
-    Tau,
-    named_query,
-    phrases,
-    shortened,
-    signed,
-)
+from ragjury.records.wording import count
+from ragjury.reports import phrases
+from ragjury.reports.claim_texts import named_query, shortened, signed
+from ragjury.reports.comparison import ChangedQuery, Comparison
+from ragjury.reports.metric_agreement import MetricAgreement, Tau
+from ragjury.reports.review import Review
+from ragjury.scoring.results import Score
 
 _MOST_COMPARED, _MOST_WORSE, _MOST_BETTER, _MOST_CLAIMS = 5, 5, 3, 4
 _MOST_SLICED_METRICS, _MOST_ANNOTATORS = 3, 5
 
 
-def show_review(review: Review) -> None:
-    """What was asked for comes last, where the prompt is. Lost queries also come first."""
-    for comparison in review.comparisons[:_MOST_COMPARED]:
-        if comparison.losses:
-            say(f"{comparison.headline}.\n{comparison.losses}\n", "bold red")
-    show_report(review.report, differences=not review.comparisons)
+def show_review(review: Review, project: Path, full: bool) -> None:
+    """What the flags asked for comes last, where the prompt is."""
+    named, paired = review.request.metrics is not None, bool(review.comparisons)
+    show_report(review.report, review.conclusion, project, full=full, named=named, differences=not paired)
     if review.slices.column:
         _show_slices(review)
     if review.request.agreement:
         _show_agreement(review.agreement, review.report.confidence)
     for comparison in review.comparisons[:_MOST_COMPARED]:
-        _show_comparison(comparison, review)
+        _show_comparison(comparison, review, full or named)
     for comparison in review.comparisons[_MOST_COMPARED:]:
-        say(f"{comparison.headline}.")
+        say(f"{comparison.headline}. {comparison.losses}".strip())
     if review.gates:
         say("")
 
@@ -48,16 +42,20 @@ def show_gates(review: Review, stderr: bool) -> None:
         say(f"Gate {word}: {gate.message}", colour, stderr)
 
 
-def _show_comparison(comparison: Comparison, review: Review) -> None:
+def _show_comparison(comparison: Comparison, review: Review, every_metric: bool) -> None:
+    """A metric that really got worse is always shown."""
     confidence, shown = review.report.confidence, phrases.worth_showing(review.report)
     say(f"\n{comparison.system} minus the baseline, {comparison.baseline}, paired by query.", "bold")
-    if rows := [row for row in comparison.differences if row.metric in shown]:
+    tested, main = [row for row in comparison.differences if row.metric in shown], review.conclusion.metrics
+    if rows := [row for row in tested if every_metric or row.metric in main or (row.real and row.value < 0)]:
         grid = table("Metric", "Basis", "Change", f"{phrases.level(confidence)} interval", "Queries", "Real?")
         for row in rows:
             word = Text("better", "green") if row.value > 0 else Text("worse", "red")
             figures = signed(row.value), f"{signed(row.low)} to {signed(row.high)}", str(row.queries)
             grid.add_row(row.metric, row.basis, *figures, word if row.real else "")
         console().print(grid)
+    if others := len(tested) - len(rows):
+        say(f"--full adds {count(others, 'metric')} on which it is not clearly worse.", "dim")
     say(f"{comparison.headline}.", "bold")
     if comparison.losses:
         say(comparison.losses, "red")
@@ -91,6 +89,7 @@ def _show_slices(review: Review) -> None:
     say("")
     for metric in metrics:
         say(f"{metric} by {column}: the judge's scores, unless marked.", "bold")
+        say(str(review.slices.headline(metric)))
         named = {system for own in cells[metric].values() for system in own}
         for systems in side_by_side([row.system for row in review.report.counts if row.system in named]):
             grid = table(column, *systems)

@@ -1,50 +1,58 @@
-"""A report's scores as text for people."""
+"""A report as text for people, and the tables that --full adds to its summary."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from rich.text import Text
 
 from ragjury.cli.console import console, plain, say
 from ragjury.cli.layout import span, table
+from ragjury.cli.render_summary import next_lines, opening_lines, show_lines, show_summary
 from ragjury.cli.segments import MODALITIES
-from ragjury.project import ALL_METRICS, Report, Score
-from ragjury.project.reporting import FullReport, Share, described, phrases
+from ragjury.metrics import ALL_METRICS
 from ragjury.records.wording import count
+from ragjury.reports import phrases
+from ragjury.reports.conclusion import Conclusion
+from ragjury.reports.diagnosis import Share
+from ragjury.reports.summary import FullReport
+from ragjury.scoring.results import Report, Score
 
 _MOST_DIFFERENCES, _MOST_LINES = 10, 8
 _METRIC_WIDTH, _CELL_WIDTH = 27, 26
 _SIDES = {"reference": "The reference's claims", "answer": "The answer's claims"}
 
 
-def show_report(report: Report, differences: bool = True) -> None:
-    """Without `differences`, the caller shows its own."""
+def show_report(
+    report: FullReport,
+    conclusion: Conclusion,
+    project: Path,
+    *,
+    full: bool,
+    named: bool,
+    differences: bool = True,
+) -> None:
+    """`named` says that the user chose the metrics. Without `differences`, the caller shows its own."""
+    if not full:
+        return show_summary(report, conclusion, project, named)
+    show_lines(opening_lines(report, conclusion, full))
     if report.systems:
-        if isinstance(report, FullReport) and report.where:
-            say(f"Only the answers where {described(report.where)}.", "yellow")
-        if differences and isinstance(report, FullReport) and (standing := report.standing):
-            say(f"{standing.headline}.", "bold")
-            for line in standing.losses[:_MOST_LINES]:
-                say(line, "red")
-            say(f"{standing.detail}\n")
         shown = phrases.worth_showing(report)
         scores = [score for score in report.systems if score.metric in shown]
         _show_judged([score for score in scores if score.basis == "judge"], report.confidence)
         _show_labelled([score for score in scores if score.basis != "judge"], report.confidence)
         if differences:
             _show_differences(report)
-        if isinstance(report, FullReport):
-            _show_diagnosis(report.diagnosis)
+        _show_diagnosis(report.diagnosis)
         _show_modalities(report)
         _show_counts(report)
         _show_lacking(scores)
-    else:
-        say("There are no scores yet. Run `ragjury score` on this project.")
     for line in phrases.needs(report.unavailable):
         say(line)
     for note in report.notes:
         say(f"Note: {note}", "yellow")
     for fields, whose in phrases.signatures(report):
         say(f"  {fields} ({whose})" if whose else fields, "dim")
+    show_lines([("", ""), *next_lines(conclusion, project)])
 
 
 def side_by_side(systems: Sequence[str]) -> list[Sequence[str]]:

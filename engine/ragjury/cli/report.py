@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ragjury.cli.console import print_json, reported_errors, say
-from ragjury.cli.options import AsJson, Metrics, Overwrite, ProjectDir, output_file, pairs
+from ragjury.cli.options import AsJson, Full, Metrics, Overwrite, ProjectDir, output_file, pairs
 
 
 def report(
@@ -50,12 +50,14 @@ def report(
         Path | None, typer.Option(metavar="FILE", callback=output_file, help="Write those rows as Parquet.")
     ] = None,
     overwrite: Overwrite = False,
+    full: Full = False,
     as_json: AsJson = False,
 ) -> None:
     """Show, compare, export and gate the stored scores. Loads no model."""
     from ragjury.cli.render_review import show_gates, show_review
     from ragjury.project import Project
-    from ragjury.project.reporting import Format, Request, outputs, write
+    from ragjury.reports.export import Format, outputs, write
+    from ragjury.reports.review import Request
 
     named: dict[Format, Path | None] = {"html": html, "csv": csv, "parquet": parquet}
     files = {kind: path for kind, path in named.items() if path is not None}
@@ -76,7 +78,7 @@ def report(
         if as_json:
             print_json(review.to_dict())
         else:
-            show_review(review)
+            show_review(review, project, full)
         for path in files.values():
             say(f"Wrote {path}.", stderr=True)
         show_gates(review, stderr=as_json)

@@ -12,6 +12,7 @@ from ragjury.cli.options import (
     AsJson,
     CitationBase,
     Encoding,
+    Full,
     JudgeSpec,
     Map,
     Metrics,
@@ -73,11 +74,14 @@ def score(
     ] = False,
     ray: Ray = None,
     encoding: Encoding = None,
+    full: Full = False,
     as_json: AsJson = False,
 ) -> None:
     """Import any files, judge what is not judged yet, and report."""
-    from ragjury.cli.render import show_report
-    from ragjury.project import Project, on_ray, select
+    from ragjury import on_ray
+    from ragjury.cli.render_scores import show_report
+    from ragjury.metrics import select
+    from ragjury.project import Project
 
     opened = Project(project)
     with reported_errors(as_json), on_ray(ray):
@@ -132,7 +136,7 @@ def score(
     if as_json:
         print_json(result.to_dict() | spending(receipt))
     else:
-        show_report(result)
+        show_report(result, result.conclusion, project, full=full, named=metrics is not None)
     if result.nothing_judged or receipt.failure:
         raise typer.Exit(1)
 

@@ -9,8 +9,8 @@ from ragjury.cli.console import print_json, progress_display, reported_errors, s
 from ragjury.cli.options import AsJson, Transcribe, Whisper
 
 if TYPE_CHECKING:
-    from ragjury.project import Quote
     from ragjury.records import Segment
+    from ragjury.scoring.verification import Quote
 
 MODALITIES = {"ocr": "on screen", "frame": "picture"}
 

@@ -6,10 +6,8 @@ from typing import Any
 
 from ragjury.judges import Usage
 from ragjury.judges.battles import BattleJudge
-from ragjury.judges.llm.cascade import Cascade
 from ragjury.judges.llm.destinations import Destination, UsesChat
 from ragjury.judges.protocol import Judge
-from ragjury.judges.trained.adapted import base_of
 from ragjury.records.wording import count
 from ragjury.store import Database, checks
 
@@ -61,7 +59,7 @@ def tell_excerpts(
     database: Database, judge: Judge | BattleJudge, receipt: UsageRecord | None
 ) -> tuple[str, ...]:
     """Count an LLM's verdicts that rest on excerpts, and return the note that says so, if any do."""
-    if not getattr(judge, "chat", None):
+    if not judge.chat:
         return ()
     with database.read() as transaction:
         excerpted = checks.count_excerpted(transaction, judge.signature)
@@ -79,7 +77,5 @@ def destinations(models: Sequence[UsesChat]) -> tuple[Destination, ...]:
 
 
 def caveats(judges: Sequence[Judge]) -> tuple[str, ...]:
-    notes = tuple(note for judge in judges for note in judge.notes)
-    if any(isinstance(base_of(judge), Cascade) for judge in judges):
-        return (*notes, "That is the most it can take: a cascade sends only the checks that it is unsure of.")
-    return notes
+    """What the user should be told beside an estimate for these judges."""
+    return tuple(dict.fromkeys(note for judge in judges for note in (*judge.notes, *judge.cost_notes)))

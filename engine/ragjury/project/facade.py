@@ -1,39 +1,313 @@
-"""The one object that programs and front ends use."""
+"""The one object that programs and front ends use. Each method hands its work to a package below."""
 
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from threading import Event
+from typing import Self
 
+from ragjury import jobs
 from ragjury.annotation.api import Labels
-from ragjury.arena.api import Arena
+from ragjury.annotation.calibration.judge_list import Judges
+from ragjury.arena.workflow import Arena
+from ragjury.charsets import text_encoding
+from ragjury.formats import Table, read_answers
+from ragjury.imports import file_import
+from ragjury.imports.answer_import import ImportSummary
+from ragjury.imports.media_inventory import Inventory, take_inventory
+from ragjury.jobs.usage import RunEstimate, UsageRecord
+from ragjury.judges import TextJudge
 from ragjury.live.workflow import Live
+from ragjury.metrics import ALL_METRICS, select
+from ragjury.project import scoring_run, upgrade
 from ragjury.project.backup import Backup, back_up
-from ragjury.project.intake import Intake
-from ragjury.project.running import Running
+from ragjury.project.upgrade import Upgrade
 from ragjury.qa.workflow import Qa
-from ragjury.records import Source
+from ragjury.records import Progress, Source
+from ragjury.reports.against_baseline import compare_with_baseline
+from ragjury.reports.comparison import Comparison
+from ragjury.reports.comparison_rule import shown_metric
+from ragjury.reports.diagnosis import (
+    DiagnosedClaims,
+    Diagnosis,
+    diagnose,
+    diagnosed_claims,
+)
+from ragjury.reports.export import format_of, outputs, write
+from ragjury.reports.leader import Standing, standing_on
+from ragjury.reports.metric_agreement import MetricAgreement, metric_agreement
+from ragjury.reports.review import Request, Review
+from ragjury.reports.slices import slice_values
+from ragjury.reports.summary import FullReport, full_report, scores_of
+from ragjury.reports.view import View
+from ragjury.scoring import resplit
 from ragjury.scoring.inspection import Inspection, inspect
-from ragjury.scoring.project_folder import PathLike, ProjectFolder
+from ragjury.scoring.project_folder import Overview, PathLike, ProjectFolder
+from ragjury.scoring.run_setup import set_up
+from ragjury.scoring.split_job import RULES
 from ragjury.store import sources as stored_sources
-from ragjury.training.api import Training
+from ragjury.training.workflow import Training
+
+Names = str | Iterable[str] | None
+Where = Mapping[str, str] | None
 
 
-class Project(Intake, Running):
+class Project:
     """A folder of answers, verdicts and scores. Several threads and processes may use it at once.
 
-    Nothing is written until the first import, or `create`.
+    Nothing is written until the first import, or `create`. A report's `where` keeps the answers with these
+    values in these columns; see `slices`.
     """
 
-    @property
-    def folder(self) -> ProjectFolder:
-        """The handle that workflows are given."""
+    def __init__(self, path: PathLike) -> None:
+        self.folder = ProjectFolder(path)
+        self.path = self.folder.path
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.path)!r})"
+
+    def exists(self) -> bool:
+        return self.folder.exists()
+
+    def create(self) -> Self:
+        """Make the project if it does not exist, and check that it opens if it does."""
+        self.folder.create()
         return self
+
+    def revision(self) -> str:
+        """A token that changes whenever any process writes to the project. It does not open the file."""
+        return self.folder.revision()
+
+    def overview(self) -> Overview:
+        """What the project holds, and which metrics that allows."""
+        return self.folder.overview()
+
+    @file_import.rare_collections()
+    def import_files(
+        self,
+        *files: Table,
+        system: str | None = None,
+        references: Table = None,
+        reference_system: str | None = None,
+        sources: Table = None,
+        topics: Table = None,
+        mapping: Mapping[str, str] | None = None,
+        replace: bool = False,
+        update: bool = False,
+        citation_base: int | None = None,
+        encoding: str | None = None,
+        random_sample: bool = False,
+        dry_run: bool = False,
+        copy_media: bool = False,
+        transcribe: bool | None = None,
+        whisper: str | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> ImportSummary:
+        """Import every answer in `files`, or raise `InputError` and import none.
+
+        Each of `files`, `references`, `topics` and `sources` is a path, a DataFrame or a list of dicts.
+        `mapping` names the column of a field, as in {"answer": "Reply"}. The answers of
+        `reference_system`, in the files or in the project, become the references of those that have none.
+
+        Answers that differ from the stored ones need `update`, which changes only those, or `replace`,
+        which also removes those that the files lack. References, sources, recordings and subtitles that
+        come without answers join the project's.
+
+        `encoding` is that of the files that are not UTF-8 or UTF-16; by default, it is detected.
+
+        ARES's label columns become people's labels. `random_sample` says that the labelled rows were
+        chosen uniformly at random, so that they calibrate a score even if the others have no label.
+
+        `dry_run` reads and checks everything, and stores nothing. Media stay where they are, unless
+        `copy_media` is set. `transcribe` and `whisper` apply to answers that are recordings; see `score`.
+        """
+        mode, held = file_import.mode_of(replace, update), file_import.Held(self.folder)
+        with text_encoding(encoding):
+            reading = read_answers(
+                files,
+                system=system,
+                references=_given(references),
+                sources=_given(sources),
+                topics=_given(topics),
+                mapping=mapping,
+                citation_base=citation_base,
+                hearing=self.folder.speech_options(transcribe, whisper),
+                watch=jobs.Monitor(progress),
+                held=held.queries,
+                held_files=held.files,
+                held_answers=held.answers,
+                renew=mode != "add",
+            )
+        return file_import.store_answers(
+            self.folder,
+            reading,
+            mode,
+            citation_base=citation_base,
+            reference_system=reference_system,
+            random_sample=random_sample,
+            dry_run=dry_run,
+            copy_media=copy_media,
+        )
+
+    def remove_system(self, system: str) -> None:
+        """Drop a system's answers. Verdicts, labels and edits stay, and serve again if those come back."""
+        file_import.remove_system(self.folder, system)
+
+    def inventory(self) -> Inventory:
+        """Which media the project holds, and which of its sources cannot be read."""
+        return take_inventory(self.folder.database)
+
+    def score(
+        self,
+        metrics: str | Iterable[str] | None = None,
+        *,
+        judge: str | TextJudge | None = None,
+        examples: Table = None,
+        decomposer: str | None = None,
+        rederive: bool = False,
+        faithfulness: str | None = None,
+        transcribe: bool | None = None,
+        whisper: str | None = None,
+        first: str | None = None,
+        progress: Callable[[Progress], None] | None = None,
+        cancel: Event | None = None,
+        receipt: UsageRecord | None = None,
+    ) -> FullReport:
+        """Judge what has not been judged yet, and return the report.
+
+        By default every metric that the data allows is computed, by the project's last judge and
+        decomposer, which is "rules" or an LLM. Claims stay as they are until `rederive` splits them and
+        finds the references' sources anew. Setting `cancel` stops the run; what was judged is kept.
+        `first` is a metric to finish before the others, or "" for the leading one. It changes no score.
+
+        `transcribe` asks for the speech of recordings even where they have subtitles, and `whisper` names
+        the model that hears it. The project remembers both, and also `examples`: an ARES few-shot file that
+        an LLM is shown with ARES's criteria, or "default" for our own.
+
+        If the project's judge has changed, all that it had judged is judged again before any score moves.
+        `faithfulness` is that metric's rule, "together" or "any", which the project remembers too. It must
+        be given where labels would stop counting under "together".
+        """
+        setup = set_up(self.folder, metrics, judge, examples, decomposer, rederive)
+        speech = self.folder.speech_options(transcribe, whisper)
+        with jobs.monitor(progress, cancel, receipt) as watch:
+            notes = scoring_run.score(self.folder, setup, faithfulness, speech, watch, receipt)
+        report = self.report(None if metrics is None else [metric.name for metric in setup.metrics])
+        return dataclasses.replace(report, notes=(*notes, *report.notes))
+
+    def estimate(
+        self,
+        metrics: str | Iterable[str] | None = None,
+        *,
+        judge: str | TextJudge | None = None,
+        examples: Table = None,
+        decomposer: str | None = None,
+        rederive: bool = False,
+        faithfulness: str | None = None,
+    ) -> RunEstimate:
+        """The checks and tokens that `score` would take. It sends no request, and stores nothing."""
+        setup = set_up(self.folder, metrics, judge, examples, decomposer, rederive)
+        move = upgrade.needed(self.folder.database, setup, faithfulness)
+        return scoring_run.estimate(self.folder.database, setup, move)
+
+    def rederive_warning(self, decomposer: str | None = None) -> str:
+        """What `score(rederive=True)` would take away."""
+        by_rules = (decomposer or self.overview().decomposer).strip().lower() == RULES
+        return resplit.forewarning(self.folder.database, by_rules)
+
+    def upgrade(self) -> Upgrade | None:
+        """What scoring would change because an earlier version scored the project, if anything."""
+        with self.folder.database.read() as transaction:
+            return upgrade.foresee(transaction)
+
+    def report(self, metrics: Names = None, *, confidence: float = 0.95, where: Where = None) -> FullReport:
+        """The scores by the project's last judge, corrected wherever people's labels allow."""
+        chosen = select(metrics, ALL_METRICS)
+        return full_report(View.read(self.folder.database, where, confidence), chosen)
+
+    def standing(
+        self, metric: str, *, where: Where = None, confidence: float = 0.95, plain: bool = False
+    ) -> Standing:
+        """Who leads on a metric. An F1 gives way to its calibrated pooled form, unless `plain`."""
+        view, chosen = View.read(self.folder.database, where, confidence), select([metric], ALL_METRICS)
+        report, name = scores_of(view, chosen), chosen[0].name
+        return standing_on(view, report, name if plain else shown_metric(report, name))
+
+    def slices(self) -> dict[str, list[str]]:
+        """The values of `group` and of the files' extra columns, for those that have at most 100."""
+        return slice_values(self.folder.database)
+
+    def compare(
+        self,
+        baseline: str,
+        system: str | None = None,
+        metric: str | None = None,
+        *,
+        where: Where = None,
+        limit: int = 20,
+        confidence: float = 0.95,
+        plain: bool = False,
+    ) -> tuple[Comparison, ...]:
+        """Set `system`, or else each other system, against the baseline.
+
+        Each lists the `limit` queries that fell most on `metric`, and those that rose most. An F1 gives
+        way to its calibrated pooled form, unless `plain`.
+        """
+        return compare_with_baseline(
+            self.folder.database, baseline, system, metric, where, limit, confidence, plain
+        )
+
+    def diagnosis(self, *, where: Where = None) -> Diagnosis:
+        """Whether each system's missed and wrong claims are the retriever's fault or the generator's."""
+        return diagnose(self.folder.database, where)
+
+    def diagnosed_claims(
+        self, system: str, outcome: str, *, page: int = 1, where: Where = None
+    ) -> DiagnosedClaims:
+        """One page of the claims behind a number of the diagnosis."""
+        return diagnosed_claims(self.folder.database, system, outcome, page, where)
+
+    def metric_agreement(
+        self, metrics: Names = None, *, where: Where = None, confidence: float = 0.95
+    ) -> MetricAgreement:
+        """How well each metric orders the systems on each query as people's ratings do."""
+        chosen = select(metrics, ALL_METRICS)
+        return metric_agreement(View.read(self.folder.database, where, confidence), chosen)
+
+    def export(
+        self,
+        file: PathLike,
+        metrics: Names = None,
+        *,
+        where: Where = None,
+        by: str | None = None,
+        baseline: str | None = None,
+        confidence: float = 0.95,
+        overwrite: bool = False,
+        system: str | None = None,
+        lead: str | None = None,
+        plain: bool = False,
+    ) -> None:
+        """Write a report (.html) or a table of the answers (.csv, .parquet), by the file's ending.
+
+        It keeps to `system` and the baseline if a system is named, and leads with the metric `lead`.
+        """
+        files = outputs({format_of(Path(file)): Path(file)}, overwrite)
+        systems = [system] if system else []
+        request = Request(metrics, confidence, where, by, baseline, systems, lead=lead, plain=plain)
+        write(self.review(request), files)
+
+    def review(self, request: Request) -> Review:
+        """What `ragjury report` shows."""
+        return Review(self.folder.database, request)
 
     def inspect(self, system: str, query_id: str) -> Inspection:
         """One answer, its claims, and the verdicts and evidence behind its scores."""
-        return inspect(self.database, system, query_id)
+        return inspect(self.folder.database, system, query_id)
 
     def source(self, digest: str) -> Source | None:
         """A piece of the project's evidence, with its index if it is media that has been read."""
-        with self.database.read() as transaction:
+        with self.folder.database.read() as transaction:
             return stored_sources.load(transaction, [digest]).get(digest)
 
     def backup(self, folder: PathLike, *, with_media: bool = False, overwrite: bool = False) -> Backup:
@@ -42,29 +316,38 @@ class Project(Intake, Running):
         `with_media` also copies the recordings, images and PDFs that lie outside it. `overwrite` replaces
         an earlier backup, once the new one is whole.
         """
-        return back_up(self.database, Path(folder), with_media, overwrite)
+        return back_up(self.folder.database, Path(folder), with_media, overwrite)
 
     @property
     def labels(self) -> Labels:
         """Annotation sessions, people's labels, and what they say about the judge."""
-        return Labels(self.database)
+        return Labels(self.folder.database)
+
+    @property
+    def judges(self) -> Judges:
+        """The project's judges, and how they compare on people's labels."""
+        return Judges(self.folder.database)
 
     @property
     def arena(self) -> Arena:
         """Battles between the systems, the votes on them, and the leaderboard."""
-        return Arena(self)
+        return Arena(self.folder)
 
     @property
     def training(self) -> Training:
         """Judges trained on the user's documents, or adapted to people's labels."""
-        return Training(self)
+        return Training(self.folder)
 
     @property
     def qa(self) -> Qa:
         """Multiple-choice questions, answered with and without retrieval."""
-        return Qa(self)
+        return Qa(self.folder)
 
     @property
     def live(self) -> Live:
         """Systems that can be asked, their runs, and their history."""
-        return Live(self)
+        return Live(self.folder)
+
+
+def _given(table: Table) -> Table:
+    return None if isinstance(table, str) and not table else table

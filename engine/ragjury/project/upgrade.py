@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 from ragjury.annotation.calibration.judge_list import enlist
 from ragjury.annotation.calibration.label_snapshot import Ledger
-from ragjury.judges import Judge, load_judge
-from ragjury.judges.llm.judge import without_examples
+from ragjury.judges import load_judge
 from ragjury.judges.trained.adapted import MARK
 from ragjury.metrics import select
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records import InputError, Rule, Watcher
+from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.scoring.judge_upgrade import Move, faithfulness_terms
 from ragjury.scoring.run import adopt
+from ragjury.scoring.run_setup import RunSetup, has_changed
 from ragjury.store import Database, Transaction, checks, labels, plans
 
 _RULES: tuple[Rule, ...] = ("together", "any")
@@ -30,10 +31,6 @@ _READS = {
 _RENEWING = (
     "The judge has changed since this project was scored. Scoring again judges every check anew, "
     "and the scores change when that is done. Claims stay as they were split."
-)
-_CHOOSE = (
-    "Nothing has changed yet. Add --faithfulness together to go on, or --faithfulness any to keep the "
-    "earlier rule, under which they still count."
 )
 _MOVED = (
     "The judge has changed since this project was last scored, so {} judged again and the "
@@ -57,7 +54,7 @@ class Upgrade:
     def require_choice(self, metrics: str | None) -> None:
         """Raise as scoring these metrics would, if no rule is named."""
         if self.labels and (self.new_judge or FAITHFULNESS in select(metrics)):
-            raise InputError(f"{_warning(self.labels)} {_CHOOSE}")
+            raise _refusal(self.labels)
 
 
 def foresee(transaction: Transaction) -> Upgrade | None:
@@ -71,22 +68,13 @@ def foresee(transaction: Transaction) -> Upgrade | None:
     return Upgrade(new_judge, new_rule, at_stake, tuple(notes)) if notes else None
 
 
-def has_changed(transaction: Transaction, judge: Judge) -> bool:
-    """Say whether the project's own judge, loaded now, is another than the one that gave its scores."""
-    shown = transaction.setting("judge_spec") and transaction.setting("judge")
-    return bool(shown) and without_examples(shown or "") != without_examples(judge.signature)
-
-
-def needed(
-    transaction: Transaction, judge: Judge, own: bool, wanted: str | None, scored: bool
-) -> Move | None:
-    """The move that a run must make first, if any.
-
-    Its judge may be the project's `own`. The user has `wanted` that rule, and may have faithfulness `scored`.
-    """
-    renewed = own and has_changed(transaction, judge)
-    rule = _next_rule(transaction, wanted, scored or renewed)
-    return Move(judge, renewed, rule) if renewed or rule else None
+def needed(database: Database, setup: RunSetup, wanted: str | None) -> Move | None:
+    """The move that a run must make first, if any. The user has `wanted` that rule for faithfulness."""
+    scored = setup.rederive or FAITHFULNESS in setup.metrics
+    with database.read() as transaction:
+        renewed = setup.own and has_changed(transaction, setup.judge)
+        rule = _next_rule(transaction, wanted, scored or renewed)
+    return Move(setup.judge, renewed, rule) if renewed or rule else None
 
 
 def consented(database: Database, move: Move | None, wanted: str | None) -> int:
@@ -94,7 +82,7 @@ def consented(database: Database, move: Move | None, wanted: str | None) -> int:
     with database.read() as transaction:
         at_stake = _labels_at_stake(transaction, move.rule) if move and move.rule else 0
     if at_stake and wanted is None:
-        raise InputError(f"{_warning(at_stake)} {_CHOOSE}")
+        raise _refusal(at_stake)
     return at_stake
 
 
@@ -169,4 +157,11 @@ def _warning(at_stake: int) -> str:
         f"Faithfulness now {_READS['together']}, where it took each source alone. People were asked the "
         f"earlier question, so {count(at_stake, 'label')} would stop counting for it. No label is deleted: "
         "info_p_collection asks the earlier question, and counts them once a session draws their checks."
+    )
+
+
+def _refusal(labels: int) -> InputError:
+    return InputError(
+        f"{_warning(labels)} Nothing has changed yet. {Remedy.CHOOSE_RULE} the earlier rule, under which "
+        "they still count."
     )

@@ -12,6 +12,7 @@ from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import Stratum
 from ragjury.records import InputError
 from ragjury.records.queries import Pairs
+from ragjury.store import Database, answer_pairs, answers
 from ragjury.store.answers import Heading
 
 GROUP = "group"
@@ -150,3 +151,10 @@ def _within(stratum: Stratum, checks: Collection[str]) -> Stratum:
         budget=bisect_left(kept, stratum.budget),
         chances={check: chance for check, chance in stratum.chances.items() if check in checks},
     )
+
+
+def slice_values(database: Database) -> dict[str, list[str]]:
+    with database.read() as transaction:
+        columns = Columns(answers.headings(transaction), answer_pairs.load(transaction))
+    found = {name: columns.values(name) for name in columns.cells}
+    return {name: values for name, values in found.items() if len(values) <= MOST_SLICES}

@@ -6,9 +6,9 @@ from contextlib import suppress
 from ragjury.formats import Table, read_triples
 from ragjury.formats.tables.reader import path_of
 from ragjury.judges import Judge, load_judge
+from ragjury.judges.base import with_those_asked
 from ragjury.judges.llm.destinations import takes_tokens
 from ragjury.judges.llm.few_shot import from_json, shown, to_json
-from ragjury.judges.trained.adapted import base_of
 from ragjury.records import CRITERIA, InputError, ModelError, Triple
 from ragjury.records.criteria import CRITERION_OF
 from ragjury.store import Database, checks, known_judges
@@ -43,7 +43,7 @@ def remember(database: Database, judge: Judge, examples: Sequence[Triple]) -> No
     earlier, heirs = remembered(database), dict[str, str]()
     for rater in (judge, *_listed_llms(database)):
         teach(rater, earlier)
-        before = {own.signature: own for own in (rater, base_of(rater))}
+        before = {own.signature: own for own in with_those_asked(rater)}
         teach(rater, examples)
         heirs |= {was: own.signature for was, own in before.items() if own.signature != was}
     with database.write() as transaction:

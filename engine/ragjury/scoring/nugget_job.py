@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ragjury import jobs
 from ragjury.judges import Judge
+from ragjury.judges.base import with_those_asked
 from ragjury.judges.nuggets import METHOD, write_nuggets
-from ragjury.judges.trained.adapted import base_of
 from ragjury.metrics import Case
 from ragjury.models.llm.chat import Chat, Usage, count_tokens
 from ragjury.records import Nugget, Watcher, digest
@@ -43,7 +43,7 @@ def supply(
             made = derivations.load(transaction, wanted)
     if judge and (todo := {key: pair for key, pair in wanted.items() if key not in made}):
         if judge.chat:
-            job = NuggetJob(judge.chat, base_of(judge).signature, list(todo.values()))
+            job = NuggetJob(judge.chat, _account(judge), list(todo.values()))
             jobs.run(job, database, watch)
             made |= job.made
         else:
@@ -98,6 +98,11 @@ class NuggetJob(jobs.Job[Chat, _Request, _Made]):
         new = {key: own for made in outputs for key, own in made.items()}
         derivations.save(transaction, new)
         self.made |= new
+
+
+def _account(judge: Judge) -> str:
+    """The tokens are charged to the judge that runs the LLM, as those of its verdicts are."""
+    return next(own.signature for own in with_those_asked(judge) if own.chat and not own.asks)
 
 
 def _supplied(case: Case, made: _Made) -> tuple[Nuggets, str]:

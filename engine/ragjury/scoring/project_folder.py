@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -14,7 +15,7 @@ from ragjury.records import InputError, Rule
 from ragjury.scoring.coverage import Coverage, coverage
 from ragjury.scoring.media_job import hearing
 from ragjury.scoring.split_job import RULES
-from ragjury.store import FILE_NAME, Database, answer_pairs, answers, known_judges, plans
+from ragjury.store import FILE_NAME, Database, Transaction, answer_pairs, answers, known_judges, plans
 
 PathLike = str | os.PathLike[str]
 
@@ -49,9 +50,6 @@ class ProjectFolder:
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path).expanduser().absolute()
         self._opened: Database | None = None
-
-    def __repr__(self) -> str:
-        return f"Project({str(self.path)!r})"
 
     def exists(self) -> bool:
         """Whether the folder holds a project."""
@@ -102,6 +100,9 @@ class ProjectFolder:
             )
         self._opened = self._opened or Database(self.path)
         return self._opened
+
+    def read_if_exists(self) -> AbstractContextManager[Transaction | None]:
+        return self.database.read() if self.exists() else nullcontext()
 
     def speech_options(self, transcribe: bool | None = None, whisper: str | None = None) -> SpeechOptions:
         """How the project hears recordings, but for what is given here."""

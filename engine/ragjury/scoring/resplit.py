@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ragjury.judges import Judge
-from ragjury.judges.trained.adapted import base_of
 from ragjury.metrics import Metric
 from ragjury.records import Check, ModelError, Verdict, Watcher
 from ragjury.records.batches import ANSWERS, pages
 from ragjury.records.wording import count
-from ragjury.scoring.claim_carry_over import upcoming
+from ragjury.scoring.claim_carry_over import forget_claims, upcoming
 from ragjury.scoring.decompositions import drafts
 from ragjury.scoring.estimate import Foresight
 from ragjury.scoring.judge_job import ask_stored
@@ -20,12 +19,12 @@ _STAGE = "Judging the new claims"
 _OUTAGE = 4
 
 
-def rehearse(database: Database, judge: Judge, parts: Sequence[Metric], watch: Watcher) -> None:
-    """Judge the checks that the new claims will ask, while the old ones stand. Raise if the judge fails."""
+def split_anew(database: Database, judge: Judge, parts: Sequence[Metric], watch: Watcher) -> None:
+    """Judge the checks that the new claims will ask, and only then drop the old ones. Raise if it fails."""
     rehearsal = _Rehearsal(database, judge, watch)
     # Nuggets are written only for claims that are stored.
     rehearsal.add_run([part for part in parts if part.over != "nuggets"], anew=True)
-    failed, signature = rehearsal.statuses["failed"], base_of(judge).signature
+    failed, signature = rehearsal.statuses["failed"], judge.signature
     with database.read() as transaction:
         proven = failed < _OUTAGE and checks.count_answered(transaction, signature)
         if failed and not (rehearsal.statuses["ok"] or proven):
@@ -33,6 +32,8 @@ def rehearse(database: Database, judge: Judge, parts: Sequence[Metric], watch: W
                 "The judge failed on every check of the new claims, so the claims and scores stay as they "
                 f"were. {checks.last_failure(transaction, signature)}".strip()
             )
+    with database.write() as transaction:
+        forget_claims(transaction)
 
 
 def forewarning(database: Database, by_rules: bool) -> str:

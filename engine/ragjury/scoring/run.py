@@ -1,49 +1,58 @@
-"""A scoring run: build the terms that are not built yet, then judge the checks not judged yet."""
+"""A scoring run: split the texts, read the media, build the terms, and judge their checks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ragjury.jobs.adoption import adopt_judge
 from ragjury.judges import Judge
 from ragjury.judges.compound import compound_kinds
 from ragjury.media.segment_index import SpeechOptions
-from ragjury.metrics import ALL_METRICS, F1, METRICS, Metric, parts_of
+from ragjury.metrics import ALL_METRICS, METRICS, Metric, parts_of
 from ragjury.metrics.bertscore import BERTSCORE
 from ragjury.records import Verdict, Watcher
-from ragjury.scoring import bertscore_job
-from ragjury.scoring.claim_carry_over import forget_claims
+from ragjury.scoring import bertscore_job, media_job, resplit, split_job, term_builder
 from ragjury.scoring.judge_job import judge_stored
-from ragjury.scoring.media_job import refresh
-from ragjury.scoring.resplit import rehearse
-from ragjury.scoring.term_builder import plan
+from ragjury.scoring.run_setup import RunSetup, with_metrics
 from ragjury.store import Database, Transaction, checks, known_judges, labels, plans
 
 
-def run(
-    database: Database,
-    judge: Judge,
-    spec: str,
-    metrics: Sequence[Metric | F1],
-    rederive: bool,
-    hearing: SpeechOptions,
-    watch: Watcher,
-) -> None:
-    """Score every answer on the metrics that it allows. `spec` is the name that loads `judge` again."""
-    parts = parts_of(metrics)
+def run(database: Database, setup: RunSetup, speech: SpeechOptions, watch: Watcher) -> None:
+    """Score every answer on the metrics that it allows. Each step does only what the store lacks."""
+    judge, metrics = setup.judge, setup.metrics
     with database.read() as transaction:
         labelled = labels.metrics(transaction)
-        if rederive:  # That drops every term, so every metric scored before is scored again.
-            scored = {name for _, name in plans.settled(transaction)} & METRICS.keys()
-            parts = parts_of([*parts, *(METRICS[name] for name in sorted(scored))])
+        if setup.rederive:  # That drops every term, so every metric scored before is scored again.
+            metrics = with_metrics(metrics, {name for _, name in plans.settled(transaction)})
+    parts = parts_of(metrics)
     encoder = bertscore_job.load_encoder(judge) if BERTSCORE in parts else None
-    refresh(database, hearing, watch)
-    if rederive:
-        rehearse(database, judge, parts, watch)
-        with database.write() as transaction:
-            forget_claims(transaction)
     # Ratings and groundings need their terms too, to find their labels again.
     unjudged = [metric for name, metric in ALL_METRICS.items() if name in labelled and name not in METRICS]
-    plan(database, parts_of([*parts, *unjudged]), judge, watch, encoder=encoder)
-    _judge(database, judge, spec, parts, watch)
+
+    if setup.decomposer:
+        split_job.split(database, setup.decomposer, setup.decomposer_spec, setup.rederive, watch)
+    elif setup.back_to_rules:
+        with database.write() as transaction:
+            transaction.set_setting("decomposer_spec", split_job.RULES)
+    media_job.refresh(database, speech, watch)
+    if setup.rederive and not setup.decomposer:
+        resplit.split_anew(database, judge, parts, watch)
+    term_builder.build_terms(database, parts_of([*parts, *unjudged]), judge, watch, encoder=encoder)
+    _judge(database, judge, setup.judge_spec, parts, watch)
+
+
+def failure(database: Database, judge: Judge) -> str:
+    """Why a finished run has left the reports with another judge, if it has."""
+    with database.read() as transaction:
+        if transaction.setting("judge") == judge.signature:
+            return ""
+        why = checks.last_failure(transaction, judge.signature)
+        answered = checks.count_answered(transaction, judge.signature)
+    failed = "too many checks" if answered else "every check"
+    return f"The judge failed on {failed}, so the scores are still the earlier judge's. {why}".strip()
+
+
+def _in_part(part: str, watch: Watcher) -> Watcher:
+    return lambda step: watch(replace(step, part=part))
 
 
 def _judge(database: Database, judge: Judge, spec: str, parts: Sequence[Metric], watch: Watcher) -> None:

@@ -16,7 +16,7 @@ from ragjury.store import Database, answers, plans
 from ragjury.store.plans import Plan
 
 
-def plan(
+def build_terms(
     database: Database,
     parts: Sequence[Metric],
     judge: Judge | None = None,
@@ -24,7 +24,7 @@ def plan(
     only: set[int] | None = None,
     encoder: Encoder | None = None,
 ) -> None:
-    """Plan every answer, or `only` some. With no judge or encoder, terms that need one are left out."""
+    """For every answer, or `only` some. With no judge or encoder, terms that need one are left out."""
     with database.read() as transaction:
         headings = answers.headings(transaction)
         settled = plans.settled(transaction)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ragjury import InputError
-from ragjury.project import for_widget
+from ragjury.annotation.exchange.offline_pack import for_widget
 from ragjury_gui.access import User
 from ragjury_gui.workspace import Workspace
 

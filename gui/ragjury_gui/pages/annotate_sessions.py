@@ -4,7 +4,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ragjury.project import ALL_METRICS, DEFAULT_LABELS, DEFAULT_OVERLAP, F1, Metric
+from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, DEFAULT_OVERLAP
+from ragjury.metrics import ALL_METRICS, F1, Metric
 from ragjury.records.labels import ARENA
 from ragjury_gui.workspace import Workspace
 

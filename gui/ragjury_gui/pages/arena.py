@@ -47,6 +47,7 @@ def standings(
     sessions = [status for status in project.labels.sessions() if status.session.metric == ARENA]
     return {
         "board": board.to_dict() if board.ratings else None,
+        "headline": board.headline,
         "warnings": [*refused, *board.warnings],
         "languages": list(board.languages),
         "judges": _rank(workspace, None, language, False, None).judges,

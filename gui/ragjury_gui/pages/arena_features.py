@@ -93,6 +93,7 @@ def surrogate(workspace: Workspace) -> dict[str, Any]:
         "has_answers": workspace.has_answers(),
         "languages": [own.language for own in report.languages] if report else [],
         "report": report,
+        "headlines": {own.language: own.headline for own in report.languages} if report else {},
         "titles": {name: feature.title for name, feature in FEATURES.items()},
     }
 

@@ -4,7 +4,8 @@ from functools import partial
 from typing import Any
 
 from ragjury.jobs.usage import RunEstimate
-from ragjury.judges.llm.destinations import chat_spec, is_llm
+from ragjury.judges import is_llm
+from ragjury.judges.llm.destinations import chat_spec
 from ragjury.project import Project
 from ragjury_gui.background_task import Task
 from ragjury_gui.pages.judges import distinct_titles, title_of

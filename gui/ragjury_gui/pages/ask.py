@@ -73,7 +73,12 @@ def _side(workspace: Workspace, corner: Corner) -> dict[str, Any]:
 
 def _answer(answer: Answer) -> dict[str, Any]:
     def source(own: Source) -> dict[str, Any]:
-        told = {"id": own.id, "digest": own.digest, "text": own.text, "problem": own.problem}
+        told = {
+            "id": own.id,
+            "digest": own.digest,
+            "text": own.text,
+            "problem": own.problem and for_page(own.problem),
+        }
         return told | {"cited": own.id in answer.citations, "passage": own.media and for_player(own)}
 
     return {"prose": prose(answer), "sources": list(map(source, answer.sources or ()))}

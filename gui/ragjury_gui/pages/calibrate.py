@@ -3,18 +3,19 @@
 from typing import Any, Literal
 
 from ragjury import InputError
+from ragjury.annotation.display.player import for_player
+from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, DEFAULT_OVERLAP
 from ragjury.judges.user_turns import is_user_source
-from ragjury.project import ALL_METRICS, DEFAULT_LABELS, DEFAULT_OVERLAP, KINDS, METRICS, Trust, for_player
-from ragjury.project.reporting import MetricAgreement
+from ragjury.metrics import ALL_METRICS, KINDS, METRICS
 from ragjury.records import BATTLE
 from ragjury.records.labels import ARENA
+from ragjury.records.remedies import restated
+from ragjury.reports.metric_agreement import MetricAgreement
 from ragjury_gui.pages.metric_families import calibratable, family
 from ragjury_gui.pages.page import Page
 from ragjury_gui.workspace import Workspace
 
 DISPUTES_PER_PAGE = 5
-
-Verdict = Literal["unlabelled", "few", "no_judge", "off", "unsure", "sound"]
 
 
 def calibration(workspace: Workspace, metric: str = "", width: float = 0.1) -> dict[str, Any] | None:
@@ -37,7 +38,10 @@ def calibration(workspace: Workspace, metric: str = "", width: float = 0.1) -> d
         "parts": [part.name for part in ALL_METRICS[metric].parts],
         "judged": metric in METRICS,
         "trust": trust,
-        "verdict": _verdict(trust),
+        "headline": trust.headline,
+        "next_step": trust.next_step,
+        "plan": trust.plan,
+        "verdict": trust.verdict,
         "default_labels": DEFAULT_LABELS,
         "confidence": confidence,
     }
@@ -59,7 +63,12 @@ def raters(
     def evidence(check_id: str) -> list[dict[str, Any]]:
         check = labels.check(check_id)
         return [
-            {"text": s.text, "problem": s.problem, "digest": s.digest, "passage": s.media and for_player(s)}
+            {
+                "text": s.text,
+                "problem": s.problem and restated(s.problem),
+                "digest": s.digest,
+                "passage": s.media and for_player(s),
+            }
             | {"user": is_user_source(s)}
             for s in (check.evidence if check else ())
         ]
@@ -116,18 +125,6 @@ def _last_labelled(workspace: Workspace) -> str:
     if metrics := [name for name in goals if name in ALL_METRICS]:  # The arena has none.
         return metrics[-1]
     return next((score.metric for score in workspace.report().systems if score.basis != "judge"), "")
-
-
-def _verdict(trust: Trust) -> Verdict:
-    """A judge is sound only when no bias shows in intervals as narrow as the user asked for."""
-    if not any(row.score for row in trust.systems):
-        return "few" if any(row.labels or row.drawn for row in trust.systems) else "unlabelled"
-    biases = [row.bias for row in trust.systems if row.bias]
-    if not biases:
-        return "no_judge"
-    if any(bias.low > 0 or bias.high < 0 for bias in biases):
-        return "off"
-    return "sound" if all(row.narrow for row in trust.systems if row.checks) else "unsure"
 
 
 PAGE = Page("calibrate", "Calibrate", (calibration, raters, metric_agreement, adjudicate, follow_plan))

@@ -5,10 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from ragjury.metrics import ALL_METRICS
+from ragjury.metrics.titles import metric_title
 from ragjury_gui.access import User
 from ragjury_gui.workspace import Workspace
-
-_SELF_NAMING = ("MiRAGE", "Overlap", "People")
 
 
 def status(workspace: Workspace, user: User) -> dict[str, Any]:
@@ -30,7 +29,7 @@ def metrics(workspace: Workspace) -> dict[str, Any]:
     """`short` is the title for where the family's name stands beside it."""
     return {
         name: {
-            "title": m.title if m.family in _SELF_NAMING else f"{m.family} {m.title.lower()}",
+            "title": metric_title(name),
             "short": m.title,
             "question": m.question,
             "pooled": m.pooled,

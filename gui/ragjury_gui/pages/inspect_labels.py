@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from ragjury.project import KINDS, AnswerScore, InspectedClaim, Inspection, Opinion
+from ragjury.annotation.calibration.consensus import Opinion
+from ragjury.metrics import KINDS
 from ragjury.records import Check, Label
+from ragjury.scoring.inspection import InspectedClaim, Inspection
+from ragjury.scoring.results import AnswerScore
 from ragjury_gui.pages.judges import judge_in_use
 from ragjury_gui.workspace import Workspace
 

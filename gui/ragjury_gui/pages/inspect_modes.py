@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from ragjury.project import METRICS, Metric
+from ragjury.metrics import METRICS, Metric
 from ragjury_gui.pages.metric_families import family, per_answer
 
 Lens = dict[str, Any]

@@ -10,8 +10,8 @@ from typing import Any
 
 from ragjury import InputError, RagjuryError
 from ragjury.jobs.usage import RunEstimate, UsageRecord
-from ragjury.judges import DEFAULT_JUDGE
-from ragjury.judges.llm.destinations import CASCADE, Destination, chat_spec, is_llm
+from ragjury.judges import DEFAULT_JUDGE, is_llm
+from ragjury.judges.llm.destinations import CASCADE, Destination, chat_spec
 from ragjury.metrics import KINDS
 from ragjury.project import Project, verify
 from ragjury.scoring.split_job import RULES
@@ -44,6 +44,7 @@ def judges(workspace: Workspace, page: int = 1) -> dict[str, Any]:
         ],
         "decomposer": _decomposer(workspace.overview().decomposer),
         "comparison": replace(comparison, splits=()),
+        "headline": comparison.headline,
         "splits": {
             "rows": comparison.splits[starts[page - 1] :][:SPLITS_PER_PAGE],
             "total": len(comparison.splits),

@@ -1,7 +1,7 @@
 """Which metrics belong together on a page."""
 
 from ragjury import InputError
-from ragjury.project import ALL_METRICS, F1, Metric
+from ragjury.metrics import ALL_METRICS, F1, Metric
 
 
 def family(name: str) -> tuple[Metric | F1, ...]:

@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ragjury import InputError
-from ragjury.project.reporting import Comparison, DiagnosedClaims
+from ragjury.reports.comparison import Comparison
+from ragjury.reports.diagnosis import DiagnosedClaims
 from ragjury_gui.pages.results_slices import Where
 from ragjury_gui.workspace import Workspace
 

@@ -8,7 +8,7 @@ import pytest
 from ragjury import InputError, Project
 from ragjury.annotation.battles.battle_draw import UNIFORM_SHARE, draw
 from ragjury.annotation.battles.order_uncertainty import doubts
-from ragjury.project import for_widget
+from ragjury.annotation.exchange.offline_pack import for_widget
 from ragjury.records import Vote
 from tests.annotation.contest import GRADES, better, contest_rows, grade_of, vote, worse
 from tests.annotation.recordings import film

@@ -22,20 +22,25 @@ def mark(text: str) -> str:
 
 def record_training(transaction: Transaction, signature: str, queries: Mapping[str, Iterable[str]]) -> None:
     """Keep the marks of a judge's queries by kind of check, since its verdicts outlive its folder."""
-    if transaction.setting(_SETTING + signature) is None:
+    if transaction.setting(_key(signature)) is None:
         marks = {kind: sorted(own) for kind, own in queries.items()}
-        transaction.set_setting(_SETTING + signature, json.dumps(marks))
+        transaction.set_setting(_key(signature), json.dumps(marks))
 
 
 def leaked(transaction: Transaction, signature: str, labels: Iterable[Label]) -> set[str]:
     """The labelled checks whose query trained this judge, or chose when it stopped."""
-    stored = json.loads(transaction.setting(_SETTING + signature.partition(MARK)[0]) or "{}")
+    stored = json.loads(transaction.setting(_key(signature)) or "{}")
     seen = {kind: set(marks) for kind, marks in stored.items()}
     return {
         label.check_id
         for label in labels
         if label.subject.kind in seen and mark(parts_of_check(label.subject)[1]) in seen[label.subject.kind]
     }
+
+
+def _key(signature: str) -> str:
+    """An adapted judge has met the queries that trained the judge under it."""
+    return _SETTING + signature.partition(MARK)[0]
 
 
 def leak_notes(checks: Collection[str], surveys: Iterable[Survey]) -> Iterator[str]:

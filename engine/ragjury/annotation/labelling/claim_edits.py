@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from ragjury.metrics import ALL_METRICS, parts_of
 from ragjury.records import InputError
 from ragjury.scoring.decompositions import prediction_key, reference_key
-from ragjury.scoring.term_builder import plan
+from ragjury.scoring.term_builder import build_terms
 from ragjury.store import Database, Transaction, answers, derivations, labels, plans
 
 Side = Literal["prediction", "reference"]
@@ -76,6 +76,6 @@ def _sharing(
 
 
 def _rebuild(database: Database, users: Iterable[int], metrics: set[str], orphans_before: int) -> int:
-    plan(database, parts_of(ALL_METRICS[name] for name in sorted(metrics)), only=set(users))
+    build_terms(database, parts_of(ALL_METRICS[name] for name in sorted(metrics)), only=set(users))
     with database.read() as transaction:
         return max(0, labels.orphans(transaction) - orphans_before)

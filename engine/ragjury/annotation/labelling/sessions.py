@@ -12,7 +12,7 @@ from ragjury.annotation.calibration.random_draws import open_draws, schedule, st
 from ragjury.metrics import ALL_METRICS, F1, KINDS, Kind, Metric, select
 from ragjury.records import BATTLE, InputError, Session
 from ragjury.records.labels import ARENA
-from ragjury.scoring.term_builder import plan
+from ragjury.scoring.term_builder import build_terms
 from ragjury.store import Database, Transaction, answers, checks, draws, sessions
 from ragjury.store.labels import has_media, without_media
 
@@ -71,7 +71,7 @@ def start(
         return battle_sessions.start(
             database, Session(0, ARENA, named, labels, overlap, text, False, chosen, reveal=reveal)
         )
-    plan(database, goal.parts)
+    build_terms(database, goal.parts)
     with database.write() as transaction:
         ledger = Ledger(transaction, [(name, part.name) for name in systems or known for part in goal.parts])
         ready = dict.fromkeys(system for system, _ in ledger.surveys)

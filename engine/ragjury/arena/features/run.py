@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 from ragjury import jobs
-from ragjury.annotation.calibration.judge_list import lasting
 from ragjury.arena.features import FeatureTable
 from ragjury.arena.features.coverage import FeatureCoverage
 from ragjury.arena.features.feature_job import FeatureJob
@@ -15,7 +14,7 @@ from ragjury.arena.features.llm_ratings import RUBRICS, LlmRating
 from ragjury.arena.features.neural import DEFAULT_NLI, DEFAULT_RERANKER, NliSupport, Reranking
 from ragjury.jobs.usage import RunEstimate, destinations
 from ragjury.judges import load_chat
-from ragjury.judges.llm.destinations import Destination, chat_spec
+from ragjury.judges.llm.destinations import Destination, chat_spec, lasting
 from ragjury.models.llm.addresses import holds_key
 from ragjury.records import Cancelled, InputError, ModelError, Progress, Watcher
 from ragjury.records.remedies import Remedy

@@ -81,7 +81,8 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Have models answer the questions, alone and with retrieval. Run it again to go on."""
-    from ragjury.project import Project, on_ray
+    from ragjury import on_ray
+    from ragjury.project import Project
     from ragjury.qa.grid import Grid
 
     qa = Project(project).qa
@@ -134,7 +135,8 @@ def retrieve(
     as_json: AsJson = False,
 ) -> None:
     """Build the indexes, and measure how often each retriever finds a gold document. It needs no LLM."""
-    from ragjury.project import Project, on_ray
+    from ragjury import on_ray
+    from ragjury.project import Project
     from ragjury.qa.grid import Grid
 
     with reported_errors(as_json), on_ray(ray), progress_display() as progress:

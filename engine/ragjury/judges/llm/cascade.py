@@ -23,6 +23,8 @@ SURE_NO, SURE_YES = 0.2, 0.8
 class Cascade(ModelJudge):
     """It weighs media itself, so that a check is referred whole and each verdict has one author."""
 
+    cost_notes = ("That is the most it can take: a cascade sends only the checks that it is unsure of.",)
+
     def __init__(self, local: Judge, llm: LlmJudge) -> None:
         self._first, self._second, self._llm = MediaJudge(local), MediaJudge(llm), llm
         llm.fallback = self._first.viewer

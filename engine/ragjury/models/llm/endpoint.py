@@ -53,7 +53,7 @@ class EndpointChat(Chat):
     def __init__(self, endpoint: Endpoint, context: int) -> None:
         workers = int(setting("RAGJURY_LLM_CONCURRENCY", 8 if endpoint.is_loopback else 16, least=1))
         super().__init__(f"{endpoint.model}@{endpoint.url}", endpoint.url, context, workers)
-        self.endpoint = endpoint
+        self.endpoint: Endpoint = endpoint
         self._transport = Transport(endpoint)
         self._timeout = setting(TIMEOUT_VARIABLE, 300, least=0.01)
         self._retries = int(setting("RAGJURY_LLM_RETRIES", 5, least=0))
