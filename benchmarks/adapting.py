@@ -32,7 +32,7 @@ from ragjury.judges import DEFAULT_JUDGE, Judge, load_judge
 from ragjury.judges.trained.adapted import AdaptedJudge
 from ragjury.judges.trained.heads import adaptable
 from ragjury.records import Check, Verdict, digest
-from ragjury.stats import Interval
+from ragjury.stats.intervals import Interval
 from ragjury.stats.judge_comparison import Labelled
 from ragjury.store import Database, checks, labels
 from ragjury.training.adapt.cross_validation import try_head

@@ -18,8 +18,8 @@ from benchmarks.arena_data import DATA, crowdrag25, llmfao
 from ragjury.arena.leaderboard.ratings import rank
 from ragjury.arena.leaderboard.results import Leaderboard
 from ragjury.records import Vote
-from ragjury.stats import Floats
 from ragjury.stats.bradley_terry import Tournament, anchor, fit, fit_tournament
+from ragjury.stats.sampling import Floats
 
 SAMPLE = 500
 Truth = dict[str, float]

@@ -34,7 +34,7 @@ from ragjury.claims import parse_text
 from ragjury.judges.battles.answer_traits import TRAITS, traits_of
 from ragjury.judges.battles.local import differences
 from ragjury.records import Answer, Reference, Source, Vote, digest
-from ragjury.stats import mean_interval
+from ragjury.stats.intervals import mean_interval
 
 Floats = NDArray[np.float64]
 

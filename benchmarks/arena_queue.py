@@ -15,7 +15,7 @@ from ragjury.annotation.battles.battle_draw import draw
 from ragjury.annotation.battles.order_uncertainty import Pair, doubts
 from ragjury.arena.leaderboard.ratings import rank
 from ragjury.records import Vote
-from ragjury.stats import Floats
+from ragjury.stats.sampling import Floats
 
 # The page holds 30 battles, and asks for more when 20 are left.
 ROUND, IN_HAND = 10, 20

@@ -28,7 +28,7 @@ from ragjury import Project
 from ragjury.judges import load_judge, pinned_models
 from ragjury.judges.relevance import on_topic
 from ragjury.records import Check, Source, digest
-from ragjury.stats import mean_interval
+from ragjury.stats.intervals import mean_interval
 
 Row = dict[str, Any]
 SENTENCES_PER_LABEL, FAITHFULNESS_TASKS, FITTED_QUESTIONS, FOREIGN_QUERIES = 60, 40, 120, 40

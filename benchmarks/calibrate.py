@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from ragjury.annotation.calibration.table_calibration import calibrate
-from ragjury.stats import Floats
+from ragjury.stats.sampling import Floats
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 BUDGETS = (30, 100)

@@ -23,7 +23,9 @@ from ragjury.annotation.calibration.consensus import value_of
 from ragjury.annotation.calibration.label_sample import Study
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.annotation.calibration.population import Population
-from ragjury.stats import Floats, Interval, difference
+from ragjury.stats.calibrated import difference
+from ragjury.stats.intervals import Interval
+from ragjury.stats.sampling import Floats
 from ragjury.store import Database
 from ragjury.store.plans import TermRow
 

@@ -16,10 +16,10 @@ from pathlib import Path
 from statistics import median
 
 from ragjury import score_choices
+from ragjury.formats.qa.benchmark import read_questions
+from ragjury.formats.qa.predictions import read_predictions
 from ragjury.qa.choices.published_parser import read_as_published
 from ragjury.qa.choices.strict_parser import read_choice
-from ragjury.qa.predictions import read_predictions
-from ragjury.qa.questions import read_questions
 
 ROUNDS = 9
 PEER = """

@@ -19,7 +19,7 @@ from ragjury import Project
 from ragjury.metrics import METRICS
 from ragjury.records import Check, Verdict
 from ragjury.reports.comparison_rule import fall_of
-from ragjury.stats import difference_interval
+from ragjury.stats.intervals import difference_interval
 
 CLAIMS, RUNS = 5, 2000
 

@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ragjury.retrieval.approximate import Codes
+from ragjury.retrieval.approximate import ApproximateIndex
 from ragjury.retrieval.corpus import SHARD_SNIPPETS
-from ragjury.retrieval.vector_files import Stack, VectorFile
+from ragjury.retrieval.vector_files import ExactIndex, VectorFile
 from ragjury.retrieval.vectors import Vectors
 
 QUERIES, HITS, TOPICS, BATCH = 200, 32, 5000, 10_000
@@ -46,8 +46,8 @@ def main() -> None:
         ]
         for start in range(0, given.count, BATCH):
             files[start // SHARD_SNIPPETS].append(draw(min(BATCH, given.count - start)))
-        stack, queries = Stack(files, "product"), draw(QUERIES)
-        codes, began = Codes(stack, folder / "codes"), time.perf_counter()
+        stack, queries = ExactIndex(files, "product"), draw(QUERIES)
+        codes, began = ApproximateIndex(stack, folder / "codes"), time.perf_counter()
         codes.build(lambda _: None)
         built = time.perf_counter()
         found = codes.search(queries, HITS)

@@ -14,7 +14,7 @@ from ragjury.annotation.calibration.judge_comparison import Comparison
 from ragjury.imports.media_inventory import Inventory
 from ragjury.judges import Judge
 from ragjury.judges.llm.destinations import Destination, takes_tokens
-from ragjury.live.ask_session import Asker
+from ragjury.live.ask_session import AskSession
 from ragjury.metrics import METRICS
 from ragjury.project import Project
 from ragjury.records import Watcher, digest
@@ -105,11 +105,11 @@ class Workspace:
         return digest(str(self.project.path))
 
     @property
-    def asker(self) -> Asker:
+    def asker(self) -> AskSession:
         with self._lock:
             if "asker" not in self.kept:
                 self.kept["asker"] = self.project.live.asker(self._judge)
-            return cast(Asker, self.kept["asker"])
+            return cast(AskSession, self.kept["asker"])
 
     def has_answers(self) -> bool:
         return self.project.exists() and bool(self.overview().systems)

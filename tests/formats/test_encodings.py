@@ -8,9 +8,10 @@ from typer.testing import CliRunner
 import ragjury
 from ragjury import InputError
 from ragjury.cli.commands import app
-from ragjury.formats import read_answers, streams
+from ragjury.formats import streams
+from ragjury.formats.answers.reader import read_answers
 from ragjury.formats.files import read_text
-from ragjury.qa.questions import read_questions
+from ragjury.formats.qa.benchmark import read_questions
 
 POLISH = "Miasto Łódź leży w środkowej Polsce."
 ZURICH = "Das Café ist in Zürich und kostet 5 £."

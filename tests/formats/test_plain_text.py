@@ -6,7 +6,8 @@ import re
 import pytest
 
 from ragjury import InputError
-from ragjury.formats import read_answers, read_claims
+from ragjury.formats.answers.reader import read_answers
+from ragjury.formats.claim_rows import read_claims
 from ragjury.formats.queries import read_queries
 from tests.formats.saving import save
 

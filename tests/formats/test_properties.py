@@ -10,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ragjury import InputError
-from ragjury.formats import describe_file, read_answers, read_claims
 from ragjury.formats.answers import column_layouts
+from ragjury.formats.answers.input_file import describe_file
+from ragjury.formats.answers.reader import read_answers
+from ragjury.formats.claim_rows import read_claims
 from ragjury.formats.score_columns import read_columns
 from ragjury.formats.sources.source_ids import Spellings, canonical_id
 from ragjury.formats.tables.cell_literals import read_cell

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ragjury.formats import read_answers
+from ragjury.formats.answers.reader import read_answers
 
 
 @pytest.mark.parametrize(

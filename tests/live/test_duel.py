@@ -4,6 +4,8 @@ import pytest
 
 from ragjury import InputError, Service
 from ragjury.arena.leaderboard.vote_selection import sort_votes
+from ragjury.judges import load_judge
+from ragjury.judges.llm.destinations import Destination
 from ragjury.records import Vote
 from tests.live.rag import FACTS, QUESTIONS
 from tests.servers import STALL, error
@@ -66,6 +68,19 @@ def test_a_failure_is_no_loss_and_a_skip_no_vote(project, services, judge):
     duel.cancel()
     assert {corner.name: corner.error for corner in duel.corners}["liar"] == "It was stopped."
     assert project.live.typed_votes() == []
+
+
+def test_a_judge_that_hangs_does_not_hold_up_the_next_question(project, services, serve):
+    server = serve(lambda call: STALL if call.number == 1 else None)
+    asker = project.live.asker(load_judge(server.spec))
+    Destination.in_spec(server.spec).allow()
+    asker.ask(QUESTION, "honest", "liar")
+    until(lambda: server.calls)
+    duel = asker.ask(QUESTION, "honest", "liar")
+    until(lambda: all(corner.answer for corner in duel.corners))
+    duel.vote("skip")
+    until(lambda: all(corner.marked for corner in duel.corners))
+    assert {c.name: c.claims[0].supported for c in duel.corners} == {"honest": True, "liar": False}
 
 
 def voted(project, judge):

@@ -1,5 +1,6 @@
 import json
 import sys
+import threading
 import time
 from dataclasses import dataclass
 
@@ -10,9 +11,10 @@ from ragjury import InputError, Pipeline, RagjuryError, Service
 from ragjury.cli.commands import app
 from ragjury.formats.queries import read_queries
 from ragjury.judges import Message, load_chat
-from ragjury.live.systems.reply_fields import Shape
+from ragjury.live.systems.reply_fields import ReplyShape
+from tests.fakes import write_jsonl
 from tests.live.rag import FACTS, QUESTIONS
-from tests.servers import Response, error
+from tests.servers import STALL, Response, error
 
 ONE = QUESTIONS[:1]
 
@@ -43,7 +45,7 @@ ONE = QUESTIONS[:1]
     ],
 )
 def test_usual_replies_are_understood(reply, paths):
-    response = Shape(*paths or (None, None)).read([reply])
+    response = ReplyShape(*paths or (None, None)).read([reply])
     assert (response.text, [(source.id, source.text) for source in response.sources]) == (
         "Yes.",
         [("a", "Proof.")],
@@ -60,7 +62,9 @@ def test_usual_replies_are_understood(reply, paths):
     ],
 )
 def test_lists_of_sources(pieces, sources):
-    assert [source.text for source in Shape(None, None).read([{"answer": "So."}, *pieces]).sources] == sources
+    assert [
+        source.text for source in ReplyShape(None, None).read([{"answer": "So."}, *pieces]).sources
+    ] == sources
 
 
 def events(*pieces):
@@ -244,6 +248,23 @@ def test_questions_are_drafted_for_review_and_the_pipeline_cites_its_documents(p
     assert project.live.last_run().output_tokens > 0
     server.script = lambda call: "" if "Ashby open?" in call.prompt else "So."
     assert project.live.run(None, "other", Pipeline(server.spec, tmp_path / "docs")).run.failed == 1
+
+
+@pytest.mark.parametrize(("wanted", "hangs_at", "requests", "drafted"), [(5, None, 8, 5), (12, 4, 4, 3)])
+def test_drafting_stops_with_enough_questions_or_at_a_cancel_and_keeps_them(
+    project, tmp_path, serve, monkeypatch, wanted, hangs_at, requests, drafted
+):
+    def script(call):
+        if call.number == hangs_at:
+            return cancel.set() or STALL
+        id = json.loads(call.prompt.partition("Ids: ")[2])[0]
+        return json.dumps({"id": id, "query": f"When did mill {call.number} open?", "answer": "Long ago."})
+
+    monkeypatch.setenv("RAGJURY_LLM_CONCURRENCY", "1")
+    rows = [{"id": fact, "content": f"{fact} It ground corn for a hundred years."} for fact in FACTS]
+    documents, cancel, server = write_jsonl(tmp_path / "docs.jsonl", rows), threading.Event(), serve(script)
+    file, questions = project.live.draft_questions(documents, wanted, writer=server.spec, cancel=cancel)
+    assert (len(server.calls), len(questions), len(read_queries(file, []))) == (requests, drafted, drafted)
 
 
 def test_an_endpoint_streams_or_does_without(serve):

@@ -2,29 +2,40 @@
 
 import json
 import os
+import pickle
 import secrets
 import signal
 import socket
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
-from ragjury import ModelError, Project, on_ray
+from ragjury import Grid, ModelError, Pipeline, Project, on_ray
+from ragjury.arena.features.llm_ratings import RUBRICS, LlmRating
 from ragjury.cli.commands import app
+from ragjury.jobs.usage import UsageRecord
+from ragjury.judges import load_chat
 from ragjury.judges.classifier import ClassifierJudge
+from ragjury.live.collection_job import LocalPipelineJob
 from ragjury.media import segment_index
 from ragjury.models import PairClassifier, find_checkpoint, ray_cluster
+from ragjury.models.cross_encoder import CrossEncoder
+from ragjury.models.llm.local_chat import LocalChat
+from ragjury.qa.grid_job import GridJob
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval import dense
 from ragjury.retrieval.corpus import Corpus
-from ragjury.retrieval.encoders import Encoder
+from ragjury.retrieval.encoders import DenseEncoder
+from tests.bench_files import prompt
 from tests.clips import write_clip, write_subtitles
 from tests.fakes import OverlapJudge, write_jsonl
-from tests.models.tiny import DEBERTA, save_classifier
+from tests.models.tiny import DEBERTA, save_chat, save_classifier
+from tests.qa.world import questions, save_corpus
 
 ROOT = Path(__file__).parents[2]
 ROWS = [
@@ -116,7 +127,7 @@ def test_media_and_real_networks_run_on_the_workers(address, tmp_path, monkeypat
     monkeypatch.setattr(dense, "_BATCH", 3)
 
     def run(folder):
-        encoder = Encoder("dense", [model])
+        encoder = DenseEncoder("dense", [model])
         judge = ClassifierJudge(PairClassifier(find_checkpoint(model)), encoder._embedders[0])
         project = Project(folder / "project")
         project.import_files(file)
@@ -131,6 +142,78 @@ def test_media_and_real_networks_run_on_the_workers(address, tmp_path, monkeypat
     monkeypatch.delattr(segment_index, "index")
     with on_ray(address):
         assert run(tmp_path / "remote") == (local, local_vectors, False)
+
+
+def test_a_grid_and_a_pipeline_retrieve_here_and_each_worker_loads_their_model_once(
+    address, tmp_path, monkeypatch
+):
+    model, atlas, log = f"chat:{save_chat(tmp_path / 'chat')}", save_corpus(tmp_path), tmp_path / "batches"
+    grid = Grid(model, atlas, k=[1, 2], move_gold=[2], max_tokens=4)
+
+    def run(project):
+        record = UsageRecord()
+        assert project.qa.run(questions(), grid, receipt=record).made > 0
+        project.qa.export(project.path / "replies.jsonl")
+        calls = project.live.run(questions(), "own", Pipeline(model, atlas, max_tokens=4)).run.calls
+        answers = [project.inspect("own@1", call.query_id).answer for call in calls if not call.fault]
+        return (project.path / "replies.jsonl").read_text(), record.used, answers
+
+    def witnessed(job):
+        def work(model, batch):
+            with log.open("a") as file:
+                print(os.getpid(), int("_model" in vars(model.chat)), file=file)
+            return job.work(model, batch)
+
+        return staticmethod(work)
+
+    local = run(Project(tmp_path / "local"))
+    remote = Project(tmp_path / "remote")
+    with on_ray(address):
+        with monkeypatch.context() as patch:
+            for job in (GridJob, LocalPipelineJob):
+                patch.setattr(job, "work", witnessed(job))
+            assert run(remote) == local and local[-1]
+        here = remote.qa.run(None, replace(grid, methods="imedrag", move_gold=False, limit=1, rounds=1))
+    assert here.made + here.failed == 2 and "no model of this grid ran on Ray" in here.notes[-1]
+    batches = [tuple(map(int, line.split())) for line in log.read_text().splitlines()]
+    workers = {pid for pid, _ in batches}
+    assert len(batches) == 12 and os.getpid() not in workers
+    assert sum(not loaded for _, loaded in batches) == len(workers)
+
+
+def test_features_and_replies_are_made_on_workers_and_tokens_counted(
+    address, tmp_path, monkeypatch
+):
+    reranker = str(save_classifier(tmp_path / "reranker", ["LABEL_0"], [2]))
+    chat = f"chat:{save_chat(tmp_path / 'chat')}"
+    prompts = write_jsonl(tmp_path / "prompts.jsonl", [prompt(str(n), f"Tower {n}?") for n in range(2)])
+    rows = [row | {"answer": f"{row['reference']} [1]", "sources": ["A gate."]} for row in ROWS[:3]]
+    file = write_jsonl(tmp_path / "sys.jsonl", rows)
+
+    def run(folder, *more):
+        def arena(*words):
+            done = CliRunner().invoke(app, ["arena", *words, "--project", str(folder), "--json", *more])
+            return json.loads(done.stdout)
+
+        Project(folder).import_files(file)
+        table = arena("features", "--features", "reranker_score,answer_bleu", "--reranker", reranker)
+        return table, arena("generate", str(prompts), "--model", chat, "--max-tokens", "1")
+
+    table, replies = run(tmp_path / "local")
+    assert table["systems"][0]["means"]["reranker_score"] == 2 and replies["usage"]["requests"] == 2
+    monkeypatch.delattr(CrossEncoder, "load")
+    monkeypatch.delattr(LocalChat, "_generate")
+    remote_table, remote_replies = run(tmp_path / "remote", "--ray", address)
+    assert (remote_table, remote_replies["usage"]) == (table, replies["usage"])
+
+
+def test_a_worker_has_one_copy_of_a_chat_model_for_all_jobs(tmp_path, monkeypatch):
+    monkeypatch.setenv("RAGJURY_LLM_CONTEXT", "600")
+    chat = load_chat(f"chat:{save_chat(tmp_path / 'chat')}")
+    monkeypatch.delenv("RAGJURY_LLM_CONTEXT")
+    one, other = (pickle.loads(pickle.dumps(LlmRating(rubric, chat))) for rubric in RUBRICS)
+    assert one.signature != other.signature and one.chat is other.chat is not chat
+    assert (one.chat.name, one.chat.context, one.chat.limit) == (chat.name, 600, 600)
 
 
 @pytest.mark.parametrize(

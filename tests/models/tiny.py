@@ -42,3 +42,18 @@ def save_classifier(
     model.save_pretrained(folder)
     transformers.BertTokenizer(vocab={token: i for i, token in enumerate(VOCABULARY)}).save_pretrained(folder)
     return folder
+
+
+def save_chat(folder):
+    """Save a chat model that writes letters which mean nothing."""
+    import torch
+    import transformers
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = transformers.LlamaConfig(vocab_size=len(VOCABULARY), initializer_range=0.5, **sizes)
+    transformers.LlamaForCausalLM(config).save_pretrained(folder)
+    tokenizer = transformers.BertTokenizer(vocab={token: i for i, token in enumerate(VOCABULARY)})
+    tokenizer.chat_template = "{% for message in messages %}{{ message.content }} {% endfor %}"
+    tokenizer.save_pretrained(folder)
+    return folder

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ragjury.qa.curves import Outcomes, positions, scalings
+from ragjury.qa.curves import RunOutcomes, positions, scalings
 from ragjury.qa.retriever_recall import recalls
 from ragjury.records.choices import Choice, Mark, Setup
 
@@ -9,7 +9,7 @@ from ragjury.records.choices import Choice, Mark, Setup
 def run(k, rights, gold=lambda number: None):
     keys = [("s", str(number)) for number in range(len(rights))]
     marks = {key: Mark(Choice("A"), k, k, gold(number)) for number, key in enumerate(keys)}
-    return Outcomes(Setup("rag", "m", "c", "r", k), marks, dict(zip(keys, rights, strict=True)))
+    return RunOutcomes(Setup("rag", "m", "c", "r", k), marks, dict(zip(keys, rights, strict=True)))
 
 
 def test_the_fit_is_least_squares_in_log_k_on_the_shared_questions():

@@ -166,6 +166,26 @@ def test_other_replies_never_join_a_run_unasked(project, atlas, serve):
     assert ("choice", "wrong") in project.inspect("theirs", "rivers/Arn").answer.extras
 
 
+@pytest.mark.parametrize("workers", [1, 4])
+def test_cancelling_leaves_an_endpoint_that_hangs_and_keeps_every_reply(
+    project, atlas, serve, monkeypatch, workers
+):
+    """The endpoint is released only when the test ends. The stalled question has one reply of its two."""
+    monkeypatch.setenv("RAGJURY_LLM_CONCURRENCY", str(workers))
+    cancel, replied = threading.Event(), []
+
+    def script(call):
+        if "The river" in call.prompt and not cancel.is_set():
+            return cancel.set() or STALL
+        return replied.append(call) or reader(call)
+
+    grid = Grid(serve(script).spec, atlas, k=1)
+    summary = project.qa.run(questions(), grid, cancel=cancel)
+    assert summary.cancelled and not summary.failed and summary.made == len(replied) > 0
+    assert project.qa.estimate(None, grid).checks == 12 - summary.made
+    assert project.qa.run(None, grid).before == summary.made and len(replied) == 12
+
+
 def test_a_killed_run_repeats_at_most_a_batch(project, atlas, serve, tmp_path, monkeypatch):
     stalled = threading.Event()
     server = serve(lambda call: (stalled.set() or STALL) if call.number == 7 else reader(call))

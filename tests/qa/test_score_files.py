@@ -4,15 +4,12 @@ import shutil
 import subprocess
 import sys
 
-import numpy as np
 import pytest
-from scipy.stats import binomtest
 from typer.testing import CliRunner
 
 from ragjury import Grid, InputError, score_choices
 from ragjury.cli.commands import app
-from ragjury.qa import intervals
-from ragjury.qa.questions import read_questions
+from ragjury.formats.qa.benchmark import read_questions
 from tests.fakes import write_jsonl
 
 YES_NO = {"A": "yes", "B": "no"}
@@ -110,62 +107,6 @@ def test_rows_of_replies(files, tmp_path):
         score_choices(files[0], [{"id": "0000", "reply": "A"}])
 
 
-@pytest.mark.parametrize(
-    "table",
-    [
-        "Question,A,B,C,Answer,PMID\nOne?,x,y,,b,PMID:1;2\nTwo?,x,y,z,C,\n",
-        "question;opa;opb;opc;cop;gold\nOne?;x;y;;2;1,2\nTwo?;x;y;z;3;\n",
-        "question,option_1,option_2,option_3,correct answer,gold\nOne?,x,y,,y,1|2\nTwo?,x,y,z,z,\n",
-        "question,choices,answer,PMID\nOne?,['x' 'y'],B,\"[1, 2]\"\nTwo?,\"['A. x', 'B. y', 'C. z']\",C,\n",
-        '{"question": "One?", "choices": {"text": ["x", "y"]}, "answerKey": "B", "gold": [1, 2]}\n'
-        '{"question": "Two?", "options": {"a": "x", "b": "y", "c": "z"}, "answer": "(c)"}\n',
-    ],
-)
-def test_tables_of_questions(tmp_path, table):
-    (tmp_path / "quiz.txt").write_text(table)
-    one, two = read_questions(tmp_path / "quiz.txt", [])
-    assert (one.key, one.options, one.answer, one.gold) == (
-        ("quiz", "1"),
-        {"A": "x", "B": "y"},
-        "B",
-        ("1", "2"),
-    )
-    assert (two.options["C"], two.answer, two.gold) == ("z", "C", ())
-
-
-@pytest.mark.parametrize(
-    ("table", "cause"),
-    [
-        ("question,A,B,answer\nOne?,x,y,C\n", 'line 2: the answer "C" is none of its options'),
-        ("question,A,B,answer\nOne?,x,y,1\n", "from 0 or from 1"),
-        ("question,A,B,answer\nOne?,x,y,0\nTwo?,x,y,2\n", "line 3: the answer 2 is past"),
-        ("question,A,answer\nOne?,x,A\n", "two options or more"),
-        (
-            "id,question,A,B,answer\n1,One?,x,y,A\n1,Two?,x,y,A\n",
-            'line 3: the id "1" is already that of line 2',
-        ),
-        ('{"s": {"q7": {"question": "One?", "options": {"A": "x", "B": "y"}}}}', 'id "q7".*no "answer"'),
-    ],
-)
-def test_bad_questions_are_named(tmp_path, table, cause):
-    file = tmp_path / ("quiz.json" if table.startswith("{") else "quiz.csv")
-    file.write_text(table)
-    with pytest.raises(InputError, match=cause):
-        read_questions(file, [])
-
-
-def test_numbers_as_answers_are_positions_or_labels_before_they_are_texts():
-    def answers(*rows):
-        return [question.answer for question in read_questions([{"question": "?"} | row for row in rows], [])]
-
-    numbers = ["1", "2", "3", "4"]
-    assert answers({"choices": numbers, "answer_idx": 2}, {"choices": numbers, "answer_idx": 0}) == ["C", "A"]
-    assert answers({"choices": {"text": ["2", "3", "4", "5"], "label": numbers}, "answerKey": "2"}) == ["B"]
-    assert answers({"choices": ["10", "20"], "answer": 20}) == ["B"]
-    with pytest.raises(InputError, match="texts, or their positions"):
-        answers({"choices": numbers, "answer": 2})
-
-
 def test_the_right_answers_never_pass_for_replies(files):
     assert score_choices(files[0], [{"id": "0001", "answer": "A", "pred": "B"}]).runs[0].right == 0
     with pytest.raises(InputError, match="no column is clearly the model's"):
@@ -180,22 +121,6 @@ def test_a_limit_draws_a_sample_that_grows():
     few, more = (Grid(limit=limit).choose(read_questions(rows, [])) for limit in (20, 30))
     assert {question.answer for question in few} == {"A", "B"}
     assert len(more) == 30 and all(question in more for question in few)
-
-
-def test_intervals_are_wilsons_and_cover():
-    for right, asked in ((0, 5), (3, 7), (500, 500)):
-        expected = binomtest(right, asked).proportion_ci(method="wilson")
-        assert intervals.accuracy([(right, asked)])[1:] == pytest.approx(tuple(expected), abs=1e-9)
-    assert intervals.change([[0] * 10]).high > 0.2
-    rng, means, gains = np.random.default_rng(0), 0, 0
-    for _ in range(1000):
-        span = intervals.accuracy([(rng.binomial(30, 0.9), 30), (rng.binomial(200, 0.5), 200)])
-        means += span.low <= 0.7 <= span.high
-        span = intervals.change(
-            [rng.choice([-1, 0, 1], size, p=[0.05, 0.8, 0.15]).tolist() for size in (30, 99)]
-        )
-        gains += span.low <= 0.1 <= span.high
-    assert 930 <= means <= 985 and 930 <= gains <= 985
 
 
 def test_the_command_keeps_its_contract_and_loads_nothing_heavy(files):

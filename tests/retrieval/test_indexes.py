@@ -10,14 +10,14 @@ from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import Cancelled
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval import approximate, corpus, dense
-from ragjury.retrieval.approximate import Codes
+from ragjury.retrieval.approximate import ApproximateIndex
 from ragjury.retrieval.bm25 import Bm25
 from ragjury.retrieval.corpus import Corpus
-from ragjury.retrieval.encoders import Encoder
+from ragjury.retrieval.encoders import DenseEncoder
 from ragjury.retrieval.memory_bm25 import import_bm25s
 from ragjury.retrieval.rank_fusion import fuse
 from ragjury.retrieval.search import Retriever
-from ragjury.retrieval.vector_files import Stack, VectorFile
+from ragjury.retrieval.vector_files import ExactIndex, VectorFile
 from tests.fakes import write_jsonl
 from tests.models.tiny import save_classifier
 
@@ -116,10 +116,10 @@ def test_approximate_search_finds_what_exact_search_does(tmp_path, monkeypatch, 
     files = [VectorFile(tmp_path / f"{n}.f16", 31) for n in range(4)]
     for file, part in zip(files, np.split(vectors[:4000], 4), strict=True):
         file.append(part)
-    stack, queries, held = Stack(files, metric), vectors[4000:].astype("f4"), vectors[:4000].astype("f4")
+    stack, queries, held = ExactIndex(files, metric), vectors[4000:].astype("f4"), vectors[:4000].astype("f4")
     with pytest.raises(Cancelled):
-        Codes(stack, tmp_path / "codes").build(stop_at("Compressing", 3000))
-    codes = Codes(stack, tmp_path / "codes")
+        ApproximateIndex(stack, tmp_path / "codes").build(stop_at("Compressing", 3000))
+    codes = ApproximateIndex(stack, tmp_path / "codes")
     codes.build(stop_at("Learning", 0))
     closeness = queries @ held.T if metric == "product" else -np.square(queries[:, None] - held).sum(axis=2)
     truth = np.argsort(-closeness)[:, :32]
@@ -151,8 +151,11 @@ def test_each_retriever_pools_and_joins_titles_as_its_authors_did(tmp_path):
     def close(vector):
         return pytest.approx(vector, abs=1e-4)
 
-    assert embedded(Encoder("contriever", [str(folder)])) == close(states(folder, "ab. cd ef").mean(0))
-    specter, medcpt = Encoder("specter", [str(folder)]), Encoder("medcpt", [str(other), str(folder)])
+    assert embedded(DenseEncoder("contriever", [str(folder)])) == close(states(folder, "ab. cd ef").mean(0))
+    specter, medcpt = (
+        DenseEncoder("specter", [str(folder)]),
+        DenseEncoder("medcpt", [str(other), str(folder)]),
+    )
     assert embedded(specter) == close(states(folder, "ab[SEP]cd ef")[0])
     assert embedded(medcpt) == close(states(folder, "ab", "cd ef")[0])
     assert medcpt.queries(["cd"])[0] == close(states(other, "cd")[0])
@@ -160,7 +163,7 @@ def test_each_retriever_pools_and_joins_titles_as_its_authors_did(tmp_path):
     (folder / "1_Pooling").mkdir()
     (folder / "1_Pooling" / "config.json").write_text(json.dumps({"pooling_mode_cls_token": True}))
     first = states(folder, "ab. cd ef")[0]
-    assert embedded(Encoder("dense", [str(folder)])) == close(first / np.linalg.norm(first))
+    assert embedded(DenseEncoder("dense", [str(folder)])) == close(first / np.linalg.norm(first))
 
 
 def test_documents_are_cut_and_chunks_are_kept(tmp_path):

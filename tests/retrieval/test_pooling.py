@@ -8,7 +8,7 @@ import pytest
 from ragjury.models import Checkpoint
 from ragjury.records import RagjuryError
 from ragjury.retrieval import encoders
-from ragjury.retrieval.encoders import Encoder
+from ragjury.retrieval.encoders import DenseEncoder
 from tests.models.tiny import save_classifier
 
 POOLING = "1_Pooling/config.json"
@@ -54,7 +54,7 @@ def unit(vector):
 )
 def test_pooling_is_read_from_old_and_new_files(tmp_path, files, first):
     folder, states = model(tmp_path / "m", files)
-    assert Encoder("dense", [folder]).queries(["ab"])[0] == unit(states[0] if first else states.mean(0))
+    assert DenseEncoder("dense", [folder]).queries(["ab"])[0] == unit(states[0] if first else states.mean(0))
 
 
 @pytest.mark.parametrize(
@@ -69,16 +69,16 @@ def test_pooling_is_read_from_old_and_new_files(tmp_path, files, first):
 )
 def test_what_cannot_be_done_is_refused(tmp_path, files, cause):
     with pytest.raises(RagjuryError, match=cause):
-        Encoder("dense", [model(tmp_path / "m", files)[0]]).queries(["ab"])
+        DenseEncoder("dense", [model(tmp_path / "m", files)[0]]).queries(["ab"])
 
 
 def test_an_index_that_was_pooled_otherwise_is_not_reused(tmp_path):
     folder, _ = model(tmp_path / "m", {})
-    by_mean = Encoder("dense", [folder]).signature
+    by_mean = DenseEncoder("dense", [folder]).signature
     model(tmp_path / "m", {POOLING: {"pooling_mode": "mean"}})
-    assert Encoder("dense", [folder]).signature == by_mean
+    assert DenseEncoder("dense", [folder]).signature == by_mean
     model(tmp_path / "m", {POOLING: {"pooling_mode": "cls"}})
-    assert Encoder("dense", [folder]).signature != by_mean
+    assert DenseEncoder("dense", [folder]).signature != by_mean
 
 
 def test_the_model_of_queries_has_its_own_pooling_and_a_layer_after_it(tmp_path):
@@ -91,7 +91,7 @@ def test_the_model_of_queries_has_its_own_pooling_and_a_layer_after_it(tmp_path)
     save_file(
         {"linear.weight": weight, "linear.bias": weight[:, 0].copy()}, f"{folder}/2_Dense/model.safetensors"
     )
-    encoder = Encoder("dense", [folder, model(tmp_path / "snippets", {})[0]])
+    encoder = DenseEncoder("dense", [folder, model(tmp_path / "snippets", {})[0]])
     assert encoder.queries(["ab"])[0] == unit(np.tanh(weight @ states[0] + weight[:, 0]))
 
 
@@ -102,4 +102,4 @@ def test_pooling_is_not_guessed_when_its_file_cannot_be_fetched(monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
     monkeypatch.setattr(encoders, "find_checkpoint", lambda name: Checkpoint(name, "0" * 40))
     with pytest.raises(RagjuryError, match="Connect to the network once"):
-        _ = Encoder("dense", ["nobody/nothing"]).signature
+        _ = DenseEncoder("dense", ["nobody/nothing"]).signature

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, cohen_kappa_score
 
-from ragjury.stats import agreement, cohen_kappa, krippendorff_alpha, rater_variance
+from ragjury.stats.agreement import agreement, cohen_kappa, krippendorff_alpha, rater_variance
 
 
 def alpha_by_definition(units):

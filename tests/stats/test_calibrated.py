@@ -4,19 +4,10 @@ import numpy as np
 import pytest
 from scipy.special import ndtri
 
-from ragjury.stats import (
-    Estimate,
-    Layout,
-    Sample,
-    any_time_confidence,
-    chances_of,
-    correct,
-    difference,
-    draw_keys,
-    draw_shares,
-    f1,
-    pooled_f1,
-)
+from ragjury.stats.calibrated import Estimate, Layout, any_time_confidence, difference, pooled_f1
+from ragjury.stats.f1 import f1
+from ragjury.stats.ppi import Sample, correct
+from ragjury.stats.sampling import chances_of, draw_keys, draw_shares
 
 TOPICS = np.repeat(np.arange(25), 2)
 RUNS = 200

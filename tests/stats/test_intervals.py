@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest, ttest_1samp
 from sklearn.metrics import balanced_accuracy_score, cohen_kappa_score
 
-from ragjury.stats import agreement, difference_interval, f1, f1_influence, mean_interval
+from ragjury.stats.agreement import agreement
+from ragjury.stats.f1 import f1, f1_influence
+from ragjury.stats.intervals import difference_interval, mean_interval
 
 
 @pytest.mark.parametrize(("hits", "count"), [(0, 1), (0, 12), (3, 10), (12, 12), (180, 200)])

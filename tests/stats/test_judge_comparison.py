@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ragjury.stats import agreement
+from ragjury.stats.agreement import agreement
 from ragjury.stats.judge_comparison import Labelled
 
 

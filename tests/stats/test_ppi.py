@@ -2,7 +2,8 @@ import numpy as np
 import ppi_py
 import pytest
 
-from ragjury.stats import Estimate, Layout, Sample, correct, effective_labels, projected
+from ragjury.stats.calibrated import Estimate, Layout
+from ragjury.stats.ppi import Sample, correct, effective_labels, projected
 
 
 def population(count, seed=0, blur=0.25):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ragjury.stats import chances_of, draw_keys, draw_shares, keys_after
+from ragjury.stats.sampling import chances_of, draw_keys, draw_shares, keys_after
 
 WEIGHTS = np.array([1, 1, 2, 2, 3, 3, 5, 8, 8, 30.0])
 SHARES = WEIGHTS / WEIGHTS.sum()

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from ragjury import Project, StoreError
-from ragjury.formats import read_answers
+from ragjury.formats.answers.reader import read_answers
 from ragjury.store import Database, answers, connections, database
 from tests.fakes import write_jsonl
 

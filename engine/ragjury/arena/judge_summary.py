@@ -8,7 +8,7 @@ from typing import Any
 from ragjury.annotation.battles import project_votes as votes
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.judges.battles import LOCAL_JUDGE
-from ragjury.stats import Interval, difference_interval, mean_interval
+from ragjury.stats.intervals import Interval, difference_interval, mean_interval
 from ragjury.store import Transaction, answer_outlines, battles, checks
 
 _ENOUGH = 15

@@ -21,8 +21,8 @@ from ragjury.arena.leaderboard.from_votes import rank_project
 from ragjury.arena.leaderboard.results import Basis, BattlePage, ImportedVotes, Leaderboard, VoteFile
 from ragjury.arena.surrogate import model_file, project_surrogate
 from ragjury.arena.surrogate.results import SurrogateReport
-from ragjury.formats import Table
 from ragjury.formats.output_files import Output
+from ragjury.formats.tables.reader import Table
 from ragjury.jobs.usage import RunEstimate, UsageRecord, tell_excerpts
 from ragjury.judges import is_llm
 from ragjury.judges.battles import LOCAL_JUDGE, load_battle_judge

@@ -11,7 +11,7 @@ from ragjury.cli.layout import span, table
 from ragjury.records.wording import count
 
 if TYPE_CHECKING:
-    from ragjury.live.collection_run import Collected, Trial
+    from ragjury.live.collection_run import CollectedRun, Trial
     from ragjury.live.question_drafts import DraftQuestion
     from ragjury.live.run_history import History
     from ragjury.live.run_summary import RunSummary
@@ -59,7 +59,7 @@ def show_drafts(file: Path, drafted: Sequence["DraftQuestion"], as_json: bool) -
     say(f"Review {shlex.quote(str(file))}, then run this again with that file as QUESTIONS.", "bold")
 
 
-def show_collected(result: "Collected", project: Path) -> None:
+def show_collected(result: "CollectedRun", project: Path) -> None:
     run = result.run
     resumed = f" It had {result.before:,} already." if result.before else ""
     say(f"{run.system} has answered {run.answered:,} of {count(run.questions, 'question')}.{resumed}", "bold")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ragjury.cli.console import print_json, progress_display, reported_errors
-from ragjury.cli.options import AsJson, Encoding, ProjectDir, Sources
+from ragjury.cli.options import AsJson, Encoding, ProjectDir, Ray, Sources
 from ragjury.cli.render_runs import show_collected, show_drafts, show_history, show_trial
 from ragjury.records import InputError
 
@@ -72,16 +72,17 @@ def run(
     concurrency: Annotated[int | None, _text("N", "Questions at once; by default, 4 for a service.")] = None,
     timeout: Annotated[float, _text("SECONDS", "The longest wait for a service or a function.")] = 120,
     retries: Annotated[int, _text("N", "More tries after a failure that may pass.")] = 2,
+    ray: Ray = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Collect a live system's answers: from a service, a function, or a model over your documents."""
-    from ragjury.project import Project
+    from ragjury import Project, on_ray
 
     live = Project(project).live
     reading = {"answer_path": answer_path, "sources_path": sources_path, "citation_base": citation_base}
     retrieval = {"retriever": retriever, "k": k, "max_tokens": max_tokens}
-    with reported_errors(as_json):
+    with reported_errors(as_json), on_ray(ray):
         has_run = Project(project).exists() and live.last_run() is not None
         if generate is not None or (questions is None and documents and not has_run):
             if not documents or questions:

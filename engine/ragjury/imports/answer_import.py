@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Literal
 
-from ragjury.formats import FileSummary, Reading
 from ragjury.formats.answers.import_notes import quoted
+from ragjury.formats.answers.input_file import FileSummary
+from ragjury.formats.answers.reader import Reading
 from ragjury.imports import answer_merge, query_ids, reference_system
 from ragjury.imports.preview import Changes, losses, note_change, work_at_stake
 from ragjury.imports.unpaired_queries import unpaired_notes

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ragjury.annotation.exchange.label_import import store_labels
-from ragjury.formats import Reading
+from ragjury.formats.answers.reader import Reading
 from ragjury.imports.answer_import import ImportSummary, Mode, plan_import
 from ragjury.imports.held_files import held_files
 from ragjury.imports.media_copies import keep

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ragjury.formats import sample
-from ragjury.formats.answers.import_notes import query_name
+from ragjury.formats.answers.import_notes import query_name, sample
 from ragjury.metrics import ALL_METRICS, parts_of
 from ragjury.records import Answer
 from ragjury.records.remedies import Remedy

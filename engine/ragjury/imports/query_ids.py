@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from ragjury.formats import text_id
+from ragjury.formats.answers.topics import text_id
 from ragjury.records import Answer, Reference
 from ragjury.records.queries import query_key
 from ragjury.store import Transaction, answers

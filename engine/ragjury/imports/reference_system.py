@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from ragjury.formats import Reading, sample
-from ragjury.formats.answers.import_notes import query_name, quoted
+from ragjury.formats.answers.import_notes import query_name, quoted, sample
+from ragjury.formats.answers.reader import Reading
 from ragjury.imports.query_ids import Asked, queries_of, same_query, stored_queries
 from ragjury.records import Answer, InputError, Reference, digest
 from ragjury.store import Transaction, answers, kept_edits

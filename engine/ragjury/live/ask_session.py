@@ -11,7 +11,7 @@ from ragjury.judges import Judge, load_chat, load_judge
 from ragjury.judges.llm.destinations import Destination
 from ragjury.live.saved_systems import SavedSystems
 from ragjury.live.side_by_side import Duel
-from ragjury.live.systems.connect import Contender
+from ragjury.live.systems.connect import ConnectedSystem
 from ragjury.media import segment_index
 from ragjury.media.files import Unreadable
 from ragjury.media.probe import probe
@@ -22,13 +22,13 @@ from ragjury.scoring.project_folder import ProjectFolder
 _LONGEST_QUESTION = 10_000
 
 
-class Asker:
+class AskSession:
     """Keeps the models of the last two systems, and the judge's, from one question to the next."""
 
     def __init__(self, folder: ProjectFolder, judge: Judge | None) -> None:
         self.duel: Duel | None = None
         self._systems, self._folder, self._given = SavedSystems(folder), folder, judge
-        self._contenders: list[Contender] = []
+        self._contenders: list[ConnectedSystem] = []
         self._chats: Callable = lru_cache(maxsize=2)(load_chat)
         self._judges: Callable[[str], Judge] = lru_cache(maxsize=1)(load_judge)
         self._judging = threading.Lock()
@@ -43,7 +43,9 @@ class Asker:
         for name in (one, other):
             definition = self._systems.definition(name)
             kept = (old for old in self._contenders if (old.name, old.definition) == (name, definition))
-            contenders.append(next(kept, None) or Contender.open(name, definition, hearing, self._chats))
+            contenders.append(
+                next(kept, None) or ConnectedSystem.open(name, definition, hearing, self._chats)
+            )
         self.close()
         self._contenders, text = contenders, plain(question.strip())
         self.duel = Duel(self._folder.database, text, contenders, hearing, self._judge, self._judging)

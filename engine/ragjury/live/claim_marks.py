@@ -18,7 +18,7 @@ from ragjury.scoring.judge_job import JudgeJob
 
 
 @dataclass(frozen=True)
-class MarkedClaim:
+class JudgedClaim:
     """`supported` is None if there is no verdict, and `detail` then says why.
 
     `evidence` pairs each segment that the verdict points at with the number of its source, from 1.
@@ -31,12 +31,12 @@ class MarkedClaim:
     evidence: tuple[tuple[int, Segment], ...] = ()
 
 
-def mark(answer: Answer, judge: Judge, watch: Watcher) -> Iterator[MarkedClaim]:
+def mark(answer: Answer, judge: Judge, watch: Watcher) -> Iterator[JudgedClaim]:
     """The claims in their order, a batch at a time."""
     account = Draft(answer, is_reference=False).by_rules()
     if answer.sources is None:
         yield from (
-            MarkedClaim(claim.text, None, "The system does not tell its sources.") for claim in account.claims
+            JudgedClaim(claim.text, None, "The system does not tell its sources.") for claim in account.claims
         )
         return
     numbers = {source.digest: number for number, source in reversed(list(enumerate(answer.sources, 1)))}
@@ -48,8 +48,8 @@ def mark(answer: Answer, judge: Judge, watch: Watcher) -> Iterator[MarkedClaim]:
         for claim, term in batch:
             if term.check is None:
                 reason = term.reason or "failed"
-                yield MarkedClaim(claim.text, False if reason == "no_sources" else None, REASONS[reason])
+                yield JudgedClaim(claim.text, False if reason == "no_sources" else None, REASONS[reason])
                 continue
             verdict = verdicts[term.check.id]
             evidence = tuple((numbers[s.source], s) for s in verdict.segments if s.source in numbers)
-            yield MarkedClaim(claim.text, verdict.supported, verdict.detail, verdict.probability, evidence)
+            yield JudgedClaim(claim.text, verdict.supported, verdict.detail, verdict.probability, evidence)

@@ -8,9 +8,9 @@ from ragjury import jobs
 from ragjury.formats.queries import Query
 from ragjury.imports import reference_system
 from ragjury.jobs.job import Item, Model
-from ragjury.live.retry_policy import Exchange, RetryPolicy
-from ragjury.live.systems.connect import Contender
-from ragjury.live.systems.protocol import Failure, Response
+from ragjury.live.retry_policy import AskedQuestion, RetryPolicy
+from ragjury.live.systems.connect import ConnectedSystem
+from ragjury.live.systems.protocol import AskFailure, SystemResponse
 from ragjury.live.systems.rag_pipeline import AnswerWriter, PipelineTarget
 from ragjury.models.cancellation import in_threads
 from ragjury.records.runs import Run
@@ -21,11 +21,11 @@ from ragjury.store import Database, Transaction, answers, live_runs, sources
 Retrieved = tuple[Query, list[Snippet], float]
 
 
-class CollectionJob(jobs.Job[Model, Item, Exchange]):
+class CollectionJob(jobs.Job[Model, Item, AskedQuestion]):
     """Questions that were never asked come before those that failed, which might fail again."""
 
     def __init__(
-        self, database: Database, run: Run, system: Contender, queries: Sequence[Query], model: Model
+        self, database: Database, run: Run, system: ConnectedSystem, queries: Sequence[Query], model: Model
     ) -> None:
         self.stage, self.model = f"Asking {run.system}", model
         self._name, self._system = run.system, system
@@ -34,7 +34,7 @@ class CollectionJob(jobs.Job[Model, Item, Exchange]):
             tried = {call.query_id for call in live_runs.calls(transaction, run.system)}
             self._lenders = reference_system.lenders(
                 transaction,
-                lambda: system.answers(run.system, [(query, Response("", None)) for query in queries]),
+                lambda: system.answers(run.system, [(query, SystemResponse("", None)) for query in queries]),
                 [earlier.system for earlier in live_runs.listing(transaction, run.family)],
             )
         self._waiting = sorted((q for q in queries if q.id not in held), key=lambda query: query.id in tried)
@@ -43,7 +43,7 @@ class CollectionJob(jobs.Job[Model, Item, Exchange]):
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def before_save(self, outputs: Sequence[Exchange]) -> None:
+    def before_save(self, outputs: Sequence[AskedQuestion]) -> None:
         """Making answers of responses reads their sources' files."""
         answered = [(one, one.response) for one in outputs if one.response]
         made = self._system.answers(self._name, [(one.query, response) for one, response in answered])
@@ -51,7 +51,7 @@ class CollectionJob(jobs.Job[Model, Item, Exchange]):
             lender = self._lenders.get(answer.query_id)
             exchange.answer = reference_system.with_reference_of(answer, lender) if lender else answer
 
-    def save(self, transaction: Transaction, outputs: Sequence[Exchange]) -> None:
+    def save(self, transaction: Transaction, outputs: Sequence[AskedQuestion]) -> None:
         # Another process may be collecting the same run.
         there = answers.query_ids(transaction, self._name)
         new = sorted((o for o in outputs if o.query.id not in there), key=lambda o: self._places[o.query.id])
@@ -72,7 +72,7 @@ class RequestJob(CollectionJob[RetryPolicy, Query]):
         return [self._waiting]
 
     @staticmethod
-    def work(model: RetryPolicy, batch: Sequence[Query]) -> Iterator[Exchange | None]:
+    def work(model: RetryPolicy, batch: Sequence[Query]) -> Iterator[AskedQuestion | None]:
         try:
             yield from in_threads(model.ask, batch, model.workers, idle=[None])
         finally:
@@ -86,7 +86,7 @@ class LocalPipelineJob(CollectionJob[AnswerWriter, Retrieved]):
         self,
         database: Database,
         run: Run,
-        system: Contender,
+        system: ConnectedSystem,
         queries: Sequence[Query],
         target: PipelineTarget,
     ) -> None:
@@ -99,13 +99,13 @@ class LocalPipelineJob(CollectionJob[AnswerWriter, Retrieved]):
             yield [(query, self._target.retrieve(query), time.perf_counter() - began)]
 
     @staticmethod
-    def work(model: AnswerWriter, batch: Sequence[Retrieved]) -> Iterator[Exchange]:
+    def work(model: AnswerWriter, batch: Sequence[Retrieved]) -> Iterator[AskedQuestion]:
         for query, found, seconds in batch:
             began = time.perf_counter() - seconds
             try:
-                yield Exchange.of(query, model.answer(query, found), began)
-            except Failure as failure:
-                yield Exchange.of(query, failure, began)
+                yield AskedQuestion.of(query, model.answer(query, found), began)
+            except AskFailure as failure:
+                yield AskedQuestion.of(query, failure, began)
 
     @staticmethod
     def can_work_here(model: AnswerWriter, batch: Sequence[Retrieved]) -> bool:

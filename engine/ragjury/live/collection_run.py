@@ -15,8 +15,8 @@ from ragjury.live.collection_job import CollectionJob, LocalPipelineJob, Request
 from ragjury.live.retry_policy import MOST_IN_A_ROW, RetryPolicy
 from ragjury.live.run_summary import RunSummary, summaries
 from ragjury.live.saved_systems import SavedSystems
-from ragjury.live.systems.connect import Contender
-from ragjury.live.systems.definitions import Setting
+from ragjury.live.systems.connect import ConnectedSystem
+from ragjury.live.systems.definitions import SavedSetting
 from ragjury.live.systems.rag_pipeline import PipelineTarget
 from ragjury.records import Answer, Cancelled, InputError, Watcher
 from ragjury.records.remedies import Remedy
@@ -41,7 +41,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Collected:
+class CollectedRun:
     """So many of the `run`'s answers were there `before`. It `gave_up` if the system seemed to be down."""
 
     run: RunSummary
@@ -60,7 +60,7 @@ def questions_for(folder: ProjectFolder, questions: Table, system: str, notes: l
     raise InputError(f"There are no questions yet. {Remedy.GIVE_QUESTIONS}")
 
 
-def try_one(contender: Contender, query: Query, timeout: float, notes: list[str]) -> Trial:
+def try_one(contender: ConnectedSystem, query: Query, timeout: float, notes: list[str]) -> Trial:
     began = time.perf_counter()
     response = contender.target.ask(query, timeout)
     seconds = time.perf_counter() - began
@@ -72,13 +72,13 @@ def try_one(contender: Contender, query: Query, timeout: float, notes: list[str]
 def collect(
     folder: ProjectFolder,
     run: Run,
-    contender: Contender,
+    contender: ConnectedSystem,
     queries: Sequence[Query],
     policy: RetryPolicy,
     replace: bool,
     notes: list[str],
     watch: Watcher,
-) -> Collected:
+) -> CollectedRun:
     database, saved_systems, target = folder.database, SavedSystems(folder), contender.target
     if not (at_stake := saved_systems.displaced(contender.name, contender.definition)):
         saved_systems.save(contender.name, contender.definition)
@@ -98,7 +98,7 @@ def collect(
         notes += _remarks(list(answers.load(transaction, ids[:_CHECKED_ANSWERS]).values()))
     if at_stake:
         notes.append(_resave(saved_systems, contender, at_stake, summary.answered > run.answered, replace))
-    return Collected(summary, run.answered, policy.gave_up, tuple(notes))
+    return CollectedRun(summary, run.answered, policy.gave_up, tuple(notes))
 
 
 def now() -> str:
@@ -106,7 +106,7 @@ def now() -> str:
 
 
 def begin(
-    transaction: Transaction, contender: Contender, queries: Sequence[Query], new: bool, note: str
+    transaction: Transaction, contender: ConnectedSystem, queries: Sequence[Query], new: bool, note: str
 ) -> Run:
     """Unless it is to be `new`, go on with the last run if that lacks answers.
 
@@ -138,7 +138,7 @@ def begin(
 
 
 def _is_same(
-    transaction: Transaction, run: Run, contender: Contender, questions: list[dict[str, Any]]
+    transaction: Transaction, run: Run, contender: ConnectedSystem, questions: list[dict[str, Any]]
 ) -> bool:
     corpus = live_runs.paths(transaction, run.system).get("corpus")
     then = run.signature, corpus, live_runs.questions(transaction, run.system)
@@ -146,7 +146,11 @@ def _is_same(
 
 
 def _resave(
-    saved_systems: SavedSystems, contender: Contender, at_stake: Sequence[Setting], works: bool, replace: bool
+    saved_systems: SavedSystems,
+    contender: ConnectedSystem,
+    at_stake: Sequence[SavedSetting],
+    works: bool,
+    replace: bool,
 ) -> str:
     """Save a run's settings over others if that is safe, and say what was done."""
     saved = f'The saved settings of "{contender.name}"'

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 from ragjury.formats.queries import Query
-from ragjury.live.systems.protocol import Failure, Response, Target
+from ragjury.live.systems.protocol import AskFailure, SystemResponse, Target
 from ragjury.models import cancellation
 from ragjury.models.llm import rate_limits
 from ragjury.records import Answer, InputError
@@ -20,18 +20,20 @@ _LONGEST_TIMEOUT = 1e6
 
 
 @dataclass
-class Exchange:
+class AskedQuestion:
     """A question, the record of its `call`, and any `response`, which becomes an `answer` to be saved."""
 
     query: Query
     call: Call
-    response: Response | None = None
+    response: SystemResponse | None = None
     answer: Answer | None = None
 
     @classmethod
-    def of(cls, query: Query, result: Response | Failure, began: float, tries: int = 1) -> "Exchange":
+    def of(
+        cls, query: Query, result: SystemResponse | AskFailure, began: float, tries: int = 1
+    ) -> "AskedQuestion":
         seconds = time.perf_counter() - began
-        if isinstance(result, Failure):
+        if isinstance(result, AskFailure):
             return cls(query, Call(query.id, seconds, tries, fault=result.fault, error=str(result)))
         return cls(query, Call(query.id, seconds, tries, result.input_tokens, result.output_tokens), result)
 
@@ -46,7 +48,7 @@ class RetryPolicy:
         self._paused_until = 0.0
         self._in_a_row = 0
 
-    def ask(self, query: Query) -> Exchange | None:
+    def ask(self, query: Query) -> AskedQuestion | None:
         """None for a question that is left unasked. A stall is tried again only once."""
         self.gave_up = self.gave_up or self._in_a_row >= MOST_IN_A_ROW
         if self.gave_up:
@@ -59,17 +61,17 @@ class RetryPolicy:
             tries, began = tries + 1, time.perf_counter()
             try:
                 response = self._target.ask(query, self._timeout)
-            except Failure as failure:
+            except AskFailure as failure:
                 allowed = min(self._retries, 1) if failure.fault == "timeout" else self._retries
                 if not failure.passing or tries > allowed or (failure.pause or 0) > rate_limits.LONGEST_DELAY:
                     self._in_a_row += 1
-                    return Exchange.of(query, failure, began, tries)
+                    return AskedQuestion.of(query, failure, began, tries)
                 self._paused_until = max(self._paused_until, time.monotonic() + (failure.pause or 0))
                 delay = min(rate_limits.FIRST_DELAY * 2 ** min(tries - 1, 20), rate_limits.LONGEST_DELAY)
                 delay *= random.uniform(1, 1.25)
             else:
                 self._in_a_row = 0
-                return Exchange.of(query, response, began, tries)
+                return AskedQuestion.of(query, response, began, tries)
 
 
 def check_pace(timeout: float, concurrency: int | None = None, retries: int = 0) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from ragjury.live.run_summary import RunSummary, summaries
 from ragjury.metrics import ALL_METRICS
 from ragjury.records import InputError
+from ragjury.records.tabular import Tabular
 from ragjury.reports.comparison import Comparison
 from ragjury.reports.history import RunScore, latest_change, run_scores
 from ragjury.reports.summary import scores_of
@@ -14,7 +15,7 @@ from ragjury.store import Database, live_runs
 
 
 @dataclass(frozen=True)
-class History:
+class History(Tabular):
     """A live system's runs, oldest first, and the scores of those that have been scored.
 
     `comparison` sets the newest against an earlier one.
@@ -24,6 +25,8 @@ class History:
     runs: tuple[RunSummary, ...]
     scores: tuple[RunScore, ...]
     comparison: Comparison | None = None
+
+    main_table = "scores"
 
     def to_dict(self) -> dict[str, Any]:
         """The history as `ragjury history --json` prints it."""

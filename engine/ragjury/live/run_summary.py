@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ragjury.records.runs import FAULTS, Call, Fault, Run
+from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
 from ragjury.reports.claim_texts import named_query
 from ragjury.store import Transaction, live_runs
@@ -14,7 +15,7 @@ _NAMED = 3
 
 
 @dataclass(frozen=True)
-class Failures:
+class FailureGroup:
     """The questions that failed in one way. `message` says how, for the user."""
 
     fault: Fault
@@ -23,7 +24,7 @@ class Failures:
 
 
 @dataclass(frozen=True)
-class RunSummary:
+class RunSummary(Tabular):
     """Of its `questions`, so many were `answered`, `failed`, or are `unasked`.
 
     Latency is in seconds, over the answers. People have `labelled` so many of its checks, in any run.
@@ -38,13 +39,15 @@ class RunSummary:
     answered: int
     failed: int
     unasked: int
-    failures: tuple[Failures, ...]
+    failures: tuple[FailureGroup, ...]
     median_seconds: float | None
     p95_seconds: float | None
     input_tokens: int | None
     output_tokens: int | None
     labelled: int
     calls: tuple[Call, ...]
+
+    main_table = "calls"
 
 
 def summaries(transaction: Transaction, listed: Sequence[Run]) -> tuple[RunSummary, ...]:
@@ -82,11 +85,11 @@ def _summary(transaction: Transaction, run: Run, labelled: int) -> RunSummary:
     )
 
 
-def _failures(fault: Fault, calls: Sequence[Call], texts: dict[str, str]) -> Failures:
+def _failures(fault: Fault, calls: Sequence[Call], texts: dict[str, str]) -> FailureGroup:
     named = "; ".join(named_query(call.query_id, texts[call.query_id]) for call in calls[:_NAMED])
     more = f"; and {len(calls) - _NAMED:,} more" if len(calls) > _NAMED else ""
     message = f"It {FAULTS[fault]} on {count(len(calls), 'question')}: {named}{more}. {calls[0].error}"
-    return Failures(fault, tuple(call.query_id for call in calls), message)
+    return FailureGroup(fault, tuple(call.query_id for call in calls), message)
 
 
 def _total(counts: Sequence[int | None]) -> int | None:

@@ -13,13 +13,13 @@ from typing import Any
 
 from ragjury import atomic_write
 from ragjury.judges import load_chat
-from ragjury.live.systems.connect import Contender
+from ragjury.live.systems.connect import ConnectedSystem
 from ragjury.live.systems.definitions import (
     Definition,
     Function,
     Pipeline,
+    SavedSetting,
     Service,
-    Setting,
     checked,
     displaced,
     pack,
@@ -31,7 +31,7 @@ from ragjury.records.remedies import Remedy
 from ragjury.scoring.project_folder import ProjectFolder
 from ragjury.store import live_runs as runs
 
-Given = Definition | str | Callable[..., Any] | None
+GivenSystem = Definition | str | Callable[..., Any] | None
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class SavedSystems:
             for name in dict.fromkeys([*reversed(families), *known])
         )
 
-    def displaced(self, system: str, definition: Definition) -> tuple[Setting, ...]:
+    def displaced(self, system: str, definition: Definition) -> tuple[SavedSetting, ...]:
         known = self._known(system.strip())
         return displaced(known.definition, sound(definition)) if known and known.definition else ()
 
@@ -83,13 +83,13 @@ class SavedSystems:
             raise StoreError(f"Cannot copy the documents to {folder}: {error.strerror}.") from None
         return str(folder)
 
-    def connect(self, system: str, given: Given) -> Contender:
-        return Contender.open(system, self.definition(system, given), self._folder.speech_options())
+    def connect(self, system: str, given: GivenSystem) -> ConnectedSystem:
+        return ConnectedSystem.open(system, self.definition(system, given), self._folder.speech_options())
 
     def _known(self, system: str) -> LiveSystem | None:
         return {one.name: one for one in (self.listed() if self._folder.exists() else ())}.get(system)
 
-    def definition(self, system: str, given: Given = None) -> Definition:
+    def definition(self, system: str, given: GivenSystem = None) -> Definition:
         if given is not None:
             return sound(given if isinstance(given, Definition) else Function(given))
         known = self._known(system)

@@ -13,10 +13,10 @@ from ragjury import jobs
 from ragjury.formats.queries import Query
 from ragjury.imports.document_corpus import heard
 from ragjury.judges import Judge
-from ragjury.live.claim_marks import MarkedClaim, mark
+from ragjury.live.claim_marks import JudgedClaim, mark
 from ragjury.live.collection_run import now
 from ragjury.live.retry_policy import TIMEOUT
-from ragjury.live.systems.connect import Contender
+from ragjury.live.systems.connect import ConnectedSystem
 from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import Answer, Cancelled, InputError, Progress, RagjuryError, Source, Watcher
 from ragjury.store import Database, ask_votes
@@ -25,13 +25,13 @@ from ragjury.store.ask_votes import Side, TypedVote
 logger = logging.getLogger(__name__)
 
 # "skip" shows the names and the marks, and gives up the vote.
-Choice = Literal["first", "second", "tie", "both_bad", "skip"]
+DuelVote = Literal["first", "second", "tie", "both_bad", "skip"]
 _STOPPED = "It was stopped."
 _SHARES = {"first": 1.0, "second": 0.0, "tie": 0.5, "both_bad": 0.5}
 
 
 @dataclass(frozen=True)
-class Corner:
+class DuelSide:
     """One side. `text` grows until there is an `answer` or an `error`; before that, it is at some `stage`.
 
     `name` and `claims` are None while they could sway the vote. The claims are all there once `marked`.
@@ -42,7 +42,7 @@ class Corner:
     answer: Answer | None = None
     error: str = ""
     name: str | None = None
-    claims: tuple[MarkedClaim, ...] | None = None
+    claims: tuple[JudgedClaim, ...] | None = None
     marked: bool = False
 
 
@@ -53,22 +53,22 @@ class Duel:
         self,
         database: Database,
         question: str,
-        contenders: Sequence[Contender],
+        contenders: Sequence[ConnectedSystem],
         hearing: SpeechOptions,
         judge: Callable[[], Judge],
         judging: threading.Lock,
     ) -> None:
         self.id, self.question = secrets.token_hex(16), question
-        self.choice: Choice | None = None
+        self.choice: DuelVote | None = None
         self.problem = ""
         self._database, self._hearing, self._judge, self._judging = database, hearing, judge, judging
         self._contenders = secrets.SystemRandom().sample(contenders, 2)
-        self._corners = [Corner(), Corner()]
+        self._corners = [DuelSide(), DuelSide()]
         self._cancelled, self._voting = threading.Event(), threading.Lock()
         threading.Thread(target=copy_context().run, args=(self._run,), daemon=True).start()
 
     @property
-    def corners(self) -> list[Corner]:
+    def corners(self) -> list[DuelSide]:
         """If a side has failed there is nothing to vote on, and so nothing to hide."""
         corners = list(self._corners)
         if self.choice or any(corner.error for corner in corners):
@@ -77,7 +77,7 @@ class Duel:
             ]
         return [replace(corner, claims=None, marked=False) for corner in corners]
 
-    def vote(self, choice: Choice, rater: str = "") -> None:
+    def vote(self, choice: DuelVote, rater: str = "") -> None:
         """The same vote again is harmless. Another one is refused, since the names have been seen."""
         with self._voting:
             if self.choice not in (None, choice):

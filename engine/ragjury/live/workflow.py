@@ -1,30 +1,26 @@
 """`Project.live`."""
 
-from dataclasses import asdict
-from itertools import count as counting
 from pathlib import Path
 from threading import Event
 
 from ragjury import jobs
-from ragjury.formats.output_files import Output
 from ragjury.formats.tables.reader import Table
-from ragjury.formats.tables.safe_csv import QUESTION_COLUMNS, csv_bytes
 from ragjury.imports.document_corpus import CorpusSpec
 from ragjury.judges import Judge
 from ragjury.live import collection_run, question_drafts, run_history
-from ragjury.live.ask_session import Asker, spoken_question
-from ragjury.live.collection_run import Collected, Trial
+from ragjury.live.ask_session import AskSession, spoken_question
+from ragjury.live.collection_run import CollectedRun, Trial
 from ragjury.live.question_drafts import DEFAULT_QUESTIONS, DraftQuestion
 from ragjury.live.retry_policy import RETRIES, TIMEOUT, RetryPolicy, check_pace
 from ragjury.live.run_history import History
 from ragjury.live.run_summary import RunSummary, summaries
-from ragjury.live.saved_systems import Given, LiveSystem, SavedSystems, sound, valid_name
-from ragjury.live.systems.definitions import Definition, Pipeline, Service, Setting
+from ragjury.live.saved_systems import GivenSystem, LiveSystem, SavedSystems, sound, valid_name
+from ragjury.live.systems.definitions import Definition, Pipeline, SavedSetting, Service
+from ragjury.question_writers.writer_job import load_writer
 from ragjury.records import InputError, Watcher
 from ragjury.scoring.project_folder import ProjectFolder
 from ragjury.store import ask_votes, live_runs
 from ragjury.store.ask_votes import TypedVote
-from ragjury.question_writers.writer_job import load_writer
 
 
 class Live:
@@ -41,7 +37,7 @@ class Live:
         self,
         questions: Table,
         system: str,
-        target: Given = None,
+        target: GivenSystem = None,
         *,
         timeout: float = TIMEOUT,
         progress: Watcher | None = None,
@@ -59,7 +55,7 @@ class Live:
         self,
         questions: Table,
         system: str,
-        target: Given = None,
+        target: GivenSystem = None,
         *,
         new: bool = True,
         replace: bool = False,
@@ -69,7 +65,7 @@ class Live:
         retries: int = RETRIES,
         progress: Watcher | None = None,
         cancel: Event | None = None,
-    ) -> Collected:
+    ) -> CollectedRun:
         """Collect the system's answers as its next run. After `cancel` or an error, those so far are kept.
 
         With `new=False`, it asks only what the last run lacks, if that lacks any answer. A `target` takes the
@@ -101,7 +97,8 @@ class Live:
     ) -> tuple[Path, tuple[DraftQuestion, ...]]:
         """Have a model write up to `count` questions, to a new CSV file in the project, for review.
 
-        `writer` is an LLM or a text-to-text model; by default, FLAN-T5 writes 30.
+        `writer` is an LLM or a text-to-text model; by default, FLAN-T5 writes 30. After `cancel`, the file
+        has the questions so far.
         """
         count = DEFAULT_QUESTIONS if count is None else count
         if count < 1:
@@ -110,11 +107,8 @@ class Live:
         with jobs.monitor(progress, cancel) as watch:
             corpus = CorpusSpec.parse(str(documents)).open(self._folder.speech_options(), watch).corpus
             watch.will_use([model])
-            drafted = question_drafts.draft(question_drafts.subjects(corpus, count), count, model, watch)
-        folder = self._folder.create().path
-        file = next(f for n in counting(1) if not (f := folder / f"questions-{n}.csv").exists())
-        Output(file, "a draft of questions").write(csv_bytes(QUESTION_COLUMNS, map(asdict, drafted)))
-        return file, tuple(drafted)
+            drafted = question_drafts.draft(corpus, count, model, watch)
+        return question_drafts.write_for_review(drafted, self._folder.create().path), tuple(drafted)
 
     def history(self, system: str | None = None) -> History:
         """A system's runs and their scores, by default those of the system that ran last."""
@@ -132,7 +126,7 @@ class Live:
         """Store what a system is, for later runs and the Ask page. Its runs stay; `displaced` goes."""
         self._saved.save(valid_name(system), sound(definition))
 
-    def displaced(self, system: str, definition: Definition) -> tuple[Setting, ...]:
+    def displaced(self, system: str, definition: Definition) -> tuple[SavedSetting, ...]:
         """The saved settings that would go if this definition were stored."""
         return self._saved.displaced(system, definition)
 
@@ -145,9 +139,9 @@ class Live:
         """Copy a file or a folder into the project, and return where. The same files are kept once."""
         return self._saved.keep_documents(source)
 
-    def asker(self, judge: Judge | None = None) -> Asker:
+    def asker(self, judge: Judge | None = None) -> AskSession:
         """Claims are marked by `judge`, or else by the project's."""
-        return Asker(self._folder, judge)
+        return AskSession(self._folder, judge)
 
     def typed_votes(self) -> list[TypedVote]:
         with self._folder.database.read() as transaction:

@@ -5,7 +5,7 @@ import numpy as np
 from ragjury.metrics.case import Case, Term
 from ragjury.metrics.metric import Metric
 from ragjury.models.token_encoder import Tokens
-from ragjury.stats import f1
+from ragjury.stats.f1 import f1
 
 _ROWS_AT_ONCE = 1024
 

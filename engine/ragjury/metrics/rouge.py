@@ -9,7 +9,7 @@ import regex
 
 from ragjury.metrics.case import Case, Term
 from ragjury.metrics.metric import Metric
-from ragjury.stats import f1
+from ragjury.stats.f1 import f1
 from ragjury.text.language import guess_language
 
 Words = Sequence[str]

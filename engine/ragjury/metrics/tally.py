@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ragjury.stats import f1
+from ragjury.stats.f1 import f1
 
 AnswerStatus = Literal[
     "ok",

@@ -11,7 +11,8 @@ from ragjury.annotation.api import Labels
 from ragjury.annotation.calibration.judge_list import Judges
 from ragjury.arena.workflow import Arena
 from ragjury.charsets import text_encoding
-from ragjury.formats import Table, read_answers
+from ragjury.formats.answers.reader import read_answers
+from ragjury.formats.tables.reader import Table
 from ragjury.imports import file_import
 from ragjury.imports.answer_import import ImportSummary
 from ragjury.imports.media_inventory import Inventory, take_inventory
@@ -188,7 +189,7 @@ class Project:
         `faithfulness` is that metric's rule, "together" or "any", which the project remembers too. It must
         be given where labels would stop counting under "together".
         """
-        setup = set_up(self.folder, metrics, judge, examples, decomposer, rederive)
+        setup = set_up(self.folder, metrics, judge, examples, decomposer, rederive, first)
         speech = self.folder.speech_options(transcribe, whisper)
         with jobs.monitor(progress, cancel, receipt) as watch:
             notes = scoring_run.score(self.folder, setup, faithfulness, speech, watch, receipt)

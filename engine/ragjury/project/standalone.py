@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ragjury import jobs
-from ragjury.formats import read_claims
+from ragjury.formats.claim_rows import read_claims
 from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations
 from ragjury.judges import TextJudge, load_judge
 from ragjury.media.segment_index import SpeechOptions

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ragjury.qa import intervals
-from ragjury.qa.questions import MEAN
 from ragjury.records import InputError
-from ragjury.records.choices import Key, Mark, Setup
+from ragjury.records.choices import MEAN, Key, Mark, Setup
+from ragjury.records.tabular import Tabular
+from ragjury.stats.accuracy_intervals import accuracy_interval, change_interval
 
 # For each set, the right letter of each of its questions.
 Answers = Mapping[str, Mapping[Key, str]]
@@ -63,7 +63,7 @@ class Gain:
 
 
 @dataclass(frozen=True)
-class ChoiceScores:
+class ChoiceScores(Tabular):
     parser: str
     runs: tuple[Accuracy, ...]
     differences: tuple[Gain, ...]
@@ -144,7 +144,7 @@ def _tally(answers: Mapping[Key, str], marks: Marks) -> Counter[str]:
 def _accuracy(run: str, name: str, tallies: list[Counter[str]]) -> Accuracy:
     met = [(tally["right"], tally["replies"]) for tally in tallies if tally["replies"]]
     total = sum(tallies, Counter[str]())
-    value, low, high = intervals.accuracy(met) if met else (None, None, None)
+    value, low, high = accuracy_interval(met) if met else (None, None, None)
     return Accuracy(
         run=run,
         set=name,
@@ -171,7 +171,7 @@ def _gains(
 ) -> list[Gain]:
     def gain(name: str, sets: list[list[int]]) -> Gain:
         every = [change for changes in sets for change in changes]
-        return Gain(run, baseline, name, *intervals.change(sets), len(every), every.count(1), every.count(-1))
+        return Gain(run, baseline, name, *change_interval(sets), len(every), every.count(1), every.count(-1))
 
     changes = {
         name: [right - other[name][key] for key, right in rights.items() if key in other[name]]

@@ -5,16 +5,14 @@ from dataclasses import dataclass, replace
 from math import ceil, log2
 from statistics import fmean, linear_regression
 
-from ragjury.qa import intervals
-from ragjury.qa.intervals import Span
-from ragjury.qa.questions import MEAN
-from ragjury.records.choices import Key, Mark, Setup
+from ragjury.records.choices import MEAN, Key, Mark, Setup
+from ragjury.stats.accuracy_intervals import AccuracyInterval, accuracy_interval, change_interval
 
 _MOST_SINGLE_POSITIONS = 8
 
 
 @dataclass(frozen=True)
-class Outcomes:
+class RunOutcomes:
     """A run's marks, and whether each of its replies is right."""
 
     setup: Setup
@@ -23,7 +21,7 @@ class Outcomes:
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
     """The accuracy on so many `questions` at a k or a position, or from `first` to `last`."""
 
     first: int
@@ -35,14 +33,14 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Change:
+class CurveChange:
     value: float
     low: float
     high: float
 
 
 @dataclass(frozen=True)
-class Scaling:
+class ScalingCurve:
     """On the questions that every k answered. So many snippets `fitted` at each, on average.
 
     The line is accuracy = `intercept` + `slope` × log2 k, so the slope is the gain from doubling k. It
@@ -51,16 +49,16 @@ class Scaling:
 
     set: str
     setup: Setup
-    points: tuple[Point, ...]
+    points: tuple[CurvePoint, ...]
     fitted: tuple[float, ...]
     intercept: float
-    slope: Change
+    slope: CurveChange
     r_squared: float | None
     alone: float | None
 
 
 @dataclass(frozen=True)
-class Positions:
+class PositionCurve:
     """As retrieved, each point has other questions, and `absent` is of those that were shown no gold snippet.
 
     Where the gold snippet was `moved`, all have the same ones, and `change` is the last point less the first.
@@ -69,12 +67,12 @@ class Positions:
     set: str
     setup: Setup
     moved: bool
-    points: tuple[Point, ...]
-    absent: Point | None = None
-    change: Change | None = None
+    points: tuple[CurvePoint, ...]
+    absent: CurvePoint | None = None
+    change: CurveChange | None = None
 
 
-def scalings(runs: Sequence[Outcomes]) -> tuple[Scaling, ...]:
+def scalings(runs: Sequence[RunOutcomes]) -> tuple[ScalingCurve, ...]:
     alone = {run.setup.model: run for run in runs if run.setup.method == "cot"}
     found = []
     for setup, series in _series((r for r in runs if r.setup.method in ("rag", "imedrag")), "k").items():
@@ -88,7 +86,7 @@ def scalings(runs: Sequence[Outcomes]) -> tuple[Scaling, ...]:
             variance = sum((value - fmean(values)) ** 2 for value in values)
             base = alone.get(setup.model)
             found.append(
-                Scaling(
+                ScalingCurve(
                     name,
                     setup,
                     points,
@@ -104,7 +102,7 @@ def scalings(runs: Sequence[Outcomes]) -> tuple[Scaling, ...]:
     return tuple(found)
 
 
-def positions(runs: Sequence[Outcomes], with_gold: Collection[Key]) -> tuple[Positions, ...]:
+def positions(runs: Sequence[RunOutcomes], with_gold: Collection[Key]) -> tuple[PositionCurve, ...]:
     found = [one for run in runs if run.setup.method == "rag" for one in _as_retrieved(run, with_gold)]
     for setup, series in _series(
         (_truly_moved(run) for run in runs if run.setup.method == "moved"), "position"
@@ -112,11 +110,11 @@ def positions(runs: Sequence[Outcomes], with_gold: Collection[Key]) -> tuple[Pos
         weights = [-1.0, *[0.0] * (len(series) - 2), 1.0]
         for name, sets in _shared(series).items():
             points = tuple(_point(run.setup.position, run.setup.position, run, sets) for run in series)
-            found.append(Positions(name, setup, True, points, change=_weighted(series, weights, sets)))
+            found.append(PositionCurve(name, setup, True, points, change=_weighted(series, weights, sets)))
     return tuple(found)
 
 
-def _truly_moved(run: Outcomes) -> Outcomes:
+def _truly_moved(run: RunOutcomes) -> RunOutcomes:
     """A question's gold documents may have been corrected since.
 
     An imported reply has no snippets to tell by.
@@ -126,7 +124,7 @@ def _truly_moved(run: Outcomes) -> Outcomes:
     return replace(run, rights={key: run.rights[key] for key in own})
 
 
-def _as_retrieved(run: Outcomes, with_gold: Collection[Key]) -> Iterable[Positions]:
+def _as_retrieved(run: RunOutcomes, with_gold: Collection[Key]) -> Iterable[PositionCurve]:
     """A bin has few questions of any one set, so the row of the mean pools the sets' questions."""
     k = run.setup.k
     if k <= _MOST_SINGLE_POSITIONS:
@@ -140,19 +138,19 @@ def _as_retrieved(run: Outcomes, with_gold: Collection[Key]) -> Iterable[Positio
         points = {a: _point(a, b, run, [own]) for (a, b), own in binned.items() if own}
         absent = points.pop(0, None)
         if points:
-            yield Positions(name, run.setup, False, tuple(points.values()), absent)
+            yield PositionCurve(name, run.setup, False, tuple(points.values()), absent)
 
 
-def _series(runs: Iterable[Outcomes], varied: str) -> dict[Setup, list[Outcomes]]:
+def _series(runs: Iterable[RunOutcomes], varied: str) -> dict[Setup, list[RunOutcomes]]:
     """Two runs or more that differ only in one setting, in its order."""
-    series: dict[Setup, list[Outcomes]] = {}
+    series: dict[Setup, list[RunOutcomes]] = {}
     for run in sorted((run for run in runs if run.rights), key=lambda run: getattr(run.setup, varied)):
         setup = replace(run.setup, k=0) if varied == "k" else replace(run.setup, position=0)
         series.setdefault(setup, []).append(run)
     return {setup: own for setup, own in series.items() if len(own) > 1}
 
 
-def _shared(series: Sequence[Outcomes]) -> dict[str, list[list[Key]]]:
+def _shared(series: Sequence[RunOutcomes]) -> dict[str, list[list[Key]]]:
     return _by_set(key for key in series[0].rights if all(key in run.rights for run in series))
 
 
@@ -164,16 +162,18 @@ def _by_set(keys: Iterable[Key]) -> dict[str, list[list[Key]]]:
     return {name: [own] for name, own in sets.items()} | ({MEAN: list(sets.values())} if sets else {})
 
 
-def _point(first: int, last: int, run: Outcomes, sets: Sequence[Sequence[Key]]) -> Point:
-    span = intervals.accuracy([(sum(run.rights[key] for key in own), len(own)) for own in sets])
-    return Point(first, last, *span, sum(map(len, sets)))
+def _point(first: int, last: int, run: RunOutcomes, sets: Sequence[Sequence[Key]]) -> CurvePoint:
+    span = accuracy_interval([(sum(run.rights[key] for key in own), len(own)) for own in sets])
+    return CurvePoint(first, last, *span, sum(map(len, sets)))
 
 
-def _weighted(series: Sequence[Outcomes], weights: Sequence[float], sets: Sequence[Sequence[Key]]) -> Change:
+def _weighted(
+    series: Sequence[RunOutcomes], weights: Sequence[float], sets: Sequence[Sequence[Key]]
+) -> CurveChange:
     """A slope or a difference is a weighted sum for each question, so its interval is paired."""
     changes = [
         [sum(weight * run.rights[key] for weight, run in zip(weights, series, strict=True)) for key in own]
         for own in sets
     ]
-    span: Span = intervals.change(changes, reach=sum(weight for weight in weights if weight > 0))
-    return Change(*span)
+    span: AccuracyInterval = change_interval(changes, reach=sum(weight for weight in weights if weight > 0))
+    return CurveChange(*span)

@@ -8,7 +8,7 @@ from functools import partial
 from ragjury import jobs
 from ragjury.models.llm.chat import Usage, prompt_tokens
 from ragjury.qa import prompts
-from ragjury.qa.question_answerer import Answerer, Find, Outcome
+from ragjury.qa.question_answerer import Answerer, AttemptWithSnippets, Find
 from ragjury.qa.question_snippets import QuestionSnippets
 from ragjury.records import digest
 from ragjury.records.batches import batches
@@ -20,7 +20,7 @@ from ragjury.store import Database, Transaction, qa_replies
 _USUAL_SNIPPET_TOKENS, _USUAL_REPLY_TOKENS, _USUAL_FINDING_TOKENS = 250, 300, 120
 _REPLIES_PER_WORKER = 4
 
-Replies = list[tuple[Setup, Question, Outcome]]
+NewReplies = list[tuple[Setup, Question, AttemptWithSnippets]]
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class OpenQuestion:
     known: dict[str, Attempt] = field(default_factory=dict)
 
 
-class GridJob(jobs.Job[Answerer, OpenQuestion, Replies]):
+class GridJob(jobs.Job[Answerer, OpenQuestion, NewReplies]):
     """A question goes through all its runs at once, so every run grows alike and they share replies.
 
     Runs that begin `anew` take no reply from another. An estimate has no `corpora`, since it indexes
@@ -107,9 +107,9 @@ class GridJob(jobs.Job[Answerer, OpenQuestion, Replies]):
         return total
 
     @staticmethod
-    def work(model: Answerer, batch: Sequence[OpenQuestion]) -> Iterator[Replies]:
+    def work(model: Answerer, batch: Sequence[OpenQuestion]) -> Iterator[NewReplies]:
         """A question that is stopped halfway keeps the replies that it has."""
-        replies: Replies = []
+        replies: NewReplies = []
 
         def ask(item: OpenQuestion) -> None:
             answerer = replace(model, known=item.known)
@@ -128,7 +128,7 @@ class GridJob(jobs.Job[Answerer, OpenQuestion, Replies]):
             if replies:
                 yield list(replies)
 
-    def save(self, transaction: Transaction, outputs: Sequence[Replies]) -> None:
+    def save(self, transaction: Transaction, outputs: Sequence[NewReplies]) -> None:
         replies = [reply for output in outputs for reply in output]
         for run in dict.fromkeys(setup for setup, _, _ in replies):
             own = {question.key: outcome for setup, question, outcome in replies if setup == run}

@@ -11,6 +11,7 @@ from ragjury.qa.retriever_recall import Recall, recalls
 from ragjury.records import InputError, Watcher
 from ragjury.records.choices import Question
 from ragjury.records.remedies import Remedy
+from ragjury.records.tabular import Tabular
 from ragjury.retrieval.search import Retriever
 from ragjury.scoring.project_folder import ProjectFolder
 from ragjury.store import Database, qa_questions
@@ -29,7 +30,7 @@ class IndexFacts:
 
 
 @dataclass(frozen=True)
-class RetrievalReport:
+class RetrievalReport(Tabular):
     """The indexes lie in `folder`, which is safe to delete."""
 
     recall: tuple[Recall, ...]

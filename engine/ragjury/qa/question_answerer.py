@@ -19,7 +19,7 @@ _FINDING_TOKENS = 256
 _FRAME_TOKENS = 24
 _CITATION = re.compile(r"\[(\d{1,4}(?:\s*,\s*\d{1,4})*)\]")
 
-Outcome = tuple[Attempt, list[Snippet]]
+AttemptWithSnippets = tuple[Attempt, list[Snippet]]
 Find = Callable[[list[str]], list[list[Snippet]]]
 
 
@@ -37,7 +37,9 @@ class Answerer:
     queries: int
     known: dict[str, Attempt] = field(default_factory=dict)
 
-    def answer(self, question: Question, snippets: Sequence[Snippet] = (), fit: Fit = leading) -> Outcome:
+    def answer(
+        self, question: Question, snippets: Sequence[Snippet] = (), fit: Fit = leading
+    ) -> AttemptWithSnippets:
         room = self.context - prompt_tokens(prompts.choose(question)) - _FRAME_TOKENS
         try:
             attempt, shown = within_context(
@@ -47,7 +49,7 @@ class Answerer:
             return Attempt(failure=str(failure)), []
         return _with_snippets(attempt, question, shown, len(snippets))
 
-    def investigate(self, question: Question, find: Find) -> Outcome:
+    def investigate(self, question: Question, find: Find) -> AttemptWithSnippets:
         """i-MedRAG. If the model proposes no query at first, the question itself is the query."""
         steps: list[prompts.Step] = []
         shown: dict[Snippet, int] = {}
@@ -122,7 +124,9 @@ class Answerer:
         return reply.require_text()
 
 
-def _with_snippets(attempt: Attempt, question: Question, shown: list[Snippet], retrieved: int) -> Outcome:
+def _with_snippets(
+    attempt: Attempt, question: Question, shown: list[Snippet], retrieved: int
+) -> AttemptWithSnippets:
     gold = gold_position(shown, question.gold)
     keys = tuple(snippet.key for snippet in shown)
     return replace(attempt, snippets=keys, retrieved=retrieved, gold_position=gold), shown

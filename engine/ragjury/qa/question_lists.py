@@ -12,11 +12,11 @@ from ragjury.records.snippets import Snippet
 from ragjury.store import Transaction, answers, qa_replies
 from ragjury.store import qa_questions as questions
 
-Kind = Literal["fixed", "broken", "unparsed", "failed", "right", "wrong"]
-Verdict = Literal["right", "wrong", "unparsed", "failed", "missing"]
+QuestionKind = Literal["fixed", "broken", "unparsed", "failed", "right", "wrong"]
+ReplyStatus = Literal["right", "wrong", "unparsed", "failed", "missing"]
 
 _NOT_RIGHT = ("wrong", "unparsed")
-_KINDS: dict[Kind, Callable[[Verdict, Verdict], bool]] = {
+_KINDS: dict[QuestionKind, Callable[[ReplyStatus, ReplyStatus], bool]] = {
     "fixed": lambda own, other: own == "right" and other in _NOT_RIGHT,
     "broken": lambda own, other: own in _NOT_RIGHT and other == "right",
     "unparsed": lambda own, _: own == "unparsed",
@@ -30,12 +30,12 @@ _KINDS: dict[Kind, Callable[[Verdict, Verdict], bool]] = {
 class QuestionPage:
     """`counts` has the number of questions of every kind."""
 
-    counts: dict[Kind, int]
+    counts: dict[QuestionKind, int]
     questions: tuple[Question, ...]
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownSnippet:
     snippet: Snippet
     gold: bool
 
@@ -45,7 +45,7 @@ class RunReply:
     """`query_id` is set if the run's system has this reply as an answer, which `Project.inspect` opens."""
 
     run: str
-    verdict: Verdict
+    verdict: ReplyStatus
     letter: str | None
     fault: Fault | None
     failure: str | None
@@ -53,13 +53,18 @@ class RunReply:
     reasoning: str
     second: str | None
     steps: tuple[tuple[str, str], ...]
-    snippets: tuple[Shown, ...]
+    snippets: tuple[ShownSnippet, ...]
     retrieved: int
     query_id: str | None
 
 
 def question_page(
-    transaction: Transaction, run: str, baseline: str | None, kind: Kind, set_name: str | None, span: slice
+    transaction: Transaction,
+    run: str,
+    baseline: str | None,
+    kind: QuestionKind,
+    set_name: str | None,
+    span: slice,
 ) -> QuestionPage:
     marks = qa_replies.marks(transaction)
     if unknown := [name for name in (run, baseline) if name is not None and name not in marks]:
@@ -95,13 +100,15 @@ def run_reply(transaction: Transaction, run: str, key: Key) -> RunReply:
         reasoning_of(attempt.reply),
         attempt.second,
         attempt.steps,
-        tuple(Shown(shown[own], bool(shown[own].names & set(found[0].gold))) for own in attempt.snippets),
+        tuple(
+            ShownSnippet(shown[own], bool(shown[own].names & set(found[0].gold))) for own in attempt.snippets
+        ),
         attempt.retrieved,
         query_id(key) if is_answer else None,
     )
 
 
-def _verdict(mark: Mark | None, right: str) -> Verdict:
+def _verdict(mark: Mark | None, right: str) -> ReplyStatus:
     if mark is None or mark.choice is None:
         return "missing" if mark is None else "failed"
     return "unparsed" if mark.choice.letter is None else "right" if mark.choice.letter == right else "wrong"

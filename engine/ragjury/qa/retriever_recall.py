@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ragjury.qa import intervals
-from ragjury.qa.questions import MEAN
-from ragjury.records.choices import Key
+from ragjury.records.choices import MEAN, Key
+from ragjury.stats.accuracy_intervals import accuracy_interval
 from ragjury.store.qa_questions import Finds
 
 DEPTHS = (1, 2, 4, 8, 16, 32, 64, 100)
@@ -56,7 +55,7 @@ def _recall(corpus: str, retriever: str, name: str, sets: Sequence[Sequence[Find
     def at(k: int) -> RecallAt:
         found = [(sum(bool(ranks) and ranks[0] <= k for _, ranks in own), len(own)) for own in sets]
         shares = [[sum(rank <= k for rank in ranks) / max(held, 1) for held, ranks in own] for own in sets]
-        return RecallAt(k, *intervals.accuracy(found), _mean(shares))
+        return RecallAt(k, *accuracy_interval(found), _mean(shares))
 
     return Recall(
         corpus,

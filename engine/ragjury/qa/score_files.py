@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from ragjury.formats.qa.benchmark import read_questions
+from ragjury.formats.qa.predictions import read_predictions
 from ragjury.qa.accuracy import Answers, ChoiceScores, score_marks
 from ragjury.qa.choices.published_parser import read_as_published
 from ragjury.qa.choices.strict_parser import read_choice
-from ragjury.qa.predictions import read_predictions
-from ragjury.qa.questions import read_questions
 from ragjury.records import InputError
 from ragjury.records.choices import Choice, Key, Mark, Question
 

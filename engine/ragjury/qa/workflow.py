@@ -5,15 +5,15 @@ from threading import Event
 
 from ragjury import jobs
 from ragjury.formats.output_files import Output
+from ragjury.formats.qa.benchmark import read_questions
+from ragjury.formats.qa.predictions import read_predictions
 from ragjury.formats.tables.reader import Table
 from ragjury.jobs.usage import RunEstimate, UsageRecord
 from ragjury.qa import run_import
 from ragjury.qa.grid import Grid
 from ragjury.qa.grid_retrieval import RetrievalReport, measure_retrieval
 from ragjury.qa.grid_run import GridRun, GridSummary, at_stake
-from ragjury.qa.predictions import read_predictions
-from ragjury.qa.question_lists import Kind, QuestionPage, RunReply, question_page, run_reply
-from ragjury.qa.questions import read_questions
+from ragjury.qa.question_lists import QuestionKind, QuestionPage, RunReply, question_page, run_reply
 from ragjury.qa.replies_as_answers import publish
 from ragjury.qa.report import ChoiceReport, choice_report
 from ragjury.qa.run_export import reply_lines
@@ -120,7 +120,7 @@ class Qa:
     def questions(
         self,
         run: str,
-        kind: Kind,
+        kind: QuestionKind,
         *,
         baseline: str | None = None,
         set: str | None = None,

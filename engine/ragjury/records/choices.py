@@ -12,6 +12,9 @@ Fault = Literal["refused", "error", "several", "unclear"]
 # `moved` is RAG with the gold snippet put at a set position.
 Method = Literal["cot", "rag", "imedrag", "moved", "other"]
 
+# The row of a run's mean over the sets goes by this name.
+MEAN = "mean"
+
 _RUN_NAME = re.compile(
     r"cot/(?P<alone>.+)|(?P<method>rag|imedrag|gold_(?P<at>\d{1,6})_of)_(?P<k>\d{1,6})"
     r"/(?P<model>.+)/(?P<corpus>[^/]+)/(?P<retriever>[^/]+)"

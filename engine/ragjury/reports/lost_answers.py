@@ -7,6 +7,7 @@ systems goes by floors instead, which can only fall when an answer gets worse.
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ragjury.annotation.calibration.calibrated_scores import human_column
@@ -21,7 +22,7 @@ from ragjury.reports.view import View
 from ragjury.scoring.coverage import citing_systems
 from ragjury.scoring.results import Score
 from ragjury.scoring.system_outcomes import Cell, Column
-from ragjury.stats import f1
+from ragjury.stats.f1 import f1
 from ragjury.stats.paired import TIE
 from ragjury.store.answers import Heading
 
@@ -115,6 +116,12 @@ class Marks:
         self._marks: dict[tuple[str, bool], dict[str, Mark]] = {}
         self._together: dict[tuple[str, ...], dict[str, Mark]] = {}
         self._right: dict[str, set[str]] = {}
+
+    @cached_property
+    def shortfalls(self) -> dict[str, Shortfall]:
+        """What each system lost, among its peers."""
+        systems = self.view.sheet.systems
+        return {name: self.record(None, name, sorted([name, *self.peers(name)]))[0] for name in systems}
 
     def is_labelled(self, system: str) -> bool:
         study = self.view.ledger.study(system, self.metric)

@@ -9,10 +9,15 @@ import numpy as np
 from ragjury.annotation.calibration.calibrated_scores import human_column
 from ragjury.annotation.calibration.consensus import NO_OPINION, value_of
 from ragjury.metrics import F1, METRICS, Metric
+from ragjury.metrics.titles import metric_title
+from ragjury.records.headline import Headline, decimal
+from ragjury.records.tabular import Tabular
+from ragjury.records.wording import count
 from ragjury.reports.view import View
 from ragjury.scoring.system_outcomes import Column
-from ragjury.stats import Floats, difference_interval
+from ragjury.stats.intervals import difference_interval
 from ragjury.stats.paired import kendall_by_row
+from ragjury.stats.sampling import Floats
 
 RATINGS = ("quality", "grounding")
 
@@ -35,11 +40,26 @@ class Tau:
 
 
 @dataclass(frozen=True)
-class MetricAgreement:
+class MetricAgreement(Tabular):
     """The rows come by `against`, the closest metric first. With none, `needs` says what is lacking."""
 
     rows: tuple[Tau, ...]
     needs: str
+
+    def headline(self, against: str) -> Headline:
+        """Which metric is closest to these ratings, of which there must be rows."""
+        rows = [row for row in self.rows if row.against == against and row.annotator is None]
+        best, *others = [row for row in rows if row.basis == "judge"] or rows
+        name = metric_title(best.metric) + (" (from labels)" if best.basis == "human" else "")
+        rating = metric_title(against).lower()
+        over = f"{decimal(best.value)} over {count(best.queries, 'query', 'queries')}"
+        if best.low <= 0:
+            title = f"No automatic metric clearly follows people's ratings of {rating} yet"
+            return Headline(title, f"The closest is {name} (tau {over}), which could be chance.")
+        detail = f"Its tau is {over}."
+        if near := sum(row.value >= best.low for row in others):
+            detail += f" {count(near, 'other metric lies', 'other metrics lie')} within its interval."
+        return Headline(f"{name} is closest to people's ratings of {rating}", detail)
 
 
 def metric_agreement(view: View, metrics: Sequence[Metric | F1]) -> MetricAgreement:

@@ -16,7 +16,7 @@ from ragjury import atomic_write
 from ragjury.records import Progress, Watcher
 from ragjury.retrieval.index_folders import building, read_state, write_state
 from ragjury.retrieval.rank_fusion import NO_HITS, Hits, best
-from ragjury.retrieval.vector_files import Stack
+from ragjury.retrieval.vector_files import ExactIndex
 from ragjury.retrieval.vectors import Vectors, import_faiss
 
 PART_VECTORS = 1_000_000
@@ -29,8 +29,8 @@ _TARGET, _TRIALS, _TRIAL_HITS = 0.98, 100, 32
 _MOST_HELD_BYTES = 2 * 2**30
 
 
-class Codes:
-    def __init__(self, stack: Stack, folder: Path) -> None:
+class ApproximateIndex:
+    def __init__(self, stack: ExactIndex, folder: Path) -> None:
         self._stack, self._folder = stack, folder
         self._groups: list[list[int]] = []
         for number, start in enumerate(stack.starts[:-1]):

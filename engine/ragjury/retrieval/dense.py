@@ -7,12 +7,12 @@ from pathlib import Path
 from ragjury.models.ray_cluster import current_cluster
 from ragjury.records import Progress, Watcher
 from ragjury.records.snippets import Snippet
-from ragjury.retrieval.approximate import Codes
+from ragjury.retrieval.approximate import ApproximateIndex
 from ragjury.retrieval.corpus import Corpus, Shard
-from ragjury.retrieval.encoders import Encoder
+from ragjury.retrieval.encoders import DenseEncoder
 from ragjury.retrieval.index_folders import building, read_state, write_state
 from ragjury.retrieval.rank_fusion import Hits
-from ragjury.retrieval.vector_files import Stack, VectorFile
+from ragjury.retrieval.vector_files import ExactIndex, VectorFile
 from ragjury.retrieval.vectors import Vectors
 
 MOST_EXACT = 200_000
@@ -20,7 +20,7 @@ _BATCH = 256
 
 
 class Dense:
-    def __init__(self, corpus: Corpus, root: Path, encoder: Encoder) -> None:
+    def __init__(self, corpus: Corpus, root: Path, encoder: DenseEncoder) -> None:
         self._corpus, self._root, self._encoder = corpus, root, encoder
 
     @property
@@ -30,14 +30,14 @@ class Dense:
     @property
     def recall(self) -> float | None:
         """None for an exact index."""
-        return self._index.recall if isinstance(self._index, Codes) else None
+        return self._index.recall if isinstance(self._index, ApproximateIndex) else None
 
     def build(self, watch: Watcher) -> None:
         """After a stop, it goes on from the last whole batch."""
         for shard, start in zip(self._corpus.shards, self._corpus.starts, strict=True):
             with building(self._root / shard.digest, watch):
                 self._embed(shard, start, watch)
-        if isinstance(self._index, Codes):
+        if isinstance(self._index, ApproximateIndex):
             self._index.build(watch)
 
     def search(self, queries: Sequence[str], count: int) -> list[Hits]:
@@ -61,7 +61,7 @@ class Dense:
         self, batches: Iterable[list[Snippet]], tick: Callable[[], None]
     ) -> Iterator[tuple[list[Snippet], Vectors]]:
         if cluster := current_cluster():
-            yield from cluster.map(Encoder.snippets, self._encoder, batches, tick)
+            yield from cluster.map(DenseEncoder.snippets, self._encoder, batches, tick)
             return
         for batch in batches:
             tick()
@@ -75,10 +75,10 @@ class Dense:
         return self._root / shard.digest / f"{self.signature}.{suffix}"
 
     @cached_property
-    def _index(self) -> Stack | Codes:
-        stack = Stack(
+    def _index(self) -> ExactIndex | ApproximateIndex:
+        stack = ExactIndex(
             [file for shard in self._corpus.shards if (file := self._file(shard))], self._encoder.metric
         )
         if len(stack) <= MOST_EXACT:
             return stack
-        return Codes(stack, self._root / self._corpus.digest / f"{self.signature}-codes")
+        return ApproximateIndex(stack, self._root / self._corpus.digest / f"{self.signature}-codes")

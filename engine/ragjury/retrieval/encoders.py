@@ -20,7 +20,7 @@ _E5 = re.compile(r"(?<![a-z0-9])e5-(small|base|large)(?!.*instruct)", re.IGNOREC
 
 
 @dataclass(frozen=True)
-class Recipe:
+class EncoderRecipe:
     """`models` embed queries and snippets; one may do both.
 
     A title goes before its text with a `period`, with the tokenizer's `separator`, or as the first of a
@@ -34,16 +34,16 @@ class Recipe:
 
 
 RECIPES = {
-    "dense": Recipe((DEFAULT_MODEL,), "mean", "cosine"),
-    "contriever": Recipe(("facebook/contriever",), "mean", "product"),
-    "specter": Recipe(("allenai/specter",), "first", "distance", "separator"),
-    "medcpt": Recipe(
+    "dense": EncoderRecipe((DEFAULT_MODEL,), "mean", "cosine"),
+    "contriever": EncoderRecipe(("facebook/contriever",), "mean", "product"),
+    "specter": EncoderRecipe(("allenai/specter",), "first", "distance", "separator"),
+    "medcpt": EncoderRecipe(
         ("ncbi/MedCPT-Query-Encoder", "ncbi/MedCPT-Article-Encoder"), "first", "product", "pair"
     ),
 }
 
 
-class Encoder:
+class DenseEncoder:
     """The retriever of this `kind`, with other `models` than its own if any are named.
 
     It loads them on use.

@@ -10,7 +10,7 @@ from ragjury.records.snippets import Snippet
 from ragjury.retrieval.bm25 import Bm25
 from ragjury.retrieval.corpus import Corpus
 from ragjury.retrieval.dense import Dense
-from ragjury.retrieval.encoders import RECIPES, Encoder
+from ragjury.retrieval.encoders import RECIPES, DenseEncoder
 from ragjury.retrieval.index_folders import building, read_state, write_state
 from ragjury.retrieval.rank_fusion import fuse, fusion_depth
 
@@ -19,7 +19,7 @@ _QUERIES_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
-class Member:
+class SingleRetriever:
     """One retriever: a kind, with other models than its own if any are named."""
 
     kind: str
@@ -35,7 +35,7 @@ class Retriever:
     """Several `members` are fused."""
 
     name: str
-    members: tuple[Member, ...]
+    members: tuple[SingleRetriever, ...]
 
     @classmethod
     def named(cls, spec: str) -> "Retriever":
@@ -54,8 +54,8 @@ class Search:
 
     def __init__(self, corpus: Corpus, root: Path) -> None:
         self.corpus, self._root = corpus, root
-        self._indexes: dict[Member, Bm25 | Dense] = {}
-        self._built: set[Member] = set()
+        self._indexes: dict[SingleRetriever, Bm25 | Dense] = {}
+        self._built: set[SingleRetriever] = set()
         self._lock = threading.RLock()
 
     def signature(self, retriever: Retriever) -> str:
@@ -69,7 +69,7 @@ class Search:
                     self._index(member).build(watch)
                     self._built.add(member)
 
-    def recall(self, member: Member) -> float | None:
+    def recall(self, member: SingleRetriever) -> float | None:
         """How much of exact search a built index finds, or None if it is exact."""
         index = self._index(member)
         return index.recall if isinstance(index, Dense) else None
@@ -108,7 +108,7 @@ class Search:
         return lists
 
     def _remembered(
-        self, member: Member, queries: Sequence[str], depth: int, watch: Watcher
+        self, member: SingleRetriever, queries: Sequence[str], depth: int, watch: Watcher
     ) -> list[list[int]]:
         folder = self._root / self.corpus.digest / "searches"
         file = folder / f"{digest(self._index(member).signature, list(queries))}.json"
@@ -120,20 +120,20 @@ class Search:
                 write_state(file, kept)
         return [hits[:depth] for hits in kept["hits"]]
 
-    def _search(self, member: Member, queries: Sequence[str], depth: int) -> list[list[int]]:
+    def _search(self, member: SingleRetriever, queries: Sequence[str], depth: int) -> list[list[int]]:
         return [positions.tolist() for _, positions in self._index(member).search(queries, depth)]
 
-    def _index(self, member: Member) -> Bm25 | Dense:
+    def _index(self, member: SingleRetriever) -> Bm25 | Dense:
         if member not in self._indexes:
             self._indexes[member] = (
                 Bm25(self.corpus, self._root)
                 if member.kind == "bm25"
-                else Dense(self.corpus, self._root, Encoder(member.kind, member.models))
+                else Dense(self.corpus, self._root, DenseEncoder(member.kind, member.models))
             )
         return self._indexes[member]
 
 
-def _member(spec: str) -> Member:
+def _member(spec: str) -> SingleRetriever:
     kind, _, models = (part.strip() for part in spec.partition(":"))
     kind = kind.lower()
     if kind not in RECIPES and (kind != "bm25" or models):
@@ -141,4 +141,4 @@ def _member(spec: str) -> Member:
             f'There is no retriever "{spec.strip()}". Name one of bm25, {", ".join([*RECIPES, *_FUSIONS])}; '
             "another embedding model as dense:NAME_OR_FOLDER; or a fusion such as bm25+dense."
         )
-    return Member(kind, tuple(filter(None, map(str.strip, models.split(",")))))
+    return SingleRetriever(kind, tuple(filter(None, map(str.strip, models.split(",")))))

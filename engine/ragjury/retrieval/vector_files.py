@@ -43,7 +43,7 @@ class VectorFile:
         return self.width * _ITEM.itemsize
 
 
-class Stack:
+class ExactIndex:
     """Several files as one list of vectors."""
 
     def __init__(self, files: Sequence[VectorFile], metric: Metric) -> None:

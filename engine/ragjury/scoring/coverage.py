@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ragjury.formats import sample
+from ragjury.formats.answers.import_notes import sample
 from ragjury.metrics import F1, Ingredient, Metric, how_to_supply, lacking
 from ragjury.store.answers import Heading
 

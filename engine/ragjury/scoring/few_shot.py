@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from ragjury.formats import Table, read_triples
-from ragjury.formats.tables.reader import path_of
+from ragjury.formats.answers.ares import read_triples
+from ragjury.formats.tables.reader import Table, path_of
 from ragjury.judges import Judge, load_judge
 from ragjury.judges.base import with_those_asked
 from ragjury.judges.llm.destinations import takes_tokens

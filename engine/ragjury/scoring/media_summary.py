@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-from ragjury.formats import sample
+from ragjury.formats.answers.import_notes import sample
 from ragjury.metrics import METRICS, parts_of
 from ragjury.scoring.results import ModalitySupport
 from ragjury.store import Transaction, plans, sources

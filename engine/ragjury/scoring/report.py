@@ -12,7 +12,7 @@ from ragjury.scoring.coverage import coverage
 from ragjury.scoring.media_summary import READ_SOURCES, MediaSheet
 from ragjury.scoring.results import AnswerScore, Basis, Difference, Report, Score, SystemCounts
 from ragjury.scoring.system_outcomes import Column, Tallies, cell
-from ragjury.stats import Interval
+from ragjury.stats.intervals import Interval
 from ragjury.store import Transaction, answer_pairs, answers, plans
 from ragjury.store.answers import Heading
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ragjury.claims.llm_decomposer import LlmDecomposer
-from ragjury.formats import Table
+from ragjury.formats.tables.reader import Table
 from ragjury.judges import Judge, TextJudge, is_llm, load_decomposer, load_judge
 from ragjury.judges.llm.destinations import Destination, UsesChat, chat_spec, lasting
 from ragjury.judges.llm.judge import without_examples
@@ -40,6 +40,8 @@ class RunSetup:
     # The few-shot examples that were given for this run.
     examples: tuple[Triple, ...] | None = None
     notes: tuple[str, ...] = ()
+    # The metric to finish before the others.
+    first: Metric | F1 | None = None
 
     @property
     def models(self) -> list[UsesChat]:
@@ -64,6 +66,7 @@ def set_up(
     examples: Table,
     decomposer: str | None,
     rederive: bool,
+    first: str | None = None,
 ) -> RunSetup:
     """What is not given is as the project remembers it. Nothing is sent or stored."""
     chosen = select(metrics)
@@ -84,6 +87,9 @@ def set_up(
         with folder.database.read() as transaction:
             if has_changed(transaction, rater):
                 setup = replace(setup, judge=rater.asks[0], judge_spec=rater.refit_from, refit=True)
+    possible = [row.metric for row in wanted if row.answers]
+    if first is not None and len(possible) > 1:
+        setup = replace(setup, first=METRICS[first if first in possible else possible[0]])
     setup = _with_decomposer(setup, decomposer, overview.decomposer)
     new = None if examples is None else read_examples(examples)
     note = teach(setup.judge, remembered(folder.database) if new is None else new)

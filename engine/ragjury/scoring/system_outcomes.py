@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from ragjury.metrics import F1, Metric, Outcome, Tally, f1_outcome, mean_outcome
-from ragjury.stats import Interval, difference_interval, f1_influence, f1_interval, mean_interval
+from ragjury.stats.f1 import f1_influence, f1_interval
+from ragjury.stats.intervals import Interval, difference_interval, mean_interval
 from ragjury.store.answers import Heading
 from ragjury.store.plans import Plan
 

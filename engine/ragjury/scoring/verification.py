@@ -7,7 +7,7 @@ from typing import Any
 
 from ragjury import jobs
 from ragjury.claims import split_facts
-from ragjury.formats import LabelledClaim
+from ragjury.formats.claim_rows import LabelledClaim
 from ragjury.judges import Judge
 from ragjury.judges.user_turns import with_user
 from ragjury.media import segment_index
@@ -15,9 +15,10 @@ from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics.case import join
 from ragjury.records import Check, Index, Source, Status, Verdict, Watcher
 from ragjury.records.remedies import restated
+from ragjury.records.tabular import Tabular
 from ragjury.scoring.judge_job import JudgeJob, side_by_side
 from ragjury.scoring.media_job import numbered
-from ragjury.stats import Agreement, agreement
+from ragjury.stats.agreement import Agreement, agreement
 from ragjury.text.sentences import sentence_spans
 
 
@@ -47,7 +48,7 @@ class ClaimVerdict:
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Tabular):
     """`agreement` is None without labels. It leaves out the claims that have no verdict."""
 
     verdicts: tuple[ClaimVerdict, ...]

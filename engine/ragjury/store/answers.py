@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ragjury.formats import text_id
+from ragjury.formats.answers.topics import text_id
 from ragjury.metrics import Ingredient, ingredients
 from ragjury.records import Answer, Nugget, Reference, Source
 from ragjury.store import codec, plans, sources

@@ -6,8 +6,8 @@ from dataclasses import replace
 from threading import Event
 
 from ragjury import jobs
-from ragjury.formats import Table
 from ragjury.formats.output_files import Output
+from ragjury.formats.tables.reader import Table
 from ragjury.jobs.usage import RunEstimate, UsageRecord
 from ragjury.judges import Judge
 from ragjury.records import CRITERIA, Cancelled, Progress, StoreError

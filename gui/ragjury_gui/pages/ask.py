@@ -7,7 +7,7 @@ from pydantic import Base64Bytes
 from ragjury import InputError
 from ragjury.annotation.display.answer_tree import prose
 from ragjury.annotation.display.player import for_player
-from ragjury.live.side_by_side import Choice, Corner, Duel
+from ragjury.live.side_by_side import Duel, DuelSide, DuelVote
 from ragjury.records import Answer, Source
 from ragjury_gui.pages.page import Page
 from ragjury_gui.wording import for_page
@@ -44,7 +44,7 @@ def duel(workspace: Workspace) -> dict[str, Any] | None:
     }
 
 
-def vote(workspace: Workspace, id: str, choice: Choice, voter: str = "") -> None:
+def vote(workspace: Workspace, id: str, choice: DuelVote, voter: str = "") -> None:
     _current(workspace, id).vote(choice, voter.strip())
 
 
@@ -66,7 +66,7 @@ def _current(workspace: Workspace, id: str) -> Duel:
     return current
 
 
-def _side(workspace: Workspace, corner: Corner) -> dict[str, Any]:
+def _side(workspace: Workspace, corner: DuelSide) -> dict[str, Any]:
     answer = corner.answer and _answer(corner.answer)
     return vars(corner) | {"answer": answer, "error": for_page(corner.error)}
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ragjury.qa.question_lists import Kind, RunReply
+from ragjury.qa.question_lists import QuestionKind, RunReply
 from ragjury.qa.report import ChoiceReport
 from ragjury.records.choices import Question
 from ragjury.records.remedies import restated
@@ -19,7 +19,7 @@ def qa(
     view: str = "",
     run: str = "",
     set: str = "",
-    kind: Kind | None = None,
+    kind: QuestionKind | None = None,
     page: int = 1,
     question: str = "",
 ) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def qa(
     last = judges.last_run(workspace) if own_run else {"spent": None, "notes": []}
     set = set if set in report.sets else ""
     if name == "runs":
-        shown = report.to_dict()
+        shown = report.to_dict() | {"headline": report.headline(set) if set else report.headline()}
     elif name == "questions":
         shown = _browser(workspace, report, run, set, kind, max(page, 1), question)
     else:
@@ -49,7 +49,7 @@ def _browser(
     report: ChoiceReport,
     run: str,
     set: str,
-    kind: Kind | None,
+    kind: QuestionKind | None,
     page: int,
     question: str,
 ) -> dict[str, Any]:

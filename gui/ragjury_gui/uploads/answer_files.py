@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal, cast
 
 from ragjury import InputError
-from ragjury.formats import Columns, Described, FileSummary, describe_file
+from ragjury.formats.answers.input_file import Columns, Described, FileSummary, describe_file
 from ragjury.formats.sources.captions import is_subtitles
 from ragjury.imports.answer_import import ImportSummary
 from ragjury.media.files import Unreadable, kind_of

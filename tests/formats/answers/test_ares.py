@@ -3,7 +3,7 @@
 import pytest
 
 from ragjury import InputError
-from ragjury.formats import read_triples
+from ragjury.formats.answers.ares import read_triples
 from ragjury.records import CRITERIA, Triple
 
 CONTEXT, FAITHFUL, RELEVANT = CRITERIA

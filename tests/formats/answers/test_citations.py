@@ -2,7 +2,7 @@
 
 import pytest
 
-from ragjury.formats import read_answers
+from ragjury.formats.answers.reader import read_answers
 from tests.fakes import write_jsonl
 
 MILL, TOWER, BRIDGE = "The mill is old.", "The tower is tall.", "The bridge is long."

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ragjury import InputError
-from ragjury.formats import read_answers
+from ragjury.formats.answers.reader import read_answers
 from ragjury.formats.sources.source_ids import canonical_id
 
 PREDICTION = {

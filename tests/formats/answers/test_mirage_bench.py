@@ -2,7 +2,8 @@ import pandas
 import pytest
 
 from ragjury.claims import decompose, parse_text
-from ragjury.formats import describe_file, read_answers
+from ragjury.formats.answers.input_file import describe_file
+from ragjury.formats.answers.reader import read_answers
 from ragjury.records import InputError
 from ragjury.store import answers
 from tests.bench_files import TOWER, TURM, outputs, prompt

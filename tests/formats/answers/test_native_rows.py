@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ragjury import InputError
-from ragjury.formats import read_answers
+from ragjury.formats.answers.reader import read_answers
 from tests.fakes import write_jsonl
 
 ROWS = [

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from ragjury import InputError
-from ragjury.formats import read_answers
+from ragjury.formats.answers.reader import read_answers
 from ragjury.records import Nugget
 from tests.formats.saving import save
 

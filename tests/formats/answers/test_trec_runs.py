@@ -5,8 +5,9 @@ import json
 import pytest
 
 from ragjury import InputError
-from ragjury.formats import describe_file, read_answers
 from ragjury.formats.answers import input_file
+from ragjury.formats.answers.input_file import describe_file
+from ragjury.formats.answers.reader import read_answers
 from tests.formats.saving import save
 
 A, B = "msmarco_v2.1_doc_16#3_12", "msmarco_v2.1_doc_16#4"

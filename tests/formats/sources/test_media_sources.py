@@ -1,7 +1,7 @@
 import pytest
 
 from ragjury import InputError
-from ragjury.formats import read_answers
+from ragjury.formats.answers.reader import read_answers
 from tests.clips import card, write_clip, write_subtitles
 from tests.fakes import write_jsonl
 

@@ -10,7 +10,8 @@ import pandas
 import pytest
 
 from ragjury import InputError
-from ragjury.formats import read_answers, read_claims
+from ragjury.formats.answers.reader import read_answers
+from ragjury.formats.claim_rows import read_claims
 from ragjury.formats.score_columns import read_columns
 from ragjury.formats.tables import size_limits
 from tests.formats.saving import grid, save, workbook

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from ragjury import InputError
-from ragjury.formats import read_answers
+from ragjury.formats.answers.reader import read_answers
 
 CASES = [
     {

@@ -5,9 +5,9 @@ from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.styles import Font
 from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
-from ragjury.formats import read_answers
+from ragjury.formats.answers.reader import read_answers
+from ragjury.formats.qa.benchmark import read_questions
 from ragjury.formats.score_columns import read_columns
-from ragjury.qa.questions import read_questions
 from tests.formats.saving import workbook
 
 MARCH = datetime.datetime(1989, 3, 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ragjury.formats import text_id
+from ragjury.formats.answers.topics import text_id
 from ragjury.records import Vote
 from ragjury.store import Transaction, ask_votes, live_runs
 from ragjury.store.ask_votes import Side, TypedVote

@@ -6,7 +6,8 @@ from statistics import median
 
 from ragjury.annotation.calibration.consensus import Opinion, gather, value_of
 from ragjury.records import Check, Label, Subject
-from ragjury.stats import cohen_kappa, krippendorff_alpha
+from ragjury.records.tabular import Tabular
+from ragjury.stats.agreement import cohen_kappa, krippendorff_alpha
 from ragjury.store import Database, checks, labels
 
 
@@ -51,12 +52,14 @@ class Dispute:
 
 
 @dataclass(frozen=True)
-class RaterReport:
+class RaterReport(Tabular):
     """Agreement is measured on the votes as cast, before any ruling. Open disputes come first."""
 
     kinds: tuple[KindAgreement, ...]
     annotators: tuple[Annotator, ...]
     disputes: tuple[Dispute, ...]
+
+    main_table = "annotators"
 
 
 def rater_report(database: Database) -> RaterReport:

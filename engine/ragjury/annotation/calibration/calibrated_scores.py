@@ -13,7 +13,7 @@ from ragjury.records.remedies import Remedy
 from ragjury.scoring.report import Sheet, answer_scores, build_report, difference_row, notes_on
 from ragjury.scoring.results import Difference, Report, Score
 from ragjury.scoring.system_outcomes import Column
-from ragjury.stats import effective_labels
+from ragjury.stats.ppi import effective_labels
 
 
 def calibrated_report(

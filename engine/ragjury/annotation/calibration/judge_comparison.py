@@ -12,8 +12,11 @@ from ragjury.annotation.calibration.label_sample import Survey
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.metrics import KINDS
 from ragjury.records import Subject, Verdict
+from ragjury.records.headline import Headline, decimal, span
+from ragjury.records.remedies import restated
+from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
-from ragjury.stats import Interval
+from ragjury.stats.intervals import Interval
 from ragjury.stats.judge_comparison import Labelled
 from ragjury.store import Transaction, checks, known_judges, labels
 from ragjury.store.known_judges import Cost
@@ -84,7 +87,7 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Tabular):
     """Of the `labelled` checks, the figures rest on the `checks` that every measured judge answered.
 
     People `supported` some of those, and a random draw chose those `drawn`. Left out are the checks
@@ -109,6 +112,73 @@ class Comparison:
     def to_dict(self) -> dict[str, Any]:
         """The result as `ragjury judges compare --json` prints it."""
         return asdict(self)
+
+    @property
+    def headline(self) -> Headline:
+        """Which judge to use, or what it takes to find out. Its first names are the judges to act on."""
+        best = next((row for row in self.judges if row.judge == self.best), None)
+        if not self.labelled:
+            detail = (
+                "Judges are compared on people's labels. About 100 show a large gap; a small one takes "
+                "several hundred."
+            )
+            if self.overruled:
+                detail += " Overrules on Inspect do not count: they are given where the judge in use erred."
+            return Headline("Label some checks to find out which judge is best", detail, kind="unlabelled")
+        if best and best.real and best.gap and best.balanced_accuracy and self.baseline:
+            detail = (
+                f"Its balanced accuracy is {decimal(best.balanced_accuracy.value)}, which is "
+                f"{decimal(best.gap.value)} above that of {{1}} ({span(best.gap.low, best.gap.high, True)}). "
+                "That is more than chance."
+            )
+            return Headline("{0} agrees best with your labels", detail, (best.judge, self.baseline), "switch")
+        if waiting := [
+            row.judge for row in self.judges if row.pending and row.accuracy is None and not row.failed
+        ]:
+            who = "{0} has" if len(waiting) == 1 else f"{len(waiting)} judges have"
+            detail = (
+                f"A comparison judges only the {count(self.labelled, 'labelled check')}, and leaves the "
+                "project's judge as it is."
+            )
+            return Headline(f"{who} not been compared yet", detail, tuple(waiting), "waiting")
+        in_use = [row.judge for row in self.judges if row.in_use]
+        failing = next((one for one in self.failing if one.judge not in in_use), None)
+        if failing and not any(row.gap for row in self.judges):
+            names = failing.judge, restated(failing.cause)
+            return Headline(f"{{0}} {failing.headline}", "The commonest cause: {1}", names, "failing")
+        if not (self.checks and best):
+            title = "No judge has answered enough of the labelled checks"
+            return Headline(title, "Try a judge on one check to see why it fails.", kind="unanswered")
+        return self._on_keeping(best)
+
+    def _on_keeping(self, best: Standing) -> Headline:
+        """When no judge is shown to beat the baseline, which is `best`."""
+        if not (accuracy := best.balanced_accuracy):
+            detail = (
+                f"People said {'yes' if self.supported else 'no'} to all {count(self.checks, 'check')}. "
+                "It takes both answers to tell judges apart."
+            )
+            return Headline("Label more checks to find out which judge is best", detail, kind="one_sided")
+        own = (
+            f"Its balanced accuracy on {count(self.checks, 'labelled check')} is {decimal(accuracy.value)} "
+            f"({span(accuracy.low, accuracy.high)})."
+        )
+        if not best.in_use:
+            detail = f"{own} The judge in use failed on most of them."
+            return Headline("{0} answers where the judge in use does not", detail, (best.judge,), "switch")
+        gaps = [(row.gap, row) for row in self.judges if row.gap]
+        if not gaps:
+            return Headline("Add a judge to compare with {0}", own, (best.judge,), "alone")
+        gap, rival = max(gaps, key=lambda pair: pair[0].value)
+        if gap.value <= 0:
+            return Headline("Keep {0}", f"No other judge does better. {own}", (best.judge,), "keep")
+        why = "which chance could explain. More labels would tell"
+        if rival.real:
+            why = "but gave no verdict on too many checks to be recommended"
+        detail = f"{{1}} is ahead by {decimal(gap.value)} ({span(gap.low, gap.high, True)}), {why}."
+        return Headline(
+            "Keep {0} for now", detail, (best.judge, rival.judge), "keep" if rival.real else "unsure"
+        )
 
 
 class Gold:

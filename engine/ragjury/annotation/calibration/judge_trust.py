@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -10,92 +9,17 @@ import numpy as np
 from ragjury.annotation.calibration.calibrated_scores import corrected_score, shared_answers
 from ragjury.annotation.calibration.label_sample import MIN_LABELS, Study, Survey
 from ragjury.annotation.calibration.label_snapshot import Ledger
+from ragjury.annotation.calibration.trust_results import Bin, Plan, Separation, SystemTrust, Trust
 from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, require_checks
 from ragjury.metrics import F1, METRICS, Metric
 from ragjury.scoring.report import Sheet
 from ragjury.scoring.results import Score
-from ragjury.stats import Agreement, Interval, agreement, mean_interval
+from ragjury.stats.agreement import agreement
+from ragjury.stats.intervals import Interval, mean_interval
 
 _BINS = 5
 # A judge helps when it makes each label worth at least this many.
 _WORTHWHILE = 1.2
-
-
-@dataclass(frozen=True)
-class Plan:
-    """A session of `labels` for each of the `systems` and each part, which leaves up to `more` to give."""
-
-    systems: tuple[str, ...]
-    labels: int
-    more: int
-
-
-@dataclass(frozen=True)
-class Bin:
-    """The `checks` that the judge gave about this `probability`, and the share that people `supported`."""
-
-    probability: float
-    checks: int
-    supported: Interval
-
-
-@dataclass(frozen=True)
-class SystemTrust:
-    """One system three ways: by the `judge`, by the labels alone, and as `score`, which joins them.
-
-    `labels_alone` bounds the score on these very answers, as `score.label_low` does. Both are None
-    while `missing` more labels are needed. `labels` and `drawn` add up the metric's parts.
-    `for_width` is the number of labels for each part that the chosen width takes; None if even
-    labelling every check would not do, since raters differ. `narrow` says that it is reached.
-    `bias` is the judge's score minus people's, once scoring is finished. `helps` says if the judge
-    saves labels worth naming.
-    """
-
-    system: str
-    judge: float | None
-    labels_alone: Interval | None
-    score: Score | None
-    labels: int
-    drawn: int
-    checks: int
-    missing: int
-    for_width: int | None
-    narrow: bool
-    bias: Interval | None
-    helps: bool | None
-
-
-@dataclass(frozen=True)
-class Separation:
-    """The `labels` for each system and part at which the difference, if it holds, would become real.
-
-    It is None when labels cannot do that: it takes more queries.
-    """
-
-    system: str
-    baseline: str
-    gap: Interval
-    real: bool
-    any_time: bool
-    labels: int | None
-    plan: Plan | None
-
-
-@dataclass(frozen=True)
-class Trust:
-    """`agreement` sets the judge against people's majority, on the checks that count for the metric.
-
-    `to_start` gives a score to the systems that have none yet, and `to_narrow` takes the others to `width`.
-    """
-
-    metric: str
-    width: float
-    systems: tuple[SystemTrust, ...]
-    separations: tuple[Separation, ...]
-    agreement: Agreement
-    reliability: tuple[Bin, ...]
-    to_start: Plan | None
-    to_narrow: Plan | None
 
 
 def trust(sheet: Sheet, ledger: Ledger, metric: Metric | F1, width: float, confidence: float) -> Trust:

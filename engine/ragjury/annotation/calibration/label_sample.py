@@ -10,19 +10,10 @@ from ragjury.annotation.calibration.consensus import NO_OPINION, value_of
 from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import MAX_GAP, Opinions, Stratum
 from ragjury.metrics import Tally
-from ragjury.stats import (
-    Estimate,
-    Floats,
-    Interval,
-    Layout,
-    Sample,
-    any_time_confidence,
-    correct,
-    difference,
-    in_units,
-    pooled_f1,
-    projected,
-)
+from ragjury.stats.calibrated import Estimate, Layout, any_time_confidence, difference, in_units, pooled_f1
+from ragjury.stats.intervals import Interval
+from ragjury.stats.ppi import Sample, correct, projected
+from ragjury.stats.sampling import Floats
 
 # An unfinished sample calibrates from this many labels on; a finished one from two.
 MIN_LABELS = 10

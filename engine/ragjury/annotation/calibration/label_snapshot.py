@@ -9,7 +9,7 @@ from ragjury.annotation.calibration.random_draws import strata
 from ragjury.annotation.calibration.training_leaks import leaked
 from ragjury.metrics import F1, Metric
 from ragjury.records import BATTLE, Draw
-from ragjury.stats import rater_variance
+from ragjury.stats.agreement import rater_variance
 from ragjury.store import Transaction, draws, labels, plans
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ragjury.stats import Layout
+from ragjury.stats.calibrated import Layout
 from ragjury.store.plans import TermRow
 
 

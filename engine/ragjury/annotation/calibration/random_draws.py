@@ -13,7 +13,7 @@ import numpy as np
 from ragjury.annotation.calibration.consensus import NO_OPINION, Opinion
 from ragjury.annotation.calibration.population import Population
 from ragjury.records import Draw, digest
-from ragjury.stats import Floats, chances_of, draw_keys, draw_shares, keys_after
+from ragjury.stats.sampling import Floats, chances_of, draw_keys, draw_shares, keys_after
 
 Opinions = Mapping[str, Opinion]
 # (draw, check) for each check that a session asked on that draw's behalf.

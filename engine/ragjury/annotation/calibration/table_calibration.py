@@ -7,11 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ragjury.formats import sample
+from ragjury.formats.answers.import_notes import sample
 from ragjury.formats.score_columns import Column, read_columns
 from ragjury.records import InputError
 from ragjury.records.remedies import Remedy
-from ragjury.stats import Estimate, Floats, Layout, Sample, agreement, correct, effective_labels
+from ragjury.records.tabular import Tabular
+from ragjury.stats.agreement import agreement
+from ragjury.stats.calibrated import Estimate, Layout
+from ragjury.stats.ppi import Sample, correct, effective_labels
+from ragjury.stats.sampling import Floats
 
 Scale = tuple[float, float]
 
@@ -68,7 +72,7 @@ class GroupEstimate:
 
 
 @dataclass(frozen=True)
-class TableCalibration:
+class TableCalibration(Tabular):
     estimates: tuple[GroupEstimate, ...]
     scale: Scale
     judge_scale: Scale

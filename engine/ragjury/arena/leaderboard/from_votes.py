@@ -8,7 +8,7 @@ from ragjury.annotation.battles.project_votes import gather
 from ragjury.arena import vote_import
 from ragjury.arena.leaderboard import ratings
 from ragjury.arena.leaderboard.results import Basis, Leaderboard
-from ragjury.formats import Table
+from ragjury.formats.tables.reader import Table
 from ragjury.formats.votes.reader import VoteReading
 from ragjury.records.wording import count
 from ragjury.store import Database

@@ -13,10 +13,10 @@ from ragjury.arena.leaderboard.vote_selection import Ballots, real, sort_votes
 from ragjury.formats.answers.import_notes import quoted, sample
 from ragjury.records import InputError, Vote
 from ragjury.records.wording import count
-from ragjury.stats import Floats
 from ragjury.stats.bradley_terry import Fit, Tournament
 from ragjury.stats.calibrated_ratings import Calibrated, calibrate_ratings
 from ragjury.stats.ratings import NORMAL, Bootstrap, Ratings, Resampled, rate
+from ragjury.stats.sampling import Floats
 
 MOST_SYSTEMS = 2000
 _FEW_QUERIES = 20

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ragjury.records import Vote
-from ragjury.stats import Floats
+from ragjury.stats.sampling import Floats
 
 _MARKS = {
     "headings": re.compile(r"^#{1,6}[ \t]+\S", re.MULTILINE),

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ragjury.stats import Floats
+from ragjury.stats.sampling import Floats
 
 TREES = 100
 _LEAF = -1

@@ -10,7 +10,7 @@ import numpy as np
 
 from ragjury.arena.surrogate.forest import grow
 from ragjury.arena.surrogate.results import LeftOut
-from ragjury.stats import Floats
+from ragjury.stats.sampling import Floats
 
 # A tree's sample lacks a given pair of systems one time in 8 to 13, which leaves each pair about 100 trees.
 TREES = 1000

@@ -15,7 +15,7 @@ from ragjury.arena.surrogate import forest, leave_one_out
 from ragjury.arena.surrogate.model_file import ForestFeature, LanguageForest, Trainee
 from ragjury.arena.surrogate.results import LanguageSurrogate, Placement
 from ragjury.arena.surrogate.system_features import LENGTH, Measures, Values
-from ragjury.formats import sample
+from ragjury.formats.answers.import_notes import sample
 from ragjury.records import InputError
 from ragjury.records.remedies import StoredRemedy
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ragjury.cli.console import console, plain, say
+from ragjury.cli.console import console, plain, say, say_headline
 from ragjury.cli.layout import table
 
 if TYPE_CHECKING:
     from ragjury.qa.accuracy import Accuracy, ChoiceScores, Gain
-    from ragjury.qa.curves import Positions, Scaling
+    from ragjury.qa.curves import PositionCurve, ScalingCurve
     from ragjury.qa.report import ChoiceReport
     from ragjury.qa.retriever_recall import Recall
 
@@ -29,6 +29,7 @@ def show_scores(scores: "ChoiceScores") -> None:
 def show_report(report: "ChoiceReport") -> None:
     if not report.runs and not report.recall:
         return say("There are no runs yet. Make some with qa run, or store them with qa score --project.")
+    say_headline(report.headline())
     _show_runs(report.runs, report.differences)
     for scaling in (scaling for scaling in report.scaling if scaling.set == _MEAN):
         _show_scaling(scaling)
@@ -92,14 +93,14 @@ def _show_runs(rows: Sequence["Accuracy"], differences: Sequence["Gain"]) -> Non
         )
 
 
-def _show_scaling(scaling: "Scaling") -> None:
+def _show_scaling(scaling: "ScalingCurve") -> None:
     setup, slope = scaling.setup, scaling.slope
     say(f"\nAccuracy by k: {setup.method}, {setup.model}, {setup.corpus}, {setup.retriever}", "bold")
     say("  ".join(f"k={point.first}: {100 * point.value:.1f}" for point in scaling.points))
     say(f"Each doubling of k: {_change(slope.value, slope.low, slope.high)}.")
 
 
-def _show_positions(positions: "Positions") -> None:
+def _show_positions(positions: "PositionCurve") -> None:
     setup, change = positions.setup, positions.change
     how = "moved" if positions.moved else "as retrieved"
     say(

@@ -44,12 +44,13 @@ class Cell(NamedTuple):
     reading: str | None = None
 
 
-def read_cell(text: str, bars: bool = False, passages: bool = False) -> Cell:
+def read_cell(text: str, bars: bool = False, passages: bool = False, listed: bool = False) -> Cell:
     """Read JSON, what Python and NumPy print or, with `bars`, `a|b`. A broken list raises `ValueError`.
 
-    `passages` says that the items are running text, which may have bars of its own.
+    `passages` says that the items are running text, which may have bars of its own. `listed` says that the
+    column holds no running text, so that a bracket may open a list of anything.
     """
-    if _OPENING.match(text) or _NUMBERS.fullmatch(text):
+    if _OPENING.match(text) or _NUMBERS.fullmatch(text) or (listed and text.lstrip().startswith(("[", "{"))):
         try:
             if cell := _literal(text):
                 return Cell(plain(cell.value), cell.reading)
@@ -107,7 +108,8 @@ def _as_json(text: str) -> str:
                 raise ValueError("not a literal")
             parts += filter(None, [closers.pop()])
         elif written == ":":
-            parts.append(":")
+            # Python's keys may be numbers, and JSON's may not.
+            parts[-1:] = [*(f'"{key}"' if key.isdecimal() else key for key in parts[-1:]), ":"]
         elif kind == "wrapper":
             closers.append("")
         else:

@@ -12,7 +12,7 @@ from ragjury.judges.media.transcripts import Script, write_script
 from ragjury.judges.numbers import unstated_numbers
 from ragjury.judges.support.passage_selection import all_terms
 from ragjury.records import Check, Segment, Source, Verdict, digest
-from ragjury.stats import Floats
+from ragjury.stats.sampling import Floats
 from ragjury.text.statements import Statement, statements
 from ragjury.text.word_overlap import coverage, fold, terms
 

@@ -12,7 +12,7 @@ from ragjury.formats.sources.source_loader import Library
 from ragjury.judges import Chat, load_chat
 from ragjury.live.systems.definitions import Definition, Function, Pipeline, Service
 from ragjury.live.systems.http_service import ServiceTarget
-from ragjury.live.systems.protocol import Response, Target
+from ragjury.live.systems.protocol import SystemResponse, Target
 from ragjury.live.systems.python_function import FunctionTarget
 from ragjury.live.systems.rag_pipeline import PipelineTarget
 from ragjury.media.segment_index import SpeechOptions
@@ -20,7 +20,7 @@ from ragjury.records import Answer
 
 
 @dataclass(frozen=True)
-class Contender:
+class ConnectedSystem:
     """A live system, by its name, ready to be prepared and asked."""
 
     name: str
@@ -34,7 +34,7 @@ class Contender:
         definition: Definition,
         hearing: SpeechOptions,
         chats: Callable[[str], Chat] = load_chat,
-    ) -> "Contender":
+    ) -> "ConnectedSystem":
         """Nothing is sent, and no weights are loaded. A function's module is imported."""
         if isinstance(definition, Pipeline):
             return cls(name, definition, PipelineTarget(definition, chats(definition.model), hearing))
@@ -44,7 +44,7 @@ class Contender:
             FunctionTarget(definition) if isinstance(definition, Function) else ServiceTarget(definition),
         )
 
-    def answers(self, system: str, replies: Sequence[tuple[Query, Response]]) -> list[Answer]:
+    def answers(self, system: str, replies: Sequence[tuple[Query, SystemResponse]]) -> list[Answer]:
         """A service can name no file of this machine but those in the folder `sources`."""
         own = self.definition
         place = Path(own.sources) if not isinstance(own, Pipeline) and own.sources else None
@@ -58,7 +58,7 @@ class Contender:
         return [assemble(row, None, folder or Path(), library, base, system, run=False) for row in rows]
 
 
-def _row(query: Query, response: Response, no_files: bool) -> AnswerRow:
+def _row(query: Query, response: SystemResponse, no_files: bool) -> AnswerRow:
     sources = response.sources
     if sources and no_files:
         sources = [SourceRow(id=source.id or source.path) if source.path else source for source in sources]

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ragjury.imports.document_corpus import CorpusSpec
-from ragjury.live.systems.reply_fields import Shape
-from ragjury.live.systems.request_template import Blueprint
+from ragjury.live.systems.reply_fields import ReplyShape
+from ragjury.live.systems.request_template import RequestTemplate
 from ragjury.records import InputError, digest
 from ragjury.records.remedies import Remedy
 from ragjury.retrieval.search import Retriever
@@ -26,10 +26,10 @@ class _Read:
     sources: str | None = None
     citation_base: int = 1
 
-    def shape(self) -> Shape:
+    def shape(self) -> ReplyShape:
         if self.citation_base not in (0, 1):
             raise InputError(f"The citation base must be 0 or 1, not {self.citation_base}.")
-        return Shape(self.answer_path, self.sources_path)
+        return ReplyShape(self.answer_path, self.sources_path)
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class Service(_Read):
     template: str | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
 
-    def blueprint(self) -> Blueprint:
-        return Blueprint(self.url, self.template, self.headers)
+    def blueprint(self) -> RequestTemplate:
+        return RequestTemplate(self.url, self.template, self.headers)
 
     @property
     def description(self) -> str:
@@ -121,7 +121,7 @@ def checked(definition: Definition) -> Definition:
     return definition
 
 
-class Setting(NamedTuple):
+class SavedSetting(NamedTuple):
     """A saved setting that another definition changes, or has `dropped` with nothing in its place."""
 
     name: str
@@ -132,11 +132,13 @@ class Setting(NamedTuple):
         return f"{self.name}: {self.value}"
 
 
-def displaced(old: Definition, new: Definition) -> tuple[Setting, ...]:
+def displaced(old: Definition, new: Definition) -> tuple[SavedSetting, ...]:
     """What would be lost of `old` if `new` took its place."""
     before, after = _settings(old), _settings(new)
     return tuple(
-        Setting(name, value, name not in after) for name, value in before.items() if after.get(name) != value
+        SavedSetting(name, value, name not in after)
+        for name, value in before.items()
+        if after.get(name) != value
     )
 
 

@@ -8,7 +8,7 @@ import httpx
 
 from ragjury.formats.queries import Query
 from ragjury.live.systems.definitions import Service
-from ragjury.live.systems.protocol import Failure, Listener, Response
+from ragjury.live.systems.protocol import AskFailure, Listener, SystemResponse
 from ragjury.live.systems.reply_body import read_body, read_events
 from ragjury.models.llm import chat_completions
 from ragjury.models.llm.addresses import Endpoint
@@ -41,26 +41,28 @@ class ServiceTarget:
         self._blueprint.require_variables()
         return ()
 
-    def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> Response:
+    def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> SystemResponse:
         request, deadline = self._blueprint.prepare(query), time.monotonic() + timeout
         try:
             with self._client.stream(
                 request.method, request.url, headers=request.headers, json=request.body, timeout=timeout
             ) as response:
                 return self._shape.read(self._events(response, deadline, listen))
-        except Failure as failure:
+        except AskFailure as failure:
             failure.args = (self._blueprint.hide(str(failure), complaint=True),)
             raise
         except httpx.TimeoutException:
             why = f"No whole reply came within {timeout:g} s. {StoredRemedy.WAIT_LONGER}."
-            raise Failure("timeout", why, passing=True) from None
+            raise AskFailure("timeout", why, passing=True) from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             # Only the name is kept: the error holds the request, and so its secrets.
             lost = (
                 "Cannot connect to" if isinstance(error, httpx.ConnectError) else "The connection broke with"
             )
             cause = "bad certificate" if "CERTIFICATE" in str(error) else type(error).__name__
-            raise Failure("connection", f"{lost} {self._blueprint.host} ({cause}).", passing=True) from None
+            raise AskFailure(
+                "connection", f"{lost} {self._blueprint.host} ({cause}).", passing=True
+            ) from None
 
     def _events(self, response: httpx.Response, deadline: float, listen: Listener | None) -> list[Any]:
         status, kind = response.status_code, response.headers.get("content-type", "").lower()
@@ -69,7 +71,7 @@ class ServiceTarget:
                 self._blueprint.hide("".join(_pieces(response, deadline)), complaint=True)
             )
             why = f"HTTP {status}: {said.rstrip('.') or response.reason_phrase}.{_ADVICE.get(status, '')}"
-            raise Failure("status", why, status in _PASSING, chat_completions.read_pause(response.headers))
+            raise AskFailure("status", why, status in _PASSING, chat_completions.read_pause(response.headers))
         end = next((end for name, end in _EVENT_ENDS.items() if kind.startswith(name)), None)
         events: list[Any] = []
         rest = ""
@@ -91,5 +93,5 @@ def _pieces(response: httpx.Response, deadline: float) -> Iterator[str]:
         if time.monotonic() > deadline:
             raise httpx.ReadTimeout("")
         if (size := size + len(piece)) > _MOST_BYTES:
-            raise Failure("format", f"The reply is longer than the limit of {_MOST_BYTES // 2**20} MB.")
+            raise AskFailure("format", f"The reply is longer than the limit of {_MOST_BYTES // 2**20} MB.")
         yield piece

@@ -13,7 +13,7 @@ from ragjury.records.runs import Fault
 Listener = Callable[[str], None]
 
 
-class Failure(RagjuryError):
+class AskFailure(RagjuryError):
     """One question got no answer. If that is `passing`, another try may, after any `pause` in seconds."""
 
     def __init__(self, fault: Fault, why: str, passing: bool = False, pause: float | None = None) -> None:
@@ -22,7 +22,7 @@ class Failure(RagjuryError):
 
 
 @dataclass(frozen=True)
-class Response:
+class SystemResponse:
     """`sources` is None if the system does not tell them. `raw` is the reply as it came, or its start."""
 
     text: str
@@ -44,5 +44,5 @@ class Target(Protocol):
     def prepare(self, watch: Watcher) -> tuple[str, ...]:
         """Get ready, and return notes for the user. Raises `RagjuryError` if no question could be asked."""
 
-    def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> Response:
-        """Raises `Failure`."""
+    def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> SystemResponse:
+        """Raises `AskFailure`."""

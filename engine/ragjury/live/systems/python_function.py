@@ -16,7 +16,7 @@ from typing import Any
 from ragjury.formats.queries import Query
 from ragjury.formats.tables.size_limits import DEEPEST, plain
 from ragjury.live.systems.definitions import Function
-from ragjury.live.systems.protocol import Failure, Listener, Response
+from ragjury.live.systems.protocol import AskFailure, Listener, SystemResponse
 from ragjury.models.llm import chat_completions
 from ragjury.records import InputError, Watcher
 from ragjury.records.remedies import Remedy, StoredRemedy
@@ -38,15 +38,17 @@ class FunctionTarget:
     def prepare(self, watch: Watcher) -> tuple[str, ...]:
         return ()
 
-    def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> Response:
+    def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> SystemResponse:
         """A call that stalls cannot be stopped. It is left behind, and its result is dropped."""
         result: Future[Any] = Future()
         threading.Thread(target=self._call, args=(query, result), daemon=True).start()
         if not wait([result], timeout).done:
-            raise Failure("timeout", f"It did not return within {timeout:g} s. {StoredRemedy.WAIT_LONGER}.")
+            raise AskFailure(
+                "timeout", f"It did not return within {timeout:g} s. {StoredRemedy.WAIT_LONGER}."
+            )
         if error := result.exception():
             said = chat_completions.read_complaint(str(error))
-            raise Failure("error", f"It raised {type(error).__name__}{said and ': '}{said}", passing=True)
+            raise AskFailure("error", f"It raised {type(error).__name__}{said and ': '}{said}", passing=True)
         return self._shape.read(result.result())
 
     def _call(self, query: Query, result: Future[Any]) -> None:

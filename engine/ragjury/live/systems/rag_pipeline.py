@@ -8,7 +8,7 @@ from ragjury.formats.queries import Query
 from ragjury.formats.sources.captions import sidecars
 from ragjury.imports.document_corpus import CorpusSpec
 from ragjury.live.systems.definitions import Pipeline
-from ragjury.live.systems.protocol import Failure, Listener, Response
+from ragjury.live.systems.protocol import AskFailure, Listener, SystemResponse
 from ragjury.media.files import kind_of
 from ragjury.media.segment_index import SpeechOptions
 from ragjury.models.llm.chat import Chat, ChatFailure, Message, Reply, prompt_tokens
@@ -31,7 +31,7 @@ class AnswerWriter:
     chat: Chat
     max_tokens: int
 
-    def answer(self, query: Query, found: list[Snippet], listen: Listener | None = None) -> Response:
+    def answer(self, query: Query, found: list[Snippet], listen: Listener | None = None) -> SystemResponse:
         def reply(shown: list[Snippet]) -> Reply:
             messages = _messages(query, shown)
             return self.chat.complete(messages, self.max_tokens, listen=listen).require_text()
@@ -41,8 +41,8 @@ class AnswerWriter:
                 found, self.chat.limit - prompt_tokens(_messages(query, [])), leading, reply
             )
         except ChatFailure as failure:
-            raise Failure("error", str(failure)) from None
-        return Response(
+            raise AskFailure("error", str(failure)) from None
+        return SystemResponse(
             said.text, list(map(_source, shown)), said.usage.input_tokens, said.usage.output_tokens
         )
 
@@ -66,7 +66,7 @@ class PipelineTarget:
         self.paths["corpus"] = search.corpus.digest
         return search.corpus.notes
 
-    def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> Response:
+    def ask(self, query: Query, timeout: float, listen: Listener | None = None) -> SystemResponse:
         return self.writer.answer(query, self.retrieve(query), listen)
 
     def retrieve(self, query: Query) -> list[Snippet]:

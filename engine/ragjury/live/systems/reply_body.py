@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ragjury.formats.tables.size_limits import plain
-from ragjury.live.systems.protocol import Failure
+from ragjury.live.systems.protocol import AskFailure
 from ragjury.models.llm import chat_completions
 
 _FAILED = ("error", "failed", "failure", "fail")
@@ -21,7 +21,7 @@ def read_body(text: str, as_text: bool) -> Any:
     except (ValueError, RecursionError):
         if as_text and not text.lstrip().startswith(('{"', "<!", "<html")):
             return plain(text)
-        raise Failure(
+        raise AskFailure(
             "format", f"The reply is not JSON: {chat_completions.read_complaint(text)[:200] or '(empty)'}"
         ) from None
     if isinstance(value, dict) and _is_error(value):
@@ -57,6 +57,6 @@ def _is_error(reply: dict[str, Any]) -> bool:
     )
 
 
-def _failure(text: str) -> Failure:
+def _failure(text: str) -> AskFailure:
     said = chat_completions.read_complaint(text) or "it does not say which"
-    return Failure("status", f"The reply holds an error: {said}", passing=True)
+    return AskFailure("status", f"The reply holds an error: {said}", passing=True)

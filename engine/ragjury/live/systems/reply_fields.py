@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from ragjury.formats.answers.column_layouts import SOURCE_IDS, SOURCE_PATHS, SOURCE_TEXTS
 from ragjury.formats.answers.native_rows import SourceRow
 from ragjury.formats.tables.headers import fold
-from ragjury.live.systems.protocol import Failure, Response
+from ragjury.live.systems.protocol import AskFailure, SystemResponse
 from ragjury.records import InputError
 from ragjury.records.remedies import Remedy, StoredRemedy
 
@@ -39,7 +39,7 @@ _DEEPEST, _MOST_NAMED, _LONGEST_RAW = 5, 12, 4000
 _NONE = "none"
 
 
-class Shape:
+class ReplyShape:
     """A path that is not given is detected in the first reply that has it, and holds for the rest."""
 
     def __init__(self, answer_path: str | None, sources_path: str | None) -> None:
@@ -47,7 +47,7 @@ class Shape:
         self.paths = {name: _checked(name, path) for name, path in given.items() if path and path.strip()}
         self._lock = threading.Lock()
 
-    def read(self, events: Sequence[Any]) -> Response:
+    def read(self, events: Sequence[Any]) -> SystemResponse:
         """`events` is one reply, or the pieces of one that was streamed."""
         with self._lock:
             found = self._detected(events) | self.paths
@@ -55,11 +55,11 @@ class Shape:
             if text is None:
                 raise _misplaced("answer", "text", found.get("answer"), events)
             if not text.strip():
-                raise Failure("empty", "The answer is empty.", passing=True)
+                raise AskFailure("empty", "The answer is empty.", passing=True)
             sources = _sources(found["sources"], events) if found.get("sources", _NONE) != _NONE else None
             self.paths.update(found)
         raw = "\n".join(json.dumps(event, ensure_ascii=False, indent=1) for event in events[:20])
-        return Response(
+        return SystemResponse(
             text, sources, _tokens(events, _TOKENS[0]), _tokens(events, _TOKENS[1]), raw[:_LONGEST_RAW]
         )
 
@@ -158,7 +158,7 @@ def _source(item: Any, path: str) -> SourceRow:
     try:
         return SourceRow.model_validate(row | ({} if text else {"path": file} | times))
     except ValidationError:
-        raise Failure(
+        raise AskFailure(
             "format",
             f'A source at "{path}" has neither a text nor an id: it has {_named([item])}. Say which is '
             f"which, {StoredRemedy.NAME_SOURCE_FIELDS}",
@@ -170,9 +170,9 @@ def _tokens(events: Sequence[Any], names: Sequence[str]) -> int | None:
     return next((count for count in counts if type(count) is int and 0 <= count < 2**40), None)
 
 
-def _misplaced(name: str, kind: str, path: str | None, events: Sequence[Any]) -> Failure:
+def _misplaced(name: str, kind: str, path: str | None, events: Sequence[Any]) -> AskFailure:
     lack = f'has no {kind} at "{path}"' if path else f"has no {name} under a usual name"
-    return Failure(
+    return AskFailure(
         "format", f"The reply {lack}. It has {_named(events)}. {StoredRemedy['LOCATE_' + name.upper()]}."
     )
 

@@ -35,14 +35,14 @@ _SHORTEST_HIDDEN, _SHORTEST_SECRET = 4, 8
 
 
 @dataclass(frozen=True)
-class Prepared:
+class FilledRequest:
     method: str
     url: str
     headers: dict[str, str]
     body: Any
 
 
-class Blueprint:
+class RequestTemplate:
     """Making one checks it, and refuses a secret that is written out, since it would be stored."""
 
     def __init__(self, url: str, template: str | None, headers: Mapping[str, str]) -> None:
@@ -88,7 +88,7 @@ class Blueprint:
             if not (value.isascii() and value.isprintable()):
                 raise InputError(f"The environment variable {name} holds a line break or a non-ASCII letter.")
 
-    def prepare(self, query: Query) -> Prepared:
+    def prepare(self, query: Query) -> FilledRequest:
         """Every slot is filled in one pass, so that a question which looks like a slot stays text."""
 
         def fill(text: str, escape: Callable[[str], str] = str) -> str:
@@ -108,7 +108,7 @@ class Blueprint:
 
         headers = {name: fill(value.strip()) for name, value in self._headers.items()}
         url = fill(self._url, lambda text: quote(text, safe=""))
-        return Prepared("GET" if self._body is None else "POST", url, headers, filled(self._body))
+        return FilledRequest("GET" if self._body is None else "POST", url, headers, filled(self._body))
 
     def hide(self, text: str, complaint: bool = False) -> str:
         """A service may repeat what it was sent.

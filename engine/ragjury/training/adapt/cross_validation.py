@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from ragjury.judges.trained.heads import FOLDS, Head, features_of, fold_of
 from ragjury.records import digest
-from ragjury.stats import Floats, Interval
+from ragjury.stats.intervals import Interval
 from ragjury.stats.judge_comparison import Flags, Labelled, weighted_gap
+from ragjury.stats.sampling import Floats
 from ragjury.training.adapt.fit_heads import HeadRows, cross_fit, predict
 from ragjury.training.adapt.labelled_verdicts import MIN_LABELS, MIN_UNITS, KindExamples, LabelledVerdict
 from ragjury.training.adapt.results import Change, KindResult

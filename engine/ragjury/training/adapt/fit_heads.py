@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from ragjury.judges.trained.heads import FEATURES, FOLDS, Head
-from ragjury.stats import Floats
 from ragjury.stats.judge_comparison import Flags
+from ragjury.stats.sampling import Floats
 
 # With no labels, a head repeats the judge's probability.
 _UNCHANGED = np.array([float(name == "log_odds") for name in FEATURES])

@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ragjury.stats import Interval
+from ragjury.records.tabular import Tabular
+from ragjury.stats.intervals import Interval
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class KindResult:
 
 
 @dataclass(frozen=True)
-class Adaptation:
+class Adaptation(Tabular):
     """One attempt to adapt the judge `base`. If the project `switched`, it now uses `judge`.
 
     That `turned` so many of the base judge's verdicts. `pending` checks are made of parts that the base

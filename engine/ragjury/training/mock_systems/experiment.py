@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from ragjury import jobs
 from ragjury.annotation.calibration.judge_comparison import Gold
-from ragjury.formats import read_claims
 from ragjury.formats.answers.ares import read_triples
+from ragjury.formats.claim_rows import read_claims
 from ragjury.formats.tables.reader import Table, path_of
 from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations
 from ragjury.judges import DEFAULT_JUDGE, Judge, load_judge

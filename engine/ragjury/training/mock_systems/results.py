@@ -9,8 +9,9 @@ from pydantic import TypeAdapter
 
 from ragjury.records import InputError, StoreError
 from ragjury.records.headline import Headline, decimal
+from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
-from ragjury.stats import Interval
+from ragjury.stats.intervals import Interval
 from ragjury.training import json_files
 
 Method = Literal["calibrated", "judge", "spread", "shared", "labels"]
@@ -74,7 +75,7 @@ class Supply:
 
 
 @dataclass(frozen=True)
-class MockTest:
+class MockTest(Tabular):
     """`labels` is how many each system got. The systems share their positives unless there is a `size`.
 
     `left_out` counts the set's checks that were not used because they had trained the judge.
@@ -95,6 +96,8 @@ class MockTest:
     rankings: tuple[Ranking, ...]
     systems: tuple[MockSystem, ...]
     notes: tuple[str, ...]
+
+    main_table = "rankings"
 
     def to_dict(self) -> dict[str, Any]:
         """The result as `ragjury train mock-systems --json` prints it."""

@@ -7,12 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ragjury.records import Progress, Watcher
-from ragjury.stats import (
-    Floats,
-    Interval,
-    mean_interval,
-)
+from ragjury.stats.intervals import Interval, mean_interval
 from ragjury.stats.paired import kendall_rising
+from ragjury.stats.sampling import Floats
 from ragjury.stats.simulated_studies import (
     calibrated_interval,
     labels_only_interval,

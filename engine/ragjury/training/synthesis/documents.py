@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ragjury.formats import Table
 from ragjury.formats.sources.corpus import read_corpus
+from ragjury.formats.tables.reader import Table
 from ragjury.imports.document_corpus import heard
 from ragjury.records import InputError, Progress, Source, Watcher
 from ragjury.scoring.media_job import numbered

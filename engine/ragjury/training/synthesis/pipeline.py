@@ -9,9 +9,8 @@ import numpy as np
 
 from ragjury import jobs
 from ragjury.claims.short_answers import split_polar
-from ragjury.formats import Table
 from ragjury.formats.answers.ares import read_triples
-from ragjury.formats.tables.reader import path_of
+from ragjury.formats.tables.reader import Table, path_of
 from ragjury.jobs.usage import RunEstimate, destinations
 from ragjury.question_writers.drafts import Draft, Written, stands_alone
 from ragjury.question_writers.few_shot import Shot, shots_of

@@ -1,20 +1,18 @@
-"""Reads replies: MIRAGE's tree of one file a question, in a folder or an archive, or one table of them."""
+"""Replies from MIRAGE's tree of one file a question, in a folder or an archive."""
 
 import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ragjury.charsets import decode
-from ragjury.qa.questions import whole
+from ragjury.formats.qa.replies import QuestionFinder, Replies, first_reply
 from ragjury.records import InputError
-from ragjury.records.choices import Key, Question
 from ragjury.records.wording import count
 
-_ARCHIVES = (".tar.gz", ".tgz", ".tar", ".zip")
+ARCHIVES = (".tar.gz", ".tgz", ".tar", ".zip")
 _METHOD = re.compile(r"cot|(?:rag|imedrag)_\d+")
 _SPLITS = ("test", "dev", "train", "val", "validation")
 _PIECE, _LONGEST_FILE = 2**14, 2**26
@@ -23,79 +21,8 @@ _PIECE, _LONGEST_FILE = 2**14, 2**26
 _Folder = tuple[Sequence[str], Iterator[tuple[str, bytes]]]
 
 
-@dataclass
-class Replies:
-    """One run's `texts`. For a request that got no reply, `failures` says why."""
-
-    texts: dict[Key, str] = field(default_factory=dict)
-    failures: dict[Key, str] = field(default_factory=dict)
-
-
-class Finder:
-    """Finds the question that a reply names."""
-
-    def __init__(self, questions: Sequence[Question]) -> None:
-        self._keys = {question.key for question in questions}
-        self.sets = {name.casefold(): name for name, _ in self._keys}
-        self._by_id: dict[str, list[Key]] = {}
-        self.strays: list[str] = []
-
-    def find(self, set_name: str | None, id: str, place: str) -> Key | None:
-        """A spreadsheet may have dropped an id's leading zeros, or added ".0".
-
-        An id with no set must be in only one.
-        """
-        set_name = set_name and self.sets.get(set_name.casefold(), set_name)
-        if (set_name, id) in self._keys:
-            return set_name or "", id
-        for key in () if self._by_id else sorted(self._keys):
-            self._by_id.setdefault(whole(key[1]).lstrip("0"), []).append(key)
-        found = [key for key in self._by_id.get(whole(id).lstrip("0"), ()) if set_name in (None, key[0])]
-        found = [key for key in found if key[1] == id] or found
-        if len(found) > 1:
-            sets = " and ".join(f'"{name}"' for name, _ in found)
-            raise InputError(f'{place}: the id "{id}" is in the sets {sets}. Say which, with a "set".')
-        return found[0] if found else None
-
-
-def read_predictions(predictions: Any, questions: Sequence[Question], notes: list[str]) -> dict[str, Replies]:
-    """The replies of each run. `predictions` is a path, a DataFrame or a list of dicts."""
-    finder = Finder(questions)
-    path = Path(predictions) if isinstance(predictions, str | os.PathLike) else None
-    if path and os.path.isdir(path):  # noqa: PTH112
-        runs = _tree(_folders(path), path.resolve(), finder, notes)
-    elif path and path.name.lower().endswith(_ARCHIVES):
-        runs = _tree(_archive(path), path.resolve(), finder, notes)
-    else:
-        from ragjury.qa.prediction_rows import table_replies
-
-        runs = table_replies(predictions, finder, notes)
-    if not runs:
-        example = questions[0]
-        raise InputError(
-            f"{path or 'The table of replies'}: no reply is to a question of the benchmark. "
-            + (f"The first is {finder.strays[0]}. " if finder.strays else "")
-            + f"Give files such as {example.set}/cot/MODEL/test_{example.id}.json, or rows such as "
-            + json.dumps({"set": example.set, "id": example.id, "reply": "B"})
-        )
-    if finder.strays:
-        strays = count(len(finder.strays), "reply", "replies")
-        notes.append(
-            f"Left out, as the benchmark has no such question: {strays}, such as {finder.strays[0]}."
-        )
-    return dict(sorted(runs.items(), key=lambda run: (not run[0].startswith("cot/"), _in_order(run[0]))))
-
-
-def first_reply(value: Any) -> str | None:
-    """Only the first of a list counts. An empty list is an empty reply, and an object is a parsed one."""
-    if isinstance(value, list):
-        value = value[0] if value else ""
-    if isinstance(value, dict):
-        return json.dumps(value, ensure_ascii=False)
-    return value if isinstance(value, str) else None
-
-
-def _tree(folders: Iterator[_Folder], root: Path, finder: Finder, notes: list[str]) -> dict[str, Replies]:
+def tree_replies(path: Path, finder: QuestionFinder, notes: list[str]) -> dict[str, Replies]:
+    folders, root = _folders(path) if os.path.isdir(path) else _archive(path), path.resolve()  # noqa: PTH112
     runs: dict[str, Replies] = {}
     empty = []
     homes: dict[tuple[str | None, str], Sequence[str]] = {}
@@ -123,7 +50,7 @@ def _tree(folders: Iterator[_Folder], root: Path, finder: Finder, notes: list[st
     return runs
 
 
-def _place(parts: Sequence[str], root: Path, finder: Finder) -> tuple[str | None, str]:
+def _place(parts: Sequence[str], root: Path, finder: QuestionFinder) -> tuple[str | None, str]:
     """A folder's set and run. The set may stand above the folder that the user named."""
     method = next((at for at in range(len(parts) - 1, 0, -1) if _METHOD.fullmatch(parts[at])), None)
     named = len(root.parts) - 1
@@ -205,8 +132,3 @@ def _archive(path: Path) -> Iterator[_Folder]:
 
 def _is_reply(name: str) -> bool:
     return name.endswith(".json") and not name.startswith(".")
-
-
-def _in_order(name: str) -> str:
-    """rag_8 comes before rag_16."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(8), name)

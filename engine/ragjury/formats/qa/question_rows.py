@@ -1,10 +1,7 @@
 """Questions from the rows of a table, under the column names that the usual data sets have."""
 
-import ast
-import json
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
@@ -12,11 +9,12 @@ from typing import Any
 
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.files import Entry, stem
+from ragjury.formats.qa.replies import whole
+from ragjury.formats.tables.cell_literals import read_cell
 from ragjury.formats.tables.headers import fold
 from ragjury.formats.tables.reader import Table, path_of, read_table
 from ragjury.formats.tables.safe_csv import unguard
-from ragjury.qa.questions import MEAN, whole
-from ragjury.records.choices import Question
+from ragjury.records.choices import MEAN, Question
 from ragjury.records.snippets import document_name
 
 # Folded names, the likeliest first.
@@ -79,7 +77,8 @@ def _row(entry: Entry, set_name: str, id: str) -> _Row:
     columns = f"The columns are {quoted(entry.value)}."
     if not (text := first_text(cells, _TEXTS)):
         raise entry.error(f'there is no "question". {columns}')
-    options = _options(entry, cells)
+    given = _listed(entry, cells, _OPTIONS)
+    options = _options(entry, _option_columns(entry, cells) if given is None else given)
     while options and not options[max(options)]:
         del options[max(options)]
     if sum(map(bool, options.values())) < 2:
@@ -91,10 +90,9 @@ def _row(entry: Entry, set_name: str, id: str) -> _Row:
     answer = answer if answer in options.values() else whole(answer)
     if (set_name := first_text(cells, SETS) or set_name) == MEAN:
         raise entry.error(f'a set cannot be called "{MEAN}", which names the mean of all sets. Rename it.')
-    gold = _listed(next((cells[name] for name in _GOLD if name in cells), []))
+    gold = _listed(entry, cells, _GOLD)
     names = gold if isinstance(gold, list) else re.split(r"[;,|]|(?<=\d) (?=\d+\b)", _text(gold))
     documents = tuple(filter(None, (document_name(whole(_text(name))) for name in names)))
-    given = _listed(next((cells[name] for name in _OPTIONS if name in cells), None))
     labels = given.get("label", list(given)) if isinstance(given, dict) else []
     # Options may have labels of their own, such as 1 to 4, and the answer is then one of those.
     if isinstance(labels, list) and answer.isdecimal() and answer in (own := list(map(_text, labels))):
@@ -104,10 +102,7 @@ def _row(entry: Entry, set_name: str, id: str) -> _Row:
     return _Row(entry, set_name, first_text(cells, IDS) or id, text, options, answer, documents, column)
 
 
-def _options(entry: Entry, cells: dict[str, Any]) -> dict[str, str]:
-    given = _listed(next((cells[name] for name in _OPTIONS if name in cells), None))
-    if given is None:
-        given = _option_columns(entry, cells)
+def _options(entry: Entry, given: Any) -> dict[str, str]:
     if isinstance(given, dict) and isinstance(given.get("text"), list):
         given = given["text"]
     if isinstance(given, dict) and all(_LETTER.fullmatch(str(key).strip()) for key in given):
@@ -218,15 +213,13 @@ def _by_text(row: _Row) -> str:
     return same[0] if len(same) == 1 else ""
 
 
-def _listed(cell: Any) -> Any:
-    """A spreadsheet holds a list as its JSON, or as Python prints it."""
-    if isinstance(cell, str) and cell.lstrip()[:1] in ("[", "{"):
-        with suppress(ValueError, RecursionError):
-            return json.loads(cell)
-        # NumPy prints no commas, and Python would join such texts into one.
-        with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
-            return ast.literal_eval(re.sub(r"""(?<=['"])\s+(?=['"])""", ", ", cell.strip()))
-    return cell
+def _listed(entry: Entry, cells: dict[str, Any], names: Sequence[str]) -> Any:
+    """The first of these cells, or None. A spreadsheet holds a list as its JSON, or as Python prints it."""
+    name = next((name for name in names if name in cells), "")
+    try:
+        return read_cell(cell, listed=True).value if isinstance(cell := cells.get(name), str) else cell
+    except ValueError as error:
+        raise entry.error(f'"{next(key for key in entry.value if fold(key) == name)}" {error}') from None
 
 
 def _text(cell: Any) -> str:

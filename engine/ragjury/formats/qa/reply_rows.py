@@ -2,10 +2,10 @@
 
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.files import stem
+from ragjury.formats.qa.question_rows import IDS, SETS, cells_of, first_text
+from ragjury.formats.qa.replies import QuestionFinder, Replies, first_reply
 from ragjury.formats.tables.headers import fold
 from ragjury.formats.tables.reader import Table, path_of, read_table
-from ragjury.qa.predictions import Finder, Replies, first_reply
-from ragjury.qa.question_rows import IDS, SETS, cells_of, first_text
 
 # Folded names, the likeliest first.
 _REPLIES = (
@@ -27,7 +27,7 @@ _LAST_RESORT = ("choice", "text", "answer")
 _RUNS = ("run", "system", "model")
 
 
-def table_replies(table: Table, finder: Finder, notes: list[str]) -> dict[str, Replies]:
+def table_replies(table: Table, finder: QuestionFinder, notes: list[str]) -> dict[str, Replies]:
     """A row with an `error` and no reply, or a null one, is a failed request.
 
     A later row may make up for it.

@@ -1,0 +1,189 @@
+"""How far a judge can be trusted, and the labels still needed, in figures and in words."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ragjury.annotation.labelling.sessions import DEFAULT_LABELS
+from ragjury.metrics import ALL_METRICS, METRICS
+from ragjury.metrics.titles import metric_title, title_in_sentence
+from ragjury.records.headline import Headline, decimal
+from ragjury.records.tabular import Tabular
+from ragjury.records.wording import count
+from ragjury.scoring.results import Score
+from ragjury.stats.agreement import Agreement
+from ragjury.stats.intervals import Interval
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A session of `labels` for each of the `systems` and each part, which leaves up to `more` to give."""
+
+    systems: tuple[str, ...]
+    labels: int
+    more: int
+
+
+@dataclass(frozen=True)
+class Bin:
+    """The `checks` that the judge gave about this `probability`, and the share that people `supported`."""
+
+    probability: float
+    checks: int
+    supported: Interval
+
+
+@dataclass(frozen=True)
+class SystemTrust:
+    """One system three ways: by the `judge`, by the labels alone, and as `score`, which joins them.
+
+    `labels_alone` bounds the score on these very answers, as `score.label_low` does. Both are None
+    while `missing` more labels are needed. `labels` and `drawn` add up the metric's parts.
+    `for_width` is the number of labels for each part that the chosen width takes; None if even
+    labelling every check would not do, since raters differ. `narrow` says that it is reached.
+    `bias` is the judge's score minus people's, once scoring is finished. `helps` says if the judge
+    saves labels worth naming.
+    """
+
+    system: str
+    judge: float | None
+    labels_alone: Interval | None
+    score: Score | None
+    labels: int
+    drawn: int
+    checks: int
+    missing: int
+    for_width: int | None
+    narrow: bool
+    bias: Interval | None
+    helps: bool | None
+
+
+@dataclass(frozen=True)
+class Separation:
+    """The `labels` for each system and part at which the difference, if it holds, would become real.
+
+    It is None when labels cannot do that: it takes more queries.
+    """
+
+    system: str
+    baseline: str
+    gap: Interval
+    real: bool
+    any_time: bool
+    labels: int | None
+    plan: Plan | None
+
+
+@dataclass(frozen=True)
+class Trust(Tabular):
+    """`agreement` sets the judge against people's majority, on the checks that count for the metric.
+
+    `to_start` gives a score to the systems that have none yet, and `to_narrow` takes the others to `width`.
+    """
+
+    metric: str
+    width: float
+    systems: tuple[SystemTrust, ...]
+    separations: tuple[Separation, ...]
+    agreement: Agreement
+    reliability: tuple[Bin, ...]
+    to_start: Plan | None
+    to_narrow: Plan | None
+
+    @property
+    def verdict(self) -> Literal["unlabelled", "few", "no_judge", "off", "unsure", "sound"]:
+        """A judge is sound only when no bias shows in intervals as narrow as the user asked for."""
+        if not any(row.score for row in self.systems):
+            return "few" if any(row.labels or row.drawn for row in self.systems) else "unlabelled"
+        if not any(row.bias for row in self.systems):
+            return "no_judge"
+        if self._biased():
+            return "off"
+        return "sound" if all(row.narrow for row in self.systems if row.checks) else "unsure"
+
+    @property
+    def plan(self) -> Plan | None:
+        """The session that `next_step` asks for."""
+        if not self.systems:
+            return Plan((), DEFAULT_LABELS, 0)
+        return self.to_start or self.to_narrow
+
+    @property
+    def headline(self) -> Headline:
+        """Can the judge be trusted? Its kind is the `verdict`."""
+        title, verdict = title_in_sentence(self.metric), self.verdict
+        matches = ""
+        if self.agreement.labels and self.agreement.accuracy is not None:
+            share = f"{self.agreement.accuracy:.0%} of {count(self.agreement.labels, 'check')}"
+            matches = f" It agrees with people on {share}."
+        if self.metric not in METRICS:
+            said = {
+                "unlabelled": f"Nobody has rated {title} yet",
+                "few": f"There are too few labels to score {title}",
+            }.get(verdict, f"Only people rate {title}")
+            return Headline(
+                said, "No judge answers this question, so the score rests on people alone.", (), verdict
+            )
+        if biased := self._biased():
+            system = max(biased, key=lambda name: abs(biased[name]))
+            others = (
+                f", and is off for {count(len(biased) - 1, 'other system')} too" if len(biased) > 1 else ""
+            )
+            detail = (
+                f"It scores {{0}} {decimal(abs(biased[system]))} too "
+                f"{'high' if biased[system] > 0 else 'low'}{others}.{matches} Go by the labelled scores."
+            )
+            return Headline(f"Do not trust the judge's {title} on its own", detail, (system,), "off")
+        within = "Its scores lie within the range that the labels allow"
+        said, detail = {
+            "unlabelled": (
+                f"Nobody has checked the judge's {title} yet",
+                "Until people label a random sample, its scores could be off by any amount.",
+            ),
+            "few": (f"It is too early to say if the judge's {title} holds", ""),
+            "no_judge": (
+                f"The judge has not finished scoring {title}",
+                "Once it has, its bias can be measured, and its verdicts make the labels go further.",
+            ),
+            "unsure": (
+                f"The judge's {title} is neither confirmed nor ruled out",
+                f"{within}, but that range is wide.{matches}",
+            ),
+            "sound": (f"The judge's {title} holds up", f"{within}.{matches}"),
+        }[verdict]
+        return Headline(said, detail, kind=verdict)
+
+    @property
+    def next_step(self) -> Headline:
+        """How many more labels does it take?"""
+        wide, scores = f"{decimal(self.width)} wide", [row.score for row in self.systems if row.score]
+        if plan := self.to_start:
+            noun = "label" if self.verdict == "unlabelled" else "more label"
+            missing = sum(row.missing for row in self.systems if row.system in plan.systems)
+            parts = [metric_title(part.name) for part in ALL_METRICS[self.metric].parts]
+            each = f" for {parts[0]} and as many for {parts[1]}" if len(parts) > 1 else ""
+            detail = f"The goal is up to {count(plan.labels, 'label')} a system{each}."
+            if scores:
+                whose = count(len(plan.systems), "system has", "systems have")
+                detail = f"{whose} too few labels for a score. {detail}"
+            if 0 < missing < plan.more:
+                detail += f" First, rough scores appear after about {count(missing, noun)}."
+            return Headline(f"{'Start with' if noun == 'label' else 'Give'} {count(plan.more, noun)}", detail)
+        if not self.systems:
+            return Headline(f"Start with up to {count(DEFAULT_LABELS, 'label')} a system")
+        if not scores:
+            return Headline("", "It has no checks that more labels could settle.")
+        if self.to_narrow:
+            title = f"About {count(self.to_narrow.more, 'more label')} would pin the scores down"
+            return Headline(title, f"The extra labels would make every interval {wide}.", kind="narrow")
+        if all(score.basis == "human" for score in scores):
+            return Headline("Every check is labelled")
+        if all(row.narrow for row in self.systems if row.score):
+            return Headline("You have enough labels", f"Every interval is at most {wide}.")
+        detail = "People differ too much for that. Choose a wider one, or have two people label each check."
+        return Headline(f"No number of labels makes every interval {wide}", detail)
+
+    def _biased(self) -> dict[str, float]:
+        """The bias of each system whose interval leaves out 0."""
+        biases = {row.system: row.bias for row in self.systems if row.bias}
+        return {system: bias.value for system, bias in biases.items() if bias.low > 0 or bias.high < 0}
