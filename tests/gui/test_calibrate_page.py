@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from ragjury_gui.pages import calibrate
 from tests.annotation.world import annotate, gate_rows, score_of, truth
-from tests.gui.samples import button, region
+from tests.gui.samples import button, marks, region
 
 
 @pytest.fixture
@@ -43,6 +43,8 @@ def test_from_no_labels_to_a_verdict_and_a_longer_session(page, serve, gates):
     counts = gates.labels.trust("info_p").agreement
     cells = (counts.true_positives, counts.false_positives, 0, counts.true_negatives)
     expect(page.locator(".confusion strong")).to_have_text([str(cell) for cell in cells])
+    bins = gates.labels.trust("info_p").reliability
+    expect(marks(region(page, "Is it as sure as it should be?"))).to_have_count(len(bins))
 
     page.get_by_label("Width").select_option("0.4")
     expect(page.locator("h1")).to_contain_text("You have enough labels.")
@@ -87,7 +89,7 @@ def test_a_judge_holds_up_only_once_the_intervals_are_narrow(gates, open_workspa
     gates.labels.start_session("info_p", labels=30, seed=1)
     annotate(gates, opinion=like_the_judge)
     workspace = open_workspace()
-    verdicts = [calibrate.calibration(workspace, width=width)["verdict"] for width in (0.05, 0.6)]
+    verdicts = [calibrate.calibration(workspace, width=width)["headline"].kind for width in (0.05, 0.6)]
     assert verdicts == ["unsure", "sound"]
     assert calibrate.calibration(workspace, "info_f1")["metric"] == "info_f1_pooled"
 

@@ -118,8 +118,8 @@ def test_the_server_side_of_slices_and_files(load, project, judge, open_workspac
     summary = results.summary(workspace, where=second)
     assert summary["columns"] == [{"name": "half", "values": ["first", "second"]}]
     assert [(score.system, score.value) for score in summary["ranking"]] == [("new", 0.95), ("old", 0.0)]
-    spread = results_slices.breakdown(workspace, "info_f1", "half")["spread"]
-    assert spread == {"system": "old", "best": "first", "worst": "second"}
+    headline = results_slices.breakdown(workspace, "info_f1", "half")["headline"]
+    assert headline.lines()[0] == "old is weak on InfoF1 where half is “second”."
     change = results_reports.comparison(workspace, "old", where=second, limit=3)
     assert (change.system, change.better, len(change.better_queries)) == ("new", 19, 3)
 

@@ -68,5 +68,5 @@ def test_the_command_compares_an_endpoint_on_checks_that_are_made_of_others(proj
         printed = json.loads(ragjury(*command, "--json").stdout)
         assert [row["judge"] for row in printed["judges"]] == ["default", server.spec]
         assert (printed["checks"], printed["usage"]["requests"]) == (2, 3)
-        assert "No judge is shown to agree better" in ragjury(*command).stdout
+        assert "Keep default" in ragjury(*command).stdout
         assert len(server.calls) == 3

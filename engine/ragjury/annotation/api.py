@@ -6,8 +6,9 @@ from typing import Any
 
 from ragjury.annotation.calibration import annotator_agreement
 from ragjury.annotation.calibration.consensus import Opinion, gather
-from ragjury.annotation.calibration.judge_trust import Trust, trust
+from ragjury.annotation.calibration.judge_trust import trust
 from ragjury.annotation.calibration.label_snapshot import Ledger
+from ragjury.annotation.calibration.trust_results import Trust
 from ragjury.annotation.exchange import import_undo, label_export, label_import
 from ragjury.annotation.exchange.label_studio_export import write_tasks
 from ragjury.annotation.exchange.offline_pack import DEFAULT_PACK_MB, Pack, outstanding, write_pack

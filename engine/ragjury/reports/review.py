@@ -1,13 +1,14 @@
 """Everything that one `ragjury report` asks for, computed once for the terminal, the JSON and the files."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ragjury.metrics import ALL_METRICS, select
 from ragjury.records import InputError
 from ragjury.records.remedies import Remedy
+from ragjury.reports.breakdown import Slices
 from ragjury.reports.comparison import Comparison, compare
 from ragjury.reports.comparison_rule import Contrast, against, shown_metric
 from ragjury.reports.conclusion import Conclusion, with_checks
@@ -41,14 +42,6 @@ class Request:
     agreement: bool = False
     lead: str | None = None
     plain: bool = False
-
-
-@dataclass(frozen=True)
-class Slices:
-    """A report for each value of a column; "" stands for the answers with none."""
-
-    column: str = ""
-    reports: Mapping[str, FullReport] = field(default_factory=dict)
 
 
 class Review:

@@ -21,6 +21,7 @@ def run(database: Database, setup: RunSetup, speech: SpeechOptions, watch: Watch
     judge, metrics = setup.judge, setup.metrics
     with database.read() as transaction:
         labelled = labels.metrics(transaction)
+        keeps_judge = (transaction.setting("judge") or judge.signature) == judge.signature
         if setup.rederive:  # That drops every term, so every metric scored before is scored again.
             metrics = with_metrics(metrics, {name for _, name in plans.settled(transaction)})
     parts = parts_of(metrics)
@@ -36,6 +37,12 @@ def run(database: Database, setup: RunSetup, speech: SpeechOptions, watch: Watch
     media_job.refresh(database, speech, watch)
     if setup.rederive and not setup.decomposer:
         resplit.split_anew(database, judge, parts, watch)
+    # A change of judge or of claims is never made in parts.
+    if setup.first and keeps_judge and not setup.rederive:
+        early, own = _in_part(f"1 of 2: {setup.first.title}", watch), parts_of([setup.first])
+        term_builder.build_terms(database, own, judge, early, encoder=encoder)
+        _judge(database, judge, setup.judge_spec, own, early)
+        watch = _in_part("2 of 2: the other metrics", watch)
     term_builder.build_terms(database, parts_of([*parts, *unjudged]), judge, watch, encoder=encoder)
     _judge(database, judge, setup.judge_spec, parts, watch)
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ragjury.arena.features import FEATURES
 from ragjury.jobs import monitor
-from ragjury.jobs.usage import RunEstimate, UsageRecord
+from ragjury.jobs.usage import UsageRecord
 from ragjury.records import Watcher
 from ragjury_gui.background_task import Task
 from ragjury_gui.pages.judges import last_run
@@ -47,14 +47,6 @@ def features(workspace: Workspace, language: str | None = None) -> dict[str, Any
         "table": {"features": about, "systems": table.systems(language), "signature": table.signature},
         "spent": last_run(workspace)["spent"] if workspace.last_task() == MEASURING else None,
     }
-
-
-def estimate_features(
-    workspace: Workspace, models: list[Classifier], llm: str, queries: int | None = None
-) -> RunEstimate:
-    return workspace.project.arena.features_estimate(
-        names=_names(models, llm), llm=llm or None, queries=queries
-    )
 
 
 def measure_features(

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from ragjury.jobs.usage import RunEstimate
 from ragjury.judges import is_llm
 from ragjury.judges.llm.destinations import chat_spec
 from ragjury.project import Project
@@ -29,11 +28,6 @@ def known_llms(workspace: Workspace) -> list[tuple[str, str]]:
         specs.append(judge["name"])
     chats = dict.fromkeys(chat_spec(spec) for spec in specs if is_llm(spec))
     return list(distinct_titles(chats).items())
-
-
-def estimate_battles(workspace: Workspace, spec: str, queries: int | None = None) -> RunEstimate:
-    """An empty `spec` is the local judge."""
-    return workspace.project.arena.judge_estimate(spec or None, queries=queries)
 
 
 def judge_battles(workspace: Workspace, spec: str, queries: int | None = None) -> Task:

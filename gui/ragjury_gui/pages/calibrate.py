@@ -10,7 +10,6 @@ from ragjury.metrics import ALL_METRICS, KINDS, METRICS
 from ragjury.records import BATTLE
 from ragjury.records.labels import ARENA
 from ragjury.records.remedies import restated
-from ragjury.reports.metric_agreement import MetricAgreement
 from ragjury_gui.pages.metric_families import calibratable, family
 from ragjury_gui.pages.page import Page
 from ragjury_gui.workspace import Workspace
@@ -41,7 +40,6 @@ def calibration(workspace: Workspace, metric: str = "", width: float = 0.1) -> d
         "headline": trust.headline,
         "next_step": trust.next_step,
         "plan": trust.plan,
-        "verdict": trust.verdict,
         "default_labels": DEFAULT_LABELS,
         "confidence": confidence,
     }
@@ -88,9 +86,13 @@ def raters(
     }
 
 
-def metric_agreement(workspace: Workspace) -> MetricAgreement | None:
+def metric_agreement(workspace: Workspace) -> dict[str, Any] | None:
     """Asked for apart from the rest, since it does not depend on the chosen metric."""
-    return workspace.project.metric_agreement() if workspace.has_answers() else None
+    if not workspace.has_answers():
+        return None
+    found = workspace.project.metric_agreement()
+    ratings = {row.against for row in found.rows}
+    return vars(found) | {"headlines": {against: found.headline(against) for against in ratings}}
 
 
 def adjudicate(workspace: Workspace, check_id: str, choice: str | None) -> None:

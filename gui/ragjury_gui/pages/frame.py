@@ -1,4 +1,4 @@
-"""The frame around every page: which project is open, and how its scoring is going."""
+"""The frame around every page: which project is open, and how its task is going."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -7,6 +7,7 @@ from typing import Any
 from ragjury.metrics import ALL_METRICS
 from ragjury.metrics.titles import metric_title
 from ragjury_gui.access import User
+from ragjury_gui.background_task import Task
 from ragjury_gui.workspace import Workspace
 
 
@@ -17,9 +18,7 @@ def status(workspace: Workspace, user: User) -> dict[str, Any]:
         "project": workspace.token,
         "name": "Demo" if workspace.is_demo else workspace.project.path.name,
         "demo": workspace.is_demo,
-        "job": run
-        and asdict(run.status)
-        | {"errand": run.task.title, "judge": "again", "transcribe": run.task.transcribe},
+        "job": run and asdict(run.status) | {"title": run.task.title, "transcribe": run.task.transcribe},
         "user": asdict(user),
         "revision": workspace.project.revision(),
     }
@@ -40,19 +39,21 @@ def metrics(workspace: Workspace) -> dict[str, Any]:
     }
 
 
-def start_scoring(
-    workspace: Workspace, judge: str = "", transcribe: bool | None = None, first: str = ""
-) -> None:
-    workspace.resume() if judge else workspace.start(workspace.scoring(transcribe=transcribe, first=first))
+def start_scoring(workspace: Workspace, transcribe: bool | None = None, first: str = "") -> Task:
+    return workspace.scoring(transcribe=transcribe, first=first)
 
 
-def cancel_scoring(workspace: Workspace) -> None:
+def resume_task(workspace: Workspace) -> None:
+    workspace.resume()
+
+
+def cancel_task(workspace: Workspace) -> None:
     workspace.cancel()
 
 
-def dismiss_job(workspace: Workspace) -> None:
+def dismiss_task(workspace: Workspace) -> None:
     workspace.dismiss()
 
 
 FOR_ANNOTATORS: tuple[Callable[..., object], ...] = (status, metrics)
-FUNCTIONS = (*FOR_ANNOTATORS, start_scoring, cancel_scoring, dismiss_job)
+FUNCTIONS = (*FOR_ANNOTATORS, start_scoring, resume_task, cancel_task, dismiss_task)

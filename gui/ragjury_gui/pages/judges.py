@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from ragjury import InputError, RagjuryError
-from ragjury.jobs.usage import RunEstimate, UsageRecord
+from ragjury.jobs.usage import UsageRecord
 from ragjury.judges import DEFAULT_JUDGE, is_llm
 from ragjury.judges.llm.destinations import CASCADE, Destination, chat_spec
 from ragjury.metrics import KINDS
@@ -98,10 +98,6 @@ def try_judge(
     return {"verdict": verdict, "usage": receipt.used, "seconds": time.perf_counter() - began}
 
 
-def estimate_comparison(workspace: Workspace, specs: list[str]) -> RunEstimate:
-    return workspace.project.judges.estimate(*specs)
-
-
 def compare_judges(workspace: Workspace, specs: list[str]) -> Task:
     if not specs:
         raise InputError("Choose a judge to compare.")
@@ -116,13 +112,6 @@ def compare_judges(workspace: Workspace, specs: list[str]) -> Task:
         loads_a_model(specs[0]),
         part="the labelled checks, to compare judges",
     )
-
-
-def estimate_scoring(
-    workspace: Workspace, spec: str, decomposer: str, rederive: bool, faithfulness: str | None = None
-) -> RunEstimate:
-    project = workspace.project
-    return project.estimate(judge=spec, decomposer=decomposer, rederive=rederive, faithfulness=faithfulness)
 
 
 def use_judge(
@@ -192,7 +181,7 @@ def distinct_titles(specs: Iterable[str]) -> dict[str, str]:
     return {spec: title_of(spec) if shared[title_of(spec)] == 1 else spec for spec in listed}
 
 
-FOR_DATA = (judge_in_use, estimate_scoring, use_judge)
+FOR_DATA = (judge_in_use, use_judge)
 PAGE = Page(
     "judges",
     "Judges",
@@ -202,9 +191,7 @@ PAGE = Page(
         add_judge,
         remove_judge,
         try_judge,
-        estimate_comparison,
         compare_judges,
-        estimate_scoring,
         use_judge,
     ),
 )

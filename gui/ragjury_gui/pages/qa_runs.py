@@ -49,10 +49,6 @@ def describe(workspace: Workspace, report: ChoiceReport) -> dict[str, Any]:
     }
 
 
-def estimate_grid(workspace: Workspace, order: GridForm, replace: bool = False) -> RunEstimate:
-    return workspace.project.qa.estimate(_benchmark(workspace), _grid(workspace, order), replace=replace)
-
-
 def run_grid(workspace: Workspace, order: GridForm, replace: bool = False) -> Task:
     qa = workspace.project.qa
     _grid(workspace, order)
@@ -131,4 +127,4 @@ def _grid(workspace: Workspace, order: GridForm) -> Grid:
     return Grid(corpora=corpora, **order.model_dump(exclude_none=True, exclude={"corpora"}))
 
 
-FUNCTIONS = (estimate_grid, run_grid, measure_retrieval, preview_replies, import_replies)
+FUNCTIONS = (run_grid, measure_retrieval, preview_replies, import_replies)

@@ -36,7 +36,6 @@ PAGE = Page(
     "Train",
     (
         training,
-        judges.estimate_scoring,
         judges.use_judge,
         *page_files.FUNCTIONS,
         *train_labels.FUNCTIONS,

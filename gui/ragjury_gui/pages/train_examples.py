@@ -9,7 +9,6 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ragjury import RagjuryError
-from ragjury.jobs.usage import RunEstimate
 from ragjury.training.synthesis.results import Mark, ReviewItem, ReviewTally
 from ragjury_gui.background_task import Task, loads_a_model
 from ragjury_gui.pages.arena_judge import known_llms
@@ -40,11 +39,6 @@ def stored_set(workspace: Workspace) -> dict[str, Any]:
         return {"made": None, "problem": for_page(str(error))}
     notes = list(map(for_page, made.notes)) if made else []
     return {"made": made and made.to_dict() | {"notes": notes}, "problem": ""}
-
-
-def estimate_examples(workspace: Workspace, order: ExamplesForm) -> RunEstimate:
-    paths, options = _arguments(workspace, order)
-    return workspace.project.training.synthesize_estimate(*paths, **options)
 
 
 def displaced_examples(workspace: Workspace) -> str:
@@ -92,7 +86,6 @@ def _arguments(workspace: Workspace, order: ExamplesForm) -> tuple[list[Path], d
 
 
 FUNCTIONS = (
-    estimate_examples,
     displaced_examples,
     make_examples,
     examples_to_review,

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ragjury import ModelError
-from ragjury.jobs.usage import RunEstimate, UsageRecord
+from ragjury.jobs.usage import UsageRecord
 from ragjury.records import Watcher
 from ragjury_gui.background_task import Task
 from ragjury_gui.pages.judges import distinct_titles, title_of
@@ -34,16 +34,12 @@ def describe(workspace: Workspace) -> dict[str, Any]:
     last = state.last
     return {
         "labelled": state.labelled,
+        "headline": last and last.headline,
         "problem": state.problem,
         "judges": list(distinct_titles(specs).items()),
         "last": last
         and last.to_dict() | {"judge": title_of(last.judge), "notes": list(map(for_page, last.notes))},
     }
-
-
-def estimate_test(workspace: Workspace, trial: MockTestForm) -> RunEstimate:
-    table = workspace.form_uploads["labelled"].content()
-    return workspace.project.training.mock_estimate(table, **trial.model_dump(exclude_none=True))
 
 
 def run_test(workspace: Workspace, trial: MockTestForm) -> Task:
@@ -58,4 +54,4 @@ def run_test(workspace: Workspace, trial: MockTestForm) -> Task:
     return Task(TASK, work, partial(training.mock_estimate, table, **options), [trial.judge])
 
 
-FUNCTIONS = (estimate_test, run_test)
+FUNCTIONS = (run_test,)

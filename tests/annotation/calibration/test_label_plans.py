@@ -1,6 +1,6 @@
 import pytest
 
-from ragjury.annotation.calibration.judge_trust import Plan
+from ragjury.annotation.calibration.trust_results import Plan
 from tests.annotation.world import annotate, truth
 
 

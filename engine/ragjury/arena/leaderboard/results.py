@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from ragjury.records.headline import Headline
+from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
 
 Basis = Literal["human", "judge", "calibrated"]
@@ -50,7 +51,7 @@ class Matchup:
 
 
 @dataclass(frozen=True)
-class Leaderboard:
+class Leaderboard(Tabular):
     """`ratings` come group by group, the best first. `bases` lists those that the votes allow.
 
     `failed` counts judgments with no outcome, which are left out. `languages` counts the votes in each,
@@ -128,7 +129,7 @@ class BattleRecord:
 
 
 @dataclass(frozen=True)
-class BattlePage:
+class BattlePage(Tabular):
     """Some `battles`, out of `total`."""
 
     total: int

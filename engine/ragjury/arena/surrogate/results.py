@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ragjury.arena.leaderboard.results import RANKED_BY
 from ragjury.records.headline import Headline, decimal
+from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
 
 # MIRAGE-Bench's mean Kendall tau, over 19 systems of which 17 were training rows.
@@ -49,7 +50,7 @@ class Placement:
 
 
 @dataclass(frozen=True)
-class LanguageSurrogate:
+class LanguageSurrogate(Tabular):
     """One language's forest, trained on so many `systems` and `queries`, with ratings of this `basis`.
 
     `length_baseline` knows only the answers' mean length. `importances` add up to 1, the largest first.

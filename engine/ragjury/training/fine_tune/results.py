@@ -8,6 +8,7 @@ from typing import Any
 
 from ragjury.records import Criterion
 from ragjury.records.headline import Headline, decimal
+from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
 
 
@@ -95,7 +96,7 @@ class UnfinishedRun:
 
 
 @dataclass(frozen=True)
-class TrainedJudges:
+class TrainedJudges(Tabular):
     """The project's trained judges. `folder` is the value of `--judge` that uses them all."""
 
     folder: Path

@@ -24,7 +24,7 @@ export function featuresView(view) {
   const shown = table.features.filter((feature) => feature.measured > 0);
   if (!shown.length) {
     const title =
-      app.status.job?.errand && isActive(app.status.job)
+      app.status.job?.title && isActive(app.status.job)
         ? "Features appear here as they are measured"
         : "No feature has been measured yet";
     return [emptyPage(title, ABOUT, measureButton(view, { class: "primary" })), view.said("features")];
@@ -135,7 +135,6 @@ async function askToMeasure(view) {
     text: "Language, citations and overlap take no model, and are quick. The two models below run on this machine: they are downloaded once, and are slow without a GPU.",
     action: "Start measuring",
     call: "measure_features",
-    estimate: "estimate_features",
     request,
     extras,
     work: ({ checks }) =>

@@ -2,13 +2,13 @@
 
 import { h } from "/widget/dom.js";
 import { linkWithin } from "../kit/address.js";
-import { count, whole } from "../kit/format.js";
-import { named } from "../kit/parts.js";
+import { sentences } from "../kit/blocks.js";
+import { whole } from "../kit/format.js";
 import { BASES, basisTag, onlyIn, votes } from "./words.js";
 
 export function headline(view) {
   const { board, language } = view;
-  const [sentence, support] = wording(board);
+  const [sentence, support] = sentences(view.headline);
   return h(
     ".headline",
     h("div", h("h1", sentence), h("p.muted", onlyIn(language), support, " ", behind(board))),
@@ -44,39 +44,6 @@ function basisSwitch({ board, go }) {
     );
   };
   return h("nav.tabs", { "aria-label": "Basis" }, Object.entries(BASES).map(one));
-}
-
-function wording({ ratings, basis }) {
-  const { by } = BASES[basis];
-  const groups = new Set(ratings.map((row) => row.group)).size;
-  if (groups > 1)
-    return [
-      `The systems fall into ${groups} groups that have not met`,
-      "Each group is ranked by itself, until votes connect them.",
-    ];
-  const [leader] = ratings;
-  const rivals = ratings.slice(1).filter((row) => row.rank_low === 1);
-  const name = named(leader.system);
-  if (leader.rank_high === 1 && !rivals.length)
-    return [
-      [name, ` ranks first, ${by}`],
-      basis === "judge"
-        ? "Its lead is more than chance, but people may see it otherwise."
-        : "Its lead over every other system is real.",
-    ];
-  const others =
-    rivals.length === 1
-      ? [named(rivals[0].system), " could be first too."]
-      : rivals.length
-        ? `${count(rivals.length, "other system")} could be first too.`
-        : "";
-  const level = ratings.find((row) => row !== leader && Math.abs(row.rating - leader.rating) < 1e-6);
-  if (level)
-    return [
-      [name, " and ", named(level.system), ` are level, ${by}`],
-      "More votes would tell them apart, if they differ.",
-    ];
-  return [[name, ` is ahead ${by}, but the lead could be chance`], others];
 }
 
 function behind({ basis, human_votes, judge_votes }) {

@@ -117,7 +117,6 @@ async function askToJudge(view) {
     text: "Every two systems meet on each query. The judge votes on the battles that it has not seen, and the leaderboard moves to it. Other judges' votes are kept.",
     action: "Start judging",
     call: "judge_battles",
-    estimate: "estimate_battles",
     request,
     work: ({ checks }) => `${count(checks, "battle")} to judge`,
     fields: (edit) => [

@@ -3,19 +3,20 @@
 import { h } from "/widget/dom.js";
 import { ask } from "../annotate/forms.js";
 import { linkWithin } from "../kit/address.js";
+import { chart, spanAround } from "../kit/chart.js";
 import { count, decimal, percent, range, signed, whole } from "../kit/format.js";
 import { button, card, emptyPage, named, notice } from "../kit/parts.js";
 import { axis, intervalPlot, meter } from "../kit/plot.js";
 import { isActive } from "../kit/progress.js";
 import { measureButton } from "./features.js";
-import { BASES, languageName, logitScale, ranks, UNKNOWN } from "./words.js";
+import { languageName, logitScale, ranks, UNKNOWN } from "./words.js";
 
 const ABOUT =
   "The surrogate is a random forest from a system's features to its rating. Once trained, it places a new system with no new battles.";
 
 export function surrogateView(view) {
   const { report, app } = view;
-  const train = (text, options) =>
+  const train = (text, options = {}) =>
     button(text, () => askToTrain(app), { off: isActive(app.status.job), ...options });
   const notes =
     report?.notes.length > 0 &&
@@ -37,11 +38,11 @@ export function surrogateView(view) {
     ];
   }
   const own = report.languages.find(({ language }) => language === view.language) ?? report.languages[0];
-  const learned = `Its left-out tau is ${decimal(own.left_out.tau)}, against ${decimal(own.length_baseline.tau)}. It learned from ${count(own.systems, "system")} on ${count(own.queries, "query", "queries")}, ranked ${BASES[own.basis].by}.`;
+  const { title, detail } = view.headlines[own.language];
   return [
     h(
       ".headline",
-      h("div", h("h1", verdict(own)), h("p.muted", named(languageName(own.language)), `. ${learned}`)),
+      h("div", h("h1", title), h("p.muted", named(languageName(own.language)), `. ${detail}`)),
       h(
         ".choice",
         h(".row.end", measureButton(view), train("Train again")),
@@ -55,8 +56,9 @@ export function surrogateView(view) {
         own.warnings.map((warning) => h("p", warning)),
       ),
     notes,
-    h(".columns", qualityCard(own, report), importanceCard(own, view.titles)),
+    h(".columns", qualityCard(own, report), scatterCard(own)),
     placementsCard(own),
+    importanceCard(own, view.titles),
     report.languages.length > 1 && languagesCard(own, view),
   ];
 }
@@ -77,11 +79,6 @@ function askToTrain(app) {
   ask("Train the surrogate", fields, "Start training", () =>
     app.call("train_surrogate", { published: published.checked }).then(app.poll),
   );
-}
-
-function verdict({ left_out, length_baseline }) {
-  const how = left_out.tau > length_baseline.tau ? "better than" : "no better than";
-  return `The surrogate ranks unseen systems ${how} their answers' length does`;
 }
 
 function qualityCard(own, { paper_tau }) {
@@ -117,6 +114,35 @@ function qualityCard(own, { paper_tau }) {
       "p.footnote",
       "Only the left-out figures say how a new system will fare. An R² at or below 0 is no closer than the mean rating.",
     ),
+  );
+}
+
+function scatterCard({ placements }) {
+  const title = "Predicted against voted";
+  const trained = placements.filter((placed) => placed.trained);
+  const ratings = trained.flatMap(({ low, high, actual }) => [low, high, actual]);
+  const span = spanAround(ratings, 0.5);
+  const point = (placed) => ({
+    x: placed.actual,
+    y: placed.rating,
+    low: placed.low,
+    high: placed.high,
+    hover: `${placed.system}\nFrom votes: ${signed(placed.actual)}\nPredicted: ${signed(placed.rating)} (${range(placed, signed)})`,
+  });
+  return card(
+    title,
+    h("span.muted.small", "On the line, the two agree"),
+    chart({
+      title,
+      summary: "Each training system's predicted rating against its rating from votes. A table follows.",
+      height: 240,
+      x: { title: "Rating from votes", span },
+      y: { title: "Predicted rating", span },
+      series: [
+        { line: "dash", colour: "muted", points: span.map((rating) => ({ x: rating, y: rating })) },
+        { symbol: "circle", points: trained.map(point) },
+      ],
+    }),
   );
 }
 

@@ -4,26 +4,23 @@ import { h } from "/widget/dom.js";
 import { count } from "../kit/format.js";
 import { named } from "../kit/parts.js";
 
-/** For each basis of a ranking: its name in a word, its tag, its words in a sentence, what it means, and what it needs. */
+/** For each basis of a ranking: its name in a word, its tag, what it means, and what it needs. */
 export const BASES = {
   judge: {
     word: "Judge",
     tag: "Judge's votes, not calibrated",
-    by: "by the judge alone",
     means: "A model gave every vote. Nobody's votes correct them.",
     needs: "It needs a judge's votes.",
   },
   human: {
     word: "People",
     tag: "People's votes",
-    by: "by people's votes",
     means: "Only people's votes count.",
     needs: "It needs people's votes.",
   },
   calibrated: {
     word: "Calibrated",
     tag: "Calibrated by people",
-    by: "on the calibrated ratings",
     means: "The judge's ratings, corrected by people's votes on a random sample.",
     needs: "It needs a judge's votes, and people's votes on a random sample.",
   },

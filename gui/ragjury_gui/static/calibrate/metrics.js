@@ -2,7 +2,7 @@
 
 import { h } from "/widget/dom.js";
 import { linkTo } from "../kit/address.js";
-import { count, decimal, percent, range, whole } from "../kit/format.js";
+import { decimal, percent, range, whole } from "../kit/format.js";
 import { card, menu, named, notice } from "../kit/parts.js";
 import { axis, intervalPlot } from "../kit/plot.js";
 
@@ -66,7 +66,7 @@ export function metricsCard(taus, view) {
         against,
         (name) => view.go({ against: name }),
       ),
-    h("p", reading(overall, title, view.about[against].title.toLowerCase())),
+    h("p", reading(taus.value.headlines[against])),
     h(
       ".scroller",
       h(
@@ -90,21 +90,4 @@ export function metricsCard(taus, view) {
   );
 }
 
-function reading(rows, title, rating) {
-  const automatic = rows.filter((row) => row.basis === "judge");
-  const [best, ...others] = automatic.length ? automatic : rows;
-  const over = `tau ${decimal(best.value)} over ${count(best.queries, "query", "queries")}`;
-  if (best.low <= 0)
-    return [
-      h("strong", `No automatic metric clearly follows people's ratings of ${rating} yet.`),
-      " The closest is ",
-      title(best),
-      ` (${over}), which could be chance.`,
-    ];
-  const near = others.filter((row) => row.value >= best.low).length;
-  return [
-    h("strong", title(best), ` is closest to people's ratings of ${rating}`),
-    ` (${over}).`,
-    near > 0 && ` ${count(near, "other metric lies", "other metrics lie")} within its interval.`,
-  ];
-}
+const reading = ({ title, detail }) => [h("strong", `${title}.`), ` ${detail}`];

@@ -143,7 +143,7 @@ function nextStep({ systems, coverage, scored }, { demo, job }) {
   if (!systems.length)
     return "Add your systems' answers, with references or sources to check them against. They stay on this machine.";
   if (!coverage.possible.length) return "Next, add references or sources to check these answers against.";
-  if (isActive(job) && job.errand) return `${job.errand} carries on if you leave this page.`;
+  if (isActive(job) && job.title) return `${job.title} carries on if you leave this page.`;
   if (isActive(job) && job.indexing)
     return "Your media are being read, once for each file. That carries on if you leave this page.";
   if (isActive(job)) return "The judge is at work. It carries on if you leave this page.";

@@ -22,7 +22,7 @@ export function scoringCard(view) {
   const start = () =>
     asksFirst(using)
       ? useDialog({ app, ...using }, using.judges[0].spec, { transcribe })
-      : view.act("score", () => app.startScoring("", transcribe, first));
+      : view.act("score", () => app.startScoring(transcribe, first));
   const byEar = h("input", {
     type: "checkbox",
     checked: transcribe,

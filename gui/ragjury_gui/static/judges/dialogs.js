@@ -52,7 +52,7 @@ export function tryDialog(view, spec) {
     });
   }
 
-  function draw(changes) {
+  function draw(changes = {}) {
     const { busy, result, error } = Object.assign(state, changes);
     const waiting = judge.endpoint
       ? "Waiting for the verdict …"
@@ -110,7 +110,6 @@ export function compareDialog(view, specs) {
     text: "Only the checks that people have labelled are judged. The project keeps its judge, and these verdicts are reused if you switch.",
     action: "Start comparing",
     call: "compare_judges",
-    estimate: "estimate_comparison",
     request: { specs },
   });
 }
@@ -167,7 +166,6 @@ export function useDialog(view, spec, extras = {}) {
           : "It judges every check, and the results move to it. The other judge's verdicts are kept, in case you go back.",
     action: "Start scoring",
     call: "use_judge",
-    estimate: "estimate_scoring",
     request,
     extras,
     fields,
@@ -183,7 +181,6 @@ export function runDialog(
     text,
     action,
     call,
-    estimate,
     request,
     extras = {},
     fields = null,
@@ -202,7 +199,7 @@ export function runDialog(
     Object.assign(request, changes);
     const own = ++latest;
     draw({ forecast: null, error: "" });
-    const found = await view.app.call(estimate, request).then(
+    const found = await view.app.call(call, { ...request, estimate: true }).then(
       (forecast) => ({ forecast }),
       (error) => ({ error: error.message }),
     );
@@ -220,7 +217,7 @@ export function runDialog(
     }
   }
 
-  function draw(changes) {
+  function draw(changes = {}) {
     const { forecast, error, starting } = Object.assign(state, changes);
     render(
       body,

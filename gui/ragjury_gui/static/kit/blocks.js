@@ -1,12 +1,26 @@
 // The larger pieces of a page that has views and forms.
 
 import { h } from "/widget/dom.js";
-import { button } from "./parts.js";
+import { button, named } from "./parts.js";
 
 export const BUSY = "It can start once the work in the bar above has ended.";
 
 export function headline(title, text, ...actions) {
   return h(".headline", h("div", h("h1", title), h("p.muted", text)), h(".row.actions", actions));
+}
+
+/**
+ * The title and the detail of a `Headline` from the engine. `show` draws a name, which may open its text.
+ *
+ * @param {any} headline
+ * @param {(name: string, opens: boolean) => any} show
+ */
+export function sentences({ title, detail, names }, show = (name) => named(name)) {
+  const filled = (text) =>
+    text
+      .split(/\{(\d+)\}/)
+      .map((part, place, [before]) => (place % 2 ? show(names[part], place === 1 && !before) : part));
+  return [filled(title), filled(detail)];
 }
 
 /**

@@ -11,7 +11,7 @@ const THEME_KEY = "ragjury-theme";
 /**
  * `/ui/NAME/page.js` exports a function that takes `{ main, call, metrics, status, user, poll, startScoring }`.
  * It returns the function to run at the start, and again whenever the project or its job has changed.
- * A page may set `retry`, which is given a failed errand's title, and returns whether it has started it again.
+ * A page may set `retry`, which is given a failed task's title, and returns whether it has started it again.
  */
 export async function start(server, site) {
   const styles = ["kit/theme", "kit/frame", "kit/parts", `${site.page}/page`].map(loadStyle);
@@ -48,17 +48,17 @@ export async function start(server, site) {
 
   const change = () => [app.status?.revision, app.status?.job?.state, app.user?.name, problem].join();
 
-  async function startScoring(judge = "", transcribe = null, first = "") {
-    await app.call("start_scoring", { judge, transcribe, first });
+  async function startScoring(transcribe = null, first = "") {
+    await app.call("start_scoring", { transcribe, first });
     await poll();
   }
 
   function draw() {
     const actions = {
-      start: () => startScoring(app.status.job.judge, app.status.job.transcribe).catch(poll),
-      retry: () => app.retry?.(app.status.job.errand) || actions.start(),
-      cancel: () => app.call("cancel_scoring").then(poll, poll),
-      dismiss: () => app.call("dismiss_job").then(poll, poll),
+      start: () => app.call("resume_task").then(poll, poll),
+      retry: () => app.retry?.(app.status.job.title) || actions.start(),
+      cancel: () => app.call("cancel_task").then(poll, poll),
+      dismiss: () => app.call("dismiss_task").then(poll, poll),
     };
     const bar = problem
       ? h(".bar.error", { role: "alert" }, problem)

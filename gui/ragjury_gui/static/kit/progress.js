@@ -1,4 +1,4 @@
-// The bar under the header that follows the job: scoring, or an errand with a title of its own.
+// The bar under the header that follows the job: scoring, or other work with a title of its own.
 
 import { h } from "/widget/dom.js";
 import { duration, percent, whole } from "./format.js";
@@ -11,7 +11,7 @@ const LOADING =
 export const isActive = (job) => job?.state === "running" || job?.state === "cancelling";
 
 export function jobBar(job, { start, retry, cancel, dismiss }, refusal) {
-  const work = job?.errand || "Scoring";
+  const work = job?.title || "Scoring";
   if (job?.state === "failed") {
     const message = h("span.grow", { role: "alert" }, h("strong", `${work} stopped. `), job.error);
     return h(
@@ -24,7 +24,7 @@ export function jobBar(job, { start, retry, cancel, dismiss }, refusal) {
   if (job?.state === "cancelled") {
     const message = [
       h("strong", `${work} was cancelled. `),
-      job.errand ? "What was done so far is saved." : "Every verdict so far is saved.",
+      job.title ? "What was done so far is saved." : "Every verdict so far is saved.",
     ];
     return h(
       ".bar",
@@ -50,16 +50,16 @@ export function jobBar(job, { start, retry, cancel, dismiss }, refusal) {
       refusal && h("p", { role: "alert" }, refusal),
     ),
     h("span.progress", progress, share ? meter(share) : meter(0.3, "waiting")),
-    button(job.errand ? "Cancel" : "Cancel scoring", cancel, { off: stopping }),
+    button(job.title ? "Cancel" : "Cancel scoring", cancel, { off: stopping }),
   );
 }
 
 function describe(job) {
   if (job.state === "cancelling") return `The current ${job.indexing ? "step" : "batch"} is finished first.`;
-  if (job.errand && !job.done)
+  if (job.title && !job.done)
     return `${job.stage}${job.loading ? ". A model that this needs is downloaded once." : " …"}`;
   if (job.indexing && !job.done) return `${job.stage}. A model that this needs is downloaded once.`;
-  if (job.loading && !job.indexing && !job.errand) return LOADING;
+  if (job.loading && !job.indexing && !job.title) return LOADING;
   const amount = job.indexing ? percent(job.done / job.total) : `${whole(job.done)} of ${whole(job.total)}`;
   const done = job.total ? `: ${amount}` : "";
   return `${job.stage}${done}${job.seconds_left ? `, about ${duration(job.seconds_left)} left` : ""}.`;

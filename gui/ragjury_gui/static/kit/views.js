@@ -13,7 +13,7 @@ const POLL_MS = 1000;
 
 /**
  * A view has a `title` and a way to `draw` it. Files that are dropped on it have the purpose `drop`, or else go to
- * that function. It is loaded again while it is `changing`. `errands` holds, by their titles, the functions that
+ * that function. It is loaded again while it is `changing`. `tasks` holds, by their titles, the functions that
  * start them from its form. `load` gets the address, and gives the view's `name` with all that it shows.
  * Returns the function that refreshes the page.
  */
@@ -82,9 +82,9 @@ export function pageOfViews(app, views, forms, load) {
   // A form that has been used may hold a correction. An untouched one may be blank, so the server's copy is better.
   let used = false;
   for (const type of ["input", "drop"]) app.main.addEventListener(type, () => (used = true));
-  app.retry = (errand) => {
-    const name = used && Object.keys(views).find((each) => views[each].errands?.[errand]);
-    if (name) go({ view: name }).then(() => views[name].errands[errand](view));
+  app.retry = (task) => {
+    const name = used && Object.keys(views).find((each) => views[each].tasks?.[task]);
+    if (name) go({ view: name }).then(() => views[name].tasks[task](view));
     return Boolean(name);
   };
   return refresh;

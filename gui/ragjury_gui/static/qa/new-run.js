@@ -113,7 +113,6 @@ async function runGrid(view) {
     text: "The corpus is indexed once. Replies are saved as they come, and a second run asks only what is lacking.",
     action: "Start",
     call: "run_grid",
-    estimate: "estimate_grid",
     request: { order, replace: view.forms.new.anew },
     work: ({ checks }) => `${count(checks, "reply", "replies")} to get`,
     warnings: true,
@@ -132,7 +131,7 @@ async function importReplies(view) {
     await view.app.call("import_replies", { replace });
 }
 
-export const ERRANDS = {
+export const TASKS = {
   "Running the grid": (view) => view.act("form", () => runGrid(view)),
   "Measuring retrieval": (view) => view.act("form", () => measure(view)),
   "Importing replies": (view) => view.act("replies", () => importReplies(view)),

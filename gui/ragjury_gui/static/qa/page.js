@@ -2,13 +2,13 @@
 
 import { pageOfViews } from "../kit/views.js";
 import { questionsView } from "./browser.js";
-import { drop, ERRANDS, NEW_RUN, newRunView } from "./new-run.js";
+import { drop, NEW_RUN, newRunView, TASKS } from "./new-run.js";
 import { runsView } from "./runs.js";
 
 const VIEWS = {
   runs: { title: "Runs", draw: runsView },
   questions: { title: "Questions", draw: questionsView },
-  new: { title: "Add runs", draw: newRunView, drop, errands: ERRANDS },
+  new: { title: "Add runs", draw: newRunView, drop, tasks: TASKS },
 };
 const KINDS = ["fixed", "broken", "unparsed", "failed", "right", "wrong"];
 

@@ -2,80 +2,25 @@
 
 import { h } from "/widget/dom.js";
 import { linkWithin } from "../kit/address.js";
-import { headline, noteList, table } from "../kit/blocks.js";
+import { headline, noteList, sentences, table } from "../kit/blocks.js";
 import { count, whole } from "../kit/format.js";
 import { button, card, confirm, named, notice } from "../kit/parts.js";
 import { curveCards } from "./curves.js";
-import {
-  changeTag,
-  fullTitle,
-  MEAN,
-  noRunsYet,
-  points,
-  runTitle,
-  setMenu,
-  spanOf,
-  tenths,
-  toneOf,
-} from "./words.js";
+import { changeTag, fullTitle, MEAN, noRunsYet, runTitle, setMenu, spanOf, tenths } from "./words.js";
 
 export function runsView(view) {
   const { runs, recall, sets, notes } = view.shown;
   if (!runs.length && !recall.length) return [noRunsYet(view), noteList(view.notes)];
   const met = Object.keys(sets).filter((name) => [...runs, ...recall].some((row) => row.set === name));
   const chosen = view.set || MEAN;
+  const titled = (name) => named(fullTitle(view.shown.setups.find(({ run }) => run === name).setup));
   return [
-    headline(...answer(view.shown, chosen), setMenu(view, met)),
+    headline(...sentences(view.shown.headline, titled), setMenu(view, met)),
     view.said("grid"),
     [...view.notes, ...notes].map((note) => notice("warning", note)),
     runs.length > 0 && [gridCard(view), curveCards(view, chosen)],
     recallCard(recall, view.set),
   ];
-}
-
-function answer({ runs, differences, setups }, set) {
-  const setupOf = (name) => setups.find(({ run }) => run === name).setup;
-  const rowOf = (name) => runs.find((row) => row.run === name && row.set === set);
-  const most = Math.max(...runs.map((row) => (row.set === set ? row.sets : 0)));
-  const scored = runs.filter((row) => row.set === set && row.accuracy != null && row.sets === most);
-  if (!scored.length)
-    return [
-      "No model has answered these questions yet",
-      "Below is how often each retriever finds a gold document.",
-    ];
-  const best = (rows) => rows.reduce((one, other) => (other.accuracy > one.accuracy ? other : one));
-  const gainOf = ({ run }) =>
-    differences.find(
-      (gain) => gain.run === run && gain.set === set && setupOf(gain.baseline).method === "cot",
-    );
-  const retrieving = scored.filter(gainOf);
-  if (!retrieving.length) {
-    const top = best(scored);
-    return [
-      `${scored.length > 1 ? "The best run" : "The run"} is right on ${tenths(top.accuracy)}% of the questions`,
-      [named(fullTitle(setupOf(top.run))), `. On new questions like these, expect ${spanOf(top)}%.`],
-    ];
-  }
-  const top = best(retrieving);
-  const gain = gainOf(top);
-  const size = tenths(Math.abs(gain.value));
-  const title = {
-    good: `Retrieval adds ${size} points of accuracy`,
-    bad: `Retrieval costs ${size} points of accuracy`,
-    "": "Retrieval makes no clear difference",
-  }[toneOf(gain)];
-  const among =
-    retrieving.length > 1
-      ? ` It is the best of ${retrieving.length} runs with retrieval, so its gain is somewhat flattered.`
-      : "";
-  const figures = `: ${tenths(top.accuracy)}% against ${tenths(rowOf(gain.baseline).accuracy)}% without, a change of ${points(gain.value)} (${spanOf(gain, points)}).`;
-  const tones = differences.filter((each) => each.run === top.run && each.set !== MEAN).map(toneOf);
-  const clearly = (tone) => tones.filter((each) => each === tone).length;
-  const spread =
-    top.sets > 1
-      ? ` That is the mean of ${top.sets} sets: it clearly helps on ${clearly("good")}, and hurts on ${clearly("bad")}.`
-      : ` It fixed ${count(gain.fixed, "question")} and broke ${whole(gain.broken)}.`;
-  return [title, [named(fullTitle(setupOf(top.run))), figures, spread, among]];
 }
 
 function gridCard(view) {

@@ -55,9 +55,6 @@ export function metricMenu(view) {
   );
 }
 
-export const titleInSentence = ({ about, metric }) =>
-  about[metric].title.replace(/(.*), pooled/, "pooled $1");
-
 /** What the labels do not do: correct a per-answer F1, or whatever the report's notes say. */
 export function aboutLabels(view) {
   const pooled = view.pooled[view.metric];

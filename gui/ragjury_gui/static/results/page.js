@@ -115,7 +115,7 @@ export default function results(app) {
       toAnswers,
     };
     const [head, ...rest] = VIEWS[tab](view);
-    const idle = app.status.job?.errand
+    const idle = app.status.job?.title
       ? !isActive(app.status.job)
       : !app.status.job?.state.match(/running|cancel/);
     render(app.main, toolbar(view), head, !summary.scored && idle && unfinished(app), rest);
@@ -147,7 +147,7 @@ function notScoredYet(app, summary) {
     const add = h("a.button.primary", { href: "/data" }, "Add references or sources");
     return emptyPage("Nothing can be scored yet", "These answers have nothing to be checked against.", add);
   }
-  if (isActive(app.status.job) && !app.status.job.errand) {
+  if (isActive(app.status.job) && !app.status.job.title) {
     const read = h("a.button", { href: "/inspect" }, "Read the answers meanwhile");
     return emptyPage("Scoring has started", "Results appear here as the judge's verdicts arrive.", read);
   }

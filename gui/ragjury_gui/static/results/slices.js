@@ -2,18 +2,17 @@
 
 import { h } from "/widget/dom.js";
 import { linkWithin } from "../kit/address.js";
+import { sentences } from "../kit/blocks.js";
 import { count, decimal, percent, range, whole } from "../kit/format.js";
 import { basisTag, card, menu, named, notice } from "../kit/parts.js";
 import { intervalPlot } from "../kit/plot.js";
 import { basesOf, basisWord } from "./basis.js";
-import { metricMenu, titleInSentence } from "./headline.js";
+import { metricMenu } from "./headline.js";
 import { onlyWhere } from "./toolbar.js";
-
-const valueName = (value) => (value ? ["“", named(value), "”"] : "empty");
 
 export function slicesView(view) {
   const { column, rows, notes } = view.breakdown;
-  const [sentence, support] = wording(view);
+  const [sentence, support] = sentences(view.breakdown.headline);
   const columns = [...new Set([...view.columns.map(({ name }) => name), column])].map((name) => [name, name]);
   const systems = view.ranking.map((score) => score.system);
   const bases = basesOf(
@@ -92,33 +91,5 @@ export function slicesView(view) {
           `Each bar runs from 0 to 1, and shows the ${percent(view.confidence)} interval. A score opens its answers. Among many slices, some stand out by chance.`,
         ),
       ),
-  ];
-}
-
-function wording(view) {
-  const { column, rows, spread } = view.breakdown;
-  const title = titleInSentence(view);
-  if (!spread)
-    return [
-      [`No difference in ${title} shows between the values of `, named(column)],
-      "No system has different scores on two of them.",
-    ];
-  const { system, best, worst } = spread;
-  const [strong, weak] = [best, worst].map((value) => rows.find((row) => row.value === value).scores[system]);
-  const figures = [
-    `${decimal(weak.value)} (${range(weak)}) for `,
-    valueName(worst),
-    `, against ${decimal(strong.value)} (${range(strong)}) for `,
-    valueName(best),
-    ".",
-  ];
-  if (strong.low > weak.high)
-    return [
-      [named(system), ` is weak on ${title} where `, named(column), " is ", valueName(worst)],
-      ["It scores ", figures, " The intervals do not overlap."],
-    ];
-  return [
-    ["No value of ", named(column), ` clearly stands out on ${title}`],
-    ["Each system's intervals overlap. The clearest gap is that of ", named(system), ": ", figures],
   ];
 }

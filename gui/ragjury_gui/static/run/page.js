@@ -10,7 +10,7 @@ const VIEWS = {
     title: "Collect answers",
     draw: collectView,
     drop,
-    errands: {
+    tasks: {
       "Collecting answers": (view) => view.act("form", () => start(view)),
       "Drafting questions": draft,
     },

@@ -125,7 +125,7 @@ function orderCard(view) {
     const order = { writer: writer(), column: typed.column, ...numbers(typed, "passages", "seed") };
     if (LOCAL_WRITERS.some(([spec]) => spec === order.writer)) {
       const loss = await app.call("displaced_examples");
-      if (loss && !(await confirm("Make a new set?", loss, "Generate again"))) return;
+      if (loss && !(await confirm("Replace the examples?", loss, "Generate new ones", "Keep them"))) return;
       return app.call("make_examples", { order, shown: [] });
     }
     runDialog(view, {
@@ -133,7 +133,6 @@ function orderCard(view) {
       text: "The writer reads each passage that is drawn. What it writes is kept, so none is paid for twice.",
       action: "Start writing",
       call: "make_examples",
-      estimate: "estimate_examples",
       request: { order },
       work: ({ checks }) => `${count(checks, "passage")} to write about`,
     });

@@ -3,7 +3,7 @@
 import { download, h, render } from "/widget/dom.js";
 import { runDialog } from "../judges/dialogs.js";
 import { headline, startButton, steps, table } from "../kit/blocks.js";
-import { count, decimal, whole } from "../kit/format.js";
+import { count, whole } from "../kit/format.js";
 import { edit, field, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
 import { button, card, confirm, MARKS, named, notice, openDialog } from "../kit/parts.js";
 import { lossChart } from "./chart.js";
@@ -58,9 +58,7 @@ function answer(view) {
     ];
   }
   if (judges.length) {
-    const mean = (when) =>
-      decimal(judges.reduce((sum, judge) => sum + judge[when].balanced_accuracy, 0) / judges.length);
-    const [before, after] = ["before", "after"].map(mean);
+    const { title, detail } = view.shown.headline;
     const score = startButton(
       view,
       using ? "Score again" : "Score the project",
@@ -68,8 +66,8 @@ function answer(view) {
       { class: !using && "primary" },
     );
     return [
-      `${count(judges.length, "judge is", "judges are")} trained${using ? " and in use" : ""}`,
-      `On held-out examples, ${judges.length > 1 ? "their mean" : "its"} balanced accuracy ${before === after ? "stayed at" : `went from ${before} to`} ${after}. Real answers are harder, so check on people's labels.`,
+      `${title}${using ? " and in use" : ""}`,
+      detail,
       view.has_answers
         ? [
             h("a.button", { href: "/judges" }, "Compare on labels"),
@@ -178,7 +176,6 @@ function scoreDialog(view, spec) {
     text: "A trained judge answers its own criterion, and the built-in judge every other check. The results move to them. The last judge's verdicts are kept, in case you go back.",
     action: "Start scoring",
     call: "use_judge",
-    estimate: "estimate_scoring",
     request: { spec, decomposer: view.shown.decomposer, rederive: false },
   });
 }
@@ -214,7 +211,7 @@ function wishesCard(view) {
       unfinished && "The stopped run is dropped, unless these are its examples and settings.",
       await view.app.call("displaced_judges", { criteria }),
     ].filter(Boolean);
-    if (losses.length && !(await confirm("Train again?", losses.join(" "), "Train again"))) return;
+    if (losses.length && !(await confirm("Train again?", losses.join(" "), "Train again", "Cancel"))) return;
     return view.app.call("train_judges", {
       wishes: {
         criteria,

@@ -3,7 +3,7 @@
 import { h } from "/widget/dom.js";
 import { runDialog } from "../judges/dialogs.js";
 import { headline, noteList, steps, table } from "../kit/blocks.js";
-import { count, decimal, percent, range, whole } from "../kit/format.js";
+import { count, percent, range, whole } from "../kit/format.js";
 import { choice, fileField, folded, form, hint, numberField, numbers } from "../kit/forms.js";
 import { card, named, notice } from "../kit/parts.js";
 import { systemsChart } from "./chart.js";
@@ -40,9 +40,6 @@ function answer(view) {
       "Can a judge put nine known systems in order?",
       "ARES's own test builds systems with true rates from 70% to 90% out of labelled rows, and has the judge rank them.",
     ];
-  const [both, alone] = ["calibrated", "judge"].map((method) =>
-    last.rankings.find((row) => row.method === method),
-  );
   const about = [
     `${QUESTIONS[last.criterion]}, judged by `,
     within(last.judge),
@@ -50,12 +47,7 @@ function answer(view) {
     last.source === "This project" ? "this project's labels" : named(last.source),
     ".",
   ];
-  if (both?.tau == null) return ["The judge gave too few verdicts to rank the systems", about];
-  const beside = alone?.tau == null ? "" : ` With no labels, tau is ${decimal(alone.tau)}.`;
-  return [
-    `With ${count(last.labels, "label")} each, the nine systems are ranked with a tau of ${decimal(both.tau)}`,
-    [`Their intervals hold the true rate ${percent(both.coverage)} of the time.${beside} `, about],
-  ];
+  return [view.shown.headline.title, [view.shown.headline.detail, " ", about]];
 }
 
 function systemsCard({ systems, confidence }) {
@@ -155,7 +147,6 @@ function trialCard(view) {
       text: `The judge answers each labelled check once. Its verdicts are kept, so the test is quick to run again.${last ? " The result takes the place of the last one." : ""}`,
       action: "Start the test",
       call: "run_test",
-      estimate: "estimate_test",
       request: {
         trial: {
           judge,
