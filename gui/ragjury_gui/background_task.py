@@ -14,7 +14,7 @@ from ragjury.judges.llm.destinations import CASCADE, Destination
 from ragjury.project import Project
 from ragjury.records import Cancelled, Progress, Watcher
 from ragjury.records.remedies import worded_by
-from ragjury.scoring.media_job import Reading
+from ragjury.scoring.media_job import MediaProgress
 from ragjury_gui.wording import PAGE_WORDING, explain, for_page
 
 logger = logging.getLogger(__name__)
@@ -118,7 +118,7 @@ class TaskRun:
             seconds_left = (now - then) / (progress.done - done_then) * (progress.total - progress.done)
         elif progress.done:
             self._first_batch = now, progress.done
-        indexing = isinstance(progress, Reading)
+        indexing = isinstance(progress, MediaProgress)
         self._status = replace(
             status,
             part=progress.part or self.task.part,

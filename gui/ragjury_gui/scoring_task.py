@@ -11,7 +11,7 @@ from ragjury.jobs.usage import UsageRecord
 from ragjury.judges import Judge
 from ragjury.project import Project
 from ragjury.records import Progress, Watcher
-from ragjury.scoring.media_job import Reading
+from ragjury.scoring.media_job import MediaProgress
 from ragjury_gui.background_task import Task, loads_a_model
 
 _MEDIA_PART = "the answers with audio and video"
@@ -53,7 +53,7 @@ def then_with_media(task: Task, import_media: Callable[[Watcher], object]) -> Ta
 
     def work(progress: Watcher, cancel: Event, receipt: UsageRecord) -> None:
         def reading(step: Progress) -> None:
-            progress(Reading(step.stage, step.done, step.total, _MEDIA_PART))
+            progress(MediaProgress(step.stage, step.done, step.total, _MEDIA_PART))
 
         task.work(progress, cancel, receipt)
         if not (cancel.is_set() or receipt.failure):

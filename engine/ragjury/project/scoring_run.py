@@ -12,10 +12,10 @@ from ragjury.media.segment_index import SpeechOptions
 from ragjury.project import upgrade
 from ragjury.records import Cancelled, InputError
 from ragjury.scoring import run, split_job
+from ragjury.scoring.estimate import estimate_run
 from ragjury.scoring.few_shot import remember
 from ragjury.scoring.judge_upgrade import Move
 from ragjury.scoring.project_folder import ProjectFolder
-from ragjury.scoring.run_estimate import estimate_run
 from ragjury.scoring.run_setup import RunSetup
 from ragjury.store import Database
 from ragjury.training.seen_examples import queries_seen

@@ -6,11 +6,9 @@ Only cited sources are asked about: no other can enter CiteP or CiteR.
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ragjury.judges import Judge
 from ragjury.metrics import Case, Metric
-from ragjury.records import Check, Claim, Source, Watcher
-from ragjury.scoring.judge_job import ask_stored, side_by_side
-from ragjury.store import Database, derivations
+from ragjury.records import Check, Claim, Source
+from ragjury.scoring.judge_job import side_by_side
 
 # For a check's id: the judge that answered it, and whether the source supports the claim.
 Attributions = Mapping[str, tuple[str, bool]]
@@ -23,27 +21,12 @@ def must_derive(case: Case, parts: Sequence[Metric]) -> bool:
     return not given and any("attribution" in part.needs for part in parts)
 
 
-def questions(case: Case) -> list[Check]:
-    return [_question(case, claim, source) for claim in case.reference.claims for source in _askable(case)]
-
-
-def derive(
-    database: Database, judge: Judge | None, cases: Sequence[Case], watch: Watcher
-) -> dict[str, tuple[str, bool]]:
-    """Return the frozen attributions for these cases, after asking the judge for those not made yet."""
-    asked = {check.id: check for check in side_by_side(q for case in cases for q in questions(case))}
-    if not asked:
-        return {}
-    with database.read() as transaction:
-        frozen = derivations.attributions(transaction, asked)
-    unfrozen = [check for id, check in asked.items() if id not in frozen]
-    if judge is None or not unfrozen:
-        return frozen
-    verdicts = ask_stored(database, judge, unfrozen, STAGE, watch)
-    new = {v.check_id: (judge.signature, bool(v.supported)) for v in verdicts if v.status == "ok"}
-    with database.write() as transaction:
-        derivations.save_attributions(transaction, new)
-    return frozen | new
+def questions(cases: Sequence[Case]) -> dict[str, Check]:
+    """Whether each cited source supports each reference claim, by check id."""
+    asked = (
+        _question(c, claim, source) for c in cases for claim in c.reference.claims for source in _askable(c)
+    )
+    return {check.id: check for check in side_by_side(asked)}
 
 
 def attribute(case: Case, attributions: Attributions) -> tuple[Case, set[str], bool]:

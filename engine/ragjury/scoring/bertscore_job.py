@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ragjury import jobs
@@ -12,7 +12,7 @@ from ragjury.metrics import Case
 from ragjury.metrics.bertscore import bertscore
 from ragjury.models import Embedder, find_checkpoint
 from ragjury.models.token_encoder import Encoder
-from ragjury.records import ModelError, Watcher, digest
+from ragjury.records import ModelError, digest
 from ragjury.records.batches import batches
 from ragjury.store import Database, Transaction, derivations
 
@@ -88,9 +88,14 @@ class BertScoreJob(jobs.Job[_Backbone, _Compared, tuple[str, float]]):
 
 
 def measure(
-    database: Database, encoder: Encoder | None, cases: Mapping[int, Case], watch: Watcher
+    database: Database,
+    encoder: Encoder | None,
+    cases: Mapping[int, Case],
+    run: Callable[[BertScoreJob], None],
 ) -> tuple[str, dict[int, float]]:
     """Return the backbone's name, and the values that are stored or that `encoder` can compute."""
+    if not cases:
+        return "", {}
     with database.read() as transaction:
         name = encoder.name if encoder else transaction.setting("bertscore") or ""
         keys = {id: digest("bertscore", name, case.wording) for id, case in cases.items()}
@@ -98,7 +103,7 @@ def measure(
     if encoder:
         job = BertScoreJob(encoder, {key: cases[id].wording for id, key in keys.items() if key not in known})
         try:
-            jobs.run(job, database, watch)
+            run(job)
         except (ModelError, RuntimeError, ValueError, IndexError) as error:
             logger.warning("BERTScore failed: %s", error)
         known |= job.values

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ragjury.claims import DECOMPOSER, decompose, parse_text
 from ragjury.metrics import Account, Case
-from ragjury.records import Answer, Claim, Sentence, Watcher, digest
+from ragjury.records import Answer, Claim, Sentence, digest
 from ragjury.scoring.claim_edits import freeze
 from ragjury.store import Database, Transaction, derivations
 
@@ -78,12 +78,10 @@ def drafts(answers: Sequence[Answer]) -> dict[str, Draft]:
     return found
 
 
-def load_accounts(
-    database: Database, answers: Sequence[Answer], watch: Watcher = lambda _: None
-) -> list[tuple[Account, Account]]:
+def load_accounts(database: Database, answers: Sequence[Answer]) -> list[tuple[Account, Account]]:
     """Return each answer's own account and its reference's.
 
-    The rules split whatever has none yet. An LLM has had its turn before, in `scoring.splitting`.
+    The rules split whatever has none yet. An LLM has had its turn before, in `split_job.py`.
     """
     wanted = drafts(answers)
     with database.read() as transaction:

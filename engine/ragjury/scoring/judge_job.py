@@ -1,6 +1,7 @@
 """The job that puts checks to a judge, with a project's stored verdicts or with no project."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ragjury import jobs
@@ -10,7 +11,7 @@ from ragjury.judges.compound import compound_kinds
 from ragjury.judges.protocol import Ask
 from ragjury.media.segment_index import at_hand
 from ragjury.models.cancellation import is_cancelled
-from ragjury.records import Check, Progress, Verdict, Watcher
+from ragjury.records import Cancelled, Check, ModelError, Progress, Verdict, Watcher
 from ragjury.records.batches import CHECKS, pages
 from ragjury.scoring.media_job import prepare
 from ragjury.store import Database, Transaction, checks
@@ -74,6 +75,7 @@ class StoredJudgeJob(JudgeJob):
         self._database, self._ids, self._watch, self._saved = database, ids, watch, saved
         self._stored_already: set[str] = set()
         self._done = self._shown = self._most = 0
+        self._unsaved: Sequence[Check] = ()
         if judge.asks:
             self.model = _Asked(judge, self._ask)
         else:
@@ -93,13 +95,36 @@ class StoredJudgeJob(JudgeJob):
             for batch in self._judge.batches([loaded[id] for id in page]):
                 self._done = self._shown = self._most
                 self._most += len(batch)
+                self._unsaved = batch
                 yield batch
 
     def save(self, transaction: Transaction, outputs: Sequence[Verdict]) -> None:
+        self._unsaved = ()
         new = [verdict for verdict in outputs if verdict.check_id not in self._stored_already]
         checks.add_verdicts(transaction, self._judge.signature, new)
         if self._saved:
             self._saved(transaction, outputs)
+
+    def save_answered(self) -> None:
+        """After a stop in mid-batch, decide the checks that the judges underneath had got to."""
+        if not (self._judge.asks and self._unsaved):
+            return
+        ids, decided = [check.id for check in self._unsaved], []
+        with self._database.read() as transaction:
+            stored = {
+                (other.signature, id): verdict
+                for other in self._judge.asks
+                for id, verdict in checks.verdicts(transaction, other.signature, ids).items()
+                if verdict.status == "ok"
+            }
+        for check in self._unsaved:
+            with suppress(KeyError):
+                decided += self._judge.decide(
+                    [check], lambda other, asked: [stored[other.signature, own.id] for own in asked]
+                )
+        if decided:
+            with self._database.write() as transaction:
+                self.save(transaction, decided)
 
     def _ask(self, other: Judge, asked: Sequence[Check]) -> list[Verdict]:
         if other.signature == self._judge.signature:
@@ -125,7 +150,12 @@ def judge_stored(
     for rater, ids, said in ((judge, plain, stage), (CompoundJudge(judge), compound, COMPOUND_STAGE)):
         if ids:
             prepare(database, ids, watch)
-            jobs.run(StoredJudgeJob(database, rater, ids, said, watch, saved), database, watch)
+            job = StoredJudgeJob(database, rater, ids, said, watch, saved)
+            try:
+                jobs.run(job, database, watch)
+            except (Cancelled, ModelError, KeyboardInterrupt):
+                job.save_answered()
+                raise
 
 
 def ask_stored(

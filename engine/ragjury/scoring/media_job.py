@@ -1,21 +1,25 @@
 """Reads a project's media before the judge needs them, so that speech models and judges take turns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from ragjury import jobs
 from ragjury.judges import media_method
 from ragjury.media import segment_index
 from ragjury.media.segment_index import SpeechOptions
-from ragjury.models.ray_cluster import current_cluster
 from ragjury.records import Index, Media, Progress, Source, Watcher
 from ragjury.store import Database, Transaction, sources
 
+# A file's number in the job, the file, and the way in which the caller would read it.
+_File = tuple[int, Media, str]
 
-class Reading(Progress):
+
+class MediaProgress(Progress):
     """A step in reading a file of media, whose `done` and `total` count no claims."""
 
 
-def hearing(
+def speech_options(
     transaction: Transaction, transcribe: bool | None = None, whisper: str | None = None
 ) -> SpeechOptions:
     """The project's way to hear recordings, but for what is given here."""
@@ -29,7 +33,7 @@ def refresh(database: Database, chosen: SpeechOptions, watch: Watcher) -> None:
     """Adopt a way of hearing, and read again what was read in another way."""
     with database.read() as transaction:
         indexed = sources.indexed_in_use(transaction)
-        known = hearing(transaction)
+        known = speech_options(transaction)
     _index(database, indexed.values(), chosen, watch)
     if chosen != known:
         with database.write() as transaction:
@@ -41,53 +45,78 @@ def prepare(database: Database, check_ids: Sequence[str], watch: Watcher) -> Non
     """Read the media that these checks have as evidence."""
     with database.read() as transaction:
         needed = sources.media_of(transaction, check_ids)
-        chosen = hearing(transaction)
+        chosen = speech_options(transaction)
     _index(database, needed.values(), chosen, watch)
 
 
 def numbered(watch: Watcher, number: int, total: int) -> Watcher:
-    """Mark each step of a file's progress as `Reading`, and say how many files there are."""
+    """Mark each step of a file's progress as `MediaProgress`, and say how many files there are."""
     place = "" if total == 1 else f" ({number} of {total})"
-    return lambda step: watch(Reading(step.stage + place, step.done, step.total))
+    return lambda step: watch(MediaProgress(step.stage + place, step.done, step.total))
 
 
-def _index(database: Database, evidence: Iterable[Source], chosen: SpeechOptions, watch: Watcher) -> None:
-    files = {source.media.key: source.media for source in evidence if source.media}
-    if not files:
-        return
-    with database.read() as transaction:
-        makers = sources.index_makers(transaction)
-    todo = {key: media for key, media in files.items() if makers.get(key) != _maker(media, chosen)}
-    for media, index in _read(list(todo.values()), chosen, watch):
-        key = media.key
-        # A file that is gone may come back: with no maker it is tried again, and an earlier index serves.
-        gone = index.problem is not None and not segment_index.at_hand(media)
-        if not (gone and makers.get(key)):
-            with database.write() as transaction:
-                sources.save_index(transaction, key, "" if gone else _maker(media, chosen), index)
+@dataclass(frozen=True)
+class _Reader:
+    options: SpeechOptions
+    files: int
+    watch: Watcher | None = None
+
+    def __reduce__(self) -> tuple[type["_Reader"], tuple[SpeechOptions, int]]:
+        """A Ray worker has nobody to show its progress to."""
+        return _Reader, (self.options, self.files)
 
 
-def _read(files: Sequence[Media], chosen: SpeechOptions, watch: Watcher) -> Iterator[tuple[Media, Index]]:
-    """A file that the cluster's workers cannot see is read here."""
-    cluster, number = current_cluster(), 0
+class MediaJob(jobs.Job[_Reader, _File, tuple[Media, Index]]):
+    """Reads the files that have no index yet, or one that was made in another way."""
 
-    def announce() -> None:
-        name = Path(files[number].file).name
-        numbered(watch, number + 1, len(files))(Progress(f"Reading {name}", 0, 1))
+    stage = "Reading media"
 
-    tasks = ((media, segment_index.method(media, chosen)) for media in files)
-    remote = cluster.map(_on_worker, chosen, tasks, announce) if cluster else iter(())
-    for number, media in enumerate(files):
-        announce()
-        _, index = next(remote, (None, None))
-        yield media, index or segment_index.index(media, chosen, numbered(watch, number + 1, len(files)))
+    def __init__(
+        self, database: Database, evidence: Iterable[Source], chosen: SpeechOptions, watch: Watcher
+    ) -> None:
+        files = {source.media.key: source.media for source in evidence if source.media}
+        with database.read() as transaction:
+            self._makers = sources.index_makers(transaction)
+        self._todo = [media for key, media in files.items() if self._makers.get(key) != _maker(media, chosen)]
+        self.model, self._watch = _Reader(chosen, len(self._todo), watch), watch
+
+    def __len__(self) -> int:
+        return len(self._todo)
+
+    def pending(self) -> Iterator[Sequence[_File]]:
+        for number, media in enumerate(self._todo, 1):
+            yield [(number, media, segment_index.method(media, self.model.options))]
+
+    @staticmethod
+    def work(model: _Reader, batch: Sequence[_File]) -> list[tuple[Media, Index]]:
+        ((number, media, _),) = batch
+        watch = numbered(model.watch or (lambda _: None), number, model.files)
+        return [(media, segment_index.index(media, model.options, watch))]
+
+    @staticmethod
+    def can_work_here(model: _Reader, batch: Sequence[_File]) -> bool:
+        ((_, media, method),) = batch
+        return segment_index.at_hand(media) and segment_index.method(media, model.options) == method
+
+    def save(self, transaction: Transaction, outputs: Sequence[tuple[Media, Index]]) -> None:
+        for media, index in outputs:
+            # A file that is gone may come back: with no maker it is tried again, and an earlier index serves.
+            gone = index.problem is not None and not segment_index.at_hand(media)
+            if not (gone and self._makers.get(media.key)):
+                maker = "" if gone else _maker(media, self.model.options)
+                sources.save_index(transaction, media.key, maker, index)
+
+    def announce(self, step: Progress) -> None:
+        """Turn the runner's count of files into the name of the next one."""
+        if step.done < step.total:
+            name = Path(self._todo[step.done].file).name
+            numbered(self._watch, step.done + 1, step.total)(Progress(f"Reading {name}", 0, 1))
 
 
-def _on_worker(chosen: SpeechOptions, task: tuple[Media, str]) -> Index | None:
-    media, method = task
-    if not segment_index.at_hand(media) or segment_index.method(media, chosen) != method:
-        return None
-    return segment_index.index(media, chosen, lambda _: None)
+def _index(database: Database, evidence: Collection[Source], chosen: SpeechOptions, watch: Watcher) -> None:
+    if evidence:
+        job = MediaJob(database, evidence, chosen, watch)
+        jobs.run(job, database, job.announce)
 
 
 def _maker(media: Media, chosen: SpeechOptions) -> str:

@@ -8,14 +8,14 @@ from ragjury.judges.base import with_those_asked
 from ragjury.judges.nuggets import METHOD, write_nuggets
 from ragjury.metrics import Case
 from ragjury.models.llm.chat import Chat, Usage, count_tokens
-from ragjury.records import Nugget, Watcher, digest
+from ragjury.records import Nugget, digest
 from ragjury.records.batches import batches
 from ragjury.scoring.decompositions import GIVEN
-from ragjury.store import Database, Transaction, derivations
+from ragjury.store import Transaction, derivations
 
 Nuggets = tuple[Nugget | None, ...]
 # By key: what made the nugget, and its question and answer.
-_Made = dict[str, tuple[str, tuple[str, str]]]
+Made = dict[str, tuple[str, tuple[str, str]]]
 # A query, and a few claims of its reference.
 _Request = tuple[str, Sequence[str]]
 
@@ -27,34 +27,21 @@ _CLAIMS_PER_REQUEST, _REQUESTS_PER_BATCH = 8, 16
 _PROMPT_TOKENS, _EXTRA_TOKENS = 200, 20
 
 
-def supply(
-    database: Database, judge: Judge | None, cases: Mapping[int, Case], watch: Watcher
-) -> dict[int, tuple[Nuggets, str]]:
-    """Return each case's nuggets, and who made them. One that could not be made yet is None."""
-    wanted = {
+def wanted(cases: Iterable[Case]) -> dict[str, tuple[str, str]]:
+    """The query and the reference claim behind each nugget that the files do not give, by key."""
+    return {
         _key(case.answer.query, claim.text): (case.answer.query, claim.text)
-        for case in cases.values()
+        for case in cases
         if not case.answer.nuggets
         for claim in case.reference.claims
     }
-    made: _Made = {}
-    if wanted:
-        with database.read() as transaction:
-            made = derivations.load(transaction, wanted)
-    if judge and (todo := {key: pair for key, pair in wanted.items() if key not in made}):
-        if judge.chat:
-            job = NuggetJob(judge.chat, _account(judge), list(todo.values()))
-            jobs.run(job, database, watch)
-            made |= job.made
-        else:
-            plain: _Made = {key: (PLAIN, ("", claim)) for key, (_, claim) in todo.items()}
-            with database.write() as transaction:
-                derivations.save(transaction, plain)
-            made |= plain
-    return {id: _supplied(case, made) for id, case in cases.items()}
 
 
-class NuggetJob(jobs.Job[Chat, _Request, _Made]):
+def plain(todo: Mapping[str, tuple[str, str]]) -> Made:
+    return {key: (PLAIN, ("", claim)) for key, (_, claim) in todo.items()}
+
+
+class NuggetJob(jobs.Job[Chat, _Request, Made]):
     """Has an LLM write a question for each pair of a query and a reference claim."""
 
     stage = STAGE
@@ -70,7 +57,7 @@ class NuggetJob(jobs.Job[Chat, _Request, _Made]):
             for query, claims in by_query.items()
             for part in batches(claims, _CLAIMS_PER_REQUEST)
         ]
-        self.made: _Made = {}
+        self.made: Made = {}
 
     def __len__(self) -> int:
         return len(self._requests)
@@ -83,8 +70,8 @@ class NuggetJob(jobs.Job[Chat, _Request, _Made]):
         return Usage(len(batch), len(batch) * _PROMPT_TOKENS + size, size)
 
     @staticmethod
-    def work(model: Chat, batch: Sequence[_Request]) -> Iterator[_Made]:
-        def write(request: _Request) -> _Made:
+    def work(model: Chat, batch: Sequence[_Request]) -> Iterator[Made]:
+        def write(request: _Request) -> Made:
             query, claims = request
             maker = f"{METHOD}:{model.name}"
             return {
@@ -94,18 +81,19 @@ class NuggetJob(jobs.Job[Chat, _Request, _Made]):
 
         return model.as_completed(write, batch)
 
-    def save(self, transaction: Transaction, outputs: Sequence[_Made]) -> None:
+    def save(self, transaction: Transaction, outputs: Sequence[Made]) -> None:
         new = {key: own for made in outputs for key, own in made.items()}
         derivations.save(transaction, new)
         self.made |= new
 
 
-def _account(judge: Judge) -> str:
+def account(judge: Judge) -> str:
     """The tokens are charged to the judge that runs the LLM, as those of its verdicts are."""
     return next(own.signature for own in with_those_asked(judge) if own.chat and not own.asks)
 
 
-def _supplied(case: Case, made: _Made) -> tuple[Nuggets, str]:
+def supplied(case: Case, made: Made) -> tuple[Nuggets, str]:
+    """The case's nuggets, and who made them. One that could not be made yet is None."""
     if case.answer.nuggets:
         return case.answer.nuggets, GIVEN
     found = [made.get(_key(case.answer.query, claim.text)) for claim in case.reference.claims]

@@ -13,7 +13,7 @@ from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics import METRICS
 from ragjury.records import InputError, Rule
 from ragjury.scoring.coverage import Coverage, coverage
-from ragjury.scoring.media_job import hearing
+from ragjury.scoring.media_job import speech_options
 from ragjury.scoring.split_job import RULES
 from ragjury.store import FILE_NAME, Database, Transaction, answer_pairs, answers, known_judges, plans
 
@@ -74,7 +74,7 @@ class ProjectFolder:
             headings, paired = answers.headings(transaction), answer_pairs.load(transaction)
             judge = known_judges.spec_in_use(transaction) or DEFAULT_JUDGE
             decomposer = transaction.setting("decomposer_spec") or RULES
-            transcribe = hearing(transaction).transcribe
+            transcribe = speech_options(transaction).transcribe
             faithfulness = plans.faithfulness_rule(transaction) or "any"
         texts: dict[tuple[str, str], str] = {}
         systems: dict[tuple[str, str], list[str]] = {}
@@ -109,4 +109,4 @@ class ProjectFolder:
         if not self.exists():
             return SpeechOptions(bool(transcribe), whisper)
         with self.database.read() as transaction:
-            return hearing(transaction, transcribe, whisper)
+            return speech_options(transaction, transcribe, whisper)

@@ -10,8 +10,8 @@ from ragjury.records.batches import ANSWERS, pages
 from ragjury.records.wording import count
 from ragjury.scoring.claim_carry_over import forget_claims, upcoming
 from ragjury.scoring.decompositions import drafts
-from ragjury.scoring.estimate import Foresight
 from ragjury.scoring.judge_job import ask_stored
+from ragjury.scoring.term_builder import TermBuilder
 from ragjury.store import Database, answers, checks, derivations, labels
 
 _STAGE = "Judging the new claims"
@@ -21,13 +21,23 @@ _OUTAGE = 4
 
 def split_anew(database: Database, judge: Judge, parts: Sequence[Metric], watch: Watcher) -> None:
     """Judge the checks that the new claims will ask, and only then drop the old ones. Raise if it fails."""
-    rehearsal = _Rehearsal(database, judge, watch)
+    statuses: Counter[str] = Counter()
+
+    def ask(rater: Judge, asked: Sequence[Check]) -> list[Verdict]:
+        with database.read() as transaction:
+            new = set(checks.unanswered(transaction, rater.signature, [check.id for check in asked]))
+        verdicts = ask_stored(database, rater, asked, _STAGE, watch)
+        statuses.update(verdict.status for verdict in verdicts if verdict.check_id in new)
+        return verdicts
+
+    builder = TermBuilder(database, judge, ask, lambda _: None, preview=True, anew=True)
     # Nuggets are written only for claims that are stored.
-    rehearsal.add_run([part for part in parts if part.over != "nuggets"], anew=True)
-    failed, signature = rehearsal.statuses["failed"], judge.signature
+    for asked in builder.checks([part for part in parts if part.over != "nuggets"]):
+        ask(judge, asked)
+    failed, signature = statuses["failed"], judge.signature
     with database.read() as transaction:
         proven = failed < _OUTAGE and checks.count_answered(transaction, signature)
-        if failed and not (rehearsal.statuses["ok"] or proven):
+        if failed and not (statuses["ok"] or proven):
             raise ModelError(
                 "The judge failed on every check of the new claims, so the claims and scores stay as they "
                 f"were. {checks.last_failure(transaction, signature)}".strip()
@@ -54,19 +64,3 @@ def forewarning(database: Database, by_rules: bool) -> str:
         will = "change" if by_rules else "may change"
         said += f" Claims with {count(at_stake, 'label')} {will}, and those labels then stop counting."
     return said
-
-
-class _Rehearsal(Foresight):
-    """Asks what `Foresight` would only count."""
-
-    def __init__(self, database: Database, judge: Judge, watch: Watcher) -> None:
-        super().__init__(database, judge)
-        self._watch = watch
-        self.statuses: Counter[str] = Counter()
-
-    def _ask(self, judge: Judge, asked: Sequence[Check]) -> list[Verdict]:
-        with self._database.read() as transaction:
-            new = set(checks.unanswered(transaction, judge.signature, [check.id for check in asked]))
-        verdicts = ask_stored(self._database, judge, asked, _STAGE, self._watch)
-        self.statuses.update(verdict.status for verdict in verdicts if verdict.check_id in new)
-        return verdicts

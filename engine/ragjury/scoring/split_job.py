@@ -44,9 +44,6 @@ class Splits:
         own = (decomposer.name if decomposer else DECOMPOSER, FALLBACK)
         return sum(count for name, count in self.made.items() if name not in own)
 
-    def texts(self) -> list[Text]:
-        return [_text(draft) for draft in self.waiting.values()]
-
 
 def survey(database: Database, anew: bool = False) -> Splits:
     """Claims that a file supplied are no decomposer's business. Edited ones are only when split `anew`."""

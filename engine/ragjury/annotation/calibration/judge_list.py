@@ -7,12 +7,12 @@ from threading import Event
 from ragjury import jobs
 from ragjury.annotation.calibration.judge_comparison import Comparison, Gold, compare
 from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations, tell_excerpts
-from ragjury.judges import DEFAULT_JUDGE, Judge, TextJudge, Usage, load_judge
+from ragjury.judges import DEFAULT_JUDGE, Judge, TextJudge, load_judge
 from ragjury.judges.compound import compound_kinds
 from ragjury.judges.llm.destinations import Destination, identity, lasting
 from ragjury.records import Cancelled, InputError, Progress, Watcher
 from ragjury.records.remedies import Remedy
-from ragjury.scoring.estimate import Foresight
+from ragjury.scoring.estimate import DryRun
 from ragjury.scoring.few_shot import remembered, teach
 from ragjury.scoring.judge_job import judge_stored
 from ragjury.store import Database, Transaction, checks, known_judges
@@ -46,7 +46,7 @@ class Judges:
             for name, judge in named.items():
                 enlist(transaction, name, judge)
         with suppress(Cancelled), jobs.monitor(progress, cancel, receipt) as watch:
-            watch.will_use(models, lambda: self._forecast(models, gold))
+            watch.will_use(models, lambda: self._estimate(models, gold))
             del models[:]
             for number, name in enumerate(list(named), 1):
                 which = f" (judge {number} of {len(judges)})" if len(judges) > 1 else ""
@@ -59,7 +59,7 @@ class Judges:
 
     def estimate(self, *judges: str | TextJudge) -> RunEstimate:
         """What `compare` would take. It sends no request."""
-        return self._forecast(list(_load(self._database, judges).values()), self._gold())
+        return self._estimate(list(_load(self._database, judges).values()), self._gold())
 
     def add(self, spec: str) -> None:
         """List a judge, without running it."""
@@ -99,13 +99,11 @@ class Judges:
         with self._database.read() as transaction:
             return checks.unanswered(transaction, judge.signature, list(gold))
 
-    def _forecast(self, judges: Sequence[Judge], gold: dict[str, str]) -> RunEstimate:
-        count, usage = 0, Usage()
+    def _estimate(self, judges: Sequence[Judge], gold: dict[str, str]) -> RunEstimate:
+        dry = DryRun(self._database)
         for judge in judges:
-            ahead = Foresight(self._database, judge)
-            ahead.add_stored(self._todo(judge, gold))
-            count, usage = count + ahead.checks, usage + ahead.usage
-        return RunEstimate(count, usage, destinations(judges), notes=caveats(judges))
+            dry.ask_stored(judge, self._todo(judge, gold))
+        return RunEstimate(dry.checks, dry.usage, destinations(judges), notes=caveats(judges))
 
     def _run(
         self, judge: Judge, gold: dict[str, str], which: str, watch: Watcher, receipt: UsageRecord | None
