@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ragjury.project import Project, segments, verify
     from ragjury.qa.grid import Grid
     from ragjury.qa.score_files import score_choices
+    from ragjury.training.mock_systems.experiment import mock_systems
 
 __all__ = [
     "Function",
@@ -26,6 +27,7 @@ __all__ = [
     "Service",
     "StoreError",
     "calibrate",
+    "mock_systems",
     "on_ray",
     "rank_votes",
     "score_choices",
@@ -41,6 +43,7 @@ _DEFINED_IN = {
     "Project": "ragjury.project",
     "Service": "ragjury.live.systems.definitions",
     "calibrate": "ragjury.annotation.calibration.table_calibration",
+    "mock_systems": "ragjury.training.mock_systems.experiment",
     "on_ray": "ragjury.models.ray_cluster",
     "rank_votes": "ragjury.arena.leaderboard.from_votes",
     "score_choices": "ragjury.qa.score_files",

@@ -152,6 +152,12 @@ def test_a_damaged_file_is_refused(model, tmp_path, key, value, message):
         model_file.read(tmp_path / "s.json")
 
 
+def test_a_newer_file_is_told_from_a_damaged_one(tmp_path):
+    (tmp_path / "s.json").write_text('{"format": "ragjury surrogate 2"}')
+    with pytest.raises(InputError, match="written by a newer ragjury"):
+        model_file.read(tmp_path / "s.json")
+
+
 def contest(project, skills, language="English"):
     """A system of skill N cites the relevant passage on N of eight queries."""
     ids = [f"{language}{n}" for n in range(8)]

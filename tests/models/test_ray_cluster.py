@@ -181,9 +181,7 @@ def test_a_grid_and_a_pipeline_retrieve_here_and_each_worker_loads_their_model_o
     assert sum(not loaded for _, loaded in batches) == len(workers)
 
 
-def test_features_and_replies_are_made_on_workers_and_tokens_counted(
-    address, tmp_path, monkeypatch
-):
+def test_features_and_replies_are_made_on_workers_and_tokens_counted(address, tmp_path, monkeypatch):
     reranker = str(save_classifier(tmp_path / "reranker", ["LABEL_0"], [2]))
     chat = f"chat:{save_chat(tmp_path / 'chat')}"
     prompts = write_jsonl(tmp_path / "prompts.jsonl", [prompt(str(n), f"Tower {n}?") for n in range(2)])
@@ -211,9 +209,9 @@ def test_a_worker_has_one_copy_of_a_chat_model_for_all_jobs(tmp_path, monkeypatc
     monkeypatch.setenv("RAGJURY_LLM_CONTEXT", "600")
     chat = load_chat(f"chat:{save_chat(tmp_path / 'chat')}")
     monkeypatch.delenv("RAGJURY_LLM_CONTEXT")
-    one, other = (pickle.loads(pickle.dumps(LlmRating(rubric, chat))) for rubric in RUBRICS)
-    assert one.signature != other.signature and one.chat is other.chat is not chat
-    assert (one.chat.name, one.chat.context, one.chat.limit) == (chat.name, 600, 600)
+    one, other = (pickle.loads(pickle.dumps(chat)) for _ in range(2))
+    assert one is other is not chat and (one.name, one.context, one.limit) == (chat.name, 600, 600)
+    assert len({LlmRating(rubric, chat).signature for rubric in RUBRICS}) == 2
 
 
 @pytest.mark.parametrize(

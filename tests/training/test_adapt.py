@@ -13,6 +13,8 @@ from ragjury.judges import load_judge, loading
 from ragjury.judges.llm.destinations import Destination, takes_tokens
 from ragjury.judges.trained.heads import fold_of
 from ragjury.records import Cancelled
+from ragjury.records.criteria import KIND_OF
+from ragjury.records.kinds import KINDS
 from ragjury.store import checks
 from tests.annotation.world import annotate, check_ids, gate_rows, truth
 from tests.fakes import OverlapJudge, write_jsonl
@@ -97,12 +99,26 @@ def test_a_better_judge_is_used_at_once_and_can_be_undone(labelled, base, load):
         labelled.training.unadapt()
 
 
+def test_the_result_says_why_comparing_judges_gives_another_accuracy(project, load):
+    load(*(row | {"query": row["claims"][0]} for row in gate_rows(30)), system="sys")
+    project.score([METRIC, "answer_relevance"])
+    label(project, 60)
+    session = project.labels.start_session("answer_relevance", labels=10, overlap=0, seed=1)
+    no = next(choice.name for choice in KINDS[KIND_OF["answer_relevance"]].choices if choice.value == 0)
+    annotate(project, opinion=lambda _: no, session=session.id)
+    for result in (project.training.adapt(), project.training.adapt()):
+        compared = project.judges.compare()
+        (own,) = (row.balanced_accuracy.value for row in compared.judges if row.in_use)
+        assert own != pytest.approx(result.kinds[0].balanced_accuracy.after)
+        assert f"gave {own:.3f} on {compared.checks} checks" in result.notes[-1]
+
+
 def test_no_probability_rests_on_a_label_of_its_own_claim(scored):
     tasks = label(scored, 60)
 
     def adapt():
         judge = load_judge(scored.training.adapt().judge)
-        with scored._database.read() as transaction:
+        with scored.folder.database.read() as transaction:
             return checks.verdicts(transaction, judge.signature, [task.check_id for task in tasks])
 
     before, changed = adapt(), next(task for task in tasks if task.claim.endswith("blue"))

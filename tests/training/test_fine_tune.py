@@ -291,7 +291,7 @@ def test_a_gpu_gets_the_papers_settings(monkeypatch, base):
     monkeypatch.setattr(settings, "choose_device", lambda: "cuda")
     named = []
     monkeypatch.setattr(settings, "find_checkpoint", lambda name: named.append(name) or find_checkpoint(base))
-    _, own = settings.settle("answer_relevance", settings.Wishes())
+    _, own = settings.settle("answer_relevance", settings.TrainOptions())
     assert named == ["microsoft/deberta-v3-large"]
     assert (own.learning_rate, own.batch, own.evaluations, own.patience) == (5e-6, 32, 1, 3)
 

@@ -18,7 +18,7 @@ from ragjury.jobs.usage import UsageRecord
 from ragjury.models import Reading, find_checkpoint
 from ragjury.models.seq2seq import Seq2Seq
 from ragjury.question_writers import t5_writer
-from ragjury.question_writers.drafts import Draft
+from ragjury.question_writers.drafts import WrittenQuery
 from ragjury.question_writers.relevant_sentences import sentences
 from ragjury.question_writers.t5_writer import T5Writer
 from ragjury.records import CRITERIA, InputError, ModelError, StoreError, digest
@@ -167,7 +167,7 @@ def test_a_bad_draft_is_counted_and_never_becomes_a_wrong_label(project, serve, 
 
 
 def test_a_passage_that_may_hold_the_answer_is_no_negative():
-    draft = Draft("When did the Arvik mill open?", "It opened in 1889.", "in 1889")
+    draft = WrittenQuery("When did the Arvik mill open?", "It opened in 1889.", "in 1889")
     assert label_filters.may_answer("Grain has been ground there since 1889.", draft)
     assert label_filters.may_answer("The Arvik mill did open in the spring.", draft)
     assert not label_filters.may_answer("The Belmor mill burned down.", draft)
@@ -318,7 +318,7 @@ def test_flan_t5_writes_a_query_and_a_whole_sentence():
     passages = [*facts, "斯卡夫岛上的灯塔建于一八七四年，由一位工程师设计，至今仍在使用。"]
     writer = T5Writer(Seq2Seq(find_checkpoint("google/flan-t5-small")), [], 0)
     kept = {one.passage: one.outcome[0] for one in writer.write(passages)}
-    drafts = [kept[fact] for fact in facts if isinstance(kept[fact], Draft)]
+    drafts = [kept[fact] for fact in facts if isinstance(kept[fact], WrittenQuery)]
     assert drafts and kept[passages[2]] == "the model cannot read this script"
     for draft in drafts:
         assert draft.query.endswith("?") and draft.gist in draft.answer and len(draft.answer.split()) > 5

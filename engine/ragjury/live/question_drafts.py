@@ -8,7 +8,7 @@ from pathlib import Path
 from ragjury import jobs
 from ragjury.formats.output_files import Output
 from ragjury.formats.tables.safe_csv import QUESTION_COLUMNS, csv_bytes
-from ragjury.question_writers.drafts import Draft, Outcome, Writer, Written, stands_alone
+from ragjury.question_writers.drafts import Outcome, Writer, Written, WrittenQuery, stands_alone
 from ragjury.question_writers.writer_job import WriterJob
 from ragjury.records import Cancelled, InputError, Progress, Watcher, digest
 from ragjury.records.batches import batches
@@ -68,7 +68,7 @@ class DraftJob(WriterJob):
         ranked = []
         for snippet in self._snippets:
             outcome = self.outcomes.get(snippet.contents, ())
-            drafts = [one for one in outcome if isinstance(one, Draft) and stands_alone(one.query)]
+            drafts = [one for one in outcome if isinstance(one, WrittenQuery) and stands_alone(one.query)]
             ranked += [
                 (turn, DraftQuestion(one.query, one.answer, snippet.document))
                 for turn, one in enumerate(drafts[:each])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ragjury.models.llm.chat import Chat, ChatFailure, Message, Usage, prompt_tokens
 from ragjury.models.llm.prompt_quoting import DATA_RULE, Entry, make_ids, quote, read_entries
-from ragjury.question_writers.drafts import QUERIES_PER_PASSAGE, Draft, Written
+from ragjury.question_writers.drafts import QUERIES_PER_PASSAGE, Written, WrittenQuery
 from ragjury.question_writers.few_shot import Shot
 from ragjury.records import digest
 
@@ -60,7 +60,7 @@ class ChatWriter:
         return Written(passage, [draft or f"the reply {cause}" for draft in drafts], lasting=any(drafts))
 
 
-def _draft(entry: Entry | None) -> Draft | None:
+def _draft(entry: Entry | None) -> WrittenQuery | None:
     given = (entry.fields.get(name) if entry else None for name in _FIELDS)
     query, answer, gist, wrong = (" ".join(text.split()) if isinstance(text, str) else "" for text in given)
-    return Draft(query, answer, gist or answer, wrong) if query and answer else None
+    return WrittenQuery(query, answer, gist or answer, wrong) if query and answer else None

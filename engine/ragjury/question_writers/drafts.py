@@ -17,7 +17,7 @@ _NEEDS_THE_TEXT = re.compile(
 
 
 @dataclass(frozen=True)
-class Draft:
+class WrittenQuery:
     """A query and its `answer` in full sentences. Nothing here is checked yet.
 
     `gist` is the part of the answer that the query asks for. `wrong` is the answer, changed so as to
@@ -31,7 +31,7 @@ class Draft:
 
 
 # For each query that was asked for: a draft, or the cause of its failure.
-Outcome = Sequence[Draft | str]
+Outcome = Sequence[WrittenQuery | str]
 
 
 @dataclass(frozen=True)

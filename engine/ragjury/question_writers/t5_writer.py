@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from ragjury.models.cancellation import stop_if_cancelled
 from ragjury.models.llm.chat import Usage
 from ragjury.models.seq2seq import Seq2Seq
-from ragjury.question_writers.drafts import QUERIES_PER_PASSAGE, Draft, Written
+from ragjury.question_writers.drafts import QUERIES_PER_PASSAGE, Written, WrittenQuery
 from ragjury.question_writers.few_shot import OURS, Shot
 from ragjury.question_writers.relevant_sentences import overlap, sentences, statements, topic
 from ragjury.records import digest
@@ -64,7 +64,7 @@ class T5Writer:
         order = sorted(usable, key=lambda s: (size(s) > _EASY, digest(self._seed, s)))
         return order[:QUERIES_PER_PASSAGE]
 
-    def _drafts(self, chosen: list[str]) -> dict[str, Draft | str]:
+    def _drafts(self, chosen: list[str]) -> dict[str, WrittenQuery | str]:
         """Each step overwrites the cause of failure for the sentences that reach it."""
 
         def step(prompts: dict[str, str], max_tokens: int, cause: str) -> dict[str, str]:
@@ -76,7 +76,7 @@ class T5Writer:
                 replies += self._model.write(batch, max_tokens)
             return {sentence: reply for sentence, reply in zip(order, replies, strict=True) if reply}
 
-        found: dict[str, Draft | str] = dict.fromkeys(chosen, "the model cannot read this script")
+        found: dict[str, WrittenQuery | str] = dict.fromkeys(chosen, "the model cannot read this script")
         asking = {s: self._asking(s) for s in chosen if self._model.knows(s)}
         queries = step(asking, 32, "the query was cut off or empty")
         found.update(dict.fromkeys(queries, "the query strays from its sentence"))
@@ -90,7 +90,7 @@ class T5Writer:
         wrong = step({s: self._denying(s, queries[s], shown) for s in gists if shown}, 48, "")
         for sentence, gist in gists.items():
             answer = _sound(stated.get(sentence, ""), gist) or sentence
-            found[sentence] = Draft(
+            found[sentence] = WrittenQuery(
                 queries[sentence], answer, gist, _put(wrong.get(sentence, ""), answer, gist)
             )
         return found

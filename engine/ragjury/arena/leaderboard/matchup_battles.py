@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 from ragjury.annotation.battles.project_votes import IDENTICAL
-from ragjury.arena.leaderboard.results import Ballot, BattlePage, BattleRecord
+from ragjury.arena.leaderboard.results import BattlePage, BattleRecord, BattleVote
 from ragjury.arena.leaderboard.vote_selection import same_language
 from ragjury.records import InputError, Vote
 
@@ -23,9 +23,9 @@ def page(votes: Sequence[Vote], system: str, language: str | None, offset: int, 
 
 
 def _record(votes: Sequence[Vote], system: str) -> BattleRecord:
-    def ballots(human: bool) -> tuple[Ballot, ...]:
+    def ballots(human: bool) -> tuple[BattleVote, ...]:
         return tuple(
-            Ballot(
+            BattleVote(
                 vote.rater,
                 vote.share if vote.share is None or vote.first == system else 1 - vote.share,
                 vote.both_bad,

@@ -105,7 +105,7 @@ class Leaderboard(Tabular):
 
 
 @dataclass(frozen=True, slots=True)
-class Ballot:
+class BattleVote:
     """`share` is the system's part of the win against its rival, and None if the judgment failed."""
 
     rater: str
@@ -123,8 +123,8 @@ class BattleRecord:
     language: str
     text: str | None
     rival_text: str | None
-    people: tuple[Ballot, ...]
-    judges: tuple[Ballot, ...]
+    people: tuple[BattleVote, ...]
+    judges: tuple[BattleVote, ...]
     identical: bool
 
 

@@ -19,7 +19,7 @@ app = typer.Typer()
 
 
 @app.command("mock-systems")
-def mock_systems(
+def mock_systems_(
     file: Annotated[
         Path | None,
         typer.Argument(metavar="[FILE]", help="A labelled table; by default, the project's labels."),
@@ -48,13 +48,12 @@ def mock_systems(
     as_json: AsJson = False,
 ) -> None:
     """Test a judge on nine mock systems with true rates from 70% to 90%."""
-    from ragjury import Project, on_ray
-    from ragjury.training.mock_systems import experiment
+    from ragjury import Project, mock_systems, on_ray
 
     with reported_errors(as_json), on_ray(ray):
         if project is None and file is None:
             raise InputError("Give a labelled file, or --project DIR to use a project's labels.")
-        run = experiment.mock_systems if project is None else Project(project).training.mock_systems
+        run = mock_systems if project is None else Project(project).training.mock_systems
         with shown_receipt() as receipt, progress_display() as progress:
             test = run(
                 file,

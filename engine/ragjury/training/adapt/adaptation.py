@@ -63,7 +63,7 @@ def adapt(folder: ProjectFolder, watch: Watcher) -> Adaptation:
         confidence=CONFIDENCE,
         seconds=time.perf_counter() - began,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
-        notes=(*_notes(found, trials, pending), *([_beside_other_judges(folder)] if switched else [])),
+        notes=(*_notes(found, trials, pending), *([_beside_other_judges(folder)] if heads else [])),
     )
     try:
         files.save_result(folder.path, result)
@@ -164,7 +164,7 @@ def _beside_other_judges(folder: ProjectFolder) -> str:
         comparison = compare(transaction, *known(transaction))
     own = next(row.balanced_accuracy for row in comparison.judges if row.in_use)
     found = (
-        f", which gave {own.value:.3f} on {count(comparison.checks, 'check')} after adapting" if own else ""
+        f", which gave {own.value:.3f} on {count(comparison.checks, 'check')} when this ran" if own else ""
     )
     return (
         "The balanced accuracy here is on one question's labels, each judged by a head that was fitted for "

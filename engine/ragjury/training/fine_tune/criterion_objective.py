@@ -18,7 +18,7 @@ _TOKENS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
-class Sample:
+class EncodedExample:
     """An example's inputs, as tokens."""
 
     inputs: tuple[Any, ...]
@@ -33,7 +33,7 @@ class CriterionObjective:
         criterion: Criterion,
         base: Checkpoint,
         settings: Settings,
-        training: Sequence[Sample],
+        training: Sequence[EncodedExample],
         pulse: Callable[[], None],
     ) -> None:
         self._criterion, self._pulse = criterion, pulse
@@ -52,7 +52,7 @@ class CriterionObjective:
         labels = [sample.label for sample in training]
         self._weight_of = {label: len(labels) / (2 * labels.count(label)) for label in (True, False)}
 
-    def losses(self, batch: Sequence[Sample], seed: Callable[[], None]) -> Iterator[Any]:
+    def losses(self, batch: Sequence[EncodedExample], seed: Callable[[], None]) -> Iterator[Any]:
         # Only the input that decides an example has a gradient.
         inputs = [s.inputs[0] if len(s.inputs) == 1 else self._decide([s], pulse=True)[0][1] for s in batch]
         seed()
@@ -64,10 +64,10 @@ class CriterionObjective:
             weights = odds.new_tensor([self._weight_of[batch[i].label] for i in part])
             yield (self._torch.nn.functional.softplus(signs * odds) * weights).sum() / len(batch)
 
-    def log_odds(self, samples: Sequence[Sample], pulse: bool) -> tuple[list[float], list[bool]]:
+    def log_odds(self, samples: Sequence[EncodedExample], pulse: bool) -> tuple[list[float], list[bool]]:
         return [odds for odds, _ in self._decide(samples, pulse)], [sample.label for sample in samples]
 
-    def _decide(self, samples: Sequence[Sample], pulse: bool) -> list[tuple[float, Any]]:
+    def _decide(self, samples: Sequence[EncodedExample], pulse: bool) -> list[tuple[float, Any]]:
         """For each sample, its log-odds and the input that gives them."""
         inputs = [one for sample in samples for one in sample.inputs]
         found: dict[int, float] = {}

@@ -23,7 +23,7 @@ from ragjury.training.fine_tune.results import (
 )
 from ragjury.training.fine_tune.run import carry_out
 from ragjury.training.fine_tune.settings import TrainOptions
-from ragjury.training.fine_tune.split import Row, rows_of
+from ragjury.training.fine_tune.split import TrainingRow, rows_of
 from ragjury.training.synthesis import review
 from ragjury.training.synthesis.files import SyntheticFiles
 
@@ -44,7 +44,7 @@ def plan_for(
     """With no `triples`, the examples are the project's synthetic ones."""
     if triples is None:
         made = review.reviewed(SyntheticFiles(folder.path))
-        rows = [Row(example.triple, frozenset(example.documents)) for example in made.examples]
+        rows = [TrainingRow(example.triple, frozenset(example.documents)) for example in made.examples]
         facts = {**made.facts, "Labels": _SYNTHETIC}
     else:
         name, read = _read(triples, notes)

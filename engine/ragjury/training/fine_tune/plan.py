@@ -12,16 +12,23 @@ from ragjury.training import json_files
 from ragjury.training.fine_tune.files import TrainingLayout, reading, write_json
 from ragjury.training.fine_tune.results import Settings
 from ragjury.training.fine_tune.settings import TrainOptions, settle
-from ragjury.training.fine_tune.split import FEWEST_HELD_OUT, Row, Split, against, by_document, tally
+from ragjury.training.fine_tune.split import (
+    FEWEST_HELD_OUT,
+    HeldOutSplit,
+    TrainingRow,
+    against,
+    by_document,
+    tally,
+)
 
 
 @dataclass(frozen=True)
-class Task:
+class CriterionTask:
     """`held_out_by` names the user's held-out file, if it serves this criterion."""
 
     base: Checkpoint
     settings: Settings
-    split: Split
+    split: HeldOutSplit
     held_out_by: str
 
 
@@ -29,7 +36,7 @@ class Task:
 class TrainingPlan:
     """`facts` says where the examples come from, for the cards."""
 
-    tasks: Mapping[Criterion, Task]
+    tasks: Mapping[Criterion, CriterionTask]
     facts: Mapping[str, str]
 
     @property
@@ -39,7 +46,7 @@ class TrainingPlan:
 
 
 def make_plan(
-    rows: Sequence[Row],
+    rows: Sequence[TrainingRow],
     facts: Mapping[str, str],
     held_out: tuple[str, Sequence[Triple]] | None,
     criteria: Sequence[Criterion],
@@ -67,7 +74,10 @@ def make_plan(
     }
     if held_out:
         notes += [f"{lacking} for {c}, so documents are held out instead." for c in splits if c not in usable]
-    tasks = {c: Task(*settle(c, options), split, name if c in usable else "") for c, split in splits.items()}
+    tasks = {
+        c: CriterionTask(*settle(c, options), split, name if c in usable else "")
+        for c, split in splits.items()
+    }
     return TrainingPlan(tasks, facts)
 
 
@@ -104,7 +114,9 @@ def load_plan(layout: TrainingLayout) -> TrainingPlan:
                 base = _same_base((layout.run / folder).resolve(), settings)
             training, held_out = (tuple(map(_triple, split[side])) for side in ("training", "held_out"))
             by = head["held_out_by"][criterion]
-            tasks[criterion] = Task(base, settings, Split(training, held_out, split["left_out"]), by)
+            tasks[criterion] = CriterionTask(
+                base, settings, HeldOutSplit(training, held_out, split["left_out"]), by
+            )
         return TrainingPlan(tasks, head["facts"])
 
 

@@ -10,10 +10,10 @@ from ragjury.models import Embedder
 from ragjury.models.devices import DEVICE_VARIABLE, import_torch
 from ragjury.records import Cancelled, Criterion, InputError, ModelError, Progress, Triple, Watcher
 from ragjury.training.fine_tune import files, network
-from ragjury.training.fine_tune.criterion_objective import CriterionObjective, Sample
+from ragjury.training.fine_tune.criterion_objective import CriterionObjective, EncodedExample
 from ragjury.training.fine_tune.files import TrainingLayout
 from ragjury.training.fine_tune.model_card import write_card
-from ragjury.training.fine_tune.plan import Task, TrainingPlan
+from ragjury.training.fine_tune.plan import CriterionTask, TrainingPlan
 from ragjury.training.fine_tune.results import Loss, Sizes
 from ragjury.training.fine_tune.trainer import Trainer
 from ragjury.training.seen_examples import write_seen
@@ -66,7 +66,7 @@ def _train(
             trainer.save(draft)
 
     objective = CriterionObjective(criterion, task.base, task.settings, training, pulse)
-    trainer: Trainer[Sample] = Trainer(criterion, objective, task.settings, samples)
+    trainer: Trainer[EncodedExample] = Trainer(criterion, objective, task.settings, samples)
     if layout.checkpoint(criterion).is_file():
         with files.reading(layout.run):
             trainer.restore(layout.checkpoint(criterion))
@@ -91,16 +91,16 @@ def _train(
 
 
 def _samples(
-    criterion: Criterion, task: Task, embedder: Embedder, watch: Watcher
-) -> tuple[list[Sample], list[Sample]]:
+    criterion: Criterion, task: CriterionTask, embedder: Embedder, watch: Watcher
+) -> tuple[list[EncodedExample], list[EncodedExample]]:
     model, split = CriterionModel(task.base), task.split
-    sides: tuple[list[Sample], list[Sample]] = ([], [])
+    sides: tuple[list[EncodedExample], list[EncodedExample]] = ([], [])
     triples: Sequence[Triple] = (*split.training, *split.held_out)
     for place, triple in enumerate(triples):
         watch(Progress(f"Reading the examples of {criterion}", place, len(triples)))
         inputs = inputs_of(triple.check(criterion), model, embedder)
         if inputs and all(model.fits(*one.pair) for one in inputs):
-            sample = Sample(tuple(model.encode(one.pair) for one in inputs), triple.labels[criterion])
+            sample = EncodedExample(tuple(model.encode(one.pair) for one in inputs), triple.labels[criterion])
             sides[place >= len(split.training)].append(sample)
     if not all(min(_tally(side)) for side in sides):
         raise InputError(
@@ -136,6 +136,6 @@ def _stage(
     layout.checkpoint(criterion).unlink(missing_ok=True)
 
 
-def _tally(samples: Sequence[Sample]) -> tuple[int, int]:
+def _tally(samples: Sequence[EncodedExample]) -> tuple[int, int]:
     yes = sum(sample.label for sample in samples)
     return yes, len(samples) - yes

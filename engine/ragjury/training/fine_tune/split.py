@@ -19,7 +19,7 @@ _TRIES = 50
 
 
 @dataclass(frozen=True)
-class Row:
+class TrainingRow:
     """A labelled triple, and every document that a text of it comes from."""
 
     triple: Triple
@@ -27,7 +27,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Split:
+class HeldOutSplit:
     """`left_out` counts the examples that would have put a document on both sides."""
 
     training: tuple[Triple, ...]
@@ -35,7 +35,7 @@ class Split:
     left_out: int
 
 
-def rows_of(triples: Sequence[Triple]) -> list[Row]:
+def rows_of(triples: Sequence[Triple]) -> list[TrainingRow]:
     """Work out the documents of a table's rows.
 
     A passage with no document is one of its own. A query or an answer that is right for just one
@@ -53,11 +53,11 @@ def rows_of(triples: Sequence[Triple]) -> list[Row]:
     for triple in triples:
         owner = owners[_key(triple.passage)]
         lenders = (document for key in _borrowable(triple) if len(homes[key]) == 1 for document in homes[key])
-        rows.append(Row(triple, frozenset((owner, triple.document or owner, *lenders))))
+        rows.append(TrainingRow(triple, frozenset((owner, triple.document or owner, *lenders))))
     return rows
 
 
-def by_document(rows: Sequence[Row], criterion: Criterion, seed: int) -> Split:
+def by_document(rows: Sequence[TrainingRow], criterion: Criterion, seed: int) -> HeldOutSplit:
     """Hold out about 15% of the examples."""
     rows = [row for row in rows if criterion in row.triple.labels]
     _require(criterion, [row.triple for row in rows], FEWEST_TO_TRAIN + FEWEST_HELD_OUT)
@@ -84,7 +84,7 @@ def by_document(rows: Sequence[Row], criterion: Criterion, seed: int) -> Split:
     )
 
 
-def against(rows: Sequence[Row], held_out: Sequence[Triple], criterion: Criterion) -> Split:
+def against(rows: Sequence[TrainingRow], held_out: Sequence[Triple], criterion: Criterion) -> HeldOutSplit:
     """Hold out the user's own triples, and train on no document that has one of their passages."""
     passages = {_key(triple.passage) for triple in held_out}
     shared = {row.triple.document for row in rows if _key(row.triple.passage) in passages}
@@ -96,7 +96,9 @@ def against(rows: Sequence[Row], held_out: Sequence[Triple], criterion: Criterio
     left_out = len(rows) - len(training)
     aside = f", once the {left_out:,} from the held-out file's documents are left out" if left_out else ""
     _require(criterion, training, FEWEST_TO_TRAIN, aside)
-    return Split(training, tuple(triple for triple in held_out if criterion in triple.labels), left_out)
+    return HeldOutSplit(
+        training, tuple(triple for triple in held_out if criterion in triple.labels), left_out
+    )
 
 
 def tally(triples: Sequence[Triple], criterion: Criterion) -> tuple[int, int]:
@@ -119,7 +121,9 @@ def _require(criterion: Criterion, triples: Sequence[Triple], fewest: int, aside
         )
 
 
-def _held_documents(rows: Sequence[Row], touching: dict[str, list[int]], rng: random.Random) -> set[str]:
+def _held_documents(
+    rows: Sequence[TrainingRow], touching: dict[str, list[int]], rng: random.Random
+) -> set[str]:
     """Take whole clusters while they fit, and cut one only if those are too few."""
     wanted = min(_AT_MOST, max(_AT_LEAST, round(_HELD_OUT_SHARE * len(rows))))
     held: set[str] = set()
@@ -139,7 +143,9 @@ def _held_documents(rows: Sequence[Row], touching: dict[str, list[int]], rng: ra
     return held
 
 
-def _clusters(rows: Sequence[Row], touching: dict[str, list[int]], rng: random.Random) -> Iterator[list[str]]:
+def _clusters(
+    rows: Sequence[TrainingRow], touching: dict[str, list[int]], rng: random.Random
+) -> Iterator[list[str]]:
     """The documents that examples tie together, each after one that it is tied to."""
     seen: set[str] = set()
     for start in rng.sample(list(touching), len(touching)):
@@ -153,10 +159,10 @@ def _clusters(rows: Sequence[Row], touching: dict[str, list[int]], rng: random.R
             yield cluster
 
 
-def _apart(rows: Sequence[Row], held: set[str]) -> Split:
+def _apart(rows: Sequence[TrainingRow], held: set[str]) -> HeldOutSplit:
     training = tuple(row.triple for row in rows if not row.documents & held)
     held_out = tuple(row.triple for row in rows if row.documents <= held)
-    return Split(training, held_out, len(rows) - len(training) - len(held_out))
+    return HeldOutSplit(training, held_out, len(rows) - len(training) - len(held_out))
 
 
 def _borrowable(triple: Triple) -> list[tuple[Criterion, str]]:

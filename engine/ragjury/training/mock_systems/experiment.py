@@ -110,7 +110,7 @@ def mock_systems(
     progress: Callable[[Progress], None] | None = None,
     receipt: UsageRecord | None = None,
 ) -> MockTest:
-    """`Project.training.mock_systems` with no project, so that nothing is kept."""
+    """Test a judge on mock systems with no project, and keep nothing. See `Training.mock_systems`."""
     options = MockOptions(criterion, labels, seeds, positives, size)
     with jobs.monitor(progress, record=receipt) as watch:
         return MockExperiment(None, table, judge, options, watch).run(watch)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
-from ragjury.question_writers.drafts import Draft
+from ragjury.question_writers.drafts import WrittenQuery
 from ragjury.question_writers.relevant_sentences import closest, statements
 from ragjury.records import CRITERIA, Criterion, Progress, Triple, Watcher, digest
 from ragjury.retrieval.passages import Passage
@@ -18,7 +18,7 @@ from ragjury.text.language import guess_language
 from ragjury.training.examples import Example, Making
 from ragjury.training.synthesis.false_edits import altered, renamed
 from ragjury.training.synthesis.label_filters import LabelChecker, may_answer
-from ragjury.training.synthesis.passage_sample import Subject
+from ragjury.training.synthesis.passage_sample import SampledPassage
 
 Thing = TypeVar("Thing")
 
@@ -36,11 +36,11 @@ _CHATTY, _BARE, _FALSE, _STRAY = 0.15, 0.15, 0.4, 0.25
 
 
 @dataclass(frozen=True)
-class Fact:
+class PassageFact:
     """A draft whose query found its passage, and whose answer that passage supports."""
 
-    subject: Subject
-    draft: Draft
+    subject: SampledPassage
+    draft: WrittenQuery
 
     @property
     def passage(self) -> Passage:
@@ -61,17 +61,17 @@ class _Pair:
     bad: Sequence[str] = ()
 
 
-_Maker = Callable[[Fact, Random], _Pair | None]
+_Maker = Callable[[PassageFact, Random], _Pair | None]
 
 
-class Pairing:
+class PairMaker:
     """`dropped` counts, by cause, the negatives that were refused."""
 
     def __init__(
-        self, facts: Sequence[Fact], checker: LabelChecker, seed: int, dropped: Counter[str]
+        self, facts: Sequence[PassageFact], checker: LabelChecker, seed: int, dropped: Counter[str]
     ) -> None:
         self._facts, self._checker, self._seed, self._dropped = facts, checker, seed, dropped
-        self._about: dict[Passage, list[Fact]] = {}
+        self._about: dict[Passage, list[PassageFact]] = {}
         for fact in facts:
             self._about.setdefault(fact.passage, []).append(fact)
 
@@ -103,7 +103,7 @@ class Pairing:
         each = min(map(len, made.values()))
         return [example for pairs in made.values() for both in pairs[:each] for example in both]
 
-    def _near_passage(self, fact: Fact, _: Random) -> _Pair | None:
+    def _near_passage(self, fact: PassageFact, _: Random) -> _Pair | None:
         draft = fact.draft
         for rival in fact.subject.rivals:
             if (
@@ -115,14 +115,14 @@ class Pairing:
             self._dropped["a negative passage may answer the query"] += 1
         return None
 
-    def _far_passage(self, fact: Fact, chance: Random) -> _Pair | None:
+    def _far_passage(self, fact: PassageFact, chance: Random) -> _Pair | None:
         for stranger in _mixed(fact.subject.strangers, chance):
             if not may_answer(stranger.text, fact.draft):
                 return _Pair(fact.draft.query, stranger)
             self._dropped["a negative passage may answer the query"] += 1
         return None
 
-    def _contradiction(self, fact: Fact, chance: Random) -> _Pair | None:
+    def _contradiction(self, fact: PassageFact, chance: Random) -> _Pair | None:
         """The false sentence is the answer proper if it can be, and else one of those around it."""
         good = [fact.draft.answer, *_padding(fact.passage, fact, chance)]
         other = chance.choice([*fact.subject.rivals, *fact.subject.strangers] or [fact.passage])
@@ -136,7 +136,7 @@ class Pairing:
             self._dropped["a contradictory answer may be true"] += 1
         return None
 
-    def _intrusion(self, fact: Fact, chance: Random) -> _Pair | None:
+    def _intrusion(self, fact: PassageFact, chance: Random) -> _Pair | None:
         """One sentence comes from another passage, as when an answer goes beyond its source."""
         good = [fact.draft.answer, *_padding(fact.passage, fact, chance)]
         for other in _mixed([*fact.subject.rivals, *fact.subject.strangers], chance):
@@ -151,7 +151,7 @@ class Pairing:
                 self._dropped["another passage's answer may be true of this one"] += 1
         return None
 
-    def _evasion(self, fact: Fact, chance: Random) -> _Pair | None:
+    def _evasion(self, fact: PassageFact, chance: Random) -> _Pair | None:
         """A true answer to something else."""
         pair = self._off_topic(fact, fact.passage, chance)
         if pair and not self._checker.leaves_open(" ".join(pair.bad), pair.query):
@@ -159,11 +159,11 @@ class Pairing:
             return None
         return pair
 
-    def _strangers_answer(self, fact: Fact, chance: Random) -> _Pair | None:
+    def _strangers_answer(self, fact: PassageFact, chance: Random) -> _Pair | None:
         pairs = (self._off_topic(fact, other, chance) for other in _mixed(fact.subject.strangers, chance))
         return next(filter(None, pairs), None)
 
-    def _off_topic(self, fact: Fact, other: Passage, chance: Random) -> _Pair | None:
+    def _off_topic(self, fact: PassageFact, other: Passage, chance: Random) -> _Pair | None:
         draft = fact.draft
         facts = [f for f in self._about.get(other, ()) if f.evidence != fact.evidence]
         written = [f.draft for f in facts if not may_answer(f.draft.answer, draft)]
@@ -181,7 +181,7 @@ class Pairing:
         own = more if other == fact.passage else _padding(fact.passage, fact, chance, len(more))
         return _Pair(draft.query, other, [right, *own], [wrong, *more[: len(own)]])
 
-    def _any_query(self, fact: Fact, chance: Random) -> str:
+    def _any_query(self, fact: PassageFact, chance: Random) -> str:
         """An answer is as faithful to another query as to its own."""
         others = [f.draft.query for f in self._about[fact.passage] if f.evidence != fact.evidence]
         return chance.choice(others) if others and chance.random() < _STRAY else fact.draft.query
@@ -210,13 +210,13 @@ def _example(triple: Triple, making: Making, documents: tuple[str, ...]) -> Exam
     return Example(id, triple, making, documents)
 
 
-def _asides(passage: Passage, fact: Fact) -> Iterator[str]:
+def _asides(passage: Passage, fact: PassageFact) -> Iterator[str]:
     """The passage's own sentences that do not answer the fact's query."""
     evidence = fact.evidence
     return (s for s in statements(passage.text) if s not in evidence and not may_answer(s, fact.draft))
 
 
-def _padding(passage: Passage, fact: Fact, chance: Random, count: int | None = None) -> list[str]:
+def _padding(passage: Passage, fact: PassageFact, chance: Random, count: int | None = None) -> list[str]:
     return _mixed(list(_asides(passage, fact)), chance)[
         : chance.choice(_MORE_SENTENCES) if count is None else count
     ]

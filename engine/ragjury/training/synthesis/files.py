@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ragjury.question_writers.drafts import Draft, Outcome
+from ragjury.question_writers.drafts import Outcome, WrittenQuery
 from ragjury.records import InputError, StoreError, Triple
 from ragjury.records.remedies import Remedy
 from ragjury.training import json_files
@@ -61,7 +61,9 @@ class SyntheticFiles:
             for line in lines:
                 with suppress(ValueError, KeyError, TypeError):
                     row = json_files.FORMAT.parse(line, self._journal)
-                    found[row["key"]] = [Draft(**d) if isinstance(d, dict) else d for d in row["outcome"]]
+                    found[row["key"]] = [
+                        WrittenQuery(**d) if isinstance(d, dict) else d for d in row["outcome"]
+                    ]
         return found
 
     def record(self, outcomes: Mapping[str, Outcome]) -> None:

@@ -13,7 +13,7 @@ from ragjury import jobs
 from ragjury.judges import pinned_models
 from ragjury.models import Checkpoint, Embedder, PairClassifier, Reading
 from ragjury.models.seq2seq import SMALLEST_DEFAULT, Seq2Seq
-from ragjury.question_writers.drafts import Draft
+from ragjury.question_writers.drafts import WrittenQuery
 from ragjury.question_writers.relevant_sentences import closest, overlap, sentences, topic
 from ragjury.question_writers.t5_writer import ANSWER
 from ragjury.records.batches import batches
@@ -126,7 +126,7 @@ def round_trip(queries: Vectors, own: Sequence[int], passages: Vectors) -> list[
     return ((places[:, 0] == own) & (likeness[:, 0] > likeness[:, 1])).tolist()
 
 
-def may_answer(text: str, draft: Draft) -> bool:
+def may_answer(text: str, draft: WrittenQuery) -> bool:
     """Say whether a text has the words of the answer or, as another answer would, those of the query."""
     asked = topic(draft.query)
     return max(overlap(draft.gist, text), overlap(asked, closest(asked, text, 2))) >= _SAME_WORDS

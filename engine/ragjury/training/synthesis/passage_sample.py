@@ -22,7 +22,7 @@ _RUN = 8
 
 
 @dataclass(frozen=True)
-class Subject:
+class SampledPassage:
     """A sampled passage. Its `rivals` are on a like subject, and `strangers` are on another."""
 
     passage: Passage
@@ -48,7 +48,7 @@ def sample(passages: Sequence[Passage], wanted: int | None) -> Sequence[Passage]
     return passages[: wanted or DEFAULT_PASSAGES]
 
 
-def subjects(chosen: Sequence[Passage], passages: Sequence[Passage]) -> list[Subject]:
+def subjects(chosen: Sequence[Passage], passages: Sequence[Passage]) -> list[SampledPassage]:
     """Negatives stay within blocks of about four documents, so a split by block loses no example.
 
     A rival is another passage of the same document. A document that has none is paired with the nearest
@@ -80,7 +80,7 @@ def subjects(chosen: Sequence[Passage], passages: Sequence[Passage]) -> list[Sub
         # The last of an odd number of groups joins the block before it.
         others = groups[own ^ 1 if own ^ 1 < len(groups) else own - 1]
         apart = [p for p in _shuffled(others, passage)[:_NEIGHBOURS] if not _overlapping(passage, p)]
-        found.append(Subject(passage, tuple(rivals), tuple(p for p in apart if p not in rivals)))
+        found.append(SampledPassage(passage, tuple(rivals), tuple(p for p in apart if p not in rivals)))
     return found
 
 

@@ -12,7 +12,7 @@ from ragjury.claims.short_answers import split_polar
 from ragjury.formats.answers.ares import read_triples
 from ragjury.formats.tables.reader import Table, path_of
 from ragjury.jobs.usage import RunEstimate, destinations
-from ragjury.question_writers.drafts import Draft, Written, stands_alone
+from ragjury.question_writers.drafts import Written, WrittenQuery, stands_alone
 from ragjury.question_writers.few_shot import Shot, shots_of
 from ragjury.question_writers.writer_job import WriterJob, load_writer
 from ragjury.records import CRITERIA, InputError, ModelError, Watcher, digest
@@ -23,10 +23,10 @@ from ragjury.text.language import guess_language
 from ragjury.text.words import words
 from ragjury.training.examples import Example, Making
 from ragjury.training.synthesis.documents import read_documents
-from ragjury.training.synthesis.example_pairs import Fact, Pairing
+from ragjury.training.synthesis.example_pairs import PairMaker, PassageFact
 from ragjury.training.synthesis.files import SyntheticFiles
 from ragjury.training.synthesis.label_filters import EmbeddingJob, LabelChecker, SupportJob, round_trip
-from ragjury.training.synthesis.passage_sample import Subject, passages_of, sample, subjects
+from ragjury.training.synthesis.passage_sample import SampledPassage, passages_of, sample, subjects
 from ragjury.training.synthesis.results import SyntheticSet
 
 _MAKINGS: tuple[Making, ...] = ("positive", "weak", "strong")
@@ -78,10 +78,12 @@ class SynthesisRun:
             raise ModelError(
                 f"{self._writer.name} wrote no usable query: {_causes(failed)}. Try another {Remedy.WRITER}."
             )
-        asked = self._usable([Fact(subject, one) for subject, one in written if isinstance(one, Draft)])
+        asked = self._usable(
+            [PassageFact(subject, one) for subject, one in written if isinstance(one, WrittenQuery)]
+        )
         found = _found(asked, [subject for subject, _ in written], checker, watch)
         facts = self._supported(found, checker, watch)
-        examples = Pairing(facts, checker, self._seed, self._dropped).examples(watch)
+        examples = PairMaker(facts, checker, self._seed, self._dropped).examples(watch)
         counts = {criterion: _counted(examples, criterion) for criterion in CRITERIA}
         fewest = min(own["positive"] for own in counts.values())
         if not fewest:
@@ -119,8 +121,8 @@ class SynthesisRun:
         self._outcomes |= {self._key(one.passage): one.outcome for one in written}
         self._files.record({self._key(one.passage): one.outcome for one in written if one.lasting})
 
-    def _usable(self, drafts: Sequence[Fact]) -> list[Fact]:
-        usable: dict[tuple[str, ...], Fact] = {}
+    def _usable(self, drafts: Sequence[PassageFact]) -> list[PassageFact]:
+        usable: dict[tuple[str, ...], PassageFact] = {}
         for fact in drafts:
             draft, key = fact.draft, (fact.passage.text, *words(fact.draft.query))
             # A bare "yes" would be as good an answer to many other queries.
@@ -132,7 +134,9 @@ class SynthesisRun:
                 self._dropped["the query repeats another"] += 1
         return list(usable.values())
 
-    def _supported(self, drafts: Sequence[Fact], checker: LabelChecker, watch: Watcher) -> list[Fact]:
+    def _supported(
+        self, drafts: Sequence[PassageFact], checker: LabelChecker, watch: Watcher
+    ) -> list[PassageFact]:
         pairs = [(fact.passage.text, fact.draft.answer) for fact in drafts]
         facts = list(compress(drafts, jobs.results(SupportJob(checker, pairs), watch)))
         self._dropped += Counter({"the passage may not support its answer": len(drafts) - len(facts)})
@@ -149,8 +153,8 @@ def _shots(examples: Table, notes: list[str]) -> list[Shot]:
 
 
 def _found(
-    asked: Sequence[Fact], sampled: Sequence[Subject], checker: LabelChecker, watch: Watcher
-) -> list[Fact]:
+    asked: Sequence[PassageFact], sampled: Sequence[SampledPassage], checker: LabelChecker, watch: Watcher
+) -> list[PassageFact]:
     """The round trip, among the sampled passages and their rivals."""
     if not asked:
         return []
