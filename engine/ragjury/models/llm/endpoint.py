@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from ragjury.models.cancellation import sleep, stop_if_cancelled
+from ragjury.models.cancellation import sleep
 from ragjury.models.llm import chat_completions, ollama
 from ragjury.models.llm.addresses import Endpoint
 from ragjury.models.llm.chat import (
@@ -77,7 +77,6 @@ class EndpointChat(Chat):
         attempt = _Attempt(request)
         while True:
             with self._pacer.turn(attempt.errand):
-                stop_if_cancelled()
                 response, delay = self._send(attempt), 0.0
                 if response.status == 200 and (
                     reply := chat_completions.read_reply(response.text, attempt.request)

@@ -5,13 +5,16 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import Context, copy_context
 from dataclasses import dataclass, field
 
+from ragjury.models.cancellation import is_cancelled, stop_if_cancelled
 from ragjury.models.llm.chat import ChatFailure
 from ragjury.records import ModelError
 
 # Seconds. The delay doubles with each try; a server that asks for more than the longest is down.
 FIRST_DELAY, LONGEST_DELAY = 0.5, 120.0
+_POLL = 0.25
 _MOST_TIMEOUTS = 2
 # A server that is down, and strained by so many more requests, is left alone for a while.
 _MOST_WASTED = 16
@@ -37,7 +40,7 @@ class Pacer:
     def __init__(self, most: int) -> None:
         self.limit = 1.0
         self._most = most
-        self._running = 0
+        self._running: list[Context] = []
         self._paused_until = self._last_reply = self._last_cut = 0.0
         self._timeouts = self._wasted = 0
         self._down = ""
@@ -46,23 +49,27 @@ class Pacer:
 
     @contextmanager
     def turn(self, errand: Errand) -> Iterator[None]:
+        """A cancelled run sends no more, and its requests, which may hang, leave their places to others."""
+        own = copy_context()
         with self._changed:
             while True:
+                stop_if_cancelled()
                 pause = self._paused_until - time.monotonic()
                 if self._halt[0] >= errand.begun:
                     raise ModelError(self._halt[1])
                 if self._down and pause > 0:
                     raise ChatFailure(self._down)
-                if pause <= 0 and self._running < int(self.limit):
+                awaited = sum(not context.run(is_cancelled) for context in self._running)
+                if pause <= 0 and awaited < int(self.limit):
                     break
-                self._changed.wait(pause if pause > 0 else None)
-            self._running += 1
+                self._changed.wait(min(pause, _POLL) if pause > 0 else _POLL)
+            self._running.append(own)
             errand.sent = time.monotonic()
         try:
             yield
         finally:
             with self._changed:
-                self._running -= 1
+                self._running.remove(own)
                 self._changed.notify_all()
 
     def replied(self, errand: Errand, timeout: float) -> None:
