@@ -88,6 +88,7 @@ def build(workspace: Workspace, logins: Logins | None) -> ASGIApp:
     # The Windows registry can hold a type for .js under which browsers refuse modules.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/ui", StaticFiles(directory=STATIC))
+    app.mount("/plotly", StaticFiles(packages=[("plotly", "package_data")]))
     app.mount(
         "/widget",
         StaticFiles(directory=Path(ragjury.__file__).parent / "annotation" / "widget"),

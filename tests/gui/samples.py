@@ -73,6 +73,11 @@ def region(page, name):
     return page.get_by_role("region", name=name, exact=True)
 
 
+def marks(scope):
+    """The symbols that Plotly has drawn for the data, without those of the legend."""
+    return scope.get_by_role("figure").locator(".scatterlayer .point")
+
+
 def go_to(page, title):
     page.get_by_role("navigation", name="Pages").get_by_role("link", name=title).click()
 

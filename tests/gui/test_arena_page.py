@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from ragjury.records import Battle
 from tests.annotation.contest import GRADES, contest_rows, vote
 from tests.gui.annotating import expect_saved
-from tests.gui.samples import PATIENCE_S, button, go_to, region
+from tests.gui.samples import PATIENCE_S, button, go_to, marks, region
 from tests.servers import ChatServer
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -224,4 +224,5 @@ def test_features_train_a_surrogate_that_places_a_new_system(page, serve, projec
     (own,) = project.arena.surrogate().languages
     taus = [f"{quality.tau:.2f}".replace("-", "−") for quality in (own.left_out, own.length_baseline)]
     expect(page.locator(".headline")).to_contain_text(f"left-out tau is {taus[0]}, against {taus[1]}")
+    expect(marks(region(page, "Predicted against voted"))).to_have_count(5)
     expect(region(page, "What it goes by")).to_contain_text("Answer ROUGE-L")

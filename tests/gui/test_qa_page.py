@@ -4,7 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.fakes import write_jsonl
-from tests.gui.samples import HOSTILE, button, drop_file, region
+from tests.gui.samples import HOSTILE, button, drop_file, marks, region
 from tests.qa.world import chunks, questions, reader
 from tests.servers import ChatServer, error
 
@@ -43,7 +43,7 @@ def test_from_files_to_the_grid_its_plots_and_a_fixed_question(page, serve, tmp_
         ("Gold snippet, as retrieved", 1),
         ("Gold snippet, moved", 2),
     ):
-        expect(region(page, title).get_by_role("img").locator("circle")).to_have_count(dots)
+        expect(marks(region(page, title))).to_have_count(dots)
     expect(page.locator(".series")).to_contain_text("scripted · documents · bm25")
     expect(region(page, "Gold snippet, moved")).to_contain_text("−66.7 from first to last")
     expect(region(page, "Does retrieval find a gold document?")).to_contain_text("100.0")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from ragjury import Service
 from tests.fakes import write_jsonl
-from tests.gui.samples import HOSTILE, button, drop_file, region
+from tests.gui.samples import HOSTILE, button, drop_file, marks, region
 from tests.live.rag import FACTS, QUESTIONS, TOWNS, RagService
 from tests.servers import ChatServer, error
 
@@ -41,12 +41,14 @@ def test_a_service_is_tried_run_broken_and_compared(page, serve, project, judge,
     tab(page, "History")
     expect(page.locator("h1")).to_contain_text("prod@2 is worse than prod@1 on InfoF1, and lost")
     for title in ("InfoF1 over time", "Quality against latency"):
-        expect(region(page, title).locator("circle")).to_have_count(2)
+        expect(marks(region(page, title))).to_have_count(2)
     expect(region(page, "What changed")).to_contain_text("8 queries with a score got worse")
     expect(region(page, "Runs")).to_contain_text(HOSTILE)
     assert page.locator("#main img").count() == 0
     page.get_by_label("From").select_option("prod@2")
     expect(page.locator("h1")).to_contain_text("prod@1 is better than prod@2 on InfoF1")
+    region(page, "Every metric").get_by_role("link", name="Faithfulness").get_by_role("figure").click()
+    expect(marks(region(page, "RAGAS faithfulness over time"))).to_have_count(2)
 
 
 def test_drafted_questions_are_reviewed_and_put_to_a_pipeline(page, serve, project, tmp_path, cleanup):

@@ -11,7 +11,7 @@ from ragjury.training.fine_tune.trainer import Trainer
 from ragjury_gui.pages.judges import title_of
 from tests.annotation.world import annotate, gate_rows
 from tests.fakes import write_jsonl
-from tests.gui.samples import PATIENCE_S, TOWER, button, region
+from tests.gui.samples import PATIENCE_S, TOWER, button, marks, region
 from tests.judges.scripted import TopicEmbedder
 from tests.servers import ChatServer
 from tests.training import test_fine_tune, test_mock_systems, test_synthesis
@@ -137,7 +137,7 @@ def test_training_is_watched_cancelled_resumed_and_used(
     expect(heading).to_have_text("Training context relevance, step 3 of 8")
     page.reload()
     plot = region(page, "Context relevance")
-    expect(plot.get_by_role("img").locator(".point")).to_have_count(2)
+    expect(marks(plot)).to_have_count(2 + 1)  # The best is marked twice.
     button(page, "Cancel").click()
     expect(page.locator(".bar")).to_contain_text("Stopping")
     allowed.set()
@@ -147,7 +147,7 @@ def test_training_is_watched_cancelled_resumed_and_used(
     (trained,) = project.training.trained().judges
     button(page, "Start training").click()
     expect(page.get_by_role("dialog")).to_contain_text("move to the project's folder training/previous")
-    button(page, "Keep it").click()
+    button(dialog, "Cancel").click()
     expect(plot).to_contain_text(f"Best: step {trained.best_step}")
     expect(plot).to_contain_text(f"Loss{trained.before.loss:.3f}{trained.after.loss:.3f}")
 
@@ -200,7 +200,7 @@ def test_a_judge_is_tested_on_mock_systems(page, serve, project, cleanup, cache,
     button(dialog, "Start the test").click()
     expect(page.locator("h1")).to_contain_text("With 20 labels each")
     test = project.training.mock_state().last
-    expect(region(page, "The nine systems").get_by_role("img").locator(".system .alone")).to_have_count(9)
+    expect(marks(region(page, "The nine systems"))).to_have_count(3 * 9)
     for ranking in test.rankings:
         expect(page.get_by_role("row").filter(has_text=ranking.title).first).to_contain_text(
             f"{ranking.tau:.3f}".replace("-", "\N{MINUS SIGN}")

@@ -22,7 +22,7 @@ export function answerColumn(place, answer, player, open) {
     );
   };
   // A block takes its direction from its first letter, which it would not look for in a child with a `dir`.
-  const draw = (node, dir) => {
+  const draw = (node, dir = null) => {
     if (typeof node === "string") return node;
     if (node.source === null)
       return h(

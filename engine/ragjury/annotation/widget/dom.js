@@ -1,7 +1,7 @@
 // Builds and updates the page. Strings only ever become text nodes or attribute values, never markup.
 // The GUI's pages and the offline pack both use it, which is why it lives here.
 
-const PROPERTIES = new Set(["value", "checked"]);
+const PROPERTIES = new Set(["value", "checked", "description"]);
 const SVG = "http://www.w3.org/2000/svg";
 const SVG_TAGS = new Set(["svg", "path"]);
 

@@ -17,7 +17,7 @@ export function textView({ text, layout = [] }) {
   const runs = [];
 
   /** A stretch of the source in an element of its own. `shown` is its text if that is not the source's. */
-  function run(node, start, end, shown, places = []) {
+  function run(node, start, end, shown = null, places = []) {
     const own = { node, start, end, shown, places, marked: false, text: shown ?? text.slice(start, end) };
     runs.push(own);
     return fill(node, own.text);
@@ -69,7 +69,7 @@ export function textView({ text, layout = [] }) {
 }
 
 /** With a `run`, a span counts the characters that it shows, and not those of the source. */
-function matchesIn(text, pattern, run) {
+function matchesIn(text, pattern, run = null) {
   return Array.from(text.matchAll(pattern), (match) => ({
     start: match.index,
     end: match.index + match[0].length,

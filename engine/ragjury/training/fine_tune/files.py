@@ -88,10 +88,11 @@ class TrainingLayout:
         if not (taken := [criterion for criterion in criteria if (self.judges / criterion).exists()]):
             return ""
         lost = [criterion for criterion in taken if (self.previous / criterion).exists()]
+        moved, deleted = (", ".join(names).replace("_", " ") for names in (taken, lost))
         return (
-            f"Once the new judges are done, the present ones of {', '.join(taken)} move to the project's "
+            f"Once the new judges are done, the present ones for {moved} move to the project's "
             "folder training/previous."
-        ) + (f" Those of {', '.join(lost)} that are there now are then deleted." if lost else "")
+        ) + (f" Those for {deleted} that are there now are then deleted." if lost else "")
 
     @contextmanager
     def locked(self) -> Iterator[None]:

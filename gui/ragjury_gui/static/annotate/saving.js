@@ -5,7 +5,7 @@ import { count } from "../kit/format.js";
 import { button, emptyPage, notice } from "../kit/parts.js";
 
 export function savedTag({ pending, rejected, error }) {
-  const tag = (look, text, title) => h("span.tag.saved", { class: look, title }, text);
+  const tag = (look, text, title = null) => h("span.tag.saved", { class: look, title }, text);
   if (pending.length && error)
     return tag(
       "warning",

@@ -155,7 +155,7 @@ function move(event) {
 }
 
 /** Put the focus on a system's cell against `rival`, or on its first. */
-export function focusCell(root, system, rival) {
+export function focusCell(root, system, rival = null) {
   const cells = [...root.querySelectorAll(".wins td > button")];
   cells
     .find(({ dataset }) => dataset.system === system && (rival == null || dataset.rival === rival))

@@ -1,6 +1,7 @@
 // The judge on single checks: its verdicts against people's, and whether its probabilities mean what they say.
 
 import { h } from "/widget/dom.js";
+import { chart, spanAround } from "../kit/chart.js";
 import { count, percent, range, whole } from "../kit/format.js";
 import { card } from "../kit/parts.js";
 
@@ -59,24 +60,21 @@ export function confusionCard({ agreement, raters }) {
 }
 
 export function reliabilityCard({ reliability }) {
-  const point = ({ probability, supported }) => {
-    const left = `left:${100 * probability}%`;
-    return [
-      h("span.range", { style: `${left};bottom:${100 * supported.low}%;top:${100 - 100 * supported.high}%` }),
-      h("span.dot", { style: `${left};bottom:${100 * supported.value}%` }),
-    ];
-  };
-  const ticks = (side) =>
-    h(
-      "span.ticks",
-      { class: side },
-      ["0", "50%", "100%"].map((tick) => h("span", tick)),
-    );
+  const point = ({ probability, checks, supported }) => ({
+    x: probability,
+    y: supported.value,
+    low: supported.low,
+    high: supported.high,
+    hover: `Judge said ${percent(probability)}, on ${count(checks, "check")}\nPeople found ${percent(supported.value)} (${range(supported, percent)})`,
+  });
+  /** @type {[number, string][]} */
+  const ticks = [0, 0.5, 1].map((share) => [share, percent(share)]);
+  const span = spanAround([0, 1], 1);
   const row = ({ probability, checks, supported }) =>
     h(
       "tr",
       h("td.figure", percent(probability)),
-      h("td.figure", { title: range(supported, percent) }, percent(supported.value)),
+      h("td.figure", percent(supported.value), h("p.muted.small", range(supported, percent))),
       h("td.figure.muted", whole(checks)),
     );
   const head = ["Judge said", "People found", "Checks"].map((text) => h("th.figure", text));
@@ -85,15 +83,17 @@ export function reliabilityCard({ reliability }) {
     null,
     h(
       ".reliability",
-      h(
-        ".chart",
-        { "aria-hidden": true },
-        h("span.name.up", "People found"),
-        ticks("up"),
-        h(".square", reliability.map(point)),
-        ticks("along"),
-        h("span.name.along", "Judge said"),
-      ),
+      chart({
+        title: "Reliability",
+        summary: "What people found against what the judge said. A table follows.",
+        height: 250,
+        x: { title: "Judge said", span, ticks },
+        y: { title: "People found", span, ticks },
+        series: [
+          { line: "dash", colour: "muted", points: [0, 1].map((share) => ({ x: share, y: share })) },
+          { symbol: "circle", points: reliability.map(point) },
+        ],
+      }),
       h("table", h("thead", h("tr", head)), h("tbody", reliability.map(row))),
     ),
     h(

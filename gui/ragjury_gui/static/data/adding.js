@@ -221,7 +221,7 @@ function options(view) {
     ),
   ];
   const onlyVotes = files.every((file) => file.voters || file.imported);
-  const text = (label, name, placeholder) => {
+  const text = (label, name, placeholder = null) => {
     const oninput = (event) => edit({ [name]: event.target.value });
     return h(
       "label.field",

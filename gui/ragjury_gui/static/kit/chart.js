@@ -1,76 +1,76 @@
-// Charts in SVG, which follow the theme and hold users' text only as text.
+// Charts, drawn by Plotly. A page describes one in plain data, with users' text as it is and colours by name.
 
 import { h } from "/widget/dom.js";
+import "./chart-element.js";
 
-const MARGIN = { left: 44, right: 12, top: 10, bottom: 36 };
+/**
+ * @typedef {object} Point
+ * @property {number} x
+ * @property {number} y
+ * @property {number} [low] With `high`, the ends of an upright interval.
+ * @property {number} [high]
+ * @property {string} [hover] What the pointer shows. It may have several lines.
+ * @property {string} [label] What is written beside the point.
+ * @property {string} [symbol] In place of the series' own.
+ *
+ * @typedef {object} Series
+ * @property {Point[]} points
+ * @property {string} [name] Only a series with a name is in the legend.
+ * @property {string} [colour] A colour of theme.css, such as "muted". Without one, the accent.
+ * @property {"solid" | "dash"} [line] Joins the points.
+ * @property {string} [symbol] Marks the points, with one of Plotly's symbols.
+ * @property {number} [size] Of the symbol, in pixels.
+ *
+ * @typedef {object} Axis
+ * @property {string} [title]
+ * @property {number[]} [span] The least and the most that it shows.
+ * @property {[number, string][]} [ticks] Places and their texts. Without them, round values are chosen.
+ * @property {string} [format] For those round values, in d3-format's notation.
+ * @property {string} [unit] What follows each of them.
+ *
+ * @typedef {object} Chart
+ * @property {string} title Names the exported picture. A chart without one has no button to export it.
+ * @property {string} summary What a screen reader says. The figures themselves belong in a table near by.
+ * @property {number} height
+ * @property {Axis} x
+ * @property {Axis} y
+ * @property {(Series | false)[]} series
+ */
 
-/** An SVG element, in the shape that `render` expects. */
-export function s(selector, attributes, ...children) {
-  const [tag, ...classes] = selector.split(".");
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries({ class: classes.join(" "), ...attributes }))
-    node.setAttribute(name, value);
-  node.append(...children.flat(Infinity).filter(Boolean));
-  return Object.assign(node, { properties: {} });
+/** @param {Chart} description */
+export function chart(description) {
+  const { summary, height } = description;
+  return h("plotly-chart", {
+    role: "figure",
+    "aria-label": summary,
+    style: `height:${height}px`,
+    "data-kept": true,
+    description,
+  });
 }
 
-/** Round values that reach from `least` to `most`, about `wanted` steps apart. */
-export function ticks(least, most, wanted, smallest = 0) {
-  const rough = Math.max((most - least) / wanted, smallest) || 1;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.999);
-  const first = Math.floor(least / step);
-  return Array.from({ length: Math.max(1, Math.ceil(most / step) - first) + 1 }, (_, index) =>
-    Number(((first + index) * step).toPrecision(6)),
-  );
+/** A span that holds `values` with a margin, and is at least `narrowest` wide, so that noise looks small. */
+export function spanAround(values, narrowest) {
+  const known = values.filter((value) => value != null);
+  const floor = Math.min(0, ...known);
+  const most = Math.max(floor + narrowest, ...known);
+  const least = Math.min(most - narrowest, ...known);
+  const margin = (most - least) / 14;
+  return [least - margin, most + margin];
 }
 
-/** An axis has a `span`, `ticks`, and a way to `write` them. `marks` gets the two functions that place a value. */
-export function chart(label, [width, height], across, up, marks) {
-  const scale =
-    ([least, most], from, to) =>
-    (value) =>
-      from + ((to - from) * (value - least)) / (most - least);
-  const [left, right, floor] = [MARGIN.left, width - MARGIN.right, height - MARGIN.bottom];
-  const [x, y] = [scale(across.span, left, right), scale([up.ticks[0], up.ticks.at(-1)], floor, MARGIN.top)];
-  return s(
-    "svg.chart",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
-    s(
-      "g",
-      {},
-      up.ticks.map((tick) => [
-        s("line.grid", { x1: left, x2: right, y1: y(tick), y2: y(tick) }),
-        s("text.up", { x: left - 11, y: y(tick) + 4 }, up.write(tick)),
-      ]),
-    ),
-    s(
-      "g",
-      {},
-      across.ticks.map((tick) => s("text", { x: x(tick), y: floor + 16 }, across.write(tick))),
-    ),
-    s("text", { x: (left + right) / 2, y: height - 3 }, across.title),
-    marks(x, y),
-  );
+/**
+ * An axis with a place for each name, at 0, 1, 2 and so on. At most `most` of the names are written.
+ *
+ * @param {string} title
+ * @param {string[]} names
+ * @returns {Axis}
+ */
+export function placesAxis(title, names, most = names.length) {
+  const every = Math.ceil(names.length / most);
+  return {
+    title,
+    span: [-0.5, names.length - 0.5],
+    ticks: [...names.entries()].filter(([place]) => place % every === 0),
+  };
 }
-
-export const line = (name, points, x, y) =>
-  s(`polyline.${name}`, { points: points.map(([across, up]) => `${x(across)},${y(up)}`).join(" ") });
-export const diamond = (x, y) => s("path.alone", { d: `M${x} ${y - 6}l6 6l-6 6l-6 -6z` });
-export const legend = (...entries) =>
-  h(
-    ".legend",
-    { "aria-hidden": true },
-    entries.map(([mark, text]) => h("span", s("svg.chart", { viewBox: "0 0 20 16" }, mark), text)),
-  );
-export const stroke = (name) => s(`polyline.${name}`, { points: "1,8 19,8" });
-
-/** A dot on an upright bar from `low` to `high`, all in pixels. */
-export const estimate = (x, value, low, high, ...more) =>
-  s(
-    "g",
-    {},
-    s("line.interval", { x1: x, x2: x, y1: low, y2: high }),
-    s("circle.point", { cx: x, cy: value, r: 4.5 }),
-    more,
-  );

@@ -45,7 +45,7 @@ export function area(view, label, name, options) {
   );
 }
 
-export const numberField = (view, label, name, min, placeholder, options) =>
+export const numberField = (view, label, name, min, placeholder, options = {}) =>
   field(view, label, name, { type: "number", min, placeholder, ...options });
 
 export const choice = (view, label, name, pairs, value = view.forms[view.name][name]) =>

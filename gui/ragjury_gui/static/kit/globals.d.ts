@@ -2,4 +2,5 @@
 
 interface Window {
   gradio_config: { components: { id: number; props: { server_fns?: string[] } }[] };
+  Plotly: { react(element: HTMLElement, figure: object): Promise<unknown>; purge(element: HTMLElement): void };
 }

@@ -175,9 +175,9 @@ export function pick(title, hint, pairs) {
 }
 
 /** Ask before something that cannot be undone. Resolves to whether the user agreed. */
-export async function confirm(title, text, action) {
+export async function confirm(title, text, action, refusal = "Keep it") {
   const choices = [
-    h("button.button", { value: "" }, "Keep it"),
+    h("button.button", { value: "" }, refusal),
     h("button.button.danger", { value: "yes" }, action),
   ];
   return (

@@ -3,13 +3,13 @@
 import { h } from "/widget/dom.js";
 import { readAddress } from "../kit/address.js";
 import { table } from "../kit/blocks.js";
-import { chart, estimate, legend, line, s, stroke, ticks } from "../kit/chart.js";
-import { count, decimal, percent, whole } from "../kit/format.js";
+import { chart, placesAxis, spanAround } from "../kit/chart.js";
+import { count, decimal, whole } from "../kit/format.js";
 import { folded } from "../kit/forms.js";
 import { card, menu, named } from "../kit/parts.js";
 import { changeTag, fullTitle, points, spanOf, tenths } from "./words.js";
 
-const SIZE = [370, 210];
+const HEIGHT = 250;
 
 export function curveCards(view, set) {
   const { scaling, positions } = view.shown;
@@ -52,43 +52,37 @@ function scalingCard(scaling) {
   const logs = dots.map(({ first }) => Math.log2(first));
   const reach = (logs.at(-1) - logs[0]) / 10;
   const span = [logs[0] - reach, logs.at(-1) + reach];
-  const across = {
-    span,
-    ticks: logs,
-    write: (log) => String(Math.round(2 ** log)),
-    title: "Snippets, k, on a log scale",
-  };
-  const fit = [logs[0], logs.at(-1)].map((log) => [log, intercept + slope.value * log]);
+  const fit = [logs[0], logs.at(-1)].map((x) => ({ x, y: intercept + slope.value * x }));
   const short = dots.find(({ first }, index) => fitted[index] < first - 0.5);
   return card(
     title,
     h("span.muted.small", count(dots[0].questions, "question")),
     h("p.finding", changeTag(slope), ` for each doubling of k (${spanOf(slope, points)})`),
-    chart(
-      "Accuracy against the logarithm of k, with a fitted line. A table follows.",
-      SIZE,
-      across,
-      upright(dots, alone),
-      (x, y) => [
-        alone != null &&
-          line(
-            "without",
-            span.map((at) => [at, alone]),
-            x,
-            y,
-          ),
-        line("fit", fit, x, y),
-        s(
-          "g",
-          {},
-          dots.map((dot, index) => mark(dot, x(logs[index]), y)),
-        ),
+    chart({
+      title,
+      summary: "Accuracy against the logarithm of k, with a fitted line. A table follows.",
+      height: HEIGHT,
+      x: {
+        title: "Snippets, k, on a log scale",
+        span,
+        ticks: dots.map(({ first }, index) => [logs[index], String(first)]),
+      },
+      y: accuracyAxis(dots, alone),
+      series: [
+        {
+          name: `Fit${dots.length > 2 && r_squared != null ? `, R² ${decimal(r_squared)}` : ""}`,
+          line: "solid",
+          points: fit,
+        },
+        alone != null && {
+          name: `Chain of thought, ${tenths(alone)}%`,
+          line: "dash",
+          colour: "muted",
+          points: span.map((x) => ({ x, y: alone })),
+        },
+        { symbol: "circle", points: dots.map((dot, index) => pointOf(dot, logs[index], `k = ${dot.first}`)) },
       ],
-    ),
-    legend(
-      [stroke("fit"), `Fit${dots.length > 2 && r_squared != null ? `, R² ${decimal(r_squared)}` : ""}`],
-      ...(alone == null ? [] : [[stroke("without"), "Chain of thought"]]),
-    ),
+    }),
     short && h("p.footnote", `From k = ${short.first} on, not all the snippets fitted in the prompt.`),
     folded(
       "As a table",
@@ -129,30 +123,24 @@ function positionCard(title, { points: placed, absent, setup, moved }, finding, 
   const dots = [...placed, ...(absent ? [absent] : [])];
   const name = ({ first, last }) =>
     first === 0 ? "Absent" : first === last ? String(first) : `${first}–${last}`;
-  const across = {
-    span: [-0.5, dots.length - 0.5],
-    ticks: [...dots.keys()],
-    write: (place) => name(dots[place]),
-    title: "Position in the prompt",
-  };
+  const marks = dots.map((dot, place) =>
+    pointOf(dot, place, dot.first ? `Position ${name(dot)}` : name(dot)),
+  );
   return card(
     title,
     h("span.muted.small", `k = ${setup.k}`),
     finding,
-    chart(`${title}: accuracy by its position. A table follows.`, SIZE, across, upright(dots), (x, y) => [
-      moved &&
-        line(
-          "fit",
-          placed.map(({ value }, place) => [place, value]),
-          x,
-          y,
-        ),
-      s(
-        "g",
-        {},
-        dots.map((dot, place) => mark(dot, x(place), y)),
-      ),
-    ]),
+    chart({
+      title,
+      summary: `${title}: accuracy by its position. A table follows.`,
+      height: HEIGHT,
+      x: placesAxis("Position in the prompt", dots.map(name)),
+      y: accuracyAxis(dots),
+      series: [
+        moved && { line: "solid", points: placed.map(({ value }, x) => ({ x, y: value })) },
+        { symbol: "circle", points: marks },
+      ],
+    }),
     h("p.footnote", note),
     folded(
       "As a table",
@@ -165,16 +153,14 @@ function positionCard(title, { points: placed, absent, setup, moved }, finding, 
 }
 
 const lacking = (title, text) => card(title, null, h("p.muted", text));
-const mark = (dot, at, y) =>
-  estimate(
-    at,
-    y(dot.value),
-    y(dot.low),
-    y(dot.high),
-    s("title", {}, `${tenths(dot.value)}% of ${count(dot.questions, "question")}`),
-  );
 
-function upright(dots, also = null) {
-  const values = [...dots.flatMap(({ low, high }) => [low, high]), ...(also == null ? [] : [also])];
-  return { ticks: ticks(Math.min(...values), Math.max(...values), 5, 0.01), write: percent };
+function pointOf(dot, x, name) {
+  const { value, low, high, questions } = dot;
+  const hover = `${name}: ${tenths(value)}% of ${count(questions, "question")}\n95% interval: ${spanOf(dot)}`;
+  return { x, y: value, low, high, hover };
+}
+
+function accuracyAxis(dots, also = null) {
+  const values = [...dots.flatMap(({ low, high }) => [low, high]), also];
+  return { title: "Accuracy", span: spanAround(values, 0.05), format: ".1~%" };
 }

@@ -15,11 +15,11 @@ export const spanOf = ({ low, high }, write = tenths) => `${write(low)} to ${wri
 /** "good" or "bad" for a change whose interval leaves out 0. */
 export const toneOf = ({ low, high }) => (low > 0 ? "good" : high < 0 ? "bad" : "");
 
-export function changeTag(change, options) {
+export function changeTag(change, options = {}) {
   const tone = toneOf(change);
   const title = `${spanOf(change, points)} points${tone ? "" : ", which could be chance"}`;
   return h(
-    options?.href ? "a.tag.change" : "span.tag.change",
+    options.href ? "a.tag.change" : "span.tag.change",
     { class: tone, title, ...options },
     { good: "▲ ", bad: "▼ " }[tone],
     points(change.value),

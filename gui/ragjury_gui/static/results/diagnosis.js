@@ -97,7 +97,7 @@ function bar(rows, view) {
 }
 
 function finding(rows, systems) {
-  const claims = (fault, system) =>
+  const claims = (fault, system = null) =>
     rows.reduce(
       (sum, row) => sum + (row.fault === fault && (!system || row.system === system) ? row.claims : 0),
       0,

@@ -73,7 +73,7 @@ export function metricsCard(view) {
       ".scroller",
       h(
         "table.matrix",
-        { style: `min-width:${150 + 78 * columns.length}px` },
+        { style: `min-width:${150 + 84 * columns.length}px` },
         heads,
         h("tbody", systemsInOrder(view).map(row)),
       ),

@@ -13,7 +13,7 @@ import { diagnosisCard } from "./diagnosis.js";
 import { aboutLabels, headline, losses } from "./headline.js";
 import { modalitiesCard } from "./modalities.js";
 import { countsCard, metricsCard, notesCard } from "./overview.js";
-import { differencesCard, labelledCard, systemsCard } from "./ranking.js";
+import { rankingCards } from "./ranking.js";
 import { slicesView } from "./slices.js";
 import { toolbar } from "./toolbar.js";
 
@@ -130,10 +130,7 @@ function rankingView(view) {
     headline(view),
     losses(view),
     aboutLabels(view),
-    labelled
-      ? labelledCard(view)
-      : view.ranking.length > 0 && h(".columns", systemsCard(view), differencesCard(view)),
-    labelled && differencesCard(view),
+    view.ranking.length > 0 && rankingCards(view, labelled),
     diagnosisCard(view),
     metricsCard(view),
     modalitiesCard(view),

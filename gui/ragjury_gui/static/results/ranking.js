@@ -8,8 +8,20 @@ import { axis, differenceScale, intervalPlot } from "../kit/plot.js";
 import { basisOf } from "./basis.js";
 
 const MOST_SYSTEMS_FOR_ALL_PAIRS = 4;
+const LONGEST_SHORT_NAME = 16;
 
-export function systemsCard(view) {
+/** Side by side if they fit. Long names tend to differ only at the end, so they get the room to be whole. */
+export function rankingCards(view, labelled) {
+  const long = view.ranking.some(({ system }) => system.length > LONGEST_SHORT_NAME);
+  return h(
+    long || labelled ? ".stack.rankings" : ".columns.rankings",
+    { class: long && "long-names" },
+    labelled ? labelledCard(view) : systemsCard(view),
+    differencesCard(view),
+  );
+}
+
+function systemsCard(view) {
   const { title, question, calibratable } = view.about[view.metric];
   const head = [
     h("th", "System"),
@@ -22,11 +34,14 @@ export function systemsCard(view) {
     title,
     h("span.muted.small", question),
     h(
-      "table.ranking",
-      h("thead", h("tr", head)),
+      ".scroller",
       h(
-        "tbody",
-        view.ranking.map((score) => systemRow(score, view)),
+        "table.ranking",
+        h("thead", h("tr", head)),
+        h(
+          "tbody",
+          view.ranking.map((score) => systemRow(score, view)),
+        ),
       ),
     ),
     h("p.footnote", "The interval is where the score would lie on new queries like these."),
@@ -34,7 +49,7 @@ export function systemsCard(view) {
 }
 
 /** The card for a metric that has people's labels behind it, for some system at least. */
-export function labelledCard(view) {
+function labelledCard(view) {
   const { title, question } = view.about[view.metric];
   const judged = !view.people_only.includes(view.metric);
   const figures = [
@@ -136,7 +151,7 @@ function lacking({ failed, pending, missing_source }) {
   );
 }
 
-export function differencesCard(view) {
+function differencesCard(view) {
   if (!view.differences.length) return null;
   const focus =
     view.ranking.length > MOST_SYSTEMS_FOR_ALL_PAIRS && (view.address.system || view.ranking[0].system);
@@ -156,14 +171,17 @@ export function differencesCard(view) {
   ];
   return card(
     "Which differences are real?",
-    focus && h("span.muted.small", "Pairs with ", named(focus), ". Choose a system to see its own."),
+    focus && h("span.muted.small.focus", "Pairs with ", named(focus), ". Choose a system to see its own."),
     h(
-      "table.ranking",
-      { class: labelled && "labelled" },
-      h("thead", h("tr", head)),
+      ".scroller",
       h(
-        "tbody",
-        rows.map((row) => differenceRow(row, scale, labelled, view)),
+        "table.ranking",
+        { class: labelled && "labelled" },
+        h("thead", h("tr", head)),
+        h(
+          "tbody",
+          rows.map((row) => differenceRow(row, scale, labelled, view)),
+        ),
       ),
     ),
     h(

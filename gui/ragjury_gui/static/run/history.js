@@ -3,23 +3,11 @@
 import { h } from "/widget/dom.js";
 import { linkTo, linkWithin } from "../kit/address.js";
 import { headline, table } from "../kit/blocks.js";
-import { chart, estimate, line, s, ticks } from "../kit/chart.js";
-import { BASES, count, decimal, range, signed, whole } from "../kit/format.js";
-import {
-  basisTag,
-  button,
-  card,
-  confirm,
-  emptyPage,
-  MARKS,
-  menu,
-  named,
-  notice,
-  withNames,
-} from "../kit/parts.js";
+import { count, decimal, range, signed, whole } from "../kit/format.js";
+import { button, card, confirm, emptyPage, MARKS, menu, named, notice, withNames } from "../kit/parts.js";
+import { atLeast, dotsOf, everyMetricCard, latencyCard, trendCard } from "./charts.js";
 import { latency, scoreButton, tokensOf } from "./words.js";
 
-const MOST_TICKS = 12;
 const MOST_TAGS = 4;
 
 export function historyView(view) {
@@ -92,128 +80,6 @@ function answer({ shown: { system, runs, metric, comparison } }) {
   return [comparison.headline, comparison.detail].map((sentence) =>
     withNames(sentence, [comparison.system, comparison.baseline]),
   );
-}
-
-/** The scored runs, each with its place among all of them. */
-const dotsOf = ({ runs, scores }, metric) =>
-  runs.flatMap((run, place) =>
-    scores
-      .filter((score) => score.system === run.system && score.metric === metric)
-      .map((score) => ({ ...score, run, place })),
-  );
-
-const upright = (dots) => ({
-  ticks: ticks(
-    Math.min(...dots.map((dot) => dot.low ?? dot.value)),
-    Math.max(...dots.map((dot) => dot.high ?? dot.value)),
-    4,
-    0.05,
-  ),
-  write: decimal,
-});
-const isLowered = (dot) => dot.value < dot.answered_value;
-const atLeast = (dot) => `${isLowered(dot) ? "≥ " : ""}${decimal(dot.value)}`;
-const tell = (dot) =>
-  `${dot.system}: ${atLeast(dot)}${dot.low == null ? "" : ` (${range(dot)})`}. ${BASES[dot.basis][0]}. ${dot.run.note}`;
-const mark = (dot, at, y) =>
-  s(
-    `g.${dot.basis === "judge" ? "judged" : "labelled"}`,
-    {},
-    estimate(at, y(dot.value), y(dot.low ?? dot.value), y(dot.high ?? dot.value), s("title", {}, tell(dot))),
-  );
-
-function trend(shown, metric, title, size) {
-  const { runs } = shown;
-  const dots = dotsOf(shown, metric);
-  const every = Math.ceil(runs.length / (size[0] > 300 ? MOST_TICKS : MOST_TICKS / 2));
-  const across = {
-    span: [-0.5, runs.length - 0.5],
-    ticks: [...runs.keys()].filter((place) => place % every === 0),
-    write: (place) => String(runs[place].number),
-    title: "Run",
-  };
-  return chart(`${title}, run by run. ${dots.map(tell).join(" ")}`, size, across, upright(dots), (x, y) => [
-    line(
-      "trend",
-      dots.map((dot) => [dot.place, dot.value]),
-      x,
-      y,
-    ),
-    s(
-      "g",
-      {},
-      dots.map((dot) => mark(dot, x(dot.place), y)),
-    ),
-  ]);
-}
-
-function trendCard({ shown, app }) {
-  const { title, calibratable } = app.metrics[shown.metric];
-  const bases = [
-    ...new Set(dotsOf(shown, shown.metric).map((dot) => (calibratable ? dot.basis : "computed"))),
-  ];
-  const mixed = bases.length > 1 ? " A hollow dot is the judge's alone." : "";
-  const lowered = dotsOf(shown, shown.metric).some(isLowered)
-    ? " A run that has no score for some questions is plotted at the least that its score can be."
-    : "";
-  return card(
-    `${title} over time`,
-    h(
-      "span",
-      bases.map((basis) => basisTag(basis)),
-    ),
-    trend(shown, shown.metric, title, [560, 200]),
-    h(
-      "p.footnote",
-      `Bars are 95% intervals. They can overlap though a paired difference is real.${mixed}${lowered}`,
-    ),
-  );
-}
-
-function latencyCard({ shown, app }) {
-  const { title } = app.metrics[shown.metric];
-  const dots = dotsOf(shown, shown.metric);
-  const marks = ticks(0, 1.1 * Math.max(...dots.map(({ run }) => run.median_seconds)), 5, 0.001);
-  const across = { span: [0, 1.04 * marks.at(-1)], ticks: marks, write: latency, title: "Median latency" };
-  const label = `${title} against latency. ${dots.map((dot) => `${dot.system}: ${decimal(dot.value)} at ${latency(dot.run.median_seconds)}.`).join(" ")}`;
-  const point = (dot, x, y) =>
-    s(
-      "g",
-      {},
-      mark(dot, x(dot.run.median_seconds), y),
-      s("text.name", { x: x(dot.run.median_seconds) + 9, y: y(dot.value) + 4 }, String(dot.run.number)),
-    );
-  return card(
-    "Quality against latency",
-    h("span.muted.small", "Up and to the left is better"),
-    chart(label, [560, 200], across, upright(dots), (x, y) =>
-      s(
-        "g",
-        {},
-        dots.map((dot) => point(dot, x, y)),
-      ),
-    ),
-    h(
-      "p.footnote",
-      "Each dot is a run, with its number. Latency also depends on how many questions were asked at once.",
-    ),
-  );
-}
-
-function everyMetricCard(view, metrics) {
-  const one = (name) => {
-    const { title } = view.app.metrics[name];
-    return h(
-      "a.small-plot",
-      {
-        ...linkWithin({ metric: name }, view.go),
-        "aria-current": name === view.shown.metric ? "true" : null,
-      },
-      h("h3.clip", { title }, title),
-      trend(view.shown, name, title, [220, 130]),
-    );
-  };
-  return card("Every metric", null, h(".small-plots", metrics.map(one)));
 }
 
 function changeCard(view) {

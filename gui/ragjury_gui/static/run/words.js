@@ -12,7 +12,7 @@ export const tokensOf = ({ input_tokens, output_tokens }) =>
     ? ""
     : `${whole((input_tokens ?? 0) + (output_tokens ?? 0))} tokens`;
 
-export function scoreButton(view, options) {
+export function scoreButton(view, options = {}) {
   const start = () =>
     view.act("score", () =>
       score(view.app).then(() => void (view.name === "history" || view.go({ view: "history" }))),

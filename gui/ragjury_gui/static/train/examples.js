@@ -135,6 +135,7 @@ function orderCard(view) {
       call: "make_examples",
       request: { order },
       work: ({ checks }) => `${count(checks, "passage")} to write about`,
+      warnings: true,
     });
   }
   const fields = [

@@ -32,7 +32,7 @@ export function labelsView(view) {
 function answer(view) {
   const { last, adapted, base, problem, scored, kinds } = view.shown;
   const run = (name) => () => view.act("adapt", () => view.app.call(name));
-  const adapt = (text, primary) =>
+  const adapt = (text, primary = false) =>
     startButton(view, text, run("adapt_judge"), { class: primary && "primary", off: Boolean(problem) });
   const link = (href, text, primary = true) => h("a.button", { href, class: primary && "primary" }, text);
   if (adapted) {

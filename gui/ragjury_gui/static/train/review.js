@@ -63,7 +63,7 @@ export async function reviewDialog(view) {
       !(event.ctrlKey || event.metaKey || event.altKey || event.repeat) && keys[event.key.toLowerCase()]?.()
     );
 
-  function draw(changes) {
+  function draw(changes = {}) {
     const { place, marks, tally, error } = Object.assign(state, changes);
     const item = sample[place];
     const keyed = (key, text, options) =>
@@ -120,7 +120,8 @@ export async function reviewDialog(view) {
 }
 
 function example({ id, criterion, query, passage, answer, label }) {
-  const part = (title, text, options) => text && [h("dt", title), h("dd", { dir: "auto", ...options }, text)];
+  const part = (title, text, options = {}) =>
+    text && [h("dt", title), h("dd", { dir: "auto", ...options }, text)];
   return [
     h(
       "dl",
