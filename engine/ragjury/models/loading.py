@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ragjury.models.cancellation import stop_if_cancelled
 from ragjury.models.devices import DEVICE_VARIABLE, choose_device, import_torch
 from ragjury.models.hub import Checkpoint, quieten_libraries
 from ragjury.models.networks.speedups import release_saved_weights, to_float32
@@ -77,12 +78,13 @@ def unloaded(holder: object) -> dict[str, Any]:
 
 
 def batches(lengths: dict[int, int], device: str) -> Iterator[list[int]]:
-    """Group the keys of inputs of like length, so that little of a batch is padding."""
+    """Group the keys of inputs of like length, so that little of a batch is padding. It heeds a cancel."""
     batch: list[int] = []
     for i in sorted(lengths, key=lengths.__getitem__):
         full = (len(batch) + 1) * lengths[i] > _BATCH_TOKENS[device]
         if batch and (full or lengths[i] > 1.2 * lengths[batch[0]] + 4):
             yield batch
+            stop_if_cancelled()
             batch = []
         batch.append(i)
     if batch:

@@ -5,10 +5,12 @@ This module imports torch, so import it only when a model is about to run.
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache
 from threading import Barrier
 from typing import Any, TypeVar
 
+from ragjury.models.cancellation import stop_if_cancelled
 from ragjury.models.devices import import_torch
 
 torch = import_torch()
@@ -57,12 +59,19 @@ def on_each_core(
     """Return an output for each input, whose lengths are in tokens.
 
     Each core takes batches of its own, which is half as fast again as sharing every small operation.
+    A cancelled run begins no further batch.
     """
     cores = torch.get_num_threads() if device == "cpu" else 1
     rounds = -(-sum(lengths) // (cores * _TOKENS_A_CORE))
     shares = _evenly(lengths, min(len(inputs), cores * max(1, rounds)))
     run = _single_threads(cores).map if 1 < cores <= len(shares) else map
-    parts = run(torch.inference_mode()(work), ([inputs[i] for i in share] for share in shares))
+    context, infer = copy_context(), torch.inference_mode()(work)
+
+    def one_pass(share: list[int]) -> Sequence[Output]:
+        context.copy().run(stop_if_cancelled)
+        return infer([inputs[i] for i in share])
+
+    parts = run(one_pass, shares)
     found = {
         i: o for share, part in zip(shares, parts, strict=True) for i, o in zip(share, part, strict=True)
     }
