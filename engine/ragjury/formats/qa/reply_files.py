@@ -63,7 +63,7 @@ def _place(parts: Sequence[str], root: Path, finder: QuestionFinder) -> tuple[st
 
 def _reply(data: bytes, file: str) -> str:
     try:
-        reply = first_reply(json.loads(decode(data, file, [])))
+        reply = first_reply(_json(data, file))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{file}: not valid JSON ({error}). Mend the file, or delete it.") from None
     if reply is None:
@@ -71,6 +71,14 @@ def _reply(data: bytes, file: str) -> str:
             f'{file}: this should be a list of replies, such as ["Answer: B"]. Mend or delete it.'
         )
     return reply
+
+
+def _json(data: bytes, file: str) -> Any:
+    """Nearly every file is ASCII, and telling its encoding would take as long as parsing it."""
+    try:
+        return json.loads(data.decode("ascii"))
+    except ValueError:
+        return json.loads(decode(data, file, []))
 
 
 def _folders(root: Path) -> Iterator[_Folder]:
