@@ -1,5 +1,7 @@
 """Turns the value of `--judge` into a judge, a chat model or a decomposer."""
 
+from collections.abc import Callable
+
 from ragjury.claims.llm_decomposer import LlmDecomposer
 from ragjury.judges import pinned_models
 from ragjury.judges.base import DelegatingJudge, ModelJudge, UsersJudge
@@ -20,6 +22,7 @@ from ragjury.models.support.support_model import SupportModel
 from ragjury.records import ModelError
 
 DEFAULT_JUDGE = "default"
+Load = Callable[[str], Judge]
 
 # Each is in the signature of stored verdicts. See `Chat.context`.
 _CONTEXTS = dict.fromkeys(HOSTED, 8000) | {"ollama": 3000, "chat": 8000}
@@ -30,31 +33,49 @@ _LLM_SPECS = (
 )
 
 
+def _load_default(spec: str, _: Load) -> Judge | None:
+    if spec != DEFAULT_JUDGE:
+        return None
+    english = SupportModel(pinned_models.ENGLISH, pinned_models.ADAPTERS / "english.safetensors")
+    multilingual = SupportModel(
+        pinned_models.MULTILINGUAL, pinned_models.ADAPTERS / "multilingual.safetensors"
+    )
+    return DefaultJudge(english, multilingual, Embedder(pinned_models.EMBEDDER))
+
+
+def _load_llm(spec: str, load: Load) -> Judge | None:
+    if not is_llm(spec):
+        return None
+    llm = LlmJudge(load_chat(spec))
+    return Cascade(load(DEFAULT_JUDGE), llm) if spec.strip().lower().startswith(_CASCADE) else llm
+
+
+# Each is given a spec, and `load_judge` for any judge underneath. It returns None for a spec of another sort.
+LOADERS: list[Callable[[str, Load], Judge | None]] = [
+    _load_default,
+    _load_llm,
+    load_adapted,
+    load_trained,
+]
+
+
 def load_judge(spec: str | TextJudge | None = None) -> Judge:
-    """Return the default judge, an LLM, a cascade, an adapted or trained judge, a classifier or one's own.
+    """Return the judge of the first of `LOADERS` that knows the spec, or else the classifier of that name.
 
     No model is loaded yet. Raises `ModelError` for a model that cannot be found or is not a judge.
     """
     if not (spec is None or isinstance(spec, str)):
         return spec if isinstance(spec, ModelJudge | DelegatingJudge) else UsersJudge(spec)
-    if spec and is_llm(spec):
-        llm = LlmJudge(load_chat(spec))
-        return Cascade(load_judge(), llm) if spec.strip().lower().startswith(_CASCADE) else llm
+    name = spec or DEFAULT_JUDGE
+    for loader in LOADERS:
+        if judge := loader(name, load_judge):
+            return judge
     # The errors below repeat the name, and this one may hold a secret.
-    if spec and ("://" in spec or holds_key(spec)):
+    if "://" in name or holds_key(name):
         raise ModelError(f"That is not the name of a judge. Name an LLM as {_LLM_SPECS}.")
-    embedder = Embedder(pinned_models.EMBEDDER)
-    if not spec or spec == DEFAULT_JUDGE:
-        english = SupportModel(pinned_models.ENGLISH, pinned_models.ADAPTERS / "english.safetensors")
-        multilingual = SupportModel(
-            pinned_models.MULTILINGUAL, pinned_models.ADAPTERS / "multilingual.safetensors"
-        )
-        return DefaultJudge(english, multilingual, embedder)
-    if own := load_adapted(spec, load_judge) or load_trained(spec, load_judge):
-        return own
-    checkpoint = find_checkpoint(spec)
+    checkpoint = find_checkpoint(name)
     understand_labels(checkpoint.name, checkpoint.config())
-    return ClassifierJudge(PairClassifier(checkpoint), embedder)
+    return ClassifierJudge(PairClassifier(checkpoint), Embedder(pinned_models.EMBEDDER))
 
 
 def is_llm(spec: str) -> bool:

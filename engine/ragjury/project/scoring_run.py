@@ -1,6 +1,5 @@
 """A scoring run, with what it needs of other workflows: upgrading an old project, and refitting its judge."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from ragjury import jobs
@@ -21,6 +20,11 @@ from ragjury.store import Database
 from ragjury.training.seen_examples import queries_seen
 from ragjury.training.workflow import Training
 
+CANCELLED = (
+    "The run was cancelled, so the scores are still the earlier judge's. The new judge's verdicts so far are "
+    "kept: score with it again to go on."
+)
+
 
 def score(
     folder: ProjectFolder,
@@ -38,7 +42,7 @@ def score(
     if setup.examples is not None:
         remember(database, setup.judge, setup.examples)
     moved: tuple[str, ...] = (upgrade.UNFINISHED,) if move else ()
-    with suppress(Cancelled):
+    try:
         watch.will_use(setup.models, lambda: estimate(database, setup, move))
         if seen := queries_seen(setup.judge):
             with database.write() as transaction:
@@ -54,6 +58,10 @@ def score(
                     enlist(transaction, setup.judge_spec, setup.judge)
             run.run(database, setup, speech, watch)
         failure = run.failure(database, setup.judge)
+    except Cancelled:
+        with database.read() as transaction:
+            if not move and transaction.setting("judge") not in (None, setup.judge.signature):
+                moved = (CANCELLED,)
     notes = (*moved, *setup.judge.notes, *setup.notes, *tell_excerpts(database, setup.judge, receipt))
     if setup.decomposer or setup.decomposer_named:
         splits = split_job.survey(database)

@@ -9,7 +9,7 @@ from ragjury.judges.compound import compound_kinds
 from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics import ALL_METRICS, METRICS, Metric, parts_of
 from ragjury.metrics.bertscore import BERTSCORE
-from ragjury.records import Verdict, Watcher
+from ragjury.records import Cancelled, Verdict, Watcher
 from ragjury.scoring import bertscore_job, media_job, resplit, split_job, term_builder
 from ragjury.scoring.judge_job import judge_stored
 from ragjury.scoring.run_setup import RunSetup, with_metrics
@@ -63,9 +63,13 @@ def _in_part(part: str, watch: Watcher) -> Watcher:
 
 
 def _judge(database: Database, judge: Judge, spec: str, parts: Sequence[Metric], watch: Watcher) -> None:
-    """Reports move to this judge only once it has shown that it works, or has had nothing to judge."""
+    """Reports move to this judge only once it has shown that it works, or has had nothing to judge.
+
+    After a cancel they go back to the earlier judge, if that has judged more.
+    """
     kinds = compound_kinds(judge)
     with database.read() as transaction:
+        earlier, earlier_spec = transaction.setting("judge"), known_judges.spec_in_use(transaction)
         plain = checks.unjudged(transaction, judge.signature, (p.name for p in parts if p.kind not in kinds))
         compound = checks.unjudged(transaction, judge.signature, (p.name for p in parts if p.kind in kinds))
     adopted = failed = False
@@ -77,13 +81,24 @@ def _judge(database: Database, judge: Judge, spec: str, parts: Sequence[Metric],
             adopt(transaction, judge.signature, spec)
             adopted = True
 
-    judge_stored(database, judge, plain, compound, "Judging claims", watch, adopt_once_it_works)
+    try:
+        judge_stored(database, judge, plain, compound, "Judging claims", watch, adopt_once_it_works)
+    except Cancelled:
+        if adopted and earlier and earlier_spec and earlier != judge.signature:
+            with database.write() as transaction:
+                if _lacking(transaction, earlier, parts) < _lacking(transaction, judge.signature, parts):
+                    adopt(transaction, earlier, earlier_spec)
+        raise
     if not adopted:
         with database.write() as transaction:
             if not failed or checks.count_answered(transaction, judge.signature):
                 adopt(transaction, judge.signature, spec)
             else:  # Its spec is not kept, so the next run forgets it.
                 adopt_judge(transaction, "judge", judge.signature, failed)
+
+
+def _lacking(transaction: Transaction, signature: str, parts: Sequence[Metric]) -> int:
+    return len(checks.unjudged(transaction, signature, (part.name for part in parts)))
 
 
 def adopt(transaction: Transaction, signature: str, spec: str) -> None:

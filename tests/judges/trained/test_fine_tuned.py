@@ -1,5 +1,7 @@
 """What a trained judge reads, and what it leaves to the default judge."""
 
+from threading import Event
+
 import pytest
 
 from ragjury.judges.trained.criterion_model import CriterionModel, inputs_of
@@ -95,3 +97,14 @@ def test_the_default_judge_is_never_asked_a_check_twice(model, project, load, ju
     assert all("trained-1" in score.signature and score.scored == 1 for score in report.systems)
     project.score("faithfulness", judge=judge)
     assert [check.kind for check in judge.asked] == ["support", "support"]
+
+
+def test_what_it_had_asked_before_a_cancel_shows(model, project, load):
+    cancel = Event()
+    judge = trained(model, ["context_relevance"])
+    judge.base.batch_size = 2
+    load(*({"query_id": f"q{n}", "answer": f"Gate {n} is red.", "reference": "It is red."} for n in range(6)))
+    report = project.score(
+        "info_p", judge=judge, cancel=cancel, progress=lambda _: judge.base.asked and cancel.set()
+    )
+    assert (report.judge, report.systems[0].scored, report.systems[0].pending) == (judge.signature, 2, 4)
