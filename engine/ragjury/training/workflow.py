@@ -18,19 +18,11 @@ from ragjury.training.examples import ExampleSet
 from ragjury.training.fine_tune import fit
 from ragjury.training.fine_tune.files import TrainingLayout
 from ragjury.training.fine_tune.fit import Triples
-from ragjury.training.fine_tune.results import (
-    Loss,
-    TrainedJudges,
-)
+from ragjury.training.fine_tune.results import Loss, TrainedJudges
 from ragjury.training.fine_tune.settings import TrainOptions, read_criteria
 from ragjury.training.mock_systems import experiment
 from ragjury.training.mock_systems.experiment import MockExperiment, MockState
-from ragjury.training.mock_systems.plan import (
-    DEFAULT_LABELS,
-    DEFAULT_POSITIVES,
-    DEFAULT_SEEDS,
-    MockOptions,
-)
+from ragjury.training.mock_systems.plan import DEFAULT_LABELS, DEFAULT_POSITIVES, DEFAULT_SEEDS, MockOptions
 from ragjury.training.mock_systems.results import MockTest
 from ragjury.training.synthesis import export, review
 from ragjury.training.synthesis.files import SyntheticFiles

@@ -79,11 +79,6 @@ class AdaptedJudge(DelegatingJudge):
         )
 
 
-def base_of(judge: Judge) -> Judge:
-    """The judge whose model does the work, and under whose signature that work is stored."""
-    return judge.base if isinstance(judge, AdaptedJudge) else judge
-
-
 def _why_turned(verdict: Verdict, probability: float, threshold: float) -> str:
     was, now = ("yes", "no") if verdict.supported else ("no", "yes")
     reason = f" Its reason was: {verdict.detail}" if verdict.detail else ""

@@ -17,10 +17,7 @@ from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.training.fine_tune.files import TrainingLayout
 from ragjury.training.fine_tune.model_card import CALIBRATION_WARNING
 from ragjury.training.fine_tune.plan import TrainingPlan, load_plan, make_plan, save_plan, stored_id
-from ragjury.training.fine_tune.results import (
-    Loss,
-    TrainedJudges,
-)
+from ragjury.training.fine_tune.results import Loss, TrainedJudges
 from ragjury.training.fine_tune.run import carry_out
 from ragjury.training.fine_tune.settings import TrainOptions
 from ragjury.training.fine_tune.split import TrainingRow, rows_of

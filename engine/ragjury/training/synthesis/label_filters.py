@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ragjury import jobs
+from ragjury.jobs.job import Item, Output
 from ragjury.judges import pinned_models
 from ragjury.models import Checkpoint, Embedder, PairClassifier, Reading
 from ragjury.models.seq2seq import SMALLEST_DEFAULT, Seq2Seq
@@ -31,7 +32,6 @@ _CONTRADICTED = 0.0
 _SAME_WORDS = 0.75
 # In Latin letters: about the 128 tokens that the embedder was trained on.
 _WINDOW = 600
-_EMBEDDED_AT_ONCE, _CHECKED_AT_ONCE = 32, 4
 
 
 class LabelChecker:
@@ -78,42 +78,35 @@ class LabelChecker:
         return (self._english if _is_english(passage) else self._multilingual).read([(evidence, answer)])[0]
 
 
-class EmbeddingJob(jobs.Job[LabelChecker, str, Vectors]):
-    """One vector for each text, for the round trip."""
+class _FilterJob(jobs.Job[LabelChecker, Item, Output]):
+    """It gives one output for each item, in order."""
 
-    stage = "Searching for each query's passage"
+    batch_size: int
 
-    def __init__(self, checker: LabelChecker, texts: Sequence[str]) -> None:
-        self.model, self._texts = checker, texts
+    def __init__(self, checker: LabelChecker, items: Sequence[Item]) -> None:
+        self.model, self._items = checker, items
 
     def __len__(self) -> int:
-        return len(self._texts)
+        return len(self._items)
 
-    def pending(self) -> Iterable[Sequence[str]]:
-        return batches(self._texts, _EMBEDDED_AT_ONCE)
+    def pending(self) -> Iterable[Sequence[Item]]:
+        return batches(self._items, self.batch_size)
+
+
+class EmbeddingJob(_FilterJob[str, Vectors]):
+    stage, batch_size = "Searching for each query's passage", 32
 
     @staticmethod
     def work(model: LabelChecker, batch: Sequence[str]) -> list[Vectors]:
         return list(model.embed(batch))
 
 
-class SupportJob(jobs.Job[LabelChecker, tuple[str, str], bool]):
-    """Says for each (passage, answer) whether the one supports the other."""
-
-    stage = "Checking answers"
-
-    def __init__(self, checker: LabelChecker, pairs: Sequence[tuple[str, str]]) -> None:
-        self.model, self._pairs = checker, pairs
-
-    def __len__(self) -> int:
-        return len(self._pairs)
-
-    def pending(self) -> Iterable[Sequence[tuple[str, str]]]:
-        return batches(self._pairs, _CHECKED_AT_ONCE)
+class SupportJob(_FilterJob[tuple[str, str], bool]):
+    stage, batch_size = "Checking answers", 4
 
     @staticmethod
     def work(model: LabelChecker, batch: Sequence[tuple[str, str]]) -> list[bool]:
-        return [model.supports(*pair) for pair in batch]
+        return [model.supports(passage, answer) for passage, answer in batch]
 
 
 def _is_english(text: str) -> bool:
