@@ -18,9 +18,9 @@ from ragjury.judges.support.passage_selection import (
     worth_showing,
 )
 from ragjury.judges.support.rule import THRESHOLD, Finding, Question, decide, merge
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder, PairClassifier, Reading
 from ragjury.records import Check, Source, Verdict
-from ragjury.text.word_overlap import coverage, terms
 
 _MOST_SOURCES, _PROMISE_MARGIN = 4, 0.6
 # NLI models also call a sentence about something else a contradiction, so it must share this much of a claim.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ragjury.claims import decompose
+from ragjury.judges.word_overlap import terms
 from ragjury.models.llm.chat import Chat, ChatFailure, Message, count_tokens
 from ragjury.models.llm.prompt_quoting import DATA_RULE, make_ids, quote, read_entries
 from ragjury.records import Check, Nugget, Sentence
-from ragjury.text.word_overlap import terms
 
 # Scores carry this name. Raise the number whenever the prompt changes.
 METHOD = "questions-1"

@@ -14,9 +14,9 @@ import regex
 
 from ragjury.claims.small_talk import is_stock, is_talk
 from ragjury.judges.numbers import Quantity, quantities
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.records import Source
 from ragjury.text.sentences import sentence_spans
-from ragjury.text.word_overlap import coverage, terms
 
 History = Sequence[tuple[str, str]]
 

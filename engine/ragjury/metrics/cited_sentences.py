@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from ragjury.judges.word_overlap import terms
 from ragjury.metrics.case import Account, Case, Term
 from ragjury.records import Claim, Sentence, Source
-from ragjury.text.word_overlap import terms
 
 
 @dataclass(frozen=True)

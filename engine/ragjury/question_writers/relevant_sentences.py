@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.records import Source
 from ragjury.text.segments import size, text_segments
-from ragjury.text.word_overlap import coverage, terms
 
 _TITLE = re.compile(r"^(?:[A-Z][A-Z/,& ]{3,40}|[A-Z][a-z]+): +|^[-*•] +")
 _STATEMENT_SIZES = range(50, 300)

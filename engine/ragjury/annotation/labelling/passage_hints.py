@@ -8,11 +8,11 @@ from dataclasses import replace
 from ragjury.annotation.display.player import index_of
 from ragjury.annotation.display.source_tables import layout_of, page_rows
 from ragjury.judges.media.transcripts import is_row
+from ragjury.judges.word_overlap import terms
 from ragjury.models.batch_cache import Memory
 from ragjury.records import Check, Index, Segment, Source, Verdict
 from ragjury.text.statements import Statement, statements
 from ragjury.text.structures.values import is_number
-from ragjury.text.word_overlap import terms
 
 _REMEMBERED_CHARACTERS = 3_000_000
 _Lines = list[tuple[Segment, frozenset[str]]]

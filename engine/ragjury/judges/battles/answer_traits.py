@@ -11,11 +11,11 @@ import regex
 
 from ragjury.claims.assertions import substance
 from ragjury.judges.battles.battle_text import shown_text, source_text
+from ragjury.judges.word_overlap import coverage, fold, terms
 from ragjury.records import Answer
 from ragjury.text.language import chances, detectable, language_of
 from ragjury.text.mirage_replies import parts
 from ragjury.text.segments import size
-from ragjury.text.word_overlap import coverage, fold, terms
 
 Traits = dict[str, float]
 

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models.batch_cache import Memory
 from ragjury.models.llm.chat import count_tokens
 from ragjury.records import Segment, Source
 from ragjury.text.segments import text_segments
-from ragjury.text.word_overlap import coverage, terms
 
 # Tokens for a segment's number and quotes.
 _OVERHEAD = 5

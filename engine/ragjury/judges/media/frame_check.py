@@ -11,9 +11,9 @@ from ragjury.judges.media.clip_ranker import FrameChooser
 from ragjury.judges.media.frame_selection import Shot
 from ragjury.judges.media.transcript_check import Reading
 from ragjury.judges.protocol import Viewer
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.media.files import Unreadable
 from ragjury.records import Cancelled, Check, Modality, ModelError, StoreError, Verdict
-from ragjury.text.word_overlap import coverage, terms
 
 logger = logging.getLogger(__name__)
 

@@ -10,12 +10,12 @@ from ragjury.judges.media.frame_cache import Album
 from ragjury.judges.media.misheard_names import sure_names
 from ragjury.judges.numbers import quantities
 from ragjury.judges.protocol import Sight
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder
 from ragjury.models.batch_cache import Memory
 from ragjury.models.vision import Exchange, VisionModel
 from ragjury.text.english_words import usual_tag, words
 from ragjury.text.language import FUNCTION_WORDS, guess_language
-from ragjury.text.word_overlap import coverage, terms
 
 # Log-odds. `python -m benchmarks.fit_viewer` gives the first two.
 LEAST_YES, LEAST_PICTORIAL = 1.0, -5.0

@@ -9,9 +9,9 @@ import regex
 
 from ragjury.claims.english.lexicon import lemmas
 from ragjury.judges.numbers.dates import months_named
+from ragjury.judges.word_overlap import fold
 from ragjury.text.english_words import usual_tag
 from ragjury.text.language import FUNCTION_WORDS, guess_language
-from ragjury.text.word_overlap import fold
 
 _WORD = regex.compile(r"\p{Latin}+")
 _ANY_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")

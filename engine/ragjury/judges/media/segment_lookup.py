@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ragjury.judges.media.transcripts import Piece, Script
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.records import Segment
-from ragjury.text.word_overlap import coverage, terms
 
 _WORD = re.compile(r"[\u2e80-\u9fff]{1,4}|[^\s\u2e80-\u9fff]+")
 # A word counts as the claim's if this much of it is there, so that inflection does not matter.

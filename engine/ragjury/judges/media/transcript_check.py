@@ -10,8 +10,8 @@ from ragjury.judges.media.transcripts import Script, write_script
 from ragjury.judges.media.word_conflicts import substitution
 from ragjury.judges.protocol import Judge
 from ragjury.judges.user_turns import is_user_source
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.records import Check, Modality, Source, Verdict
-from ragjury.text.word_overlap import coverage, terms
 
 # With less of a claim's words than this, as across languages, they cannot tell which sentence it is.
 _TELLING = 0.3

@@ -4,8 +4,8 @@ import re
 from difflib import SequenceMatcher
 from itertools import product
 
+from ragjury.judges.word_overlap import coverage, fold, terms
 from ragjury.text.language import FUNCTION_WORDS
-from ragjury.text.word_overlap import coverage, fold, terms
 
 _NEAR_COPY = 0.7
 # Words this alike are one word misheard or misread.

@@ -18,13 +18,13 @@ from ragjury.judges.faithfulness import claims_of
 from ragjury.judges.numbers import quantities
 from ragjury.judges.relevance import on_topic
 from ragjury.judges.support.passage_selection import embed_ahead, join
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder
 from ragjury.models.cross_encoder import CrossEncoder, Ranker
 from ragjury.records import Check, Segment, Source, Verdict
 from ragjury.records.criteria import parts_of_check
 from ragjury.text.language import guess_language
 from ragjury.text.segments import size, text_segments
-from ragjury.text.word_overlap import coverage, terms
 
 ANSWERING = ("context_relevance", "grounded_relevance")
 # Signatures carry this name. Raise it whenever a change here or in `faithfulness` can alter a verdict.

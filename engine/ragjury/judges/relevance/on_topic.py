@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from scipy.special import expit
 
 from ragjury.judges.support.passage_selection import find_passage, join, similarity
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder
 from ragjury.records import Check, Segment, Source, Verdict
 from ragjury.text.language import differ, guess_language
-from ragjury.text.word_overlap import coverage, terms
 
 RELEVANCE = ("answer_relevance", "source_relevance")
 # Signatures carry this name. Raise the number whenever a change here can alter a verdict.

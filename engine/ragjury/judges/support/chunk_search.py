@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ragjury.judges.support.chunks import Chunk, chunks_of
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder
 from ragjury.records import Source
 from ragjury.text.statements import Statement, statements
-from ragjury.text.word_overlap import coverage, terms
 from ragjury.text.words import words
 
 # In Latin letters: evidence up to the first size is read whole, and of any other at most the second.

@@ -11,12 +11,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder, PairClassifier
 from ragjury.models.batch_cache import Memory
 from ragjury.records import Segment, Source
 from ragjury.text.language import differ, guess_language
 from ragjury.text.segments import size, text_segments, windows
-from ragjury.text.word_overlap import coverage, terms
 
 # Signatures carry this name. Raise the number whenever a change here can alter a passage.
 SELECTION = "cover-1"

@@ -8,12 +8,12 @@ from ragjury.claims import parse_text
 from ragjury.judges.faithfulness import claims_of
 from ragjury.judges.relevance.on_topic import ASKED
 from ragjury.judges.support.passage_selection import find_passage, join
+from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder, Pair, PairClassifier, find_checkpoint
 from ragjury.models.loading import encodable
 from ragjury.records import Check, Criterion, ModelError, Segment, Source
 from ragjury.records.criteria import CRITERION_OF, parts_of_check
 from ragjury.text.segments import size, text_segments, windows
-from ragjury.text.word_overlap import coverage, terms
 
 # Signatures carry this name. Raise the number whenever a change here can alter an input.
 INPUTS = "pairs-1"

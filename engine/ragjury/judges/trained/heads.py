@@ -11,10 +11,10 @@ from scipy.special import expit
 from ragjury.judges.media.transcripts import Script, write_script
 from ragjury.judges.numbers import unstated_numbers
 from ragjury.judges.support.passage_selection import all_terms
+from ragjury.judges.word_overlap import coverage, fold, terms
 from ragjury.records import Check, Segment, Source, Verdict, digest
 from ragjury.stats.sampling import Floats
 from ragjury.text.statements import Statement, statements
-from ragjury.text.word_overlap import coverage, fold, terms
 
 # Stored heads depend on the features and on the folds. A change to either needs a new format version.
 FEATURES = (
