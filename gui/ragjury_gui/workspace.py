@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from ragjury import InputError
 from ragjury.annotation.calibration.judge_comparison import Comparison
-from ragjury.imports.media_inventory import Inventory
+from ragjury.imports.media_inventory import MediaInventory
 from ragjury.judges import Judge
 from ragjury.judges.llm.destinations import Destination, takes_tokens
 from ragjury.live.ask_session import AskSession
@@ -125,7 +125,7 @@ class Workspace:
         run = self.own_run()
         return self._comparison.of(self.project, stale=bool(run and run.active and not fresh))
 
-    def inventory(self) -> Inventory:
+    def inventory(self) -> MediaInventory:
         """It reads every answer, so it is not taken again after each batch of a run."""
         run = self.own_run()
         return self._inventory.of(self.project, stale=bool(run and run.active))

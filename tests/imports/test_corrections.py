@@ -183,7 +183,7 @@ def test_unchanged_sentences_keep_the_claims_of_earlier_rules(load, project, jud
     load(GATE)
     with monkeypatch.context() as earlier:
         made = (Claim("Red is the gate.", (0,)), Claim("Tal is the wall.", (1,)))
-        earlier.setattr(decompositions.Draft, "by_rules", lambda draft: draft.account(made, "rules-1"))
+        earlier.setattr(decompositions.UnsplitText, "by_rules", lambda draft: draft.account(made, "rules-1"))
         project.score("info_f1", judge=judge)
     for wall in ("tall", "high"):
         load(GATE | {"answer": f"The gate is red. The wall is {wall}."}, replace=True)

@@ -113,7 +113,7 @@ def test_claims_and_attributions_are_frozen_until_asked_again(load, project, jud
     project.score(judge=judge)
     monkeypatch.setattr(decompositions, "decompose", lambda *_: (Claim("Gate is", (0,), ("1",)),))
     monkeypatch.setattr(
-        decompositions.Draft, "by_rules", partialmethod(decompositions.Draft.by_rules, "newer")
+        decompositions.UnsplitText, "by_rules", partialmethod(decompositions.UnsplitText.by_rules, "newer")
     )
     other = OverlapJudge("other")
 

@@ -19,7 +19,7 @@ from ragjury.metrics import ALL_METRICS, select
 from ragjury.records import Check, InputError, Label, Session
 from ragjury.records.labels import OWNER
 from ragjury.scoring.project_folder import PathLike
-from ragjury.scoring.report import Sheet
+from ragjury.scoring.report import VerdictSnapshot
 from ragjury.store import Database, label_imports, labels
 from ragjury.store.sessions import recall_packs
 
@@ -211,6 +211,6 @@ class Labels:
         if not (0 < width <= 1 and 0 < confidence < 1):
             raise InputError("The width and the confidence are fractions, such as 0.1 and 0.95.")
         with self._database.read() as transaction:
-            sheet = Sheet(transaction)
+            sheet = VerdictSnapshot(transaction)
             ledger = Ledger(transaction, [(name, part.name) for name in sheet.systems for part in goal.parts])
         return trust(sheet, ledger, goal, width, confidence)

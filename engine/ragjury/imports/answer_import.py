@@ -10,7 +10,7 @@ from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.answers.input_file import FileSummary
 from ragjury.formats.answers.reader import Reading
 from ragjury.imports import answer_merge, query_ids, reference_system
-from ragjury.imports.preview import Changes, losses, note_change, work_at_stake
+from ragjury.imports.preview import AnswerChanges, losses, note_change, work_at_stake
 from ragjury.imports.unpaired_queries import unpaired_notes
 from ragjury.metrics import METRICS
 from ragjury.records import Answer, InputError
@@ -64,7 +64,7 @@ class ImportSummary:
 
 def plan_import(
     reading: Reading, transaction: Transaction | None, mode: Mode, base: int | None = None
-) -> tuple[Changes, ImportSummary]:
+) -> tuple[AnswerChanges, ImportSummary]:
     """Work out what an import changes, without changing it. `transaction` is None for an empty project."""
     headings = answers.headings(transaction) if transaction else []
     stored = query_ids.stored_queries(transaction, headings) if transaction and headings else []
@@ -93,7 +93,7 @@ def plan_import(
             _next(old[id], new, mode, base) if id else new for id, new in zip(seats, incoming, strict=True)
         ]
 
-    changes = Changes(rename=rename)
+    changes = AnswerChanges(rename=rename)
     changes.remove = sorted(set(old) - set(seats)) if mode == "replace" and not reading.supplement else []
     shared = reference_system.share(transaction, incoming, seats, given, stored, set(changes.remove))
     changes.overruled = shared.overruled
@@ -146,7 +146,7 @@ def _tally(
     held: Counter[str],
     seats: Sequence[int | None],
     old: Mapping[int, Answer],
-    changes: Changes,
+    changes: AnswerChanges,
 ) -> tuple[ImportedSystem, ...]:
     new = Counter(answer.system for answer in changes.add)
     other = Counter(

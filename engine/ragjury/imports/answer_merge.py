@@ -9,12 +9,12 @@ from ragjury.records.queries import query_key
 from ragjury.records.remedies import Remedy
 
 
-class Taken(InputError):
+class SystemNameTaken(InputError):
     """A system's name is taken by other answers."""
 
 
-def taken(system: str, what: str) -> Taken:
-    return Taken(
+def taken(system: str, what: str) -> SystemNameTaken:
+    return SystemNameTaken(
         f'The project already has a system "{system}" with {what}. Import these answers under another name '
         f"{Remedy.WITH_SYSTEM}, change only these {Remedy.WITH_UPDATE}, or put them in place of all the "
         f"stored ones {Remedy.WITH_REPLACE}."

@@ -46,7 +46,7 @@ def mode_of(replace: bool, update: bool) -> Mode:
 
 
 @dataclass(frozen=True)
-class Held:
+class ProjectContents:
     """What the project holds already. The reader asks for each only if the files need it."""
 
     folder: ProjectFolder
@@ -100,6 +100,8 @@ def store_answers(
         changes, summary = plan_import(reading, transaction, mode, citation_base)
         apply_import(transaction, changes)
         stored_sources.locate(transaction, material)
+        if not copy_media:
+            stored_sources.stamp_texts(transaction, (s for one in reading.answers for s in one.material))
     if not reading.rated:
         return summary
     said = store_labels(folder.database, reading.rated, None, None, random_sample, []).notes

@@ -12,18 +12,18 @@ from ragjury.store import Database, answers, sources
 
 
 @dataclass(frozen=True)
-class Inventory:
+class MediaInventory:
     """`media` counts files by their kind. `faults` holds, for each cause, the sources that it befell."""
 
     media: Mapping[str, int]
     faults: Mapping[str, tuple[str, ...]]
 
 
-def take_inventory(database: Database) -> Inventory:
+def take_inventory(database: Database) -> MediaInventory:
     named: dict[tuple[str, str], Source] = {}
     with database.read() as transaction:
         if sources.all_are_plain(transaction):
-            return Inventory({}, {})
+            return MediaInventory({}, {})
         for page in pages([heading.id for heading in answers.headings(transaction)], ANSWERS):
             for answer in answers.load(transaction, page).values():
                 named |= {(s.path or s.id, s.digest): s for s in answer.material if s.media or s.problem}
@@ -34,7 +34,7 @@ def take_inventory(database: Database) -> Inventory:
         if cause := (source.media and gone[source.media.content]) or source.fault:
             faults.setdefault(restated(cause), {})[name] = None
     kinds = Counter(str(media.kind) for media in files.values())
-    return Inventory(dict(kinds), {cause: tuple(names) for cause, names in faults.items()})
+    return MediaInventory(dict(kinds), {cause: tuple(names) for cause, names in faults.items()})
 
 
 def _absence(media: Media) -> str | None:

@@ -9,7 +9,7 @@ from ragjury.records import Answer
 from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.scoring import claim_carry_over
-from ragjury.scoring.claim_carry_over import Succession
+from ragjury.scoring.claim_carry_over import EditCarryOver
 from ragjury.store import Transaction, answers, kept_edits, labels
 from ragjury.store import extra_columns as extras
 
@@ -22,7 +22,7 @@ _WITHOUT_REFERENCE = [
 
 
 @dataclass
-class Changes:
+class AnswerChanges:
     """`successors` take the place of stored answers. Those `alike` differ only in reference or nuggets."""
 
     add: list[Answer] = field(default_factory=list)
@@ -32,10 +32,10 @@ class Changes:
     rename: dict[str, str] = field(default_factory=dict)
     extras: dict[int, tuple[tuple[str, str], ...]] = field(default_factory=dict)
     overruled: list[str] = field(default_factory=list)
-    edits: Succession = field(default_factory=Succession)
+    edits: EditCarryOver = field(default_factory=EditCarryOver)
 
 
-def apply_import(transaction: Transaction, changes: Changes) -> None:
+def apply_import(transaction: Transaction, changes: AnswerChanges) -> None:
     answers.rename_queries(transaction, changes.rename)
     answers.exchange(
         transaction, changes.successors, changes.add, changes.remove, changes.alike, _WITHOUT_REFERENCE
@@ -45,7 +45,7 @@ def apply_import(transaction: Transaction, changes: Changes) -> None:
     claim_carry_over.carry_out(transaction, changes.edits)
 
 
-def note_change(changes: Changes, id: int, old: Answer, new: Answer) -> None:
+def note_change(changes: AnswerChanges, id: int, old: Answer, new: Answer) -> None:
     if new is old:
         return
     if new.text != old.text:
@@ -58,7 +58,7 @@ def note_change(changes: Changes, id: int, old: Answer, new: Answer) -> None:
         changes.extras[id] = new.extras
 
 
-def losses(changes: Changes, old: Mapping[int, Answer]) -> list[str]:
+def losses(changes: AnswerChanges, old: Mapping[int, Answer]) -> list[str]:
     notes = []
     for system in dict.fromkeys(old[id].system for id in changes.remove):
         gone = [query_name(old[id]) for id in changes.remove if old[id].system == system]
@@ -85,7 +85,9 @@ def _rewritten(old: Answer, new: Answer) -> list[str]:
     return [s.path for s in new.sources or () if s.path and held.get(s.path, s.digest) != s.digest]
 
 
-def work_at_stake(transaction: Transaction | None, changes: Changes, old: Mapping[int, Answer]) -> list[str]:
+def work_at_stake(
+    transaction: Transaction | None, changes: AnswerChanges, old: Mapping[int, Answer]
+) -> list[str]:
     notes = []
     if changes.edits.kept:
         notes.append(

@@ -12,7 +12,7 @@ from ragjury.records.queries import query_key
 from ragjury.store import Transaction, answers
 
 
-class Asked(NamedTuple):
+class AnswerQuery(NamedTuple):
     """An answer's query. `id` is the stored answer's, and `key` is empty if the text is not known."""
 
     id: int
@@ -23,15 +23,16 @@ class Asked(NamedTuple):
     reference: Reference | None
 
 
-def stored_queries(transaction: Transaction, headings: Sequence[answers.Heading]) -> list[Asked]:
+def stored_queries(transaction: Transaction, headings: Sequence[answers.Heading]) -> list[AnswerQuery]:
     held = answers.questions(transaction)
     return [
-        Asked(h.id, h.system, h.query_id, *_names(h.query, held[h.id][0]), held[h.id][1]) for h in headings
+        AnswerQuery(h.id, h.system, h.query_id, *_names(h.query, held[h.id][0]), held[h.id][1])
+        for h in headings
     ]
 
 
-def queries_of(incoming: Iterable[Answer]) -> list[Asked]:
-    return [Asked(0, a.system, a.query_id, *_names(a.query, a.history), a.reference) for a in incoming]
+def queries_of(incoming: Iterable[Answer]) -> list[AnswerQuery]:
+    return [AnswerQuery(0, a.system, a.query_id, *_names(a.query, a.history), a.reference) for a in incoming]
 
 
 @lru_cache(maxsize=2**17)
@@ -42,7 +43,7 @@ def _names(query: str, history: tuple[tuple[str, str], ...]) -> tuple[str, str |
 
 
 def pair(
-    incoming: Sequence[Answer], stored: Sequence[Asked], update: bool
+    incoming: Sequence[Answer], stored: Sequence[AnswerQuery], update: bool
 ) -> tuple[list[Answer], dict[str, str]]:
     """Give a query that has no id of its own the id that it has elsewhere, whichever came first.
 
@@ -76,14 +77,14 @@ def pair(
     return [replace(a, query_id=rename[a.query_id]) if a.query_id in rename else a for a in paired], rename
 
 
-def asked_once(queries: Sequence[Asked]) -> list[Asked]:
+def asked_once(queries: Sequence[AnswerQuery]) -> list[AnswerQuery]:
     """Those whose text tells them apart. "Sum this up" may be asked of many documents."""
     counts = Counter((own.system, own.key) for own in queries)
     repeated = {key for (_, key), count in counts.items() if count > 1}
     return [own for own in queries if own.key and own.key not in repeated]
 
 
-def same_query(queries: Sequence[Asked]) -> Mapping[object, list[int]]:
+def same_query(queries: Sequence[AnswerQuery]) -> Mapping[object, list[int]]:
     """The indices of the answers to each query: by what it asks, or else by an id with one question."""
     once = {own.key for own in asked_once(queries)}
     texts: dict[str, set[str]] = {}

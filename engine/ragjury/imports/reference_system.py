@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from ragjury.formats.answers.import_notes import query_name, quoted, sample
 from ragjury.formats.answers.reader import Reading
-from ragjury.imports.query_ids import Asked, queries_of, same_query, stored_queries
+from ragjury.imports.query_ids import AnswerQuery, queries_of, same_query, stored_queries
 from ragjury.records import Answer, InputError, Reference, digest
 from ragjury.store import Transaction, answers, kept_edits
 
 
 @dataclass
-class Shared:
+class SharedReferences:
     """The `incoming` answers with the project's references, and stored `others` before and after.
 
     So many queries have their reference `corrected`. `overruled` names the references that give way.
@@ -29,15 +29,15 @@ def share(
     incoming: list[Answer],
     seats: Sequence[int | None],
     given: Sequence[bool],
-    stored: Sequence[Asked],
+    stored: Sequence[AnswerQuery],
     removed: Collection[int],
-) -> Shared:
+) -> SharedReferences:
     """A reference that the files have `given` holds for all, and else the project's does.
 
     `seats` holds the stored answers that the incoming ones succeed. Files that are imported together and
     disagree keep their own references.
     """
-    shared = Shared(list(incoming))
+    shared = SharedReferences(list(incoming))
     alone = not stored and len({answer.system for answer in incoming}) < 2
     if alone or not (any(a.reference for a in incoming) or any(own.reference for own in stored)):
         return shared

@@ -13,7 +13,7 @@ from ragjury.metrics import REASONS, Case
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records import Answer, Segment, Watcher
 from ragjury.records.batches import batches
-from ragjury.scoring.decompositions import NO_ACCOUNT, Draft
+from ragjury.scoring.decompositions import NO_ACCOUNT, UnsplitText
 from ragjury.scoring.judge_job import JudgeJob
 
 
@@ -33,7 +33,7 @@ class JudgedClaim:
 
 def mark(answer: Answer, judge: Judge, watch: Watcher) -> Iterator[JudgedClaim]:
     """The claims in their order, a batch at a time."""
-    account = Draft(answer, is_reference=False).by_rules()
+    account = UnsplitText(answer, is_reference=False).by_rules()
     if answer.sources is None:
         yield from (
             JudgedClaim(claim.text, None, "The system does not tell its sources.") for claim in account.claims

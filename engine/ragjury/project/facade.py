@@ -15,7 +15,7 @@ from ragjury.formats.answers.reader import read_answers
 from ragjury.formats.tables.reader import Table
 from ragjury.imports import file_import
 from ragjury.imports.answer_import import ImportSummary
-from ragjury.imports.media_inventory import Inventory, take_inventory
+from ragjury.imports.media_inventory import MediaInventory, take_inventory
 from ragjury.jobs.usage import RunEstimate, UsageRecord
 from ragjury.judges import TextJudge
 from ragjury.live.workflow import Live
@@ -122,7 +122,7 @@ class Project:
         `dry_run` reads and checks everything, and stores nothing. Media stay where they are, unless
         `copy_media` is set. `transcribe` and `whisper` apply to answers that are recordings; see `score`.
         """
-        mode, held = file_import.mode_of(replace, update), file_import.Held(self.folder)
+        mode, held = file_import.mode_of(replace, update), file_import.ProjectContents(self.folder)
         with text_encoding(encoding):
             reading = read_answers(
                 files,
@@ -154,7 +154,7 @@ class Project:
         """Drop a system's answers. Verdicts, labels and edits stay, and serve again if those come back."""
         file_import.remove_system(self.folder, system)
 
-    def inventory(self) -> Inventory:
+    def inventory(self) -> MediaInventory:
         """Which media the project holds, and which of its sources cannot be read."""
         return take_inventory(self.folder.database)
 

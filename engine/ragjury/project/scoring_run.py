@@ -13,7 +13,7 @@ from ragjury.records import Cancelled, InputError
 from ragjury.scoring import run, split_job
 from ragjury.scoring.estimate import estimate_run
 from ragjury.scoring.few_shot import remember
-from ragjury.scoring.judge_upgrade import Move
+from ragjury.scoring.judge_upgrade import ScoreMigration
 from ragjury.scoring.project_folder import ProjectFolder
 from ragjury.scoring.run_setup import RunSetup
 from ragjury.store import Database
@@ -71,7 +71,7 @@ def score(
     return (failure, *notes) if failure else notes
 
 
-def estimate(database: Database, setup: RunSetup, move: Move | None) -> RunEstimate:
+def estimate(database: Database, setup: RunSetup, move: ScoreMigration | None) -> RunEstimate:
     expected = estimate_run(database, setup, move)
     with database.read() as transaction:
         told = upgrade.forewarning(transaction, move) if move else ()

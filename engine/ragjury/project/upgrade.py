@@ -12,7 +12,7 @@ from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records import InputError, Rule, Watcher
 from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
-from ragjury.scoring.judge_upgrade import Move, faithfulness_terms
+from ragjury.scoring.judge_upgrade import ScoreMigration, faithfulness_terms
 from ragjury.scoring.run import adopt
 from ragjury.scoring.run_setup import RunSetup, has_changed
 from ragjury.store import Database, Transaction, checks, labels, plans
@@ -68,16 +68,16 @@ def foresee(transaction: Transaction) -> Upgrade | None:
     return Upgrade(new_judge, new_rule, at_stake, tuple(notes)) if notes else None
 
 
-def needed(database: Database, setup: RunSetup, wanted: str | None) -> Move | None:
+def needed(database: Database, setup: RunSetup, wanted: str | None) -> ScoreMigration | None:
     """The move that a run must make first, if any. The user has `wanted` that rule for faithfulness."""
     scored = setup.rederive or FAITHFULNESS in setup.metrics
     with database.read() as transaction:
         renewed = setup.own and has_changed(transaction, setup.judge)
         rule = _next_rule(transaction, wanted, scored or renewed)
-    return Move(setup.judge, renewed, rule) if renewed or rule else None
+    return ScoreMigration(setup.judge, renewed, rule) if renewed or rule else None
 
 
-def consented(database: Database, move: Move | None, wanted: str | None) -> int:
+def consented(database: Database, move: ScoreMigration | None, wanted: str | None) -> int:
     """Return how many labels the move sets aside. Raise if there are any, and the user has not chosen it."""
     with database.read() as transaction:
         at_stake = _labels_at_stake(transaction, move.rule) if move and move.rule else 0
@@ -86,7 +86,7 @@ def consented(database: Database, move: Move | None, wanted: str | None) -> int:
     return at_stake
 
 
-def forewarning(transaction: Transaction, move: Move) -> tuple[str, ...]:
+def forewarning(transaction: Transaction, move: ScoreMigration) -> tuple[str, ...]:
     """What the move would change, for an estimate."""
     notes = [_RENEWING] if move.renewed else []
     if move.rule == "any" and plans.faithfulness_rule(transaction) is None:
@@ -96,7 +96,9 @@ def forewarning(transaction: Transaction, move: Move) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def carry_out(database: Database, move: Move, spec: str, listed: bool, watch: Watcher) -> int | None:
+def carry_out(
+    database: Database, move: ScoreMigration, spec: str, listed: bool, watch: Watcher
+) -> int | None:
     """Return how many checks the move left with no verdict, or None if it was not made.
 
     A `listed` judge is one that `spec` loads.
@@ -113,7 +115,7 @@ def carry_out(database: Database, move: Move, spec: str, listed: bool, watch: Wa
     return left
 
 
-def notes_on(move: Move, at_stake: int, left: int) -> tuple[str, ...]:
+def notes_on(move: ScoreMigration, at_stake: int, left: int) -> tuple[str, ...]:
     """What a finished move has changed. It has `left` so many checks with no verdict."""
     notes = [_MOVED.format("nearly every check was" if left else "every check was")] if move.renewed else []
     if left:

@@ -21,7 +21,7 @@ from ragjury.reports.unanswerable import unanswerable
 from ragjury.reports.view import View
 from ragjury.scoring.coverage import citing_systems
 from ragjury.scoring.results import Score
-from ragjury.scoring.system_outcomes import Cell, Column
+from ragjury.scoring.system_outcomes import AnswerOutcome, SystemOutcomes
 from ragjury.stats.f1 import f1
 from ragjury.stats.paired import TIE
 from ragjury.store.answers import Heading
@@ -112,7 +112,7 @@ class Marks:
 
     def __init__(self, view: View, metric: Metric | F1) -> None:
         self.view, self.metric = view, metric
-        self._columns: dict[tuple[str, bool], Column] = {}
+        self._columns: dict[tuple[str, bool], SystemOutcomes] = {}
         self._marks: dict[tuple[str, bool], dict[str, Mark]] = {}
         self._together: dict[tuple[str, ...], dict[str, Mark]] = {}
         self._right: dict[str, set[str]] = {}
@@ -127,7 +127,7 @@ class Marks:
         study = self.view.ledger.study(system, self.metric)
         return study is not None and study.basis == "human"
 
-    def column(self, system: str, human: bool) -> Column:
+    def column(self, system: str, human: bool) -> SystemOutcomes:
         if (system, human) not in self._columns:
             sheet, study = self.view.sheet, self.view.ledger.study(system, self.metric)
             self._columns[system, human] = (
@@ -296,7 +296,7 @@ class Marks:
                 found.append(sum(gaps) / len(gaps))
         return max(found)
 
-    def _mark(self, heading: Heading, cell: Cell | None, cites: bool) -> Mark | None:
+    def _mark(self, heading: Heading, cell: AnswerOutcome | None, cites: bool) -> Mark | None:
         last, has = self.metric.parts[-1], heading.ingredients
         needs = [] if cell else lacking(self.metric, has, cites)
         if not _OF_THE_QUERY.isdisjoint(needs):

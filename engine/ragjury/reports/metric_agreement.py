@@ -14,7 +14,7 @@ from ragjury.records.headline import Headline, decimal
 from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
 from ragjury.reports.view import View
-from ragjury.scoring.system_outcomes import Column
+from ragjury.scoring.system_outcomes import SystemOutcomes
 from ragjury.stats.intervals import difference_interval
 from ragjury.stats.paired import kendall_by_row
 from ragjury.stats.sampling import Floats
@@ -110,7 +110,7 @@ def _scores(
             yield metric.name, "human", _table(view, _values(labelled))
 
 
-def _values(columns: Sequence[Column]) -> dict[int, float]:
+def _values(columns: Sequence[SystemOutcomes]) -> dict[int, float]:
     cells = (cell for column in columns for cell in column.cells.values())
     return {cell.heading.id: cell.outcome.value for cell in cells if cell.outcome.value is not None}
 

@@ -8,7 +8,7 @@ from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.records import InputError
 from ragjury.reports.latest_runs import Gap, Lineage
 from ragjury.reports.slices import GROUP, Columns, described, listing, sliced_ledger
-from ragjury.scoring.report import Sheet
+from ragjury.scoring.report import VerdictSnapshot
 from ragjury.store import Database, Transaction, answer_pairs, answers
 from ragjury.store.answer_filter import narrowed
 
@@ -55,7 +55,7 @@ class View:
     database: Database
     scope: Scope
     ids: set[int] | None
-    sheet: Sheet
+    sheet: VerdictSnapshot
     ledger: Ledger
     labelled: Ledger
     notes: tuple[str, ...]
@@ -110,7 +110,7 @@ class View:
     ) -> "View":
         with narrowed(transaction, ids):
             own = [heading for heading in scope.headings if ids is None or heading.id in ids]
-            sheet = Sheet(transaction, scope.pairs, own)
+            sheet = VerdictSnapshot(transaction, scope.pairs, own)
         ledger, notes = labelled, list[str]()
         if ids is not None:
             ledger, notes = sliced_ledger(labelled, ids)

@@ -9,7 +9,7 @@ from ragjury.records import Segment
 from ragjury.reports.claim_changes import explaining, held, last_word
 from ragjury.reports.claim_texts import shortened
 from ragjury.reports.view import View
-from ragjury.scoring.inspection import Finding, InspectedClaim, Inspection, inspect
+from ragjury.scoring.inspection import InspectedCheck, InspectedClaim, Inspection, inspect
 from ragjury.scoring.results import AnswerScore
 
 _LONGEST_ANSWER, _LONGEST_CLAIM, _LONGEST_QUOTE = 1500, 300, 240
@@ -53,7 +53,7 @@ def worst_answer(view: View, metric: Metric | F1, score: AnswerScore) -> WorstAn
     found = inspect(view.database, score.system, score.query_id)
     opinions = view.ledger.opinions
 
-    def counted(finding: Finding) -> Finding:
+    def counted(finding: InspectedCheck) -> InspectedCheck:
         """A score by people's labels is explained by them."""
         if score.basis != "human" or finding.check_id not in opinions:
             return finding
@@ -62,7 +62,7 @@ def worst_answer(view: View, metric: Metric | F1, score: AnswerScore) -> WorstAn
         return replace(finding, supported=held(label), detail="")
 
     listings = []
-    marked: Sequence[tuple[InspectedClaim, Finding]] = ()
+    marked: Sequence[tuple[InspectedClaim, InspectedCheck]] = ()
     for part in explaining(metric):
         claims = found.claims if part.over == "prediction" else found.reference_claims
         own = [(each, counted(each.findings[part.name])) for each in claims if part.name in each.findings]
@@ -75,7 +75,9 @@ def worst_answer(view: View, metric: Metric | F1, score: AnswerScore) -> WorstAn
     return WorstAnswer(score, query, tuple(_pieces(found, marked)), tuple(listings))
 
 
-def _listing(metric: Metric, rows: Sequence[tuple[str, Finding]], opinions: Mapping[str, Opinion]) -> Listing:
+def _listing(
+    metric: Metric, rows: Sequence[tuple[str, InspectedCheck]], opinions: Mapping[str, Opinion]
+) -> Listing:
     order = list(_MARKS)
     shown = sorted(rows, key=lambda row: order.index(row[1].supported))[:_MOST_CLAIMS]
     claims = tuple(
@@ -91,7 +93,7 @@ def _listing(metric: Metric, rows: Sequence[tuple[str, Finding]], opinions: Mapp
     return Listing(metric, claims, sum(finding.supported is True for _, finding in rows), len(rows))
 
 
-def _quote(finding: Finding, segment: Segment) -> tuple[str, str]:
+def _quote(finding: InspectedCheck, segment: Segment) -> tuple[str, str]:
     name = next((source.id for source in finding.evidence if source.digest == segment.source), "")
     place = ""
     if segment.page:
@@ -102,7 +104,9 @@ def _quote(finding: Finding, segment: Segment) -> tuple[str, str]:
     return ", ".join(where), shortened(segment.text, _LONGEST_QUOTE)
 
 
-def _pieces(found: Inspection, claims: Sequence[tuple[InspectedClaim, Finding]]) -> Iterator[tuple[str, str]]:
+def _pieces(
+    found: Inspection, claims: Sequence[tuple[InspectedClaim, InspectedCheck]]
+) -> Iterator[tuple[str, str]]:
     """A sentence takes the mark of its worst claim. The text starts near the first unsupported one."""
     text, sentences = found.answer.text, found.answer.sentences
     verdicts: dict[tuple[int, int], set[bool | None]] = {}

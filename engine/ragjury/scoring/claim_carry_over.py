@@ -9,12 +9,12 @@ from ragjury.records import Answer, digest
 from ragjury.records.batches import ANSWERS, pages
 from ragjury.scoring import claim_edits
 from ragjury.scoring.claim_edits import Edit, kept_key
-from ragjury.scoring.decompositions import GIVEN, Draft, drafts, prediction_key, reference_key
+from ragjury.scoring.decompositions import GIVEN, UnsplitText, drafts, prediction_key, reference_key
 from ragjury.store import Transaction, answers, derivations, kept_edits, plans
 
 
 @dataclass
-class Succession:
+class EditCarryOver:
     """The edits that will wait for claims, by key. So many are `kept`, and the `lost` ones fit no sentence.
 
     `claimed` holds the keys of what had waited for the answers that now arrive.
@@ -26,9 +26,9 @@ class Succession:
     lost: list[Edit] = field(default_factory=list)
 
 
-def plan(transaction: Transaction, leaving: Sequence[Answer], arriving: Sequence[Answer]) -> Succession:
+def plan(transaction: Transaction, leaving: Sequence[Answer], arriving: Sequence[Answer]) -> EditCarryOver:
     """An answer succeeds the one that its system gave to the same query, even if that left long ago."""
-    found = Succession()
+    found = EditCarryOver()
     held = _held(transaction, drafts(leaving)) if leaving else {}
     by_seat = {seat: held[key] for seat, key, _ in _seats(leaving if held else ()) if key in held}
     earlier = claim_edits.load(transaction, (seat for seat, _, _ in _seats(arriving)))
@@ -53,13 +53,13 @@ def plan(transaction: Transaction, leaving: Sequence[Answer], arriving: Sequence
     return found
 
 
-def plan_removal(transaction: Transaction, ids: Iterable[int]) -> Succession:
+def plan_removal(transaction: Transaction, ids: Iterable[int]) -> EditCarryOver:
     """The edits of these answers wait for their system's next answers to the same queries."""
     edited = derivations.edited_keys(transaction) or kept_edits.holds_any(transaction)
-    return plan(transaction, [*answers.load(transaction, ids).values()], []) if edited else Succession()
+    return plan(transaction, [*answers.load(transaction, ids).values()], []) if edited else EditCarryOver()
 
 
-def carry_out(transaction: Transaction, succession: Succession) -> None:
+def carry_out(transaction: Transaction, succession: EditCarryOver) -> None:
     """A text that has claims already, since it was here before, gets its edits at once."""
     kept_edits.drop(transaction, succession.claimed)
     waiting = {key: own for key, own in succession.waiting.items() if own}
@@ -77,7 +77,7 @@ def carry_out(transaction: Transaction, succession: Succession) -> None:
         plans.clear(transaction, users)
 
 
-def upcoming(transaction: Transaction, texts: Mapping[str, Draft], anew: bool) -> dict[str, Account]:
+def upcoming(transaction: Transaction, texts: Mapping[str, UnsplitText], anew: bool) -> dict[str, Account]:
     """The claims that these texts would have after a run with the rules. Nothing is stored."""
     if anew:
         held = _held(transaction, texts)
@@ -109,7 +109,9 @@ def forget_claims(transaction: Transaction) -> set[str]:
     return plans.clear(transaction)
 
 
-def _held(transaction: Transaction, texts: Mapping[str, Draft]) -> dict[str, tuple[list[Edit], list[Edit]]]:
+def _held(
+    transaction: Transaction, texts: Mapping[str, UnsplitText]
+) -> dict[str, tuple[list[Edit], list[Edit]]]:
     """For each text that has any: a person's edits, and the claims that the rules would not make again."""
     waiting = claim_edits.load(transaction, (name for key in texts for name in (key, kept_key(key))))
     held = {
@@ -131,16 +133,16 @@ def _held(transaction: Transaction, texts: Mapping[str, Draft]) -> dict[str, tup
     return held
 
 
-def _seats(held: Iterable[Answer]) -> Iterator[tuple[str, str, Draft]]:
+def _seats(held: Iterable[Answer]) -> Iterator[tuple[str, str, UnsplitText]]:
     """For each answer and reference: a key for whose it is, the key of its claims, and its draft."""
     for answer in held:
         yield (
             digest("prediction of", answer.system, answer.query_id),
             prediction_key(answer),
-            Draft(answer, False),
+            UnsplitText(answer, False),
         )
         if key := reference_key(answer):
-            yield digest("reference of", answer.system, answer.query_id), key, Draft(answer, True)
+            yield digest("reference of", answer.system, answer.query_id), key, UnsplitText(answer, True)
 
 
 def _all(transaction: Transaction) -> Iterator[tuple[int, Answer]]:

@@ -29,7 +29,7 @@ def reference_key(answer: Answer) -> str | None:
 
 
 @dataclass(frozen=True)
-class Draft:
+class UnsplitText:
     """An answer, or with `is_reference` its reference, before it has claims."""
 
     answer: Answer
@@ -68,13 +68,13 @@ class Draft:
         return reference.text if self.is_reference and reference else self.answer.text
 
 
-def drafts(answers: Sequence[Answer]) -> dict[str, Draft]:
+def drafts(answers: Sequence[Answer]) -> dict[str, UnsplitText]:
     """The answers and their references, each once, by the key of its account."""
     found = {}
     for answer in answers:
-        found[prediction_key(answer)] = Draft(answer, is_reference=False)
+        found[prediction_key(answer)] = UnsplitText(answer, is_reference=False)
         if key := reference_key(answer):
-            found[key] = Draft(answer, is_reference=True)
+            found[key] = UnsplitText(answer, is_reference=True)
     return found
 
 

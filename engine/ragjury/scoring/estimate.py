@@ -14,7 +14,7 @@ from ragjury.records import Check, Verdict
 from ragjury.records.batches import CHECKS, pages
 from ragjury.scoring import resplit, split_job
 from ragjury.scoring.judge_job import JudgeJob
-from ragjury.scoring.judge_upgrade import Move
+from ragjury.scoring.judge_upgrade import ScoreMigration
 from ragjury.scoring.run_setup import RunSetup, with_metrics
 from ragjury.scoring.term_builder import TermBuilder
 from ragjury.store import Database, checks, plans
@@ -60,7 +60,7 @@ class DryRun:
         return in_order(asked, found)
 
 
-def estimate_run(database: Database, setup: RunSetup, move: Move | None) -> RunEstimate:
+def estimate_run(database: Database, setup: RunSetup, move: ScoreMigration | None) -> RunEstimate:
     """The checks and tokens that `run.run` would take, after this move."""
     rule, dry = move.rule if move else None, DryRun(database)
     with database.read() as transaction:

@@ -25,7 +25,7 @@ from ragjury.store import Database, answers, checks, derivations, plans
 
 
 @dataclass(frozen=True)
-class Finding:
+class InspectedCheck:
     """What one metric found about one claim.
 
     `check_id` is None when the matter was decided in code, and `detail` then says how. Each of
@@ -49,7 +49,7 @@ class InspectedClaim:
     """`findings` is keyed by the name of the metric."""
 
     claim: Claim
-    findings: Mapping[str, Finding]
+    findings: Mapping[str, InspectedCheck]
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Inspection:
     # The checks of the metrics that only people answer, with their evidence under its names.
     human_checks: tuple[Check, ...] = ()
     # For each metric that is a mean over sentences, citations, nuggets or sources: those, with findings.
-    others: Mapping[str, tuple[tuple[str, Finding], ...]] = field(default_factory=dict)
+    others: Mapping[str, tuple[tuple[str, InspectedCheck], ...]] = field(default_factory=dict)
 
 
 def inspect(database: Database, system: str, query_id: str) -> Inspection:
@@ -111,17 +111,17 @@ def inspect(database: Database, system: str, query_id: str) -> Inspection:
     return Inspection(answer, own, reference.sentences, theirs, scores, edited, human, others)
 
 
-def _finding(term: Term, verdicts: Mapping[str, Verdict]) -> Finding:
+def _finding(term: Term, verdicts: Mapping[str, Verdict]) -> InspectedCheck:
     check = term.check
     if check is None:
         detail = REASONS[term.reason] if term.reason else ""
         if term.reason == "missing_source" or term.reason == "failed":
-            return Finding(term.reason, None, None, detail)
-        return Finding("ok", False, None, detail)
+            return InspectedCheck(term.reason, None, None, detail)
+        return InspectedCheck("ok", False, None, detail)
     verdict = verdicts.get(check.id)
     if verdict is None:
-        return Finding("pending", None, None, "Not judged yet.", check.id, check.rule, check.evidence)
-    return Finding(
+        return InspectedCheck("pending", None, None, "Not judged yet.", check.id, check.rule, check.evidence)
+    return InspectedCheck(
         verdict.status,
         verdict.supported,
         verdict.probability,

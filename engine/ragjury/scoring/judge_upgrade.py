@@ -1,6 +1,6 @@
 """Moves a project's scores to a judge that has changed, or to another rule for faithfulness, all at once.
 
-The new verdicts are stored beside the old ones, and no report reads them before `Move.finish`.
+The new verdicts are stored beside the old ones, and no report reads them before `ScoreMigration.finish`.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ _TOLERATED_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class Move:
+class ScoreMigration:
     """With `renewed`, `judge` answers all that the judge of the reports has. Faithfulness gets `rule`."""
 
     judge: Judge

@@ -13,7 +13,7 @@ READ_SOURCES = frozenset(part.name for part in parts_of(METRICS.values()) if "so
 _OF_CLAIMS = frozenset(name for name in READ_SOURCES if METRICS[name].family == "MiRAGE")
 
 
-class MediaSheet:
+class MediaSummary:
     def __init__(self, transaction: Transaction, judge: str) -> None:
         remarks = sources.index_remarks(transaction)
         counted = plans.support_by_modality(transaction, judge, _OF_CLAIMS) if remarks else []

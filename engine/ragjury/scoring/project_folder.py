@@ -21,7 +21,7 @@ PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
-class Query:
+class ProjectQuery:
     """A question, and the `systems` that have it under this id. Under another id it has the same `pair`."""
 
     query_id: str
@@ -35,7 +35,7 @@ class Overview:
     """`systems` counts each system's answers. `score` uses `judge` and `decomposer` by default."""
 
     systems: Mapping[str, int]
-    queries: tuple[Query, ...]
+    queries: tuple[ProjectQuery, ...]
     coverage: tuple[Coverage, ...]
     judge: str
     transcribe: bool = False
@@ -84,7 +84,9 @@ class ProjectFolder:
             systems.setdefault(key, []).append(heading.system)
         return Overview(
             systems=dict(Counter(heading.system for heading in headings)),
-            queries=tuple(Query(key[0], text, tuple(systems[key]), key[1]) for key, text in texts.items()),
+            queries=tuple(
+                ProjectQuery(key[0], text, tuple(systems[key]), key[1]) for key, text in texts.items()
+            ),
             coverage=coverage(headings, METRICS.values()),
             judge=judge,
             transcribe=transcribe,

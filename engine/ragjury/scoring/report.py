@@ -9,9 +9,9 @@ from ragjury.metrics import ALL_METRICS, F1, Metric, parts_of
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records.queries import Pairs
 from ragjury.scoring.coverage import coverage
-from ragjury.scoring.media_summary import READ_SOURCES, MediaSheet
+from ragjury.scoring.media_summary import READ_SOURCES, MediaSummary
 from ragjury.scoring.results import AnswerScore, Basis, Difference, Report, Score, SystemCounts
-from ragjury.scoring.system_outcomes import Column, Tallies, cell
+from ragjury.scoring.system_outcomes import SystemOutcomes, Tallies, cell
 from ragjury.stats.intervals import Interval
 from ragjury.store import Transaction, answer_pairs, answers, plans
 from ragjury.store.answers import Heading
@@ -20,7 +20,7 @@ from ragjury.store.answers import Heading
 _MADE = {"text": "method", "nuggets": "nuggets"}
 
 
-class Sheet:
+class VerdictSnapshot:
     """The answers and the counts of the judge's verdicts, as they were at one moment."""
 
     def __init__(
@@ -42,13 +42,13 @@ class Sheet:
             query = self.pairs.of(heading)
             if heading.group or query not in self.clusters:
                 self.clusters[query] = heading.group or query
-        self.media = MediaSheet(transaction, self.judge or "")
+        self.media = MediaSummary(transaction, self.judge or "")
         self._together = plans.faithfulness_rule(transaction) == "together"
         # The first metric's columns are read again for the headline. All would take too much memory.
-        self._leading: dict[tuple[str, str], Column] = {}
+        self._leading: dict[tuple[str, str], SystemOutcomes] = {}
         self._stamp = f"ragjury:{version('ragjury')}"
 
-    def column(self, system: str, metric: Metric | F1, tallies: Tallies | None = None) -> Column:
+    def column(self, system: str, metric: Metric | F1, tallies: Tallies | None = None) -> SystemOutcomes:
         """A system's outcomes by the judge's verdicts, or by other `tallies`."""
         if tallies is None and (system, metric.name) in self._leading:
             return self._leading[system, metric.name]
@@ -56,12 +56,12 @@ class Sheet:
         planned = all(part.name in self.planned for part in metric.parts)
         own = self.systems.get(system, ()) if planned else ()
         cells = {self.pairs.of(h): found for h in own if (found := cell(metric, h, counts))}
-        column = Column(system, metric.name, cells, self.clusters, metric.pooled)
+        column = SystemOutcomes(system, metric.name, cells, self.clusters, metric.pooled)
         if tallies is None and cells and all(name == metric.name for _, name in self._leading):
             self._leading[system, metric.name] = column
         return column
 
-    def other_references(self, column: Column, baseline: Column) -> list[str]:
+    def other_references(self, column: SystemOutcomes, baseline: SystemOutcomes) -> list[str]:
         """The queries on which two systems were checked against different references."""
         needs = {need for part in ALL_METRICS[column.metric].parts for need in part.needs}
         if needs.isdisjoint(("reference", "nuggets")):
@@ -74,7 +74,7 @@ class Sheet:
             and known[own.heading.id].reference != known[theirs[query].heading.id].reference
         ]
 
-    def aligned(self, column: Column, baseline: Column) -> Column:
+    def aligned(self, column: SystemOutcomes, baseline: SystemOutcomes) -> SystemOutcomes:
         """An answer that is the baseline's own has not changed, whatever reference it came with."""
         same = {
             query: replace(baseline.cells[query], heading=own)
@@ -84,7 +84,7 @@ class Sheet:
         }
         return replace(column, cells={**column.cells, **same}) if same else column
 
-    def score(self, column: Column, basis: Basis, confidence: float, seed: str = "none") -> Score:
+    def score(self, column: SystemOutcomes, basis: Basis, confidence: float, seed: str = "none") -> Score:
         interval = column.interval(confidence)
         counted = [pair for found in column.cells.values() for pair in found.tallies]
         makers = "+".join(sorted({plan.decomposer for plan, _ in counted}))
@@ -135,7 +135,7 @@ class Sheet:
         )
 
 
-def build_report(sheet: Sheet, metrics: Sequence[Metric | F1], confidence: float) -> Report:
+def build_report(sheet: VerdictSnapshot, metrics: Sequence[Metric | F1], confidence: float) -> Report:
     """The report on the judge's verdicts alone."""
     scores, differences, rows = [], [], []
     for metric in metrics:
@@ -164,7 +164,7 @@ def build_report(sheet: Sheet, metrics: Sequence[Metric | F1], confidence: float
     )
 
 
-def answer_scores(column: Column, basis: Basis) -> list[AnswerScore]:
+def answer_scores(column: SystemOutcomes, basis: Basis) -> list[AnswerScore]:
     return [
         AnswerScore(
             column.system, own.heading.query_id, column.metric, basis, own.outcome.value, own.outcome.status

@@ -15,7 +15,7 @@ from ragjury.records.batches import ANSWERS, batches, pages
 from ragjury.records.remedies import Remedy, restated
 from ragjury.scoring.claim_carry_over import forget_claims
 from ragjury.scoring.claim_edits import freeze
-from ragjury.scoring.decompositions import Draft, drafts
+from ragjury.scoring.decompositions import UnsplitText, drafts
 from ragjury.store import Database, Transaction, answers, derivations
 
 RULES = "rules"
@@ -28,15 +28,15 @@ _TEXTS_PER_WORKER = 4
 # When a batch of this many fails throughout, the fault is the model's or the server's, not the texts'.
 _OUTAGE = 4
 
-_Waiting = tuple[str, Draft]
+_Waiting = tuple[str, UnsplitText]
 _Keep = Callable[[Transaction, dict[str, Account]], None]
 
 
 @dataclass(frozen=True)
-class Splits:
+class SplitStatus:
     """The texts that are `waiting` for claims, and for the others how many each decomposer `made`."""
 
-    waiting: dict[str, Draft]
+    waiting: dict[str, UnsplitText]
     made: Counter[str]
 
     def frozen(self, decomposer: LlmDecomposer | None) -> int:
@@ -45,7 +45,7 @@ class Splits:
         return sum(count for name, count in self.made.items() if name not in own)
 
 
-def survey(database: Database, anew: bool = False) -> Splits:
+def survey(database: Database, anew: bool = False) -> SplitStatus:
     """Claims that a file supplied are no decomposer's business. Edited ones are only when split `anew`."""
     with database.read() as transaction:
         ids = [heading.id for heading in answers.headings(transaction)]
@@ -66,14 +66,14 @@ def survey(database: Database, anew: bool = False) -> Splits:
                 waiting[key] = draft
             else:
                 makers[key] = maker
-    return Splits(waiting, Counter(makers.values()))
+    return SplitStatus(waiting, Counter(makers.values()))
 
 
 class SplitJob(jobs.Job[LlmDecomposer, _Waiting, tuple[str, Account]]):
     """Splits these texts, and hands their claims to `keep`. One that the LLM fails on stays `waiting`."""
 
     def __init__(
-        self, decomposer: LlmDecomposer, waiting: Mapping[str, Draft], stage: str, keep: _Keep
+        self, decomposer: LlmDecomposer, waiting: Mapping[str, UnsplitText], stage: str, keep: _Keep
     ) -> None:
         self.model, self.chat, self.account, self.stage = decomposer, decomposer.chat, decomposer.name, stage
         self.waiting, self._todo, self._keep = dict(waiting), list(waiting.items()), keep
@@ -144,7 +144,11 @@ def split(database: Database, decomposer: LlmDecomposer, spec: str, anew: bool, 
 
 
 def _split(
-    database: Database, decomposer: LlmDecomposer, waiting: Mapping[str, Draft], keep: _Keep, watch: Watcher
+    database: Database,
+    decomposer: LlmDecomposer,
+    waiting: Mapping[str, UnsplitText],
+    keep: _Keep,
+    watch: Watcher,
 ) -> None:
     """A text that fails is asked again at the end, by when an outage has passed or shown itself."""
     first = _FirstSplitJob(decomposer, waiting, _STAGE, keep)
@@ -155,7 +159,7 @@ def _split(
         keep(transaction, {key: draft.by_rules(FALLBACK) for key, draft in again.waiting.items()})
 
 
-def notes_on(splits: Splits, decomposer: LlmDecomposer | None, named: bool) -> Iterator[str]:
+def notes_on(splits: SplitStatus, decomposer: LlmDecomposer | None, named: bool) -> Iterator[str]:
     """`named` says that the user has just asked for this decomposer."""
     of_all = f"of {splits.made.total()} answers and references"
     if named and (frozen := splits.frozen(decomposer)):
@@ -170,5 +174,5 @@ def notes_on(splits: Splits, decomposer: LlmDecomposer | None, named: bool) -> I
         )
 
 
-def _text(draft: Draft) -> Text:
+def _text(draft: UnsplitText) -> Text:
     return draft.sentences, draft.answer.query, draft.answer.history

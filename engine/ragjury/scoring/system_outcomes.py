@@ -16,7 +16,7 @@ Tallies = Mapping[tuple[int, str], tuple[Plan, Tally]]
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class AnswerOutcome:
     """One answer on one metric. `parts` holds the outcomes of an F1's precision and recall."""
 
     heading: Heading
@@ -25,7 +25,7 @@ class Cell:
     tallies: tuple[tuple[Plan, Tally], ...]
 
 
-def cell(metric: Metric | F1, heading: Heading, tallies: Tallies) -> Cell | None:
+def cell(metric: Metric | F1, heading: Heading, tallies: Tallies) -> AnswerOutcome | None:
     """Return None if the answer has not been scored on the metric."""
     found = tuple(tallies[key] for part in metric.parts if (key := (heading.id, part.name)) in tallies)
     if len(found) < len(metric.parts):
@@ -34,7 +34,7 @@ def cell(metric: Metric | F1, heading: Heading, tallies: Tallies) -> Cell | None
     outcome, parts = _outcomes(*[(tally, plan.claims > 0 or of_retriever) for plan, tally in found])
     if heading.incomplete and not of_retriever and outcome.status in ("ok", "no_claims"):
         outcome = replace(outcome, status="incomplete")
-    return Cell(heading, outcome, parts, found)
+    return AnswerOutcome(heading, outcome, parts, found)
 
 
 @lru_cache(maxsize=4096)
@@ -45,12 +45,12 @@ def _outcomes(*counted: tuple[Tally, bool]) -> tuple[Outcome, tuple[Outcome, ...
 
 
 @dataclass(frozen=True)
-class Column:
+class SystemOutcomes:
     """`cells` and `clusters` are keyed by the names that pair queries across systems."""
 
     system: str
     metric: str
-    cells: Mapping[str, Cell]
+    cells: Mapping[str, AnswerOutcome]
     clusters: Mapping[str, str]
     pooled: bool
 
@@ -68,7 +68,7 @@ class Column:
             precision = Interval(0.0, 0.0, 1.0)
         return f1_interval(precision, recall) if precision and recall else None
 
-    def minus(self, baseline: "Column", confidence: float) -> tuple[Interval, int] | None:
+    def minus(self, baseline: "SystemOutcomes", confidence: float) -> tuple[Interval, int] | None:
         """Return the paired difference and the number of queries behind it."""
         gaps = []
         for own, other in (("value", "value"), ("worst", "best"), ("best", "worst")):

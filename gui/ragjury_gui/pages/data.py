@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Base64Bytes
 
 from ragjury import InputError, RagjuryError
-from ragjury.imports.answer_merge import Taken
+from ragjury.imports.answer_merge import SystemNameTaken
 from ragjury.project import Project
 from ragjury_gui.pages.coverage import describe_coverage
 from ragjury_gui.pages.page import Page
@@ -85,7 +85,7 @@ def preview_import(workspace: Workspace, options: Options, destination: str) -> 
         preview["votes"] = workspace.uploads.preview_votes(project, options)
         try:
             summary = workspace.uploads.preview(project, options)
-        except Taken as error:
+        except SystemNameTaken as error:
             preview["taken"] = explain(error)
             summary = workspace.uploads.preview(project, replace(options, update=True))
     except RagjuryError as error:

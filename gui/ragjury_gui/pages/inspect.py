@@ -12,7 +12,7 @@ from ragjury.metrics import KINDS, METRICS
 from ragjury.records import Answer, Claim, Index, Segment, Source
 from ragjury.records.remedies import restated
 from ragjury.scoring.inspection import InspectedClaim, Inspection
-from ragjury.scoring.project_folder import Query
+from ragjury.scoring.project_folder import ProjectQuery
 from ragjury_gui.pages import inspect_labels
 from ragjury_gui.pages.inspect_labels import Opinions, describe_opinion, grounding, opinions_on, ratings
 from ragjury_gui.pages.inspect_modes import lenses_for
@@ -84,7 +84,7 @@ def inspection(
     }
 
 
-def search(workspace: Workspace, text: str, system: str = "") -> list[Query]:
+def search(workspace: Workspace, text: str, system: str = "") -> list[ProjectQuery]:
     """The first queries that hold every word, in their text or their id."""
     words = text.casefold().split()
     queries = _as_seen_by(system, workspace.overview().queries)
@@ -92,11 +92,11 @@ def search(workspace: Workspace, text: str, system: str = "") -> list[Query]:
     return matches[:_MOST_MATCHES]
 
 
-def _as_seen_by(system: str, queries: Sequence[Query]) -> list[Query]:
+def _as_seen_by(system: str, queries: Sequence[ProjectQuery]) -> list[ProjectQuery]:
     """Each question once, under an id that leads to it beside this system's name."""
     own = {each.pair: each for each in queries if system in each.systems}
     taken = {each.query_id for each in own.values()}
-    listed: dict[str, Query] = {}
+    listed: dict[str, ProjectQuery] = {}
     for each in queries:
         if each.pair not in listed and (each.pair in own or each.query_id not in taken):
             listed[each.pair] = own.get(each.pair, each)
@@ -105,7 +105,7 @@ def _as_seen_by(system: str, queries: Sequence[Query]) -> list[Query]:
 
 
 def _first_query(
-    workspace: Workspace, queries: Sequence[Query], system: str, versus: str, metric: str
+    workspace: Workspace, queries: Sequence[ProjectQuery], system: str, versus: str, metric: str
 ) -> str:
     """A comparison opens where the first system leads the second by most."""
     if system and versus and metric:

@@ -10,14 +10,14 @@ from ragjury.annotation.calibration.training_leaks import leak_notes
 from ragjury.metrics import F1, METRICS, Metric, Tally
 from ragjury.records import VOTES
 from ragjury.records.remedies import Remedy
-from ragjury.scoring.report import Sheet, answer_scores, build_report, difference_row, notes_on
+from ragjury.scoring.report import VerdictSnapshot, answer_scores, build_report, difference_row, notes_on
 from ragjury.scoring.results import Difference, Report, Score
-from ragjury.scoring.system_outcomes import Column
+from ragjury.scoring.system_outcomes import SystemOutcomes
 from ragjury.stats.ppi import effective_labels
 
 
 def calibrated_report(
-    sheet: Sheet, ledger: Ledger, metrics: Sequence[Metric | F1], confidence: float
+    sheet: VerdictSnapshot, ledger: Ledger, metrics: Sequence[Metric | F1], confidence: float
 ) -> Report:
     report = build_report(sheet, [metric for metric in metrics if metric.name in METRICS], confidence)
     if not ledger.labels:
@@ -50,7 +50,7 @@ def calibrated_report(
 
 
 def corrected_score(
-    sheet: Sheet, system: str, metric: Metric | F1, study: Study, confidence: float
+    sheet: VerdictSnapshot, system: str, metric: Metric | F1, study: Study, confidence: float
 ) -> Score | None:
     estimate, plain = study.estimate(confidence), study.estimate(confidence, judge_weight=0)
     if estimate is None or plain is None:
@@ -84,7 +84,7 @@ def corrected_score(
 
 
 def shared_answers(
-    sheet: Sheet, system: str, baseline: str, studies: dict[str, Study]
+    sheet: VerdictSnapshot, system: str, baseline: str, studies: dict[str, Study]
 ) -> list[tuple[int, int, str]]:
     """(The system's answer, the baseline's, their cluster) for each query that both have a value for."""
     valued = {answer for name in (system, baseline) for answer in studies[name].answers}
@@ -96,7 +96,7 @@ def shared_answers(
     ]
 
 
-def human_column(sheet: Sheet, system: str, metric: Metric | F1, study: Study) -> Column:
+def human_column(sheet: VerdictSnapshot, system: str, metric: Metric | F1, study: Study) -> SystemOutcomes:
     """A system's outcomes by a full set of labels."""
     tallies = {}
     for survey in study.surveys:
@@ -108,7 +108,7 @@ def human_column(sheet: Sheet, system: str, metric: Metric | F1, study: Study) -
 
 
 def _difference(
-    sheet: Sheet,
+    sheet: VerdictSnapshot,
     system: str,
     baseline: str,
     metric: Metric | F1,

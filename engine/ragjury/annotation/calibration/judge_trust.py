@@ -12,7 +12,7 @@ from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.annotation.calibration.trust_results import Bin, Plan, Separation, SystemTrust, Trust
 from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, require_checks
 from ragjury.metrics import F1, METRICS, Metric
-from ragjury.scoring.report import Sheet
+from ragjury.scoring.report import VerdictSnapshot
 from ragjury.scoring.results import Score
 from ragjury.stats.agreement import agreement
 from ragjury.stats.intervals import Interval, mean_interval
@@ -22,7 +22,9 @@ _BINS = 5
 _WORTHWHILE = 1.2
 
 
-def trust(sheet: Sheet, ledger: Ledger, metric: Metric | F1, width: float, confidence: float) -> Trust:
+def trust(
+    sheet: VerdictSnapshot, ledger: Ledger, metric: Metric | F1, width: float, confidence: float
+) -> Trust:
     """An F1 is taken as pooled: a sample cannot correct the mean of per-answer F1."""
     require_checks(metric)
     goal = metric.as_pooled() if isinstance(metric, F1) and not metric.pooled else metric
@@ -50,7 +52,7 @@ def trust(sheet: Sheet, ledger: Ledger, metric: Metric | F1, width: float, confi
 
 
 def _system(
-    sheet: Sheet, ledger: Ledger, system: str, goal: Metric | F1, width: float, confidence: float
+    sheet: VerdictSnapshot, ledger: Ledger, system: str, goal: Metric | F1, width: float, confidence: float
 ) -> SystemTrust:
     judged = sheet.score(sheet.column(system, goal), "judge", confidence) if goal.name in METRICS else None
     surveys = [ledger.surveys.get((system, part.name)) for part in goal.parts]
@@ -123,7 +125,7 @@ def _plan(surveys: Mapping[str, Sequence[Survey]], labels: int) -> Plan | None:
 
 
 def _separation(
-    sheet: Sheet, system: str, baseline: str, studies: dict[str, Study], confidence: float
+    sheet: VerdictSnapshot, system: str, baseline: str, studies: dict[str, Study], confidence: float
 ) -> Separation | None:
     one, other = studies[system], studies[baseline]
     pairs = shared_answers(sheet, system, baseline, studies)
