@@ -10,7 +10,8 @@ from typing import Literal
 
 from ragjury import ModelError, RagjuryError
 from ragjury.jobs.usage import RunEstimate, UsageRecord
-from ragjury.judges.llm.destinations import CASCADE, Destination
+from ragjury.judges.llm.destinations import Destination
+from ragjury.models.spec import ModelSpec
 from ragjury.project import Project
 from ragjury.records import Cancelled, Progress, Watcher
 from ragjury.records.remedies import worded_by
@@ -134,4 +135,4 @@ class TaskRun:
 
 def loads_a_model(spec: object) -> bool:
     """Whether a judge or a writer runs on this machine, at least in part."""
-    return not isinstance(spec, str) or spec.lower().startswith(CASCADE) or not Destination.in_spec(spec)
+    return not isinstance(spec, str) or ModelSpec.parse(spec).cascade or not Destination.in_spec(spec)

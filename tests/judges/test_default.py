@@ -1,11 +1,15 @@
 """What the default judge does around its model, which is scripted here."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from ragjury.judges.default import DefaultJudge
 from ragjury.judges.support import chunk_search, premise
 from ragjury.judges.support.chunks import LONGEST_CHUNK, chunks_of
+from ragjury.judges.support.evidence_marks import find_marks
 from ragjury.judges.user_turns import with_user
+from ragjury.models.support.support_model import SupportReading
 from ragjury.records import Check, Source
 from ragjury.text.language import suits_english_model
 from ragjury.text.statements import statements
@@ -154,3 +158,20 @@ def test_a_batch_holds_many_checks_on_shared_evidence_and_few_on_evidence_of_the
     apart = [check("A claim.", f"{filler(40)} {n}") for n in range(300)]
     assert [c for batch in judge.batches(shared + apart) for c in batch] == shared + apart
     assert len(next(judge.batches(shared))) > 200 > 25 > len(next(judge.batches(apart)))
+
+
+@pytest.mark.parametrize(
+    ("other", "marked"),
+    [
+        ("Coaches leave from the forecourt.", False),
+        ("The Kelby shuttle has night buses.", True),
+        ("From Kelby the coaches leave.", True),
+    ],
+)
+def test_a_line_of_another_source_is_not_marked_for_one_word_alone(other, marked):
+    claim, best = "Night buses leave every 40 minutes.", "At Kelby they run every 40 minutes."
+    sources = [Source.from_text("a", best), Source.from_text("b", other)]
+    grounds = tuple((statement,) for source in sources for statement in statements(source))
+    read = SimpleNamespace(passages=((best,), (other,)), grounds=grounds, working=SimpleNamespace(steps=()))
+    found = find_marks(claim, read, SupportReading(6, -3, ((0.7,), (0.3,))))
+    assert {segment.text for segment in found.segments} == ({best, other} if marked else {best})

@@ -29,6 +29,8 @@ def test_the_terminal_tells_the_same(run):
     text = run("--baseline old").stdout
     assert "8 got worse, 1 got better" in text and "the first 5 of 8" in text
     assert "Lost: Gate 0 is tall" in text and "Newly unsupported: Gate 0 is pink" in text
+    assert "3 metrics on which it is not clearly worse" in text and "\n info_p " in text
+    text = run("--baseline old --full").stdout
     assert text.count("judge:overlap") == 1 and "RAGChecker" in text and "1 failed" in text
 
 

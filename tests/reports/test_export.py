@@ -121,8 +121,8 @@ def test_the_page_puts_the_answer_first_and_says_what_it_left_out(run, tmp_path)
     assert run("--baseline old --by side --fail-if-worse info_f1 --html r.html").exit_code == 1
     page = Page(tmp_path / "r.html")
     parts = [
-        *("than old on InfoF1", "Gate failed", "not calibrated by people", "Lost: Gate 0 is tall"),
-        *("Never retrieved: 19", "InfoF1 by side", "paired by query", "RAGChecker", "1 failed"),
+        *("than old on InfoF1", "not calibrated by people", "Gate failed", "Lost: Gate 0 is tall"),
+        *("Never retrieved: 19", "InfoF1 by side", "paired by query", "RAGChecker", "1 failed;"),
         *("system's lowest", "Closest (reference): Gate 0 is red, tall and old.", "judge:overlap"),
         "31 answers that are not among the worst",
     ]

@@ -48,8 +48,8 @@ def test_an_id_with_another_question_does_not_pair(shifted):
 
 
 def test_battles_are_between_answers_to_one_question(shifted):
-    pair(shifted._database)
-    with shifted._database.read() as transaction:
+    pair(shifted.folder.database)
+    with shifted.folder.database.read() as transaction:
         rows = battles.pairings(transaction)
         fought = battles.load(transaction, [row.check_id for row in rows]).values()
         texts, queries = battles.texts(transaction), battles.queries(transaction)

@@ -24,9 +24,9 @@ from ragjury.arena.surrogate.results import SurrogateReport
 from ragjury.formats.output_files import Output
 from ragjury.formats.tables.reader import Table
 from ragjury.jobs.usage import RunEstimate, UsageRecord, tell_excerpts
-from ragjury.judges import is_llm
 from ragjury.judges.battles import LOCAL_JUDGE, load_battle_judge
 from ragjury.judges.llm.destinations import lasting
+from ragjury.models.spec import ModelSpec
 from ragjury.records import Cancelled, InputError, Watcher
 from ragjury.records.remedies import Remedy
 from ragjury.reports.answer_table import as_csv
@@ -115,7 +115,9 @@ class Arena:
         """
         rater, database = load_battle_judge(judge), self._folder.database
         battle_job.require_battles(database, queries)
-        battle_job.enlist(database, rater, lasting(judge) if judge and is_llm(judge) else LOCAL_JUDGE)
+        battle_job.enlist(
+            database, rater, lasting(judge) if judge and ModelSpec.parse(judge).is_llm else LOCAL_JUDGE
+        )
         with suppress(Cancelled), jobs.monitor(watcher, cancel, receipt) as watch:
             watch.will_use([rater], lambda: battle_job.estimate(database, rater, queries))
             battle_job.run(database, rater, queries, watch)

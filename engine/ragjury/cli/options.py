@@ -57,6 +57,9 @@ Ray = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help='Run the local models on this Ray cluster: HOST:PORT or "auto".'),
 ]
+Full = Annotated[
+    bool, typer.Option("--full", help="Show every metric, the diagnosis, differences, counts and signatures.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Transcribe = Annotated[
     bool | None,

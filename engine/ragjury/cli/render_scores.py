@@ -1,6 +1,6 @@
 """A report as text for people, and the tables that --full adds to its summary."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from rich.text import Text
@@ -29,11 +29,15 @@ def show_report(
     *,
     full: bool,
     named: bool,
+    news: Collection[str] = (),
     differences: bool = True,
 ) -> None:
-    """`named` says that the user chose the metrics. Without `differences`, the caller shows its own."""
+    """`named` says that the user chose the metrics. Without `differences`, the caller shows its own.
+
+    `news` are the notes on the run that has just ended, which a later report would not have.
+    """
     if not full:
-        return show_summary(report, conclusion, project, named)
+        return show_summary(report, conclusion, project, named, news)
     show_lines(opening_lines(report, conclusion, full))
     if report.systems:
         shown = phrases.worth_showing(report)

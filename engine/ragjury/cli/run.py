@@ -78,6 +78,7 @@ def run(
 ) -> None:
     """Collect a live system's answers: from a service, a function, or a model over your documents."""
     from ragjury import Project, on_ray
+    from ragjury.models.spec import ModelSpec
 
     live = Project(project).live
     reading = {"answer_path": answer_path, "sources_path": sources_path, "citation_base": citation_base}
@@ -87,7 +88,7 @@ def run(
         if generate is not None or (questions is None and documents and not has_run):
             if not documents or questions:
                 raise InputError("--generate drafts questions from --documents, and takes no file of them.")
-            remote = model if model and not model.lower().startswith("chat:") else None
+            remote = model if model and not ModelSpec.parse(model).is_local_chat else None
             with progress_display() as progress:
                 drafts = live.draft_questions(documents, generate, writer=writer or remote, progress=progress)
             return show_drafts(*drafts, as_json)

@@ -136,7 +136,8 @@ def score(
     if as_json:
         print_json(result.to_dict() | spending(receipt))
     else:
-        show_report(result, result.conclusion, project, full=full, named=metrics is not None)
+        news = (receipt.failure, *receipt.notes)
+        show_report(result, result.conclusion, project, full=full, named=metrics is not None, news=news)
     if result.nothing_judged or receipt.failure:
         raise typer.Exit(1)
 

@@ -1,6 +1,6 @@
 """Judges: models that answer checks."""
 
-from ragjury.judges.loading import DEFAULT_JUDGE, is_llm, load_chat, load_decomposer, load_judge
+from ragjury.judges.loading import DEFAULT_JUDGE, load_chat, load_decomposer, load_judge
 from ragjury.judges.media.judge import media_method
 from ragjury.judges.protocol import Judge, TextJudge
 from ragjury.models.llm.chat import Chat, ChatFailure, Message, Usage
@@ -13,7 +13,6 @@ __all__ = [
     "Message",
     "TextJudge",
     "Usage",
-    "is_llm",
     "load_chat",
     "load_decomposer",
     "load_judge",

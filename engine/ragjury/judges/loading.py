@@ -13,11 +13,12 @@ from ragjury.judges.protocol import Judge, TextJudge
 from ragjury.judges.trained.adapted import load_adapted
 from ragjury.judges.trained.fine_tuned import load_trained
 from ragjury.models import Embedder, PairClassifier, find_checkpoint, understand_labels
-from ragjury.models.llm.addresses import find_endpoint, holds_key
+from ragjury.models.llm.addresses import find_endpoint
 from ragjury.models.llm.chat import Chat
 from ragjury.models.llm.endpoint import EndpointChat
 from ragjury.models.llm.local_chat import LocalChat
 from ragjury.models.llm.services import HOSTED
+from ragjury.models.spec import ModelSpec
 from ragjury.models.support.support_model import SupportModel
 from ragjury.records import ModelError
 
@@ -26,7 +27,6 @@ Load = Callable[[str], Judge]
 
 # Each is in the signature of stored verdicts. See `Chat.context`.
 _CONTEXTS = dict.fromkeys(HOSTED, 8000) | {"ollama": 3000, "chat": 8000}
-_CASCADE = "cascade:"
 _LLM_SPECS = (
     "openai:MODEL, openai:MODEL@BASE_URL, azure:DEPLOYMENT, anthropic:MODEL, gemini:MODEL, ollama:MODEL "
     "or chat:NAME_OR_FOLDER"
@@ -44,10 +44,10 @@ def _load_default(spec: str, _: Load) -> Judge | None:
 
 
 def _load_llm(spec: str, load: Load) -> Judge | None:
-    if not is_llm(spec):
+    if not (named := ModelSpec.parse(spec)).is_llm:
         return None
     llm = LlmJudge(load_chat(spec))
-    return Cascade(load(DEFAULT_JUDGE), llm) if spec.strip().lower().startswith(_CASCADE) else llm
+    return Cascade(load(DEFAULT_JUDGE), llm) if named.cascade else llm
 
 
 # Each is given a spec, and `load_judge` for any judge underneath. It returns None for a spec of another sort.
@@ -71,30 +71,21 @@ def load_judge(spec: str | TextJudge | None = None) -> Judge:
         if judge := loader(name, load_judge):
             return judge
     # The errors below repeat the name, and this one may hold a secret.
-    if "://" in name or holds_key(name):
+    if ModelSpec.parse(name).may_hold_secret:
         raise ModelError(f"That is not the name of a judge. Name an LLM as {_LLM_SPECS}.")
     checkpoint = find_checkpoint(name)
     understand_labels(checkpoint.name, checkpoint.config())
     return ClassifierJudge(PairClassifier(checkpoint), Embedder(pinned_models.EMBEDDER))
 
 
-def is_llm(spec: str) -> bool:
-    """Say whether a spec names an LLM or a cascade, rather than a local classifier."""
-    return spec.strip().lower().startswith((_CASCADE, *(f"{service}:" for service in _CONTEXTS)))
-
-
 def load_chat(spec: str) -> Chat:
     """Return the chat model of an LLM judge or a cascade. Nothing is sent, and no weights are loaded."""
-    spec = spec.strip()
-    if spec.lower().startswith(_CASCADE):
-        spec = spec[len(_CASCADE) :]
-    service, _, name = (part.strip() for part in spec.partition(":"))
-    service = service.lower()
-    if service not in _CONTEXTS or (service == "chat" and (not name or "://" in name or holds_key(name))):
+    named = ModelSpec.parse(spec)
+    if not named.service or (named.is_local_chat and (not named.name or named.may_hold_secret)):
         raise ModelError(f"Name an LLM as {_LLM_SPECS}.")
-    if service == "chat":
-        return LocalChat(find_checkpoint(name), _CONTEXTS[service])
-    return EndpointChat(find_endpoint(service, name), _CONTEXTS[service])
+    if named.is_local_chat:
+        return LocalChat(find_checkpoint(named.name), _CONTEXTS[named.service])
+    return EndpointChat(find_endpoint(named.service, named.name), _CONTEXTS[named.service])
 
 
 def load_decomposer(spec: str) -> LlmDecomposer:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from ragjury import jobs
-from ragjury.judges import is_llm, load_chat
+from ragjury.judges import load_chat
 from ragjury.models import find_checkpoint
-from ragjury.models.llm.addresses import holds_key
 from ragjury.models.llm.chat import Usage
 from ragjury.models.seq2seq import Seq2Seq, default_seq2seq
+from ragjury.models.spec import ModelSpec
 from ragjury.question_writers.chat_writer import ChatWriter
 from ragjury.question_writers.drafts import Writer, Written
 from ragjury.question_writers.few_shot import OURS, Shot
@@ -18,7 +18,7 @@ from ragjury.records.batches import batches
 def load_writer(spec: str | None, shots: Sequence[Shot], seed: int) -> Writer:
     """Nothing is sent, and no weights are loaded."""
     # The errors of `find_checkpoint` repeat the name, and this one may hold a secret.
-    if spec and (is_llm(spec) or "://" in spec or holds_key(spec)):
+    if spec and ((named := ModelSpec.parse(spec)).is_llm or named.may_hold_secret):
         return ChatWriter(load_chat(spec), shots or OURS)
     return T5Writer(Seq2Seq(find_checkpoint(spec or default_seq2seq())), shots, seed)
 

@@ -77,7 +77,7 @@ class Source:
     `id` is the name that citations use, and `digest` identifies the content, whatever it is called.
     A source that cannot be read has a `problem` and no text. One with `media` has no text either, but
     an `index` once scoring has read it. A recording that is missing keeps its `row` as JSON, if that names
-    a part or a transcript, for when the file comes.
+    a part or a transcript, for when the file comes. A text that has just been read from a `file` names it.
     """
 
     id: str
@@ -88,6 +88,7 @@ class Source:
     media: Media | None = None
     index: Index | None = field(default=None, compare=False)
     row: str = field(default="", compare=False)
+    file: str = field(default="", compare=False)
 
     @classmethod
     def from_text(cls, id: str, text: str, path: str | None = None) -> "Source":

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
 from ragjury.reports.claim_changes import ChangedClaim, Statements
 from ragjury.reports.claim_texts import named_query, naming, signed
@@ -28,7 +29,7 @@ class ChangedQuery:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Tabular):
     """`differences` are `system` minus `baseline` on every metric, and `difference` the one on `metric`.
 
     On that metric, by `basis`, `worse` queries fell, `better` rose and `same` stayed; `unpaired` have a

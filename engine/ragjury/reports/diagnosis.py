@@ -7,6 +7,7 @@ from typing import Literal
 
 from ragjury.annotation.calibration.consensus import NO_OPINION, gather
 from ragjury.records import InputError
+from ragjury.records.tabular import Tabular
 from ragjury.reports.claim_changes import held, last_word
 from ragjury.reports.claim_texts import accounts_of
 from ragjury.reports.view import Scope
@@ -66,7 +67,7 @@ class Share:
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Tabular):
     """`needs` says what it would take to diagnose the systems or sides that have no rows."""
 
     rows: tuple[Share, ...]
@@ -89,7 +90,7 @@ class DiagnosedClaim:
 
 
 @dataclass(frozen=True)
-class DiagnosedClaims:
+class DiagnosedClaims(Tabular):
     rows: tuple[DiagnosedClaim, ...]
     total: int
     page: int

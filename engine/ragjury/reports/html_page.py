@@ -76,6 +76,7 @@ class _Contents:
             "where": described(report.where),
             "level": phrases.level(report.confidence),
             "report": report,
+            "conclusion": review.conclusion,
             "lead": self._lead,
             "ranking": [s for s in phrases.ranking(report, self._lead) if s.system in self._systems],
             "gates": self._first(sorted(review.gates, key=lambda gate: gate.passed), MOST_LINES, "gates"),

@@ -48,8 +48,12 @@ class Standing:
 def standing_on(view: View, report: Report, metric: str | None) -> Standing:
     if metric is None:
         return Standing(None, "none", "There are no scores yet")
-    marks, title, ranked = Marks(view, ALL_METRICS[metric]), title_of(metric), ranking(report, metric)
-    systems = list(view.sheet.systems)
+    return standing_by(Marks(view, ALL_METRICS[metric]), report)
+
+
+def standing_by(marks: Marks, report: Report) -> Standing:
+    metric, systems = marks.metric.name, marks.view.sheet.systems
+    title, ranked = title_of(metric), ranking(report, metric)
     waiting = any(mark.reason == "pending" for system in systems for mark in marks.of(system).values())
     scored = [score for score in report.systems if score.metric == metric]
     if waiting and (not ranked or len(ranked) < len(scored)):
@@ -64,7 +68,7 @@ def standing_on(view: View, report: Report, metric: str | None) -> Standing:
         ahead = f"is ahead on {title}" if len(ranked) > 1 else f"scores {ranked[0].value:.3f} on {title}"
         detail = "Scoring is not finished, so no difference is called real yet."
         return Standing(metric, "unfinished", f"So far, {leader} {ahead}", detail, leader)
-    shortfalls = {name: marks.record(None, name, sorted([name, *marks.peers(name)]))[0] for name in systems}
+    shortfalls = marks.shortfalls
     found = _among(marks, report, ranked) if len(ranked) > 1 else _alone(ranked[0], report.confidence)
     if (own := shortfalls[leader]).excessive and found.standing in ("alone", "real", "consistent"):
         found = replace(found, headline=f"{found.headline}, but it {own.brief}")

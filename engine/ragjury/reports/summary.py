@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
+from typing import Any
 
 from ragjury.annotation.calibration.calibrated_scores import calibrated_report
 from ragjury.metrics import ALL_METRICS, F1, Metric, parts_of
 from ragjury.reports.comparison_rule import lead_metric, shown_metric
+from ragjury.reports.conclusion import Conclusion, conclude
 from ragjury.reports.diagnosis import SIDES, Share, shares
-from ragjury.reports.leader import Standing, standing_on
+from ragjury.reports.edited_sources import edited_note, edited_sources
+from ragjury.reports.leader import Standing, standing_by, standing_on
+from ragjury.reports.lost_answers import Marks
 from ragjury.reports.view import View
 from ragjury.scoring.results import Report
 
@@ -16,12 +20,16 @@ from ragjury.scoring.results import Report
 class FullReport(Report):
     """`where` holds the conditions of the slice that it is about, if it is about one.
 
-    `standing` says who leads on its first metric.
+    `standing` says who leads on its first metric, and `conclusion` is what a reader should see first.
     """
 
     diagnosis: tuple[Share, ...] = ()
     where: dict[str, str] = field(default_factory=dict)
     standing: Standing | None = None
+    conclusion: Conclusion = field(kw_only=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in super().to_dict().items() if key != "conclusion"}
 
 
 def scores_of(view: View, metrics: Sequence[Metric | F1]) -> Report:
@@ -37,17 +45,23 @@ def scores_of(view: View, metrics: Sequence[Metric | F1]) -> Report:
 def full_report(
     view: View,
     metrics: Sequence[Metric | F1],
-    diagnosed: bool = True,
     lead: str | None = None,
     plain: bool = False,
+    check_files: bool = True,
 ) -> FullReport:
     """Its standing is on the metric `lead`, by default the first. A `plain` F1 does not give way."""
     report = scores_of(view, metrics)
     members = {member.name: getattr(report, member.name) for member in fields(report)}
     members["notes"] += (*view.notes, *view.scope.lineage.notes(view.sheet.systems))
+    if edited := edited_sources(view) if check_files else []:
+        members["notes"] = (edited_note(edited), *members["notes"])
     asked, scored = {part.name for part in parts_of(metrics)}, view.sheet.planned
-    if diagnosed and any(asked.intersection(pair) and scored.issuperset(pair) for pair in SIDES.values()):
+    if any(asked.intersection(pair) and scored.issuperset(pair) for pair in SIDES.values()):
         with view.database.read() as transaction:
             members["diagnosis"] = shares(transaction, view.scope, view.ids)
     lead = (lead if plain else shown_metric(report, lead)) if lead else lead_metric(report)
-    return FullReport(**members, where=view.scope.where, standing=standing_on(view, report, lead))
+    marks = Marks(view, ALL_METRICS[lead]) if lead else None
+    standing = standing_by(marks, report) if marks else standing_on(view, report, None)
+    lost = [own for own in marks.shortfalls.values() if own.losses] if marks and standing.losses else []
+    conclusion = conclude(view, report, standing, lost, bool(edited))
+    return FullReport(**members, where=view.scope.where, standing=standing, conclusion=conclusion)

@@ -7,11 +7,12 @@ from typing import Any
 from ragjury.formats.sources.source_loader import Library, SourceRow
 from ragjury.media import segment_index
 from ragjury.records import Index, InputError, Segment, Watcher
+from ragjury.records.tabular import Tabular
 from ragjury.text.segments import text_segments
 
 
 @dataclass(frozen=True)
-class Segmentation:
+class Segmentation(Tabular):
     """`kind` is text, audio, video, image or pdf. `problem` says why a part of the file could not be read."""
 
     segments: tuple[Segment, ...]

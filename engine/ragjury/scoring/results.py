@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from ragjury.metrics import AnswerStatus
+from ragjury.records.tabular import Tabular
 from ragjury.scoring.coverage import Coverage
 
 Basis = Literal["judge", "calibrated", "human"]
@@ -106,7 +107,7 @@ class ModalitySupport:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Tabular):
     """`unavailable` names the metrics that some answers do not allow, and what they would need.
 
     `verdicts` counts the terms that the judge has answered. `modalities` is empty without media.

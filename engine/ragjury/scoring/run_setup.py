@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ragjury.claims.llm_decomposer import LlmDecomposer
 from ragjury.formats.tables.reader import Table
-from ragjury.judges import Judge, TextJudge, is_llm, load_decomposer, load_judge
-from ragjury.judges.llm.destinations import Destination, UsesChat, chat_spec, lasting
+from ragjury.judges import Judge, TextJudge, load_decomposer, load_judge
+from ragjury.judges.llm.destinations import Destination, UsesChat, lasting
 from ragjury.judges.llm.judge import without_examples
 from ragjury.metrics import F1, METRICS, Metric, select
+from ragjury.models.spec import ModelSpec
 from ragjury.records import InputError, Triple
 from ragjury.scoring.few_shot import read_examples, remembered, teach
 from ragjury.scoring.project_folder import ProjectFolder
@@ -106,13 +107,13 @@ def _with_decomposer(setup: RunSetup, given: str | None, earlier: str) -> RunSet
     by = earlier if given is None else given.strip()
     if by.lower() == RULES:
         return replace(setup, back_to_rules=earlier != RULES)
-    if not is_llm(by):
+    if not ModelSpec.parse(by).is_llm:
         raise InputError(f'A decomposer is "{RULES}", or an LLM such as openai:MODEL or ollama:MODEL.')
     splitter = load_decomposer(by)
     # One chat means one copy of a local model, and one pace for a server.
     if (chat := setup.judge.chat) and chat.name == splitter.chat.name:
         splitter.chat = chat
-    return replace(setup, decomposer=splitter, decomposer_spec=lasting(chat_spec(by)))
+    return replace(setup, decomposer=splitter, decomposer_spec=lasting(ModelSpec.parse(by).chat))
 
 
 def with_metrics(metrics: list[Metric | F1], names: Iterable[str]) -> list[Metric | F1]:

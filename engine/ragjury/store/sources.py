@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from ragjury.records import Index, Source
@@ -44,6 +45,32 @@ def locate(transaction: Transaction, sources: Iterable[Source]) -> None:
                SELECT pair[1], pair[2] FROM (SELECT unnest($pairs::JSON::VARCHAR[][]) AS pair)""",
             pairs=list(moved.items()),
         )
+
+
+def stamp_texts(transaction: Transaction, sources: Iterable[Source]) -> None:
+    """Record the files that these texts were read from, so that a report can tell when one is edited."""
+    stamps = {}
+    for digest, text in {source.digest: source.file for source in sources if source.file}.items():
+        with suppress(OSError):
+            status = Path(text).stat()
+            stamps[digest] = (text, status.st_size, status.st_mtime_ns)
+    if stamps:
+        transaction.set_setting("text_files", json.dumps(text_files(transaction) | stamps))
+
+
+def text_files(transaction: Transaction) -> dict[str, tuple[str, int, int]]:
+    """The file, its size and its time, by the digest of each text that was read from one."""
+    return dict(json.loads(transaction.setting("text_files") or "{}"))
+
+
+def media_files(transaction: Transaction) -> list[tuple[str, str, Path]]:
+    """Return (digest, digest of the bytes, file) for each source that has media."""
+    if not transaction.rows("SELECT 1 FROM files LIMIT 1"):
+        return []
+    rows = transaction.rows(
+        "SELECT digest, content, file FROM sources JOIN files ON content = (media ->> 'content')"
+    )
+    return [(digest, content, transaction.folder / file) for digest, content, file in rows]
 
 
 def load(transaction: Transaction, digests: Iterable[str]) -> dict[str, Source]:

@@ -3,8 +3,7 @@
 from functools import partial
 from typing import Any
 
-from ragjury.judges import is_llm
-from ragjury.judges.llm.destinations import chat_spec
+from ragjury.models.spec import ModelSpec
 from ragjury.project import Project
 from ragjury_gui.background_task import Task
 from ragjury_gui.pages.judges import distinct_titles, title_of
@@ -17,7 +16,7 @@ def describe_judge(project: Project) -> dict[str, Any] | None:
     summary = project.arena.judge_summary()
     if summary is None:
         return None
-    llm = is_llm(summary.name)
+    llm = ModelSpec.parse(summary.name).is_llm
     return summary.to_dict() | {"llm": llm, "title": title_of(summary.name) if llm else "The local judge"}
 
 
@@ -26,7 +25,7 @@ def known_llms(workspace: Workspace) -> list[tuple[str, str]]:
     specs = [row.judge for row in workspace.comparison().judges]
     if judge := workspace.once("judge", describe_judge):
         specs.append(judge["name"])
-    chats = dict.fromkeys(chat_spec(spec) for spec in specs if is_llm(spec))
+    chats = dict.fromkeys(ModelSpec.parse(spec).chat for spec in specs if ModelSpec.parse(spec).is_llm)
     return list(distinct_titles(chats).items())
 
 

@@ -10,9 +10,10 @@ from typing import Any
 
 from ragjury import InputError, RagjuryError
 from ragjury.jobs.usage import UsageRecord
-from ragjury.judges import DEFAULT_JUDGE, is_llm
-from ragjury.judges.llm.destinations import CASCADE, Destination, chat_spec
+from ragjury.judges import DEFAULT_JUDGE
+from ragjury.judges.llm.destinations import Destination
 from ragjury.metrics import KINDS
+from ragjury.models.spec import ModelSpec
 from ragjury.project import Project, verify
 from ragjury.scoring.split_job import RULES
 from ragjury_gui.background_task import Task, loads_a_model
@@ -157,7 +158,7 @@ def _describe(spec: str, in_use: bool) -> dict[str, Any]:
         "removable": not in_use and spec != DEFAULT_JUDGE,
         "endpoint": endpoint,
         "problem": problem,
-        "chat": _decomposer(chat_spec(spec)) if is_llm(spec) else None,
+        "chat": _decomposer(ModelSpec.parse(spec).chat) if ModelSpec.parse(spec).is_llm else None,
     }
 
 
@@ -168,10 +169,9 @@ def _decomposer(spec: str) -> dict[str, str]:
 def title_of(spec: str) -> str:
     if made := _MADE_HERE.search(spec):
         return f"The {made['one'].replace('_', ' ')} judge" if made["one"] else _MADE[made["kind"]]
-    if not is_llm(spec):
+    if not (named := ModelSpec.parse(spec)).is_llm:
         return "The built-in judge" if spec == DEFAULT_JUDGE else spec
-    model = chat_spec(spec).partition(":")[2].partition("@http")[0]
-    return f"{model} (cascade)" if spec.lower().startswith(CASCADE) else model
+    return f"{named.model} (cascade)" if named.cascade else named.model
 
 
 def distinct_titles(specs: Iterable[str]) -> dict[str, str]:

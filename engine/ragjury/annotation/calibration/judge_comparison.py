@@ -144,7 +144,7 @@ class Comparison(Tabular):
         in_use = [row.judge for row in self.judges if row.in_use]
         failing = next((one for one in self.failing if one.judge not in in_use), None)
         if failing and not any(row.gap for row in self.judges):
-            names = failing.judge, restated(failing.cause)
+            names = failing.judge, failing.cause
             return Headline(f"{{0}} {failing.headline}", "The commonest cause: {1}", names, "failing")
         if not (self.checks and best):
             title = "No judge has answered enough of the labelled checks"
@@ -251,7 +251,7 @@ def compare(transaction: Transaction, signatures: Mapping[str, str], in_use: str
 def _failing(row: Standing, verdicts: Iterable[Verdict], labelled: int) -> Failing:
     cause = mode(verdict.detail for verdict in verdicts if verdict.status != "ok")
     headline = f"failed on {row.failed:,} of {count(labelled, 'labelled check')}, so it cannot be compared"
-    return Failing(row.judge, headline, shorten(cause, 240, placeholder=" …"))
+    return Failing(row.judge, headline, shorten(restated(cause), 240, placeholder=" …"))
 
 
 def _figures(

@@ -7,6 +7,8 @@ from importlib.metadata import version
 from statistics import fmean
 from typing import Any, Literal
 
+from ragjury.records.tabular import Tabular
+
 Gap = Literal["failed", "not_applicable", "unmeasured"]
 
 
@@ -43,7 +45,7 @@ class SystemFeatures:
 
 
 @dataclass(frozen=True)
-class FeatureTable:
+class FeatureTable(Tabular):
     """`makers` names the model or the method behind each feature that was ever measured.
 
     `problems` says what a run could not do, and `notes` what else the user should know.

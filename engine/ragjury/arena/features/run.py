@@ -14,8 +14,8 @@ from ragjury.arena.features.llm_ratings import RUBRICS, LlmRating
 from ragjury.arena.features.neural import DEFAULT_NLI, DEFAULT_RERANKER, NliSupport, Reranking
 from ragjury.jobs.usage import RunEstimate, destinations
 from ragjury.judges import load_chat
-from ragjury.judges.llm.destinations import Destination, chat_spec, lasting
-from ragjury.models.llm.addresses import holds_key
+from ragjury.judges.llm.destinations import Destination, lasting
+from ragjury.models.spec import ModelSpec
 from ragjury.records import Cancelled, InputError, ModelError, Progress, Watcher
 from ragjury.records.remedies import Remedy
 from ragjury.reports.answer_table import Table
@@ -42,7 +42,7 @@ class FeatureRun:
         if llm is None:
             self._llm = self._remembered("llm")
         else:
-            self._llm = "" if llm.strip().lower() in ("", _NO_LLM) else lasting(chat_spec(llm))
+            self._llm = "" if llm.strip().lower() in ("", _NO_LLM) else lasting(ModelSpec.parse(llm).chat)
         self._coverage = FeatureCoverage(self._database, names, queries, partial(_heedless, watch))
         if not self._coverage.entries:
             raise InputError(f"{folder.path} has no answers to measure. Import a file first.")
@@ -133,7 +133,7 @@ def _classifier_spec(role: str, spec: str | None) -> str:
     if spec is None:
         return ""
     # Later messages repeat the name, and this one may hold a secret.
-    if "://" in spec or holds_key(spec):
+    if ModelSpec.parse(spec).may_hold_secret:
         raise InputError(
             f"{Remedy.FEATURE_MODEL(role=role)} takes a Hugging Face model's name or a folder, not an "
             "address or a key."

@@ -3,7 +3,8 @@
 from ragjury.judges.battles.llm import LlmBattleJudge
 from ragjury.judges.battles.local import LocalBattleJudge
 from ragjury.judges.battles.protocol import BattleJudge
-from ragjury.judges.loading import DEFAULT_JUDGE, is_llm, load_chat
+from ragjury.judges.loading import DEFAULT_JUDGE, load_chat
+from ragjury.models.spec import ModelSpec
 from ragjury.records import ModelError
 
 LOCAL_JUDGE = "local"
@@ -15,7 +16,7 @@ def load_battle_judge(spec: str | None = None) -> BattleJudge:
     if spec.lower() in ("", LOCAL_JUDGE, DEFAULT_JUDGE):
         return LocalBattleJudge()
     # The spec is not repeated, since it may hold a secret.
-    if not is_llm(spec) or spec.lower().startswith("cascade:"):
+    if not (named := ModelSpec.parse(spec)).is_llm or named.cascade:
         raise ModelError(
             f'A judge of battles is "{LOCAL_JUDGE}", or an LLM: openai:MODEL, openai:MODEL@BASE_URL, '
             "ollama:MODEL or chat:NAME_OR_FOLDER. Classifiers and cascades judge claims only."

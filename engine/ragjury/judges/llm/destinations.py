@@ -11,17 +11,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from ragjury.judges import DEFAULT_JUDGE, is_llm, load_chat
+from ragjury.judges import DEFAULT_JUDGE, load_chat
 from ragjury.judges.trained.adapted import FILE_NAME, read_recipe
 from ragjury.media import cache
 from ragjury.models.llm.addresses import Endpoint, find_endpoint
 from ragjury.models.llm.chat import Chat
 from ragjury.models.llm.services import HOSTED
+from ragjury.models.spec import ModelSpec
 from ragjury.records import InputError, ModelError, digest
 from ragjury.records.remedies import Remedy
-
-CASCADE = "cascade:"
-LOCAL_CHAT = "chat:"
 
 
 class UsesChat(Protocol):
@@ -102,22 +100,20 @@ class _Inherited(Destination):
 
 def takes_tokens(spec: str) -> bool:
     """Say whether a spec names an LLM, or a judge that was adapted from one."""
-    return is_llm(_base(spec))
+    return ModelSpec.parse(_base(spec)).is_llm
 
 
 def identity(spec: str) -> object:
     """Equal for specs that name one judge, however its address is typed."""
     with suppress(ModelError):
         if endpoint := _endpoint(spec):
-            cascade = chat_spec(spec) != spec.strip()
-            return cascade, endpoint.service == "ollama", endpoint.model, endpoint.url
+            return ModelSpec.parse(spec).cascade, endpoint.service == "ollama", endpoint.model, endpoint.url
     return spec
 
 
 def _endpoint(spec: str) -> Endpoint | None:
-    if not is_llm(spec) or chat_spec(spec).lower().startswith(LOCAL_CHAT):
-        return None
-    return load_chat(spec).endpoint
+    named = ModelSpec.parse(spec)
+    return load_chat(spec).endpoint if named.is_llm and not named.is_local_chat else None
 
 
 def _base(spec: str) -> str:
@@ -128,19 +124,11 @@ def _base(spec: str) -> str:
     return spec
 
 
-def chat_spec(spec: str) -> str:
-    """The spec of the LLM in a cascade, or else the spec itself."""
-    spec = spec.strip()
-    return spec[len(CASCADE) :].strip() if spec.lower().startswith(CASCADE) else spec
-
-
 def lasting(spec: str) -> str:
     """The name to load a model by next time: a folder's must hold from any working folder."""
     spec = spec.strip() or DEFAULT_JUDGE
-    folder = spec
-    if is_llm(spec):
-        chat = chat_spec(spec)
-        folder = chat[len(LOCAL_CHAT) :].strip() if chat.lower().startswith(LOCAL_CHAT) else ""
+    named = ModelSpec.parse(spec)
+    folder = named.name if named.is_local_chat or not named.is_llm else ""
     if folder and spec != DEFAULT_JUDGE and (Path(folder).is_dir() or _is_recipe(Path(folder))):
         return spec.removesuffix(folder) + str(Path(folder).absolute())
     return spec

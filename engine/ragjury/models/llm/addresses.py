@@ -102,7 +102,7 @@ def find_endpoint(service: str, spec: str) -> Endpoint:
     """Read `MODEL` or `MODEL@BASE_URL`. No message repeats the spec, which may hold a secret."""
     if holds_key(spec):
         raise ModelError(f"The judge's name holds a key, and would be stored with it. {_KEY_ADVICE}")
-    model, *url = (part.strip() for part in _URL_PART.split(spec, maxsplit=1))
+    model, *url = split_address(spec)
     if not model or "://" in model or not model.isprintable() or (not url and "@" in model[1:]):
         raise ModelError(
             f"Name the model as {service}:MODEL, or as {service}:MODEL@BASE_URL with an address that "
@@ -123,6 +123,11 @@ def find_endpoint(service: str, spec: str) -> Endpoint:
     if what == "ANTHROPIC_BASE_URL" and not address.endswith(own.path):
         address += own.path
     return Endpoint(model, _azure_url(address, model) if service == "azure" else address, service)
+
+
+def split_address(name: str) -> list[str]:
+    """`MODEL@BASE_URL` as its two parts, and any other name as one."""
+    return [part.strip() for part in _URL_PART.split(name, maxsplit=1)]
 
 
 def is_key_variable(name: str) -> bool:

@@ -1,0 +1,173 @@
+"""A report on one screen: the conclusion, the main scores, and what to do next."""
+
+import shlex
+import sys
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from textwrap import wrap
+
+from rich.cells import cell_len
+from rich.table import Table
+from rich.text import Text
+
+from ragjury.cli.console import console, plain, say
+from ragjury.metrics import ALL_METRICS
+from ragjury.records.wording import count
+from ragjury.reports import phrases
+from ragjury.reports.conclusion import Conclusion
+from ragjury.reports.slices import described
+from ragjury.reports.summary import FullReport
+from ragjury.scoring.results import Score
+
+# The prompt takes the screen's last line.
+WIDTH, HEIGHT = 80, 23
+_GAP, _FOOTER_LINES = 2, 2
+_MARKS = {"calibrated": "c", "human": "p"}
+
+Line = tuple[str, str]
+
+
+def show_summary(
+    report: FullReport, conclusion: Conclusion, project: Path, named: bool, news: Collection[str]
+) -> None:
+    """`named` says that the user chose the metrics. Notes take the room that is left, but `news` all show."""
+    metrics = _metrics(report, conclusion, named)
+    scores = [score for score in report.systems if score.metric in metrics]
+    opening, legend = opening_lines(report, conclusion, full=False), _legend(scores, report.confidence)
+    tables = _tables(scores, metrics)
+    needs = phrases.needs(report.unavailable)
+    # A metric that was asked for and cannot be had is always explained.
+    asked, needs = (needs, []) if named or not scores else ([], needs)
+    closing = next_lines(conclusion, project)
+    room = HEIGHT - _FOOTER_LINES - _height([*opening, *legend, *closing])
+    room -= tables[0].row_count + 2 if tables else 0
+    notes = [(f"Note: {note}", "yellow") for note in report.notes if note in news]
+    others = [(f"Note: {note}", "yellow") for note in report.notes if note not in news]
+    notes += _fitting(others, room - _height(notes))
+    remarks = _fitting([(line, "") for line in needs], room - _height(notes))
+    show_lines([*opening, *legend])
+    for grid in tables:
+        console().print(grid)
+        say("")
+    hidden = {
+        "more metric": len(phrases.worth_showing(report) - set(metrics)),
+        "more note": len(report.notes) - len(notes) + len(needs) - len(remarks),
+    }
+    show_lines([*notes, *((line, "") for line in asked), *remarks])
+    if scores or any(hidden.values()):
+        show_lines([_footer(report, hidden)])
+    show_lines(closing)
+
+
+def opening_lines(report: FullReport, conclusion: Conclusion, full: bool) -> list[Line]:
+    losses = conclusion.losses if full or len(conclusion.losses) < 2 else [conclusion.lost]
+    lines = [
+        (f"Only the answers where {described(report.where)}." if report.where else "", "yellow"),
+        (f"{conclusion.headline}.", "bold"),
+        *((line, "red") for line in losses),
+        (conclusion.detail, ""),
+        (conclusion.lacking, "yellow"),
+        (conclusion.gates, "bold"),
+    ]
+    return [*(line for line in lines if line[0]), ("", "")]
+
+
+def next_lines(conclusion: Conclusion, project: Path) -> list[Line]:
+    step = conclusion.next_step
+    command = [(f"  {step.command} --project {shlex.quote(str(project))}", "cyan")] if step.command else []
+    return [(f"Next: {step.text}", "bold"), *command]
+
+
+def show_lines(lines: Sequence[Line]) -> None:
+    """A terminal gets them broken between words. A pipe, and a command to copy, get them whole."""
+    for text, style in lines:
+        console().print(plain(text, style), soft_wrap=text.startswith(" ") or not sys.stdout.isatty())
+
+
+def _height(lines: Sequence[Line]) -> int:
+    return sum(len(wrap(text, WIDTH, break_on_hyphens=False)) or 1 for text, _ in lines)
+
+
+def _fitting(lines: Sequence[Line], room: int) -> list[Line]:
+    kept: list[Line] = []
+    for line in lines:
+        if _height([*kept, line]) <= room:
+            kept.append(line)
+    return kept
+
+
+def _metrics(report: FullReport, conclusion: Conclusion, named: bool) -> list[str]:
+    """The main ones that fit beside the systems' names, or else all that were named."""
+    scored = dict.fromkeys(score.metric for score in report.systems)
+    if named:
+        return [name for name in dict.fromkeys([*conclusion.metrics[:1], *scored]) if name in scored]
+    main = [name for name in conclusion.metrics if name in scored]
+    return main if conclusion.gates or not main else _columns(report.systems, main)[0]
+
+
+def _columns(scores: Sequence[Score], metrics: Sequence[str]) -> list[list[str]]:
+    """The metrics in groups that fit the width of a screen."""
+    start = max((cell_len(score.system) for score in scores), default=0)
+    groups: list[list[str]] = []
+    used = WIDTH
+    for metric in metrics:
+        width = _GAP + max(len(metric), *(len(_cell(s)) for s in scores if s.metric == metric))
+        if used + width > WIDTH:
+            groups.append([])
+            used = start
+        groups[-1].append(metric)
+        used += width
+    return groups
+
+
+def _tables(scores: Sequence[Score], metrics: Sequence[str]) -> list[Table]:
+    """The systems are in the order of the first metric, unless only some of them are calibrated on it."""
+    cells = {(score.system, score.metric): score for score in scores}
+    first = [score for score in scores if score.metric == metrics[0]]
+    if len({score.basis == "judge" for score in first}) == 1:
+        first.sort(key=lambda score: -(score.value or 0))
+    tables = []
+    for group in _columns(scores, metrics):
+        grid = Table(box=None, padding=(0, _GAP, 0, 0), pad_edge=False)
+        for header in ("", *group):
+            grid.add_column(header, overflow="fold")
+        for system in dict.fromkeys(score.system for score in (*first, *scores)):
+            grid.add_row(plain(system), *(_cell(cells.get((system, metric))) for metric in group))
+        tables.append(grid)
+    return tables
+
+
+def _cell(score: Score | None) -> Text:
+    if score is None:
+        return Text("")
+    figures = "none" if score.value is None else f"{score.value:.3f}"
+    interval = "" if score.value is None else f" {score.low:.2f}-{score.high:.2f}"
+    marks = _MARKS.get(score.basis, "") + "!" * bool(score.failed)
+    return Text.assemble(figures, (interval, "dim"), (marks and f" {marks}", "yellow" * bool(score.failed)))
+
+
+def _legend(scores: Sequence[Score], confidence: float) -> list[Line]:
+    if not scores:
+        return []
+    bases = {score.basis for score in scores if ALL_METRICS[score.metric].calibratable}
+    judged = f"{'Unless marked, by' if len(bases) > 1 else 'By'} the judge, not calibrated by people."
+    sentences = {
+        f"Scores with {phrases.level(confidence)} intervals.": True,
+        judged: "judge" in bases,
+        **{f"{mark}: {phrases.BASES[basis]}.": basis in bases for basis, mark in _MARKS.items()},
+        "!: has gaps.": any(score.failed for score in scores),
+    }
+    return [(" ".join(sentence for sentence, holds in sentences.items() if holds), "dim")]
+
+
+def _footer(report: FullReport, hidden: dict[str, int]) -> Line:
+    parts = [count(number, what) for what, number in hidden.items() if number]
+    # Notes bear on whether the scores can be believed, and so do these.
+    parts += ["the diagnosis"] * bool(report.diagnosis) + ["differences"] * bool(report.differences)
+    flaws = {
+        "conflicts between modalities": any(own.conflicts for own in report.counts),
+        "answers that broke off": any(own.incomplete for own in report.counts),
+    }
+    parts += [flaw for flaw, found in flaws.items() if found]
+    text = f"--full adds {', '.join([*parts, 'counts'])} and signatures."
+    return text, "yellow" if hidden["more note"] or any(flaws.values()) else "dim"

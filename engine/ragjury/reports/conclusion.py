@@ -1,0 +1,154 @@
+"""What a report says first, on the terminal and in HTML: the conclusion, the main metrics, the next step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ragjury.metrics import ALL_METRICS, METRICS
+from ragjury.records.wording import count
+from ragjury.reports import phrases
+from ragjury.reports.comparison import Comparison
+from ragjury.reports.comparison_rule import shown_metric
+from ragjury.reports.gates import Gate
+from ragjury.reports.leader import Standing
+from ragjury.reports.lost_answers import Shortfall
+from ragjury.reports.slices import listing
+from ragjury.reports.view import View
+from ragjury.scoring.results import Report
+
+MAIN_METRICS = 3
+# Is it right, is it cited and is it grounded; and then what can be asked with no reference.
+_USUAL = ("info_f1", "cite_f1", "faithfulness", "cite_p_collection", "answer_relevancy")
+
+
+@dataclass(frozen=True)
+class NextStep:
+    """`command` is one that takes the step, without its --project."""
+
+    text: str
+    command: str = ""
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """`losses` has a sentence for each system that lost queries, and `lost` counts them all in one.
+
+    `lacking` tells of checks with no verdict, and `gates` of how the gates went. Each may be empty.
+    """
+
+    headline: str
+    detail: str
+    losses: tuple[str, ...]
+    lost: str
+    lacking: str
+    metrics: tuple[str, ...]
+    next_step: NextStep
+    gates: str = ""
+
+
+def conclude(
+    view: View, report: Report, standing: Standing, shortfalls: Sequence[Shortfall], edited: bool
+) -> Conclusion:
+    """`edited` says that a source's file has changed since its import."""
+    lost = "; ".join(f"{own.system} {len(own.losses):,} of {own.queries:,}" for own in shortfalls)
+    metrics = _main_metrics(report, standing.metric)
+    return Conclusion(
+        headline=standing.headline,
+        detail=standing.detail,
+        losses=standing.losses,
+        lost=lost and f"Lost queries: {lost}.",
+        lacking=_lacking(report, metrics),
+        metrics=metrics,
+        next_step=_repair(report, edited) or _advance(view, report, standing),
+    )
+
+
+def with_checks(
+    found: Conclusion, report: Report, comparisons: Sequence[Comparison], gates: Sequence[Gate]
+) -> Conclusion:
+    """A single comparison takes the place of the ranking, and the gates' metrics are among the main ones."""
+    losses = tuple(one.losses for one in comparisons if one.losses)
+    if len(comparisons) == 1:
+        (one,) = comparisons
+        found = replace(found, headline=one.headline, detail=one.detail, losses=losses, lost=one.losses)
+    elif losses:
+        found = replace(found, losses=losses, lost=" ".join(losses))
+    if not gates:
+        return found
+    gated = dict.fromkeys([*found.metrics[:1], *(gate.scored_metric for gate in gates)])
+    metrics = tuple(dict.fromkeys([*gated, *found.metrics]))[: max(MAIN_METRICS, len(gated))]
+    failed = [gate for gate in gates if not gate.passed]
+    if not failed:
+        return replace(
+            found, metrics=metrics, gates=f"Gates: all {len(gates):,} passed.".replace("all 1 ", "1 ")
+        )
+    whose = listing(dict.fromkeys(gate.system for gate in failed))
+    step = found.next_step
+    if not _repair(report, edited=False):
+        step = NextStep(
+            "Read the answers to the queries that the failed gates name, on the app's Inspect page."
+        )
+    said = f"Gates: {len(failed):,} of {len(gates):,} failed, for {whose}."
+    return replace(found, metrics=metrics, gates=said, next_step=step)
+
+
+def _main_metrics(report: Report, lead: str | None) -> tuple[str, ...]:
+    """The headline's metric, then those that people labelled, then the usual ones. An F1 covers its parts."""
+    valued = [score for score in report.systems if score.value is not None]
+    labelled = [score.metric for score in valued if score.basis != "judge"]
+    available, chosen = {score.metric for score in valued}, dict[str, None]()
+    covered: set[str] = set()
+    for name in (*filter(None, [lead]), *labelled, *_USUAL, *(score.metric for score in valued)):
+        shown = name if name == lead else shown_metric(report, name)
+        parts = {part.name for part in ALL_METRICS[shown].parts}
+        if (shown in available or name == lead) and not parts <= covered:
+            chosen[shown] = None
+            covered |= parts
+    return tuple(chosen)[:MAIN_METRICS]
+
+
+def _lacking(report: Report, main: Sequence[str]) -> str:
+    shown = phrases.worth_showing(report)
+    scores = [score for score in report.systems if score.failed and score.metric in shown]
+    if not scores:
+        return ""
+    worst = max(scores, key=lambda s: (s.metric in main, s.failed / (s.failed + s.scored)))
+    return (
+        f"Checks with no verdict are left out of {count(len(scores), 'score')}. {worst.system} lacks "
+        f"{worst.failed:,} of {worst.failed + worst.scored:,} on {worst.metric} ({phrases.lacking(worst)})."
+    )
+
+
+def _repair(report: Report, edited: bool) -> NextStep | None:
+    """What has to be put right before the scores are worth reading."""
+    scores, again = report.systems, "ragjury score"
+    if not report.counts:
+        return NextStep("Import some answers, and score them.", "ragjury score FILE")
+    if edited:
+        return NextStep(
+            "Import the answers again, so that the edited files count.", f"{again} FILE --replace"
+        )
+    if any(score.pending for score in scores) or any(own.unscored for own in report.counts):
+        return NextStep("Finish scoring." if scores else "Score the answers.", again)
+    if any(score.failed > score.missing_source for score in scores):
+        return NextStep("Score again, which retries the checks that failed.", again)
+    if any(score.missing_source for score in scores):
+        return NextStep("Supply the sources that could not be read.", f"{again} FILE --sources DIR")
+    if not scores and not report.unavailable:
+        return NextStep("Score the answers on these metrics.", again)
+    if not any(score.value is not None for score in scores):
+        return NextStep("Give the answers what the metrics need, and score again.", f"{again} FILE --replace")
+    return None
+
+
+def _advance(view: View, report: Report, standing: Standing) -> NextStep:
+    metric = ALL_METRICS[(standing.metric or "").removesuffix("_pooled") or report.systems[0].metric]
+    judged = [s.system for s in report.systems if s.metric == standing.metric and s.basis == "judge"]
+    if judged and metric.calibratable and metric.name in METRICS:
+        if all(view.labelled.draws.get((system, part.name)) for system in judged for part in metric.parts):
+            text = f"Go on labelling on the app's Annotate page, until {metric.title} is calibrated."
+            return NextStep(text, "ragjury labels status")
+        text = "Label a random sample, to learn what people would score."
+        return NextStep(text, f"ragjury labels start --metric {metric.name}")
+    if standing.standing == "unsettled":
+        return NextStep("Score more queries or label more checks, to settle the lead.")
+    return NextStep("Read the answers that scored lowest, on the app's Inspect page.")
