@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from ragjury import InputError, Pipeline, Service
 from ragjury.cli.commands import app
-from ragjury.reports.review import Request
+from ragjury.reports.review import ReportRequest
 from ragjury.scoring import run_setup
 from tests.fakes import write_jsonl
 from tests.live.rag import FACTS, QUESTIONS, TOWNS
@@ -142,8 +142,8 @@ def test_failed_questions_are_never_scored_and_too_many_stop_a_gate(project, ser
     assert [(score.value, score.answers) for score in report.systems] == [(1, 10), (1, 8)]
     assert "prod@2 has no answer to 2 of its 10 questions" in " ".join(report.notes)
     for request in (
-        Request(fail_if_worse=["info_f1"]),
-        Request(systems=["prod"], fail_under=["info_f1=0.5"]),
+        ReportRequest(fail_if_worse=["info_f1"]),
+        ReportRequest(systems=["prod"], fail_under=["info_f1=0.5"]),
     ):
         assert [(gate.system, gate.outcome) for gate in project.review(request).gates] == [
             ("prod@2", "cannot_tell")
@@ -151,13 +151,13 @@ def test_failed_questions_are_never_scored_and_too_many_stop_a_gate(project, ser
 
     service.script = lambda question, usual: error(400)
     project.live.run(None, "prod", new=True)
-    for request in (Request(fail_if_worse=["info_f1"]), Request(fail_under=["info_f1=0.5"])):
+    for request in (ReportRequest(fail_if_worse=["info_f1"]), ReportRequest(fail_under=["info_f1=0.5"])):
         with pytest.raises(InputError, match='"prod@3" got no answer'):
             project.review(request)
     service.script = None
     assert project.live.run(None, "prod", new=True).run.system == "prod@4"
     project.score(["info_f1"], judge=judge)
-    (gate,) = project.review(Request(fail_if_worse=["info_f1"])).gates
+    (gate,) = project.review(ReportRequest(fail_if_worse=["info_f1"])).gates
     assert (gate.baseline, gate.passed) == ("prod@1", True)
     project.remove_system("prod@2")
     assert [run.number for run in project.live.history().runs] == [1, 3, 4]
@@ -167,7 +167,8 @@ def test_each_system_is_gated_against_its_last_run_on_the_same_questions(project
     def gates(**options):
         project.score(["info_f1", "faithfulness"], judge=judge)
         return [
-            (gate.system, gate.baseline, gate.outcome) for gate in project.review(Request(**options)).gates
+            (gate.system, gate.baseline, gate.outcome)
+            for gate in project.review(ReportRequest(**options)).gates
         ]
 
     for name, size in (("prod", 8), ("beta", 8), ("prod", 1), ("beta", 8)):

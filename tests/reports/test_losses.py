@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ragjury import Project
-from ragjury.reports.review import Request
+from ragjury.reports.review import ReportRequest
 from tests.fakes import OverlapJudge, write_jsonl
 from tests.reports.conftest import gate
 
@@ -128,7 +128,7 @@ def test_making_answers_worse_never_turns_a_failing_gate_into_a_passing_one(seed
     project = scored(tmp_path, systems)
     under = [f"faithfulness={limit / 1000}" for limit in range(930, 980, 2)]
     falls = ["faithfulness", *(f"faithfulness={limit / 1000}" for limit in range(20, 70, 4))]
-    gates = project.review(Request(baseline="main", fail_under=under, fail_if_worse=falls)).gates
+    gates = project.review(ReportRequest(baseline="main", fail_under=under, fail_if_worse=falls)).gates
     passed = {(one.gate, one.limit, one.system): one.passed for one in gates}
     assert set(passed.values()) == {True, False}
     for kind, limit in {key[:2] for key in passed}:

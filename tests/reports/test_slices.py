@@ -6,7 +6,7 @@ import pytest
 from benchmarks.replay import Replay
 from ragjury.annotation.calibration.population import Population
 from ragjury.records.queries import Pairs
-from ragjury.reports.slices import Columns, sliced_ledger
+from ragjury.reports.slices import SliceColumns, sliced_ledger
 from ragjury.store.answers import Heading
 from ragjury.store.plans import TermRow
 from tests.annotation.world import annotate, gate_rows
@@ -17,7 +17,7 @@ def heading(id, system, query, group=None, **extras):
 
 
 def test_a_querys_value_is_lent_only_where_the_systems_agree_on_it():
-    columns = Columns(
+    columns = SliceColumns(
         [
             heading(1, "a", "q", "g", topic="x", speed="slow"),
             heading(2, "b", "q", speed="fast"),

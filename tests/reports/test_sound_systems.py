@@ -2,13 +2,13 @@
 
 import pytest
 
-from ragjury.reports.review import Request
+from ragjury.reports.review import ReportRequest
 from tests.reports.conftest import gate
 from tests.reports.test_losses import JUDGE, WAYS, scored, whole
 
 
 def outcomes(project, **flags):
-    return {one.system: one.outcome for one in project.review(Request(**flags)).gates}
+    return {one.system: one.outcome for one in project.review(ReportRequest(**flags)).gates}
 
 
 @pytest.mark.parametrize("way", ["refused", "sourceless"])
@@ -72,7 +72,7 @@ def test_a_refusal_is_right_where_the_reference_refuses(tmp_path):
     flags = {"fail_under": ["faithfulness=0.9"]}
     assert outcomes(scored(tmp_path / "alone", {"new": rows("refused")}), **flags) == {"new": "passed"}
     project = scored(tmp_path, {"main": rows("wrong"), "new": rows("refused")})
-    gates = project.review(Request(baseline="main", fail_if_worse=["faithfulness"], **flags)).gates
+    gates = project.review(ReportRequest(baseline="main", fail_if_worse=["faithfulness"], **flags)).gates
     assert [(one.passed, one.lost) for one in gates] == [(True, 0)] * 2
 
 

@@ -13,7 +13,7 @@ from ragjury.metrics import ALL_METRICS
 from ragjury.records.wording import count
 from ragjury.reports import phrases
 from ragjury.reports.conclusion import Conclusion
-from ragjury.reports.diagnosis import Share
+from ragjury.reports.diagnosis import OutcomeShare
 from ragjury.reports.summary import FullReport
 from ragjury.scoring.results import Report, Score
 
@@ -135,7 +135,7 @@ def _show_differences(report: Report) -> None:
         say("")
 
 
-def _show_diagnosis(shares: Sequence[Share]) -> None:
+def _show_diagnosis(shares: Sequence[OutcomeShare]) -> None:
     if not shares:
         return
     say("Retriever or generator? Claims, by the judge.", "bold")

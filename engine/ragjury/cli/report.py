@@ -57,12 +57,12 @@ def report(
     from ragjury.cli.render_review import show_gates, show_review
     from ragjury.project import Project
     from ragjury.reports.export import Format, outputs, write
-    from ragjury.reports.review import Request
+    from ragjury.reports.review import ReportRequest
 
     named: dict[Format, Path | None] = {"html": html, "csv": csv, "parquet": parquet}
     files = {kind: path for kind, path in named.items() if path is not None}
     with reported_errors(as_json):
-        request = Request(
+        request = ReportRequest(
             metrics=metrics,
             where=pairs("--where", where, "topic=billing"),
             by=by,

@@ -10,7 +10,7 @@ from ragjury.records.tabular import Tabular
 from ragjury.reports.comparison import Comparison
 from ragjury.reports.history import RunScore, latest_change, run_scores
 from ragjury.reports.summary import scores_of
-from ragjury.reports.view import View
+from ragjury.reports.view import ReportView
 from ragjury.store import Database, live_runs
 
 
@@ -43,7 +43,7 @@ def history(database: Database, system: str | None) -> History:
         raise InputError(
             f'"{name}" has no runs. These have: {known}.' if known else "The project has no runs yet."
         )
-    view = View.read(database, None, 0.95)
+    view = ReportView.read(database, None, 0.95)
     report = scores_of(view, list(ALL_METRICS.values()))
     scores = run_scores(view, report, {run.system for run in found})
     return History(name, found, scores, latest_change(view, report, found[-1].system))

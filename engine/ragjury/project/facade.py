@@ -37,10 +37,10 @@ from ragjury.reports.diagnosis import (
 from ragjury.reports.export import format_of, outputs, write
 from ragjury.reports.leader import Standing, standing_on
 from ragjury.reports.metric_agreement import MetricAgreement, metric_agreement
-from ragjury.reports.review import Request, Review
+from ragjury.reports.review import ReportRequest, Review
 from ragjury.reports.slices import slice_values
 from ragjury.reports.summary import FullReport, full_report, scores_of
-from ragjury.reports.view import View
+from ragjury.reports.view import ReportView
 from ragjury.scoring import resplit
 from ragjury.scoring.inspection import Inspection, inspect
 from ragjury.scoring.project_folder import Overview, PathLike, ProjectFolder
@@ -224,13 +224,13 @@ class Project:
     def report(self, metrics: Names = None, *, confidence: float = 0.95, where: Where = None) -> FullReport:
         """The scores by the project's last judge, corrected wherever people's labels allow."""
         chosen = select(metrics, ALL_METRICS)
-        return full_report(View.read(self.folder.database, where, confidence), chosen)
+        return full_report(ReportView.read(self.folder.database, where, confidence), chosen)
 
     def standing(
         self, metric: str, *, where: Where = None, confidence: float = 0.95, plain: bool = False
     ) -> Standing:
         """Who leads on a metric. An F1 gives way to its calibrated pooled form, unless `plain`."""
-        view, chosen = View.read(self.folder.database, where, confidence), select([metric], ALL_METRICS)
+        view, chosen = ReportView.read(self.folder.database, where, confidence), select([metric], ALL_METRICS)
         report, name = scores_of(view, chosen), chosen[0].name
         return standing_on(view, report, name if plain else shown_metric(report, name))
 
@@ -273,7 +273,7 @@ class Project:
     ) -> MetricAgreement:
         """How well each metric orders the systems on each query as people's ratings do."""
         chosen = select(metrics, ALL_METRICS)
-        return metric_agreement(View.read(self.folder.database, where, confidence), chosen)
+        return metric_agreement(ReportView.read(self.folder.database, where, confidence), chosen)
 
     def export(
         self,
@@ -295,10 +295,10 @@ class Project:
         """
         files = outputs({format_of(Path(file)): Path(file)}, overwrite)
         systems = [system] if system else []
-        request = Request(metrics, confidence, where, by, baseline, systems, lead=lead, plain=plain)
+        request = ReportRequest(metrics, confidence, where, by, baseline, systems, lead=lead, plain=plain)
         write(self.review(request), files)
 
-    def review(self, request: Request) -> Review:
+    def review(self, request: ReportRequest) -> Review:
         """What `ragjury report` shows."""
         return Review(self.folder.database, request)
 

@@ -6,9 +6,9 @@ from ragjury.metrics import ALL_METRICS, select
 from ragjury.records import InputError
 from ragjury.reports.comparison import Comparison, compare
 from ragjury.reports.comparison_rule import Contrast, lead_metric, shown_metric
-from ragjury.reports.lost_answers import Marks
+from ragjury.reports.lost_answers import MetricMarks
 from ragjury.reports.summary import scores_of
-from ragjury.reports.view import View
+from ragjury.reports.view import ReportView
 from ragjury.store import Database
 
 
@@ -25,10 +25,10 @@ def compare_with_baseline(
     name = select([metric], ALL_METRICS)[0].name if metric else None
     if system == baseline:
         raise InputError(f'"{system}" is the baseline. Name another system to compare with it.')
-    view = View.read(database, where, confidence, (baseline, system) if system else ())
+    view = ReportView.read(database, where, confidence, (baseline, system) if system else ())
     view.scope.require([baseline])
     report = scores_of(view, list(ALL_METRICS.values()))
     name = name if plain or not name else shown_metric(report, name)
-    marks = Marks(view, ALL_METRICS[name or lead_metric(report) or next(iter(ALL_METRICS))])
+    marks = MetricMarks(view, ALL_METRICS[name or lead_metric(report) or next(iter(ALL_METRICS))])
     others = [system] if system else [other for other in view.scope.systems if other != baseline]
     return tuple(compare(Contrast(marks, report, other, baseline), max(limit, 0)) for other in others)

@@ -7,7 +7,7 @@ from typing import Literal
 from ragjury.annotation.calibration.consensus import NO_OPINION, Opinion, value_of
 from ragjury.metrics import F1, METRICS, Metric
 from ragjury.reports.claim_texts import accounts_of
-from ragjury.reports.view import View
+from ragjury.reports.view import ReportView
 from ragjury.store import term_outcomes
 
 Change = Literal["lost", "unsupported", "dropped", "gained", "fixed", "added"]
@@ -89,10 +89,10 @@ def _changes(part: Metric, before: _Said, after: _Said) -> Iterator[tuple[str, C
             yield text, "added" if new else "dropped"
 
 
-class Statements:
+class ComparedClaims:
     """What some answers said, and what was found of it: by people if `human`, and otherwise by the judge."""
 
-    def __init__(self, view: View, metric: Metric | F1, ids: Sequence[int], human: bool) -> None:
+    def __init__(self, view: ReportView, metric: Metric | F1, ids: Sequence[int], human: bool) -> None:
         self._parts = {part.name: part for part in explaining(metric)}
         self._said: dict[tuple[int, str], _Said] = {}
         self._overruled: dict[tuple[int, str, str], bool] = {}

@@ -5,10 +5,10 @@ from typing import Literal
 
 from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
-from ragjury.reports.claim_changes import ChangedClaim, Statements
+from ragjury.reports.claim_changes import ChangedClaim, ComparedClaims
 from ragjury.reports.claim_texts import named_query, naming, signed
 from ragjury.reports.comparison_rule import Contrast
-from ragjury.reports.lost_answers import Loss, Mark
+from ragjury.reports.lost_answers import AnswerMark, LostQuery
 from ragjury.reports.phrases import FALLS, answers_poorly, level, rests_on, title_of
 from ragjury.scoring.results import Difference
 from ragjury.stats.paired import TIE
@@ -56,7 +56,7 @@ class Comparison(Tabular):
     detail: str
     lost: int
     losses: str
-    lost_queries: tuple[Loss, ...]
+    lost_queries: tuple[LostQuery, ...]
     notes: tuple[str, ...]
 
 
@@ -66,9 +66,9 @@ def compare(contrast: Contrast, limit: int, with_claims: bool = True) -> Compari
     better = sorted((pair for pair in pairs if _change(pair) > TIE), key=lambda pair: -_change(pair))
     same = len(pairs) - len(worse) - len(better)
     ids = [mark.heading.id for pair in (*worse[:limit], *better[:limit]) for mark in pair]
-    said = Statements(marks.view, marks.metric, ids if with_claims else [], contrast.basis == "human")
+    said = ComparedClaims(marks.view, marks.metric, ids if with_claims else [], contrast.basis == "human")
 
-    def explained(old: Mark, new: Mark) -> ChangedQuery:
+    def explained(old: AnswerMark, new: AnswerMark) -> ChangedQuery:
         before, after, own = old.value or 0.0, new.value or 0.0, new.heading
         claims = said.changes(old.heading.id, own.id, fell=after < before)
         return ChangedQuery(
@@ -150,7 +150,7 @@ def conclusion(contrast: Contrast) -> tuple[Kind, str, str]:
     return "unsettled", f"{system} scores {way} than {baseline} on {title}, which could be chance{but}", ""
 
 
-def _change(pair: tuple[Mark, Mark]) -> float:
+def _change(pair: tuple[AnswerMark, AnswerMark]) -> float:
     return (pair[1].value or 0.0) - (pair[0].value or 0.0)
 
 

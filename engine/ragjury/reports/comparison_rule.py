@@ -7,7 +7,7 @@ from typing import Literal
 
 from ragjury.records.queries import query_key
 from ragjury.reports.latest_runs import TOLERANCE
-from ragjury.reports.lost_answers import Mark, Marks, Shortfall
+from ragjury.reports.lost_answers import AnswerMark, MetricMarks, Shortfall
 from ragjury.scoring.results import Difference, Report, Score
 from ragjury.stats.paired import TIE, chance_of_fall
 from ragjury.store.answers import Heading
@@ -21,7 +21,7 @@ class Contrast:
     The marks are people's only if people labelled all of both systems' checks, so like is set against like.
     """
 
-    def __init__(self, marks: Marks, report: Report, system: str, baseline: str) -> None:
+    def __init__(self, marks: MetricMarks, report: Report, system: str, baseline: str) -> None:
         self.marks, self.report, self.system, self.baseline = marks, report, system, baseline
         view, human = marks.view, marks.is_labelled(system) and marks.is_labelled(baseline)
         self.basis: Literal["judge", "human"] = "human" if human else "judge"
@@ -60,7 +60,7 @@ class Contrast:
         return Shortfall(self.system, [*losses, *gaps], len(expected) + len(gaps))
 
     @cached_property
-    def pairs(self) -> list[tuple[Mark, Mark]]:
+    def pairs(self) -> list[tuple[AnswerMark, AnswerMark]]:
         """The baseline's mark and the system's, where both have a value."""
         both = ((old, self.own.get(query)) for query, old in self.before.items())
         return [(old, new) for old, new in both if new and None not in (old.value, new.value)]
@@ -110,7 +110,7 @@ class Contrast:
         the baseline's score.
         """
         refused = (q for q, mark in self.theirs.items() if mark.reason == "refused" and mark.value is None)
-        marks = [self.own.get(query) or Mark(self.theirs[query].heading) for query in refused]
+        marks = [self.own.get(query) or AnswerMark(self.theirs[query].heading) for query in refused]
         tried = [mark for mark in marks if mark.reason not in ("refused", "unscorable")]
         bar = self.marks.mean(list(self.before.values()), len(self.before)) / 2 if tried else 0.0
         if sum(bar - mark.floors[0] for mark in tried) <= bar * TOLERANCE * len(self.theirs) + TIE:

@@ -10,7 +10,7 @@ from ragjury.records import InputError
 from ragjury.records.tabular import Tabular
 from ragjury.reports.claim_changes import held, last_word
 from ragjury.reports.claim_texts import accounts_of
-from ragjury.reports.view import Scope
+from ragjury.reports.view import AnswerScope
 from ragjury.store import Database, Transaction, labels, term_outcomes
 from ragjury.store.answer_filter import narrowed
 
@@ -51,7 +51,7 @@ CLAIMS_PER_PAGE = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Share:
+class OutcomeShare:
     """By the judge, `claims` on one `side` of a system's answers had this `outcome`: a `share` of all there.
 
     Each side that has any claims lists all its outcomes, in the order in which to draw them.
@@ -70,7 +70,7 @@ class Share:
 class Diagnosis(Tabular):
     """`needs` says what it would take to diagnose the systems or sides that have no rows."""
 
-    rows: tuple[Share, ...]
+    rows: tuple[OutcomeShare, ...]
     needs: str
 
 
@@ -99,7 +99,7 @@ class DiagnosedClaims(Tabular):
 
 def diagnose(database: Database, where: Mapping[str, str] | None) -> Diagnosis:
     with database.read() as transaction:
-        scope = Scope(transaction, where)
+        scope = AnswerScope(transaction, where)
         rows = shares(transaction, scope, scope.ids)
     inside = [heading for heading in scope.headings if scope.ids is None or heading.id in scope.ids]
     covered = {(row.system, row.side) for row in rows}
@@ -111,7 +111,9 @@ def diagnose(database: Database, where: Mapping[str, str] | None) -> Diagnosis:
     )
 
 
-def shares(transaction: Transaction, scope: Scope, ids: Collection[int] | None) -> tuple[Share, ...]:
+def shares(
+    transaction: Transaction, scope: AnswerScope, ids: Collection[int] | None
+) -> tuple[OutcomeShare, ...]:
     with narrowed(transaction, ids):
         crossed = {
             side: term_outcomes.crossed(transaction, scope.judge, *pair) for side, pair in SIDES.items()
@@ -123,7 +125,7 @@ def shares(transaction: Transaction, scope: Scope, ids: Collection[int] | None) 
             for pair, claims in found.get(system, {}).items():
                 counts[_outcome(side, pair)] += claims
             rows += [
-                Share(system, side, name, title, fault, counts[name], counts[name] / counts.total())
+                OutcomeShare(system, side, name, title, fault, counts[name], counts[name] / counts.total())
                 for name, (own, title, fault) in OUTCOMES.items()
                 if own == side and counts
             ]
@@ -137,7 +139,7 @@ def diagnosed_claims(
         raise InputError(f'There is no outcome "{outcome}". Choose from: {", ".join(OUTCOMES)}.')
     side = OUTCOMES[outcome][0]
     with database.read() as transaction:
-        scope = Scope(transaction, where)
+        scope = AnswerScope(transaction, where)
         scope.require([system])
         found = [
             (answer, claim, first)

@@ -6,12 +6,12 @@ from ragjury.formats.answers.import_notes import sample
 from ragjury.formats.files import read_text
 from ragjury.media.cache import content_of
 from ragjury.records import RagjuryError, Source
-from ragjury.reports.view import View
+from ragjury.reports.view import ReportView
 from ragjury.store import answers, sources
 from ragjury.store.answer_filter import narrowed
 
 
-def edited_sources(view: View) -> list[str]:
+def edited_sources(view: ReportView) -> list[str]:
     """The names of those that the view's answers use. A file is read only if its size or time has changed."""
     with view.database.read() as transaction:
         texts, media = sources.text_files(transaction), sources.media_files(transaction)

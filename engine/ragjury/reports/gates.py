@@ -12,7 +12,7 @@ from ragjury.reports.claim_texts import named_query, naming, signed
 from ragjury.reports.comparison import compare
 from ragjury.reports.comparison_rule import Contrast, score_of
 from ragjury.reports.latest_runs import TOLERANCE
-from ragjury.reports.lost_answers import Marks
+from ragjury.reports.lost_answers import MetricMarks
 from ragjury.scoring.coverage import coverage
 from ragjury.scoring.results import Basis, Report
 from ragjury.stats.paired import TIE
@@ -25,7 +25,7 @@ _ALLOWED = f"A gate allows for the loss of {TOLERANCE:.0%} at most."
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
+class GateCondition:
     """`limit` is the least value allowed or, for `fail_if_worse`, the greatest fall if one is given."""
 
     gate: Kind
@@ -33,7 +33,7 @@ class Condition:
     limit: float | None
 
     @classmethod
-    def parse(cls, gate: Kind, written: str) -> "Condition":
+    def parse(cls, gate: Kind, written: str) -> "GateCondition":
         flag = Remedy[gate.upper()]
         name, sign, value = (part.strip() for part in written.partition("="))
         example = "info_f1=0.8" if gate == "fail_under" else "info_f1, or info_f1=0.02"
@@ -53,7 +53,7 @@ class Condition:
 
 
 @dataclass(frozen=True, slots=True)
-class Gate:
+class GateResult:
     """`value` is the system's score or, against a `baseline`, its paired difference.
 
     `queries` holds the ids of up to 20 that were lost or suffered most, if it did not pass. The value is
@@ -75,7 +75,9 @@ class Gate:
     lost: int = 0
 
 
-def fail_under(marks: Marks, report: Report, condition: Condition, system: str, baseline: str | None) -> Gate:
+def fail_under(
+    marks: MetricMarks, report: Report, condition: GateCondition, system: str, baseline: str | None
+) -> GateResult:
     """The system must answer the baseline's queries or, with no baseline, those of its peers."""
     metric, least = marks.metric.name, condition.limit or 0.0
     score = score_of(report, system, metric)
@@ -85,7 +87,7 @@ def fail_under(marks: Marks, report: Report, condition: Condition, system: str, 
     shortfall, floor = marks.record(score, system, [baseline] if baseline else others, excused)
     lost = [loss.query_id for loss in shortfall.losses]
 
-    def gate(outcome: Outcome, message: str, queries: Iterable[str] = ()) -> Gate:
+    def gate(outcome: Outcome, message: str, queries: Iterable[str] = ()) -> GateResult:
         passed, message = outcome == "passed", f"{message} {shortfall.sentence}".strip()
         if shortfall.excessive:
             message += f" {_ALLOWED}"
@@ -96,7 +98,7 @@ def fail_under(marks: Marks, report: Report, condition: Condition, system: str, 
         first = lost if shortfall.excessive else ()
         listed = () if passed else tuple(dict.fromkeys([*first, *queries, *lost]))[:_LISTED]
         figures = (least, value, passed, outcome, message, listed, metric, basis, len(lost))
-        return Gate("fail_under", condition.metric, system, None, *figures)
+        return GateResult("fail_under", condition.metric, system, None, *figures)
 
     unsure = f"Cannot tell whether {system} reaches {least:g} on {metric}"
     if score is None or value is None:
@@ -129,7 +131,7 @@ def fail_under(marks: Marks, report: Report, condition: Condition, system: str, 
     return gate("cannot_tell", message + listed, (loss.query_id for loss in bare))
 
 
-def fail_if_worse(contrast: Contrast, condition: Condition) -> Gate:
+def fail_if_worse(contrast: Contrast, condition: GateCondition) -> GateResult:
     system, baseline, allowed = contrast.system, contrast.baseline, condition.limit
     found, metric = compare(contrast, _LISTED, with_claims=False), contrast.marks.metric.name
     pair = f"{baseline} on {metric}"
@@ -164,7 +166,7 @@ def fail_if_worse(contrast: Contrast, condition: Condition) -> Gate:
     ]
     suffered = [row.query_id for row in found.lost_queries] + [row.query_id for row in contrast.invented]
     suffered = [] if outcome == "passed" else suffered
-    return Gate(
+    return GateResult(
         "fail_if_worse",
         condition.metric,
         system,
@@ -181,7 +183,7 @@ def fail_if_worse(contrast: Contrast, condition: Condition) -> Gate:
     )
 
 
-def _why_no_value(marks: Marks, system: str) -> str:
+def _why_no_value(marks: MetricMarks, system: str) -> str:
     """The end of a sentence."""
     if not (headings := marks.view.sheet.systems.get(system)):
         return f"{system} has no answer in this slice."

@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields, replace
 from ragjury.metrics import ALL_METRICS
 from ragjury.reports.comparison import Comparison, compare
 from ragjury.reports.comparison_rule import Contrast, lead_metric, shown_metric
-from ragjury.reports.lost_answers import Marks
-from ragjury.reports.view import View
+from ragjury.reports.lost_answers import MetricMarks
+from ragjury.reports.view import ReportView
 from ragjury.scoring.results import Report, Score
 from ragjury.stats.paired import TIE
 
@@ -25,24 +25,24 @@ class RunScore(Score):
     answered_value: float | None = None
 
 
-def latest_change(view: View, report: Report, system: str) -> Comparison | None:
+def latest_change(view: ReportView, report: Report, system: str) -> Comparison | None:
     """A run against the baseline that a gate would give it."""
     with view.database.read() as transaction:
         baseline = view.scope.lineage.baseline_of(transaction, system)
     theirs = tuple(score for score in report.systems if score.system == baseline)
     if baseline is None or (metric := lead_metric(replace(report, systems=theirs))) is None:
         return None
-    marks = Marks(view, ALL_METRICS[shown_metric(report, metric)])
+    marks = MetricMarks(view, ALL_METRICS[shown_metric(report, metric)])
     return compare(Contrast(marks, report, system, baseline), _LISTED)
 
 
-def run_scores(view: View, report: Report, systems: Collection[str]) -> tuple[RunScore, ...]:
+def run_scores(view: ReportView, report: Report, systems: Collection[str]) -> tuple[RunScore, ...]:
     found, marks = [], None
     for score in report.systems:
         if score.system not in systems or score.value is None:
             continue
         if marks is None or marks.metric.name != score.metric:
-            marks = Marks(view, ALL_METRICS[score.metric])
+            marks = MetricMarks(view, ALL_METRICS[score.metric])
         right = marks.excused(score.system)
         shortfall, floor = marks.record(score, score.system, (), right)
         lost = shortfall.queries - len(right) - sum(m.reason is None for m in marks.of(score.system).values())

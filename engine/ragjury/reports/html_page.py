@@ -13,7 +13,7 @@ from ragjury.metrics import ALL_METRICS
 from ragjury.records.wording import count
 from ragjury.reports import phrases
 from ragjury.reports.claim_texts import shortened, signed
-from ragjury.reports.diagnosis import Share
+from ragjury.reports.diagnosis import OutcomeShare
 from ragjury.reports.metric_agreement import Tau
 from ragjury.reports.review import Review
 from ragjury.reports.slices import described
@@ -114,8 +114,8 @@ class _Contents:
             scores.sort(key=lambda score: self._systems.index(score.system))
         return families
 
-    def _diagnosis(self) -> dict[str, dict[str, list[Share]]]:
-        sides: dict[str, dict[str, list[Share]]] = {}
+    def _diagnosis(self) -> dict[str, dict[str, list[OutcomeShare]]]:
+        sides: dict[str, dict[str, list[OutcomeShare]]] = {}
         rows = (row for row in self._report.diagnosis if row.system in self._systems)
         for row in sorted(rows, key=lambda row: (row.side != "reference", self._systems.index(row.system))):
             sides.setdefault(row.side, {}).setdefault(row.system, []).append(row)

@@ -12,7 +12,7 @@ from ragjury.store import Transaction, live_runs
 TOLERANCE = 0.02
 
 
-class Gap(NamedTuple):
+class UnansweredQuery(NamedTuple):
     """A run's question that got no answer, or an `empty` one."""
 
     query_id: str
@@ -20,7 +20,7 @@ class Gap(NamedTuple):
     empty: bool
 
 
-class Lineage:
+class RunLineage:
     def __init__(self, transaction: Transaction) -> None:
         self.runs = {
             run.system: run for run in sorted(live_runs.listing(transaction), key=lambda run: run.number)
@@ -72,10 +72,10 @@ class Lineage:
         ]
 
 
-def _gaps(transaction: Transaction, system: str) -> list[Gap]:
+def _gaps(transaction: Transaction, system: str) -> list[UnansweredQuery]:
     faults = {call.query_id: call.fault or "" for call in live_runs.calls(transaction, system)}
     return [
-        Gap(row["query_id"], row.get("query", ""), fault == "empty")
+        UnansweredQuery(row["query_id"], row.get("query", ""), fault == "empty")
         for row in live_runs.questions(transaction, system)
         if (fault := faults.get(row["query_id"])) != ""
     ]

@@ -6,9 +6,9 @@ from typing import Literal
 from ragjury.metrics import ALL_METRICS
 from ragjury.records.wording import count
 from ragjury.reports.comparison_rule import Contrast
-from ragjury.reports.lost_answers import Marks
+from ragjury.reports.lost_answers import MetricMarks
 from ragjury.reports.phrases import BASES, FALLS, answers_poorly, level, ranking, rests_on, title_of
-from ragjury.reports.view import View
+from ragjury.reports.view import ReportView
 from ragjury.scoring.results import Report, Score
 from ragjury.stats.paired import TIE
 
@@ -45,13 +45,13 @@ class Standing:
     consistent: tuple[str, ...] = ()
 
 
-def standing_on(view: View, report: Report, metric: str | None) -> Standing:
+def standing_on(view: ReportView, report: Report, metric: str | None) -> Standing:
     if metric is None:
         return Standing(None, "none", "There are no scores yet")
-    return standing_by(Marks(view, ALL_METRICS[metric]), report)
+    return standing_by(MetricMarks(view, ALL_METRICS[metric]), report)
 
 
-def standing_by(marks: Marks, report: Report) -> Standing:
+def standing_by(marks: MetricMarks, report: Report) -> Standing:
     metric, systems = marks.metric.name, marks.view.sheet.systems
     title, ranked = title_of(metric), ranking(report, metric)
     waiting = any(mark.reason == "pending" for system in systems for mark in marks.of(system).values())
@@ -87,7 +87,7 @@ def _alone(score: Score, confidence: float) -> Standing:
     )
 
 
-def _among(marks: Marks, report: Report, ranked: list[Score]) -> Standing:
+def _among(marks: MetricMarks, report: Report, ranked: list[Score]) -> Standing:
     best, title = ranked[0], title_of(ranked[0].metric)
     leader = best.system
     if len({score.basis == "judge" for score in ranked}) > 1:
@@ -101,7 +101,7 @@ def _among(marks: Marks, report: Report, ranked: list[Score]) -> Standing:
     return replace(weakest, leader=leader, consistent=consistent)
 
 
-def _over(marks: Marks, report: Report, best: Score, second: Score) -> Standing:
+def _over(marks: MetricMarks, report: Report, best: Score, second: Score) -> Standing:
     """The leader against one rival, each taken as the other's baseline."""
     leader, rival, title = best.system, second.system, title_of(best.metric)
     ahead, behind = Contrast(marks, report, leader, rival), Contrast(marks, report, rival, leader)

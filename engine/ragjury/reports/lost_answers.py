@@ -18,7 +18,7 @@ from ragjury.records.wording import count
 from ragjury.reports.claim_texts import named_query, naming
 from ragjury.reports.latest_runs import TOLERANCE
 from ragjury.reports.unanswerable import unanswerable
-from ragjury.reports.view import View
+from ragjury.reports.view import ReportView
 from ragjury.scoring.coverage import citing_systems
 from ragjury.scoring.results import Score
 from ragjury.scoring.system_outcomes import AnswerOutcome, SystemOutcomes
@@ -43,7 +43,7 @@ _OF_THE_QUERY = {"reference", "nuggets", "query"}
 
 
 @dataclass(frozen=True, slots=True)
-class Loss:
+class LostQuery:
     """`share` is 1, or for a `partial` answer the share of its checks that have no verdict.
 
     `baseline_query_id` is the other system's id for the query, if another was asked it.
@@ -57,11 +57,11 @@ class Loss:
     baseline_query_id: str = ""
 
     @classmethod
-    def of(cls, query_id: str, query: str, reason: Reason, share: float = 1.0) -> "Loss":
+    def of(cls, query_id: str, query: str, reason: Reason, share: float = 1.0) -> "LostQuery":
         return cls(query_id, query, reason, REASONS[reason], share)
 
 
-class Mark(NamedTuple):
+class AnswerMark(NamedTuple):
     """One answer on one metric. `floors` is its least value, followed by those of its parts."""
 
     heading: Heading
@@ -74,9 +74,9 @@ class Mark(NamedTuple):
     def answered(self) -> bool:
         return self.reason in (None, "partial")
 
-    def loss(self, reason: Reason | None = None) -> Loss:
+    def loss(self, reason: Reason | None = None) -> LostQuery:
         own = self.heading
-        return Loss.of(
+        return LostQuery.of(
             own.query_id, own.query, reason or self.reason or "failed", 1 if reason else self.share
         )
 
@@ -86,7 +86,7 @@ class Shortfall:
     """A system's `losses` among the `queries` that it should have answered."""
 
     system: str
-    losses: Sequence[Loss]
+    losses: Sequence[LostQuery]
     queries: int
 
     @property
@@ -107,14 +107,14 @@ class Shortfall:
         return f"{self.system} {self.brief} ({why}): {naming(named, len(self.losses))}." if titles else ""
 
 
-class Marks:
+class MetricMarks:
     """The systems' answers on one metric, by query. A query that the metric is not about has no mark."""
 
-    def __init__(self, view: View, metric: Metric | F1) -> None:
+    def __init__(self, view: ReportView, metric: Metric | F1) -> None:
         self.view, self.metric = view, metric
         self._columns: dict[tuple[str, bool], SystemOutcomes] = {}
-        self._marks: dict[tuple[str, bool], dict[str, Mark]] = {}
-        self._together: dict[tuple[str, ...], dict[str, Mark]] = {}
+        self._marks: dict[tuple[str, bool], dict[str, AnswerMark]] = {}
+        self._together: dict[tuple[str, ...], dict[str, AnswerMark]] = {}
         self._right: dict[str, set[str]] = {}
 
     @cached_property
@@ -137,7 +137,7 @@ class Marks:
             )
         return self._columns[system, human]
 
-    def of(self, system: str, human: bool | None = None) -> dict[str, Mark]:
+    def of(self, system: str, human: bool | None = None) -> dict[str, AnswerMark]:
         """By default they are people's if people labelled all of the system's checks."""
         human = self.is_labelled(system) if human is None else human
         if (system, human) not in self._marks:
@@ -158,7 +158,9 @@ class Marks:
             self._right[system] = {refused[id] for id in unanswerable(self.view.database, refused)}
         return self._right[system]
 
-    def losses(self, system: str, own: dict[str, Mark], expected: Iterable[tuple[str, Mark]]) -> list[Loss]:
+    def losses(
+        self, system: str, own: dict[str, AnswerMark], expected: Iterable[tuple[str, AnswerMark]]
+    ) -> list[LostQuery]:
         """Those among the queries that another system has these marks for."""
         sheet = self.view.sheet
         held = {sheet.pairs.of(heading): heading for heading in sheet.systems.get(system, ())}
@@ -175,21 +177,21 @@ class Marks:
                 gap = gaps.get(query_key(theirs.heading.query)) if gaps else None
                 loss = theirs.loss("empty" if gap and gap.empty else "missing")
             elif theirs.answered:
-                loss = Mark(held[query]).loss("unscorable")
+                loss = AnswerMark(held[query]).loss("unscorable")
             else:
                 continue
             found.append(replace(loss, baseline_query_id=theirs.heading.query_id))
         return found
 
-    def unanswered(self, system: str, besides: Collection[str] = ()) -> list[Loss]:
+    def unanswered(self, system: str, besides: Collection[str] = ()) -> list[LostQuery]:
         """A run's questions that got no answer, `besides` those with these keys."""
         return [
-            Loss.of(gap.query_id, gap.query, "empty" if gap.empty else "missing")
+            LostQuery.of(gap.query_id, gap.query, "empty" if gap.empty else "missing")
             for gap in self.view.gaps(system)
             if not besides or query_key(gap.query) not in besides
         ]
 
-    def dropped(self, system: str, others: Sequence[str]) -> list[Loss]:
+    def dropped(self, system: str, others: Sequence[str]) -> list[LostQuery]:
         """Its missing and empty answers to those queries of the `others` that the metric is not about."""
         sheet, pair = self.view.sheet, self.view.sheet.pairs.of
         partly = [name for name in others if len(self.of(name)) < len(sheet.systems.get(name, ()))]
@@ -201,12 +203,12 @@ class Marks:
         }
         marked = self.of(system).keys() | self.together(others).keys()
         return [
-            Loss.of(heading.query_id, heading.query, "empty" if query in own else "missing")
+            LostQuery.of(heading.query_id, heading.query, "empty" if query in own else "missing")
             for query, heading in theirs.items()
             if own.get(query, True) and query not in marked
         ]
 
-    def together(self, systems: Iterable[str]) -> dict[str, Mark]:
+    def together(self, systems: Iterable[str]) -> dict[str, AnswerMark]:
         """A mark for each query of these systems: that of one which answered it, if any did."""
         if (names := tuple(systems)) not in self._together:
             found = self._together[names] = {}
@@ -221,7 +223,7 @@ class Marks:
         others = ((name, own) for name, own in sheet.systems.items() if name != system)
         return [name for name, own in others if not (asked and asked.isdisjoint(map(sheet.pairs.of, own)))]
 
-    def excused(self, system: str, others: Iterable[str] = ()) -> list[Mark]:
+    def excused(self, system: str, others: Iterable[str] = ()) -> list[AnswerMark]:
         """Its right refusals, and the refusals and answers with nothing to check that the `others` share.
 
         The shared ones are no excuse if they are most of its queries: then both have stopped answering.
@@ -236,7 +238,7 @@ class Marks:
         return [own[query] for query in right] + (shared if 2 * len(shared) <= len(own) - len(right) else [])
 
     def record(
-        self, score: Score | None, system: str, others: Sequence[str], excused: Sequence[Mark] = ()
+        self, score: Score | None, system: str, others: Sequence[str], excused: Sequence[AnswerMark] = ()
     ) -> tuple[Shortfall, float]:
         """What a system lost of its own queries and of those of the `others`, and the floor of its score.
 
@@ -255,7 +257,7 @@ class Marks:
             floor -= self.labels_gone(system) if score.answers < counted or losses else 0.0
         return Shortfall(system, [*losses, *gaps], total), max(0.0, floor - self.leniency(system))
 
-    def mean(self, marks: Sequence[Mark], queries: int, claiming: int | None = None) -> float:
+    def mean(self, marks: Sequence[AnswerMark], queries: int, claiming: int | None = None) -> float:
         """The metric over so many queries, of which those with no mark count as 0.
 
         A pooled precision is over the `claiming` ones, if fewer should make a claim.
@@ -296,7 +298,7 @@ class Marks:
                 found.append(sum(gaps) / len(gaps))
         return max(found)
 
-    def _mark(self, heading: Heading, cell: AnswerOutcome | None, cites: bool) -> Mark | None:
+    def _mark(self, heading: Heading, cell: AnswerOutcome | None, cites: bool) -> AnswerMark | None:
         last, has = self.metric.parts[-1], heading.ingredients
         needs = [] if cell else lacking(self.metric, has, cites)
         if not _OF_THE_QUERY.isdisjoint(needs):
@@ -305,20 +307,20 @@ class Marks:
             return None
         value = cell.outcome.value if cell else None
         if self.view.sheet.contents[heading.id].empty and "retrieval_only" not in has:
-            return Mark(heading, value, reason="empty")
+            return AnswerMark(heading, value, reason="empty")
         if cell is None:
-            return Mark(heading, reason="unscorable" if needs else "pending")
+            return AnswerMark(heading, reason="unscorable" if needs else "pending")
         if not (cell.tallies[0][0].claims or last.of_retriever):
-            return Mark(heading, value, reason="refused")
+            return AnswerMark(heading, value, reason="refused")
         status = cell.outcome.status
         if status == "pending":  # No judge is asked what only people answer.
-            return Mark(heading, reason="pending" if self.metric.name in METRICS else None)
+            return AnswerMark(heading, reason="pending" if self.metric.name in METRICS else None)
         floors = tuple(outcome.worst or 0.0 for outcome in (cell.outcome, *cell.parts))
         if unjudged := sum(tally.lacking - tally.skipped for _, tally in cell.tallies):
             if value is None:
-                return Mark(heading, reason="failed")
+                return AnswerMark(heading, reason="failed")
             checks = sum(tally.scored + tally.lacking for _, tally in cell.tallies)
-            return Mark(heading, value, floors, "partial", unjudged / checks)
+            return AnswerMark(heading, value, floors, "partial", unjudged / checks)
         if value is None:
-            return Mark(heading, reason=None if status == "skipped" else "unscorable")
-        return Mark(heading, value, floors)
+            return AnswerMark(heading, reason=None if status == "skipped" else "unscorable")
+        return AnswerMark(heading, value, floors)

@@ -13,7 +13,7 @@ from ragjury.metrics.titles import metric_title
 from ragjury.records.headline import Headline, decimal
 from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
-from ragjury.reports.view import View
+from ragjury.reports.view import ReportView
 from ragjury.scoring.system_outcomes import SystemOutcomes
 from ragjury.stats.intervals import difference_interval
 from ragjury.stats.paired import kendall_by_row
@@ -62,7 +62,7 @@ class MetricAgreement(Tabular):
         return Headline(f"{name} is closest to people's ratings of {rating}", detail)
 
 
-def metric_agreement(view: View, metrics: Sequence[Metric | F1]) -> MetricAgreement:
+def metric_agreement(view: ReportView, metrics: Sequence[Metric | F1]) -> MetricAgreement:
     sheet = view.sheet
     rated = {against: tables for against in RATINGS if (tables := _ratings(view, against))}
     scored = list(_scores(view, metrics)) if rated else []
@@ -83,7 +83,7 @@ def metric_agreement(view: View, metrics: Sequence[Metric | F1]) -> MetricAgreem
     return MetricAgreement(tuple(rows), "" if rows else _needs(view, rated))
 
 
-def _needs(view: View, rated: Mapping[str, Mapping[str | None, Floats]]) -> str:
+def _needs(view: ReportView, rated: Mapping[str, Mapping[str | None, Floats]]) -> str:
     if len(view.sheet.systems) < 2:
         return "two or more systems that answer the same queries"
     if not rated:
@@ -94,7 +94,7 @@ def _needs(view: View, rated: Mapping[str, Mapping[str | None, Floats]]) -> str:
 
 
 def _scores(
-    view: View, metrics: Sequence[Metric | F1]
+    view: ReportView, metrics: Sequence[Metric | F1]
 ) -> Iterator[tuple[str, Literal["judge", "human"], Floats]]:
     sheet = view.sheet
     for metric in metrics:
@@ -115,7 +115,7 @@ def _values(columns: Sequence[SystemOutcomes]) -> dict[int, float]:
     return {cell.heading.id: cell.outcome.value for cell in cells if cell.outcome.value is not None}
 
 
-def _ratings(view: View, against: str) -> dict[str | None, Floats]:
+def _ratings(view: ReportView, against: str) -> dict[str | None, Floats]:
     """An answer's rating is the mean label of its checks, once at least half of them have one."""
     asked: dict[int, list[str]] = {}
     for (_, metric), survey in view.labelled.surveys.items():
@@ -137,7 +137,7 @@ def _ratings(view: View, against: str) -> dict[str | None, Floats]:
     }
 
 
-def _table(view: View, values: Mapping[int, float]) -> Floats:
+def _table(view: ReportView, values: Mapping[int, float]) -> Floats:
     """Queries down and systems across, with NaN for an answer that has no value."""
     rows = {query: number for number, query in enumerate(view.sheet.clusters)}
     table = np.full((len(rows), len(view.sheet.systems)), np.nan)

@@ -12,20 +12,20 @@ from ragjury.reports.breakdown import Slices
 from ragjury.reports.comparison import Comparison, compare
 from ragjury.reports.comparison_rule import Contrast, against, shown_metric
 from ragjury.reports.conclusion import Conclusion, with_checks
-from ragjury.reports.gates import Condition, Gate, fail_if_worse, fail_under
-from ragjury.reports.latest_runs import Lineage
-from ragjury.reports.lost_answers import Marks
+from ragjury.reports.gates import GateCondition, GateResult, fail_if_worse, fail_under
+from ragjury.reports.latest_runs import RunLineage
+from ragjury.reports.lost_answers import MetricMarks
 from ragjury.reports.metric_agreement import MetricAgreement, metric_agreement
 from ragjury.reports.slices import MOST_SLICES, listing
 from ragjury.reports.summary import FullReport, full_report
-from ragjury.reports.view import Scope, View
+from ragjury.reports.view import AnswerScope, ReportView
 from ragjury.store import Database
 
 QUERIES_LISTED = 20
 
 
 @dataclass(frozen=True)
-class Request:
+class ReportRequest:
     """The flags of `ragjury report`. The gates are written as on the command line.
 
     The report leads with the metric `lead`. An F1 gives way to its calibrated pooled form, unless `plain`.
@@ -47,12 +47,12 @@ class Request:
 class Review:
     """Making one checks the request, and raises `InputError` for whatever is wrong with it."""
 
-    def __init__(self, database: Database, request: Request) -> None:
+    def __init__(self, database: Database, request: ReportRequest) -> None:
         request, changes = _with_runs(database, request)
         self.request = request
         conditions = [
-            *(Condition.parse("fail_under", written) for written in request.fail_under),
-            *(Condition.parse("fail_if_worse", written) for written in request.fail_if_worse),
+            *(GateCondition.parse("fail_under", written) for written in request.fail_under),
+            *(GateCondition.parse("fail_if_worse", written) for written in request.fail_if_worse),
         ]
         self._conditions = list(dict.fromkeys(conditions))
         names = [metric.name for metric in select(request.metrics, ALL_METRICS)]
@@ -61,13 +61,15 @@ class Review:
         self.metrics = select([*names, *gated, *chosen], ALL_METRICS)
         # The heading is about what was asked: the chosen metric, or else a gate's, with a fall first.
         self._lead = next(iter([*chosen, *gated[len(request.fail_under) :], *gated]), None)
-        self._marks: dict[str, Marks] = {}
+        self._marks: dict[str, MetricMarks] = {}
         self._contrasts: dict[tuple[str, str], Contrast] = {}
         self.baseline = request.baseline
         if self.baseline is None and request.fail_if_worse:
             self.baseline = next(iter(changes.values())) if changes else _first_of_two(database)
         named = [name for name in (self.baseline, *changes.values(), *request.systems) if name is not None]
-        self.view = View.read(database, request.where, request.confidence, named if request.systems else ())
+        self.view = ReportView.read(
+            database, request.where, request.confidence, named if request.systems else ()
+        )
         self.view.scope.require(named)
         self._systems = list(dict.fromkeys(request.systems or self.view.scope.systems))
         if not request.systems and (conditions or self.baseline is not None):
@@ -99,20 +101,20 @@ class Review:
         return tuple(compare(self._contrast(metric, system), QUERIES_LISTED) for system in self._pairs)
 
     @cached_property
-    def gates(self) -> tuple[Gate, ...]:
+    def gates(self) -> tuple[GateResult, ...]:
         request, found = self.request, []
         spared = None if request.systems else request.baseline
         # The first of two systems is held to its own queries, as a named baseline is.
         own = request.baseline if self.view.scope.lineage.runs else self.baseline
         # The systems that are not shown still say which queries there are.
         hidden = request.fail_under and request.systems and self.baseline is None
-        whole = View.read(self.view.database, request.where, request.confidence) if hidden else None
+        whole = ReportView.read(self.view.database, request.where, request.confidence) if hidden else None
         for condition in self._conditions:
             metric = shown_metric(self.report, condition.metric)
             if condition.gate == "fail_if_worse":
                 found += [fail_if_worse(self._contrast(metric, name), condition) for name in self._pairs]
                 continue
-            marks = Marks(whole, ALL_METRICS[metric]) if whole else self._marks_on(metric)
+            marks = MetricMarks(whole, ALL_METRICS[metric]) if whole else self._marks_on(metric)
             found += [
                 fail_under(marks, self.report, condition, name, self._pairs.get(name, own))
                 for name in self._systems
@@ -148,9 +150,9 @@ class Review:
             ]
         return result
 
-    def _marks_on(self, metric: str) -> Marks:
+    def _marks_on(self, metric: str) -> MetricMarks:
         if metric not in self._marks:
-            self._marks[metric] = Marks(self.view, ALL_METRICS[metric])
+            self._marks[metric] = MetricMarks(self.view, ALL_METRICS[metric])
         return self._marks[metric]
 
     def _contrast(self, metric: str, system: str) -> Contrast:
@@ -182,10 +184,10 @@ class Review:
         return replace(report, differences=against(report.differences, *baselines)) if baselines else report
 
 
-def _with_runs(database: Database, request: Request) -> tuple[Request, dict[str, str]]:
+def _with_runs(database: Database, request: ReportRequest) -> tuple[ReportRequest, dict[str, str]]:
     """A live system's name means its newest run. A gate with no baseline sets each against its run before."""
     with database.read() as transaction:
-        lineage = Lineage(transaction)
+        lineage = RunLineage(transaction)
         baseline = request.baseline and lineage.resolved(request.baseline)
         systems = [lineage.resolved(name) for name in request.systems]
         changes = lineage.changes(transaction, systems) if baseline is None and request.fail_if_worse else {}
@@ -194,14 +196,14 @@ def _with_runs(database: Database, request: Request) -> tuple[Request, dict[str,
     return replace(request, baseline=baseline, systems=systems), changes
 
 
-def _gates_itself(request: Request) -> bool:
+def _gates_itself(request: ReportRequest) -> bool:
     """A system that is its own baseline is held to its own queries alone."""
     return bool(request.fail_under and request.systems and not request.fail_if_worse)
 
 
 def _first_of_two(database: Database) -> str:
     with database.read() as transaction:
-        systems = Scope(transaction, None).systems
+        systems = AnswerScope(transaction, None).systems
     if len(systems) < 2:
         raise InputError(
             f"{Remedy.FAIL_IF_WORSE} compares two systems. Import the baseline's answers too, or run it "

@@ -20,7 +20,7 @@ MOST_SLICES = 100
 _MOST_LISTED = 12
 
 
-class Columns:
+class SliceColumns:
     """`cells` holds each column's values by the id of the answer; an empty one is left out.
 
     An answer with no value of its own takes its query's, if the systems that give one agree on it.
@@ -155,6 +155,6 @@ def _within(stratum: Stratum, checks: Collection[str]) -> Stratum:
 
 def slice_values(database: Database) -> dict[str, list[str]]:
     with database.read() as transaction:
-        columns = Columns(answers.headings(transaction), answer_pairs.load(transaction))
+        columns = SliceColumns(answers.headings(transaction), answer_pairs.load(transaction))
     found = {name: columns.values(name) for name in columns.cells}
     return {name: values for name, values in found.items() if len(values) <= MOST_SLICES}

@@ -8,11 +8,11 @@ from ragjury.annotation.calibration.calibrated_scores import calibrated_report
 from ragjury.metrics import ALL_METRICS, F1, Metric, parts_of
 from ragjury.reports.comparison_rule import lead_metric, shown_metric
 from ragjury.reports.conclusion import Conclusion, conclude
-from ragjury.reports.diagnosis import SIDES, Share, shares
+from ragjury.reports.diagnosis import SIDES, OutcomeShare, shares
 from ragjury.reports.edited_sources import edited_note, edited_sources
 from ragjury.reports.leader import Standing, standing_by, standing_on
-from ragjury.reports.lost_answers import Marks
-from ragjury.reports.view import View
+from ragjury.reports.lost_answers import MetricMarks
+from ragjury.reports.view import ReportView
 from ragjury.scoring.results import Report
 
 
@@ -23,7 +23,7 @@ class FullReport(Report):
     `standing` says who leads on its first metric, and `conclusion` is what a reader should see first.
     """
 
-    diagnosis: tuple[Share, ...] = ()
+    diagnosis: tuple[OutcomeShare, ...] = ()
     where: dict[str, str] = field(default_factory=dict)
     standing: Standing | None = None
     conclusion: Conclusion = field(kw_only=True)
@@ -32,7 +32,7 @@ class FullReport(Report):
         return {key: value for key, value in super().to_dict().items() if key != "conclusion"}
 
 
-def scores_of(view: View, metrics: Sequence[Metric | F1]) -> Report:
+def scores_of(view: ReportView, metrics: Sequence[Metric | F1]) -> Report:
     """An F1 brings its pooled form along where a sample of labels corrects that."""
     chosen = {metric.name: metric for metric in metrics}
     for pooled in [ALL_METRICS[name] for m in metrics if (name := f"{m.name}_pooled") in ALL_METRICS]:
@@ -43,7 +43,7 @@ def scores_of(view: View, metrics: Sequence[Metric | F1]) -> Report:
 
 
 def full_report(
-    view: View,
+    view: ReportView,
     metrics: Sequence[Metric | F1],
     lead: str | None = None,
     plain: bool = False,
@@ -60,7 +60,7 @@ def full_report(
         with view.database.read() as transaction:
             members["diagnosis"] = shares(transaction, view.scope, view.ids)
     lead = (lead if plain else shown_metric(report, lead)) if lead else lead_metric(report)
-    marks = Marks(view, ALL_METRICS[lead]) if lead else None
+    marks = MetricMarks(view, ALL_METRICS[lead]) if lead else None
     standing = standing_by(marks, report) if marks else standing_on(view, report, None)
     lost = [own for own in marks.shortfalls.values() if own.losses] if marks and standing.losses else []
     conclusion = conclude(view, report, standing, lost, bool(edited))

@@ -6,14 +6,14 @@ from functools import cached_property
 
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.records import InputError
-from ragjury.reports.latest_runs import Gap, Lineage
-from ragjury.reports.slices import GROUP, Columns, described, listing, sliced_ledger
+from ragjury.reports.latest_runs import RunLineage, UnansweredQuery
+from ragjury.reports.slices import GROUP, SliceColumns, described, listing, sliced_ledger
 from ragjury.scoring.report import VerdictSnapshot
 from ragjury.store import Database, Transaction, answer_pairs, answers
 from ragjury.store.answer_filter import narrowed
 
 
-class Scope:
+class AnswerScope:
     """The answers that meet the conditions of `where`, of `systems` or else of all. `ids` is None for all."""
 
     def __init__(
@@ -23,7 +23,7 @@ class Scope:
         self.pairs = answer_pairs.load(transaction)
         self.judge = transaction.setting("judge") or ""
         self.systems = list(dict.fromkeys(heading.system for heading in self.headings))
-        self.lineage = Lineage(transaction)
+        self.lineage = RunLineage(transaction)
         self.require(systems)
         self.where = self.columns.spelt(where) if where else {}
         self.ids: set[int] | None = self.columns.chosen(self.where) if where else None
@@ -35,8 +35,8 @@ class Scope:
             raise InputError(f"There is no answer{whose} where {described(self.where)}.")
 
     @cached_property
-    def columns(self) -> Columns:
-        return Columns(self.headings, self.pairs)
+    def columns(self) -> SliceColumns:
+        return SliceColumns(self.headings, self.pairs)
 
     def require(self, systems: Iterable[str]) -> None:
         for name in systems:
@@ -46,14 +46,14 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class View:
+class ReportView:
     """`sheet` and `ledger` hold only the answers `ids`, and `notes` says what that did to the calibration.
 
     `labelled` is the ledger of the whole project.
     """
 
     database: Database
-    scope: Scope
+    scope: AnswerScope
     ids: set[int] | None
     sheet: VerdictSnapshot
     ledger: Ledger
@@ -68,14 +68,14 @@ class View:
         where: Mapping[str, str] | None,
         confidence: float,
         systems: Collection[str] = (),
-    ) -> "View":
+    ) -> "ReportView":
         if not 0 < confidence < 1:
             raise InputError(f"The confidence must lie between 0 and 1, such as 0.95, not {confidence}.")
         with database.read() as transaction:
-            scope = Scope(transaction, where, systems)
+            scope = AnswerScope(transaction, where, systems)
             return cls._of(database, transaction, scope, scope.ids, Ledger(transaction), confidence)
 
-    def gaps(self, system: str) -> list[Gap]:
+    def gaps(self, system: str) -> list[UnansweredQuery]:
         """A run's questions with no answer, less those that other systems' answers put outside the slice."""
         gaps = self.scope.lineage.gaps.get(system, [])
         if not gaps or self.ids is None:
@@ -103,11 +103,11 @@ class View:
         cls,
         database: Database,
         transaction: Transaction,
-        scope: Scope,
+        scope: AnswerScope,
         ids: set[int] | None,
         labelled: Ledger,
         confidence: float,
-    ) -> "View":
+    ) -> "ReportView":
         with narrowed(transaction, ids):
             own = [heading for heading in scope.headings if ids is None or heading.id in ids]
             sheet = VerdictSnapshot(transaction, scope.pairs, own)

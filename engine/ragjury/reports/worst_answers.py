@@ -8,7 +8,7 @@ from ragjury.metrics import F1, Metric
 from ragjury.records import Segment
 from ragjury.reports.claim_changes import explaining, held, last_word
 from ragjury.reports.claim_texts import shortened
-from ragjury.reports.view import View
+from ragjury.reports.view import ReportView
 from ragjury.scoring.inspection import InspectedCheck, InspectedClaim, Inspection, inspect
 from ragjury.scoring.results import AnswerScore
 
@@ -30,7 +30,7 @@ class MarkedClaim:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ClaimListing:
     """Of `total` things that `metric` checked, it found `good`. `claims` has the others first."""
 
     metric: Metric
@@ -46,10 +46,10 @@ class WorstAnswer:
     score: AnswerScore
     query: str
     pieces: tuple[tuple[str, str], ...]
-    listings: tuple[Listing, ...]
+    listings: tuple[ClaimListing, ...]
 
 
-def worst_answer(view: View, metric: Metric | F1, score: AnswerScore) -> WorstAnswer:
+def worst_answer(view: ReportView, metric: Metric | F1, score: AnswerScore) -> WorstAnswer:
     found = inspect(view.database, score.system, score.query_id)
     opinions = view.ledger.opinions
 
@@ -77,7 +77,7 @@ def worst_answer(view: View, metric: Metric | F1, score: AnswerScore) -> WorstAn
 
 def _listing(
     metric: Metric, rows: Sequence[tuple[str, InspectedCheck]], opinions: Mapping[str, Opinion]
-) -> Listing:
+) -> ClaimListing:
     order = list(_MARKS)
     shown = sorted(rows, key=lambda row: order.index(row[1].supported))[:_MOST_CLAIMS]
     claims = tuple(
@@ -90,7 +90,7 @@ def _listing(
         )
         for text, finding in shown
     )
-    return Listing(metric, claims, sum(finding.supported is True for _, finding in rows), len(rows))
+    return ClaimListing(metric, claims, sum(finding.supported is True for _, finding in rows), len(rows))
 
 
 def _quote(finding: InspectedCheck, segment: Segment) -> tuple[str, str]:

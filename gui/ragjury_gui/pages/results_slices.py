@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from ragjury.project import Project
-from ragjury.reports.review import Request
+from ragjury.reports.review import ReportRequest
 from ragjury.reports.summary import FullReport
 from ragjury_gui.pages.metric_families import family
 from ragjury_gui.workspace import Workspace
@@ -29,7 +29,7 @@ def columns_of(workspace: Workspace) -> list[dict[str, Any]]:
 def breakdown(workspace: Workspace, metric: str, by: str, where: Where = None) -> dict[str, Any]:
     """The scores for each value of the column `by`, and where a system is weakest."""
     family(metric)
-    slices = workspace.project.review(Request([metric], where=where, by=by)).slices
+    slices = workspace.project.review(ReportRequest([metric], where=where, by=by)).slices
     rows = [
         {"value": value, "scores": {score.system: score for score in report.systems}}
         for value, report in slices.reports.items()

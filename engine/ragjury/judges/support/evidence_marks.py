@@ -19,7 +19,7 @@ _MOST_OF_A_WORD = 0.9
 
 
 @dataclass(frozen=True)
-class Marks:
+class EvidenceMarks:
     """`steps` are those taken from the `segments`, and `coverage` is their share of the claim's words."""
 
     segments: tuple[Segment, ...]
@@ -27,7 +27,7 @@ class Marks:
     coverage: float
 
 
-def find_marks(claim: str, premise: Premise, reading: SupportReading) -> Marks:
+def find_marks(claim: str, premise: Premise, reading: SupportReading) -> EvidenceMarks:
     lines, grounds = list(chain(*premise.passages)), premise.grounds
     attention, wanted = list(chain(*reading.attention)), terms(claim)
     ranked = sorted((i for i in range(len(lines)) if grounds[i]), key=lambda i: -attention[i])
@@ -57,7 +57,7 @@ def find_marks(claim: str, premise: Premise, reading: SupportReading) -> Marks:
     statements = [statement for i in marked for statement in grounds[i]]
     steps = [step for step in premise.working.steps if not set(step.statements).isdisjoint(statements)]
     statements += [statement for step in steps for statement in step.statements]
-    return Marks(
+    return EvidenceMarks(
         tuple(sorted({s.segment for s in statements}, key=lambda segment: (segment.source, segment.start))),
         tuple(steps),
         coverage(wanted, said),
