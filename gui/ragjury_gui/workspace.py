@@ -19,7 +19,7 @@ from ragjury.metrics import METRICS
 from ragjury.project import Project
 from ragjury.records import Watcher, digest
 from ragjury.records.remedies import worded_by
-from ragjury.reports.summary import FullReport
+from ragjury.reports.full_report import FullReport
 from ragjury.scoring.project_folder import Overview
 from ragjury_gui.background_task import Task, TaskRun
 from ragjury_gui.home_folder import Home

@@ -15,8 +15,8 @@ from ragjury.metrics import ALL_METRICS
 from ragjury.records.wording import count
 from ragjury.reports import phrases
 from ragjury.reports.conclusion import Conclusion
+from ragjury.reports.full_report import FullReport
 from ragjury.reports.slices import described
-from ragjury.reports.summary import FullReport
 from ragjury.scoring.results import Score
 
 # The prompt takes the screen's last line.

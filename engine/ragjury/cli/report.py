@@ -54,7 +54,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Show, compare, export and gate the stored scores. Loads no model."""
-    from ragjury.cli.render_review import show_gates, show_review
+    from ragjury.cli.render_analyses import show_gates, show_review
     from ragjury.project import Project
     from ragjury.reports.export import Format, outputs, write
     from ragjury.reports.review import ReportRequest

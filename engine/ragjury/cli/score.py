@@ -79,7 +79,7 @@ def score(
 ) -> None:
     """Import any files, judge what is not judged yet, and report."""
     from ragjury import on_ray
-    from ragjury.cli.render_scores import show_report
+    from ragjury.cli.render_report import show_report
     from ragjury.metrics import select
     from ragjury.project import Project
 

@@ -8,8 +8,8 @@ from ragjury.metrics import ALL_METRICS
 from ragjury.records import InputError
 from ragjury.records.tabular import Tabular
 from ragjury.reports.comparison import Comparison
+from ragjury.reports.full_report import scores_of
 from ragjury.reports.history import RunScore, latest_change, run_scores
-from ragjury.reports.summary import scores_of
 from ragjury.reports.view import ReportView
 from ragjury.store import Database, live_runs
 

@@ -35,11 +35,11 @@ from ragjury.reports.diagnosis import (
     diagnosed_claims,
 )
 from ragjury.reports.export import format_of, outputs, write
+from ragjury.reports.full_report import FullReport, full_report, scores_of
 from ragjury.reports.leader import Standing, standing_on
 from ragjury.reports.metric_agreement import MetricAgreement, metric_agreement
 from ragjury.reports.review import ReportRequest, Review
 from ragjury.reports.slices import slice_values
-from ragjury.reports.summary import FullReport, full_report, scores_of
 from ragjury.reports.view import ReportView
 from ragjury.scoring import resplit
 from ragjury.scoring.inspection import Inspection, inspect

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from ragjury.metrics.titles import title_in_sentence
 from ragjury.records.headline import Headline, decimal, span
-from ragjury.reports.summary import FullReport
+from ragjury.reports.full_report import FullReport
 from ragjury.scoring.results import Score
 
 

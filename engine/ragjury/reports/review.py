@@ -12,12 +12,12 @@ from ragjury.reports.breakdown import Slices
 from ragjury.reports.comparison import Comparison, compare
 from ragjury.reports.comparison_rule import Contrast, against, shown_metric
 from ragjury.reports.conclusion import Conclusion, with_checks
+from ragjury.reports.full_report import FullReport, full_report
 from ragjury.reports.gates import GateCondition, GateResult, fail_if_worse, fail_under
 from ragjury.reports.latest_runs import RunLineage
 from ragjury.reports.lost_answers import MetricMarks
 from ragjury.reports.metric_agreement import MetricAgreement, metric_agreement
 from ragjury.reports.slices import MOST_SLICES, listing
-from ragjury.reports.summary import FullReport, full_report
 from ragjury.reports.view import AnswerScope, ReportView
 from ragjury.store import Database
 

@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import Any
 
 from ragjury.project import Project
+from ragjury.reports.full_report import FullReport
 from ragjury.reports.review import ReportRequest
-from ragjury.reports.summary import FullReport
 from ragjury_gui.pages.metric_families import family
 from ragjury_gui.workspace import Workspace
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from ragjury.cli.console import console, plain, say
 from ragjury.cli.layout import table
-from ragjury.cli.render_scores import score_cell, show_report, side_by_side
+from ragjury.cli.render_report import score_cell, show_report, side_by_side
 from ragjury.records.wording import count
 from ragjury.reports import phrases
 from ragjury.reports.claim_texts import named_query, shortened, signed

@@ -14,7 +14,7 @@ from ragjury.records.wording import count
 from ragjury.reports import phrases
 from ragjury.reports.conclusion import Conclusion
 from ragjury.reports.diagnosis import OutcomeShare
-from ragjury.reports.summary import FullReport
+from ragjury.reports.full_report import FullReport
 from ragjury.scoring.results import Report, Score
 
 _MOST_DIFFERENCES, _MOST_LINES = 10, 8
