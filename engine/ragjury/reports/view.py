@@ -85,7 +85,7 @@ class ReportView:
         outside -= {heading.query for heading in self.sheet.headings}
         return [gap for gap in gaps if gap.query not in outside]
 
-    def split(self, column: str) -> dict[str, "View"]:
+    def split(self, column: str) -> dict[str, "ReportView"]:
         """A view for each value of a column, and under "" one of the answers with none."""
         cells = self.scope.columns.cells[column]
         parts: dict[str, set[int]] = {value: set() for value in (*self.scope.columns.values(column), "")}
