@@ -11,7 +11,7 @@ from ragjury.models import Checkpoint, Embedder, Pair
 from ragjury.models.classifier import Logits
 from ragjury.models.cross_encoder import CrossEncoder
 from ragjury.models.embedder import Vector
-from ragjury.models.vision import Exchange, Features, Rating, VisionModel
+from ragjury.models.vision import Exchange, Features, VisionModel, VisionReply
 from ragjury.records.hashing import digest, digest_bytes
 
 CACHE = Path(__file__).parent / ".cache" / "outputs.sqlite"
@@ -29,7 +29,7 @@ class RecordedEmbedder(Embedder):
 
 
 class RecordedVision(VisionModel):
-    def rate(self, pictures: Sequence[Features], exchanges: Sequence[Exchange]) -> list[list[Rating]]:
+    def rate(self, pictures: Sequence[Features], exchanges: Sequence[Exchange]) -> list[list[VisionReply]]:
         asked = [(exchange.prompt, exchange.reply) for exchange in exchanges]
         keys = [digest(digest_bytes(picture.tobytes()), asked) for picture in pictures]
         by_key, rate = dict(zip(keys, pictures, strict=True)), super().rate

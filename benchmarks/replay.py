@@ -8,11 +8,11 @@ from ragjury.annotation.calibration.consensus import Opinion
 from ragjury.annotation.calibration.label_sample import Survey
 from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import Stratum, open_draws, schedule, strata
-from ragjury.records import Draw, Label, Subject
+from ragjury.records import Draw, Label, LabelSubject
 from ragjury.stats.agreement import rater_variance
 from ragjury.stats.sampling import Floats
 
-_VOTE = Label("", "", "", "", "queue", Subject("support"), "")
+_VOTE = Label("", "", "", "", "queue", LabelSubject("support"), "")
 _NO_OVERLAP = rater_variance([])
 
 

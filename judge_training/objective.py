@@ -11,7 +11,7 @@ import numpy as np
 from judge_training.samples import Case, Sample
 from ragjury.models import understand_labels
 from ragjury.models.networks.cpu_kernels import torch
-from ragjury.models.networks.deberta import Evidence, aligned
+from ragjury.models.networks.deberta import EvidenceStates, aligned
 from ragjury.models.support.close_up import ROOM, Odds, blend, by_line, close_up
 from ragjury.models.support.network import DOWN, ECHO, UP, SupportNetwork
 from ragjury.models.support.tokens import echoes
@@ -107,7 +107,7 @@ class AdapterObjective:
             for size, end in zip(sizes, accumulate(sizes), strict=True)
         ]
 
-        def evidence(depth: int) -> list[Evidence]:
+        def evidence(depth: int) -> list[EvidenceStates]:
             gathered = (
                 [
                     rows.index_select(0, view.rows.flatten()).transpose(0, 1).unflatten(1, view.rows.shape)
@@ -116,7 +116,7 @@ class AdapterObjective:
                 for view in views
             )
             return [
-                Evidence(keys, values, bias[:, :, None] + view.hidden)
+                EvidenceStates(keys, values, bias[:, :, None] + view.hidden)
                 for (keys, values, bias), view in zip(gathered, views, strict=True)
             ]
 

@@ -29,7 +29,7 @@ class User:
 OWNER = User(None, owner=True)
 
 
-class Logins:
+class SignIns:
     """Signs people in, and recognises their cookies.
 
     The key lives in the owner's home, so cookies outlast a restart and labels on their way are not

@@ -59,12 +59,12 @@ def _parser() -> argparse.ArgumentParser:
 
 def _serve(listener: socket.socket, folder: Path | None, with_logins: bool, open_browser: bool) -> None:
     print("Starting ragjury ...", flush=True)
-    from ragjury_gui.access import OWNER_NAME, Logins
+    from ragjury_gui.access import OWNER_NAME, SignIns
     from ragjury_gui.home_folder import Home
     from ragjury_gui.workspace import Workspace
 
     workspace = Workspace(Home.of_user(), folder)
-    logins = Logins(workspace) if with_logins else None
+    logins = SignIns(workspace) if with_logins else None
     with suppress(KeyboardInterrupt):
         from ragjury_gui.server import Server
 

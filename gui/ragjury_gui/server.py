@@ -22,13 +22,13 @@ from starlette.types import ASGIApp
 
 import ragjury
 from ragjury import RagjuryError
-from ragjury_gui.access import Logins
+from ragjury_gui.access import SignIns
 from ragjury_gui.calls import expose
 from ragjury_gui.listen_address import url_of
 from ragjury_gui.media_routes import media_routes
 from ragjury_gui.origin_guard import Guard
 from ragjury_gui.pages import PAGES, STAGES, Page, frame
-from ragjury_gui.sign_in import Gate
+from ragjury_gui.sign_in import SignInGate
 from ragjury_gui.stylesheet_link import EarlyStyle
 from ragjury_gui.workspace import Workspace
 
@@ -38,7 +38,7 @@ STATIC = Path(__file__).parent / "static"
 class Server:
     """Serves a workspace from a thread of its own, for as long as the `with` block lasts."""
 
-    def __init__(self, workspace: Workspace, listener: socket.socket, logins: Logins | None = None) -> None:
+    def __init__(self, workspace: Workspace, listener: socket.socket, logins: SignIns | None = None) -> None:
         self.url = url_of(listener)
         config = uvicorn.Config(
             build(workspace, logins), log_level="warning", ws="none", timeout_graceful_shutdown=2
@@ -64,7 +64,7 @@ class Server:
             time.sleep(0.5)
 
 
-def build(workspace: Workspace, logins: Logins | None) -> ASGIApp:
+def build(workspace: Workspace, logins: SignIns | None) -> ASGIApp:
     blocks = gr.Blocks(title="ragjury", analytics_enabled=False)
     for page in PAGES:
         blocks.route(page.title, page.name, show_in_navbar=False)
@@ -109,7 +109,7 @@ def build(workspace: Workspace, logins: Logins | None) -> ASGIApp:
         pwa=False,
     )
     pages = EarlyStyle(app, [f"/{page.name}" for page in PAGES])
-    return Guard(Gate(pages, logins), any_host=logins is not None)
+    return Guard(SignInGate(pages, logins), any_host=logins is not None)
 
 
 def _widget(page: Page, workspace: Workspace, logins: bool) -> None:

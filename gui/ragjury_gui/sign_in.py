@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ragjury_gui.access import OWNER, SESSION_S, Logins, User
+from ragjury_gui.access import OWNER, SESSION_S, SignIns, User
 
 # Where the user is left in the request, for `calls.py` and `media.py`.
 USER = "ragjury.user"
@@ -24,8 +24,8 @@ _ANNOTATORS |= {"/gradio_api/component_server", "/gradio_api/info"}
 _ANNOTATORS_FOLDERS = ("/ui/", "/widget/", "/assets/", "/static/", "/media/")
 
 
-class Gate:
-    def __init__(self, app: ASGIApp, logins: Logins | None) -> None:
+class SignInGate:
+    def __init__(self, app: ASGIApp, logins: SignIns | None) -> None:
         self._app = app
         self._logins = logins
 
@@ -55,7 +55,7 @@ def _refusal(request: Request, user: User | None) -> Response | None:
     )
 
 
-async def _door(request: Request, logins: Logins) -> Response:
+async def _door(request: Request, logins: SignIns) -> Response:
     if request.method != "POST":
         return HTMLResponse(_FORM)
     earlier = request.cookies.get(_cookie_name(request), "")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from ragjury import InputError
-from ragjury.annotation.calibration.judge_comparison import Comparison
+from ragjury.annotation.calibration.judge_comparison import JudgeComparison
 from ragjury.imports.media_inventory import MediaInventory
 from ragjury.judges import Judge
 from ragjury.judges.llm.destinations import Destination, takes_tokens
@@ -120,7 +120,7 @@ class Workspace:
     def report(self) -> FullReport:
         return self._report.of(self.project)
 
-    def comparison(self, fresh: bool = False) -> Comparison:
+    def comparison(self, fresh: bool = False) -> JudgeComparison:
         """It is not taken again after each batch of a task: a judge would be measured on its first checks."""
         run = self.own_run()
         return self._comparison.of(self.project, stale=bool(run and run.active and not fresh))

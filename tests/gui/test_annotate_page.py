@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from ragjury.metrics import ALL_METRICS, KINDS
 from ragjury.metrics.case import Term
 from ragjury.records import Check
-from ragjury.records.kinds import Choice, Kind, Tag
-from ragjury_gui.access import Logins
+from ragjury.records.kinds import Kind, Tag, VerdictOption
+from ragjury_gui.access import SignIns
 from ragjury_gui.listen_address import listen
 from tests.annotation.world import annotate, gate_rows
 from tests.gui.annotating import claim_on, download, expect_saved, join, label, votes
@@ -196,7 +196,7 @@ def test_a_signed_in_annotator_is_blind_and_hands_checks_back(
     _, password = project.labels.logins.add("Ann")
     workspace = open_workspace()
     server = cleanup.enter_context(
-        Server(workspace, cleanup.enter_context(listen("127.0.0.1", 0)), Logins(workspace))
+        Server(workspace, cleanup.enter_context(listen("127.0.0.1", 0)), SignIns(workspace))
     )
     page.request.post(f"{server.url}/login", form={"name": "ann", "password": password})
     finished = []
@@ -226,7 +226,7 @@ def test_a_signed_in_annotator_is_blind_and_hands_checks_back(
 
 
 def test_a_new_kind_of_check_needs_no_code(page, serve, project, load, monkeypatch):
-    choices = (Choice("warm", "Warm", ("w",), 1.0), Choice("nippy", "Nippy", ("n",), 0.0))
+    choices = (VerdictOption("warm", "Warm", ("w",), 1.0), VerdictOption("nippy", "Nippy", ("n",), 0.0))
     tone = Kind(
         "tone",
         "Is it warm?",

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ragjury_gui import access
-from ragjury_gui.access import Logins
+from ragjury_gui.access import SignIns
 from ragjury_gui.listen_address import listen
 from ragjury_gui.pages import PAGES, frame
 from tests.gui.annotating import expect_saved, label, votes
@@ -24,7 +24,7 @@ def site(open_workspace, tower, cleanup):
     from ragjury_gui.server import Server
 
     workspace = open_workspace()
-    logins = Logins(workspace)
+    logins = SignIns(workspace)
     server = cleanup.enter_context(Server(workspace, cleanup.enter_context(listen("127.0.0.1", 0)), logins))
 
     def client(name=None, password=None):
@@ -76,8 +76,8 @@ def test_an_annotator_reaches_only_the_queue(site, tower):
 
 def test_a_cookie_outlasts_a_restart_but_not_its_login(open_workspace, tower, tmp_path, monkeypatch):
     workspace = open_workspace()
-    cookie = Logins(workspace).sign_in(*tower.labels.logins.add("Zoë.b"))
-    restarted = Logins(workspace)
+    cookie = SignIns(workspace).sign_in(*tower.labels.logins.add("Zoë.b"))
+    restarted = SignIns(workspace)
     assert restarted.user(cookie) == access.User("Zoë.b", owner=False)
     assert [restarted.user(forged) for forged in (cookie[cookie.index(".") :], cookie[:-1], "é", "")] == [
         None
@@ -128,7 +128,7 @@ def test_a_host_beyond_loopback_turns_logins_on(tower):
 
 @pytest.mark.parametrize("name", ["owner", "ann"])
 def test_signing_out_ends_that_cookie_for_good(site, tower, name):
-    restarted = Logins(site.workspace)
+    restarted = SignIns(site.workspace)
     password = restarted.owner_password if name == "owner" else tower.labels.logins.add(name)[1]
     leaving, staying, replaced = (site.client(name, password) for _ in range(3))
     cookies = [dict(client.cookies) for client in (leaving, staying, replaced)]

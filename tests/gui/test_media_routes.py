@@ -9,7 +9,7 @@ import pytest
 from ragjury.media import segment_index
 from ragjury.records import Index, Progress, Segment, Verdict
 from ragjury_gui import media_routes, workspace
-from ragjury_gui.access import Logins
+from ragjury_gui.access import SignIns
 from ragjury_gui.listen_address import listen
 from tests.annotation.test_blind_media import SECRET, tagged_clip
 from tests.clips import write_clip, write_subtitles
@@ -33,7 +33,7 @@ def site(open_workspace, project, load, judge, tmp_path, cleanup, monkeypatch):
     project.score(judge=judge)
     sources = {system: project.inspect(system, "q").answer.sources for system in files}
     opened = open_workspace()
-    logins = Logins(opened)
+    logins = SignIns(opened)
     server = cleanup.enter_context(Server(opened, cleanup.enter_context(listen("127.0.0.1", 0)), logins))
 
     def client(name=None, password=None):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ragjury.models import Checkpoint, Embedder, PairClassifier, Reading
+from ragjury.models import Checkpoint, Embedder, PairClassifier, SupportOdds
 from ragjury.models.support.support_model import SupportModel, SupportReading
 from ragjury.records import Check, Source
 
@@ -23,7 +23,7 @@ class QuotingClassifier(PairClassifier):
             raise KeyError("boom")
         self.asked += pairs
         return [
-            Reading(6 if claim.lower().strip(".") in premise.lower() else -6, -3)
+            SupportOdds(6 if claim.lower().strip(".") in premise.lower() else -6, -3)
             if self.fits(premise, claim) and "unreadable" not in premise
             else None
             for premise, claim in pairs

@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 
 from ragjury.judges.trained.adapted import AdaptedJudge
-from ragjury.judges.trained.heads import FEATURES, FOLDS, Head
+from ragjury.judges.trained.heads import FEATURES, FOLDS, VerdictHead
 from ragjury.project.scoring_run import CANCELLED
 from ragjury.records import Cancelled
 from tests.annotation.world import annotate, gate_rows
@@ -72,7 +72,7 @@ def test_what_an_adapted_judge_had_asked_before_a_cancel_shows(project, load, ca
                 cancel.set()
             return super().judge(checks)
 
-    base, lenient = Interrupted(), Head((5.0,) + (0.0,) * (len(FEATURES) - 1), 0.5)
+    base, lenient = Interrupted(), VerdictHead((5.0,) + (0.0,) * (len(FEATURES) - 1), 0.5)
     adapted = AdaptedJudge(base, "default", {"support": [lenient] * FOLDS})
     load(*gate_rows(6))
     (score,) = project.score(METRIC, judge=adapted, cancel=cancel).systems

@@ -3,7 +3,10 @@ import json
 import pytest
 
 from ragjury import InputError
+from ragjury.annotation.calibration.judge_comparison import JudgeComparison, JudgeStanding
 from ragjury.records import Verdict
+from ragjury.stats.intervals import Interval
+from ragjury.store.known_judges import Cost
 from tests.annotation.world import annotate, check_ids, gate_rows, truth
 from tests.fakes import OverlapJudge
 from tests.project.test_llm_runs import ragjury
@@ -70,3 +73,30 @@ def test_the_command_compares_an_endpoint_on_checks_that_are_made_of_others(proj
         assert (printed["checks"], printed["usage"]["requests"]) == (2, 3)
         assert "Keep default" in ragjury(*command).stdout
         assert len(server.calls) == 3
+
+
+def rival(low, high, **fields):
+    gap = Interval((low + high) / 2, low, high)
+    figures = {"balanced_accuracy": Interval(0.8, 0.7, 0.9), "accuracy": 0.8, "gap": gap, "real": low > 0}
+    return JudgeStanding("other", "", False, 0, 0, Cost(), **figures | fields)
+
+
+@pytest.mark.parametrize(
+    ("other", "best", "kind", "title"),
+    [
+        (rival(0.05, 0.15), "other", "switch", "other agrees best with your labels."),
+        (rival(0.05, 0.15), "own", "keep", "Keep own for now."),
+        (rival(-0.05, 0.15), "own", "unsure", "Keep own for now."),
+        (rival(-0.15, 0.05), "own", "keep", "Keep own."),
+        (
+            JudgeStanding("other", "", False, 0, 50, Cost()),
+            "own",
+            "waiting",
+            "other has not been compared yet.",
+        ),
+    ],
+)
+def test_the_advice_follows_the_gap(other, best, kind, title):
+    own = JudgeStanding("own", "", True, 0, 0, Cost(), Interval(0.7, 0.6, 0.8), 0.7)
+    headline = JudgeComparison((own, other), "own", best, 50, 50, 25, 50, 0, 0, 0.95, ()).headline
+    assert (headline.kind, headline.lines()[0]) == (kind, title)

@@ -3,12 +3,12 @@ import pytest
 
 from ragjury.qa.curves import RunOutcomes, positions, scalings
 from ragjury.qa.retriever_recall import recalls
-from ragjury.records.choices import Choice, Mark, Setup
+from ragjury.records.choices import ChosenOption, GradedAttempt, Setup
 
 
 def run(k, rights, gold=lambda number: None):
     keys = [("s", str(number)) for number in range(len(rights))]
-    marks = {key: Mark(Choice("A"), k, k, gold(number)) for number, key in enumerate(keys)}
+    marks = {key: GradedAttempt(ChosenOption("A"), k, k, gold(number)) for number, key in enumerate(keys)}
     return RunOutcomes(Setup("rag", "m", "c", "r", k), marks, dict(zip(keys, rights, strict=True)))
 
 

@@ -3,7 +3,7 @@
 import json
 
 from ragjury import verify
-from ragjury.judges.llm.prompts import Exhibit, Subject, write_prompt
+from ragjury.judges.llm.prompts import Exhibit, PromptSubject, write_prompt
 from ragjury.judges.user_turns import USER, is_user_source
 from ragjury.records import Check, Source
 from ragjury.records.kinds import KINDS
@@ -57,7 +57,7 @@ def test_people_are_told_which_source_is_the_users_and_their_labels_travel(score
 def test_an_llm_is_told_which_source_is_the_users():
     def instructions(user):
         exhibit = Exhibit(sources=("a", "b"), user=user)
-        return write_prompt(KINDS["support"], [Subject("It is.")], exhibit)[0][0].text
+        return write_prompt(KINDS["support"], [PromptSubject("It is.")], exhibit)[0][0].text
 
     assert "Source 2 is what the user wrote" in instructions("b") and "wrote" not in instructions("")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import ndtri
 
-from ragjury.stats.calibrated import Estimate, Layout, any_time_confidence, difference, pooled_f1
+from ragjury.stats.calibrated import Estimate, TermWeights, any_time_confidence, difference, pooled_f1
 from ragjury.stats.f1 import f1
 from ragjury.stats.ppi import Sample, correct
 from ragjury.stats.sampling import chances_of, draw_keys, draw_shares
@@ -29,7 +29,7 @@ def simulate(ease, judge, labels, rng):
     """Return a system's estimate through the real draw, and its score had all claims been labelled."""
     sizes = rng.integers(2, 12, len(TOPICS))
     owners = np.repeat(np.arange(len(TOPICS)), sizes)
-    layout = Layout(np.arange(len(owners)), owners, 1 / sizes[owners], np.ones(len(TOPICS), dtype=bool))
+    layout = TermWeights(np.arange(len(owners)), owners, 1 / sizes[owners], np.ones(len(TOPICS), dtype=bool))
     truth = (rng.random(len(owners)) < ease[owners]).astype(float)
     weights, judged = layout.item_weights(), JUDGES[judge](truth, rng)
     shares = draw_shares(weights, judged)
@@ -105,7 +105,7 @@ def test_with_every_claim_labelled_the_score_is_the_human_one():
 
 
 def test_an_item_that_serves_two_answers_counts_in_both():
-    layout = Layout(np.array([0, 1, 0]), np.array([0, 0, 2]), np.array([0.5, 0.5, 1]), np.arange(3) != 1)
+    layout = TermWeights(np.array([0, 1, 0]), np.array([0, 0, 2]), np.array([0.5, 0.5, 1]), np.arange(3) != 1)
     assert layout.item_weights() == pytest.approx([0.75, 0.25])
     assert layout.by_answer(layout.item_weights() * [1, 0]) == pytest.approx([0.5, np.nan, 1], nan_ok=True)
 

@@ -2,7 +2,7 @@ import numpy as np
 import ppi_py
 import pytest
 
-from ragjury.stats.calibrated import Estimate, Layout
+from ragjury.stats.calibrated import Estimate, TermWeights
 from ragjury.stats.ppi import Sample, correct, effective_labels, projected
 
 
@@ -41,7 +41,7 @@ def test_the_interval_for_new_rows_converges_to_ppi_pys(labels, tolerance):
     count = 6 * labels
     truth, judged = population(count, blur=0.4)
     low, high = ppi_py.ppi_mean_ci(truth[:labels], judged[:labels], judged[labels:], alpha=0.05)
-    estimate = Estimate.of(corrected(truth, judged, np.arange(labels)), Layout.flat(count), 0.95)
+    estimate = Estimate.of(corrected(truth, judged, np.arange(labels)), TermWeights.flat(count), 0.95)
     ours = estimate.on_new_queries(np.arange(count), 0.95)
     assert ours.high - ours.low == pytest.approx((high - low).item(), rel=tolerance)
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ragjury.records import Source
 from ragjury.text.segments import text_segments
-from ragjury.text.statements import Cell, statements
+from ragjury.text.statements import TableCell, statements
 
 PLANS = ["Solo, Price: $12.", "Solo, Seats: 1.", "Team, Price: $30.", "Team, Seats: 10."]
 STORES = ["Corby, orders: 114.", "Corby, open: yes.", "Bude, orders: 5.", "Bude, open: unknown."]
@@ -95,7 +95,7 @@ def test_a_cell_has_its_caption_its_place_and_the_span_of_its_value():
     )
     last = read(text)[-1]
     assert (last.heading, last.text) == ("Results (USD millions). Item:", "Revenue, 2024: 500.")
-    assert last.cell == Cell(text.index("| Item"), "Revenue", "2024", "500")
+    assert last.cell == TableCell(text.index("| Item"), "Revenue", "2024", "500")
     assert (last.segment.start, last.segment.text) == (text.index("500"), "500")
 
 

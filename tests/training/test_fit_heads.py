@@ -12,7 +12,7 @@ from benchmarks.replay import Replay, with_judge
 from ragjury.annotation.calibration.label_sample import Study
 from ragjury.annotation.calibration.population import Population
 from ragjury.judges.trained.adapted import AdaptedJudge
-from ragjury.judges.trained.heads import FEATURES, FOLDS, Head, fold_of
+from ragjury.judges.trained.heads import FEATURES, FOLDS, VerdictHead, fold_of
 from ragjury.records import Check, Source, Verdict
 from ragjury.store.plans import TermRow
 from ragjury.training.adapt import fit_heads
@@ -134,7 +134,7 @@ def test_labels_from_no_draw_serve_only_where_too_few_were_drawn():
 
 
 def test_only_sound_verdicts_of_the_heads_kind_are_turned(judge):
-    lenient = Head((5.0,) + (0.0,) * (len(FEATURES) - 1), 0.5)
+    lenient = VerdictHead((5.0,) + (0.0,) * (len(FEATURES) - 1), 0.5)
     adapted = AdaptedJudge(judge, "default", {"support": [lenient] * FOLDS})
     check = Check.support("A claim.", [SOURCE], "any")
     no = Verdict(check.id, "ok", False, 0.2, detail="It lacks a word.", contradicted=True)

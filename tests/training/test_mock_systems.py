@@ -16,7 +16,7 @@ from ragjury.annotation.calibration import random_draws
 from ragjury.annotation.calibration.label_sample import Survey
 from ragjury.annotation.calibration.population import Population
 from ragjury.judges.trained.adapted import AdaptedJudge
-from ragjury.judges.trained.heads import FEATURES, FOLDS, Head
+from ragjury.judges.trained.heads import FEATURES, FOLDS, VerdictHead
 from ragjury.models import Embedder
 from ragjury.records import Cancelled, Check, Source, Triple
 from ragjury.records.criteria import parts_of_check
@@ -177,7 +177,7 @@ def test_rows_that_trained_the_judge_or_stopped_it_are_no_test_of_it(project, tm
 
 
 def test_an_adapted_judge_is_tested_with_a_warning(judge):
-    heads = {"context_relevance": [Head((0.0,) * len(FEATURES), 0.5)] * FOLDS}
+    heads = {"context_relevance": [VerdictHead((0.0,) * len(FEATURES), 0.5)] * FOLDS}
     test = mock_systems(rows(), judge=AdaptedJudge(judge, "overlap", heads), **QUICK)
     assert "adapted to people's labels" in test.notes[0]
 

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from ragjury.cli.commands import app
 from ragjury.formats.answers.ares import read_triples
 from ragjury.jobs.usage import UsageRecord
-from ragjury.models import Reading, find_checkpoint
+from ragjury.models import SupportOdds, find_checkpoint
 from ragjury.models.seq2seq import Seq2Seq
 from ragjury.question_writers import t5_writer
 from ragjury.question_writers.drafts import WrittenQuery
@@ -85,7 +85,7 @@ def checkers(monkeypatch):
         return rows
 
     def read(pairs):
-        return [Reading(5, -5) if is_true(answer, text) else Reading(-5, 5) for text, answer in pairs]
+        return [SupportOdds(5, -5) if is_true(answer, text) else SupportOdds(-5, 5) for text, answer in pairs]
 
     monkeypatch.setattr(label_filters, "Embedder", lambda _: SimpleNamespace(embed=embed))
     monkeypatch.setattr(label_filters, "PairClassifier", lambda _: SimpleNamespace(read=read))

@@ -73,7 +73,7 @@ class Labels:
 
     def take(
         self, annotator: str, session: int | None = None, *, count: int = 20, holding: Sequence[str] = ()
-    ) -> task_queue.Batch:
+    ) -> task_queue.TaskBatch:
         """Hold up to `count` checks of a session, by default the newest open one.
 
         Pass the ids in hand as `holding`, at least every few minutes, to keep them. A `count` of 0

@@ -81,7 +81,7 @@ def store(
                 f"{count(unplaced, 'vote')}. Those count in no language. Import the file again, "
                 f"{Remedy.WITH_LANGUAGE}."
             )
-        votes.add(transaction, votes.Batch(reading.name, digest, sampled), tied)
+        votes.add(transaction, votes.VoteBatch(reading.name, digest, sampled), tied)
         added += len(tied)
     return ImportedVotes(
         tuple(file for file in listing(transaction) if file.name in names), added, tuple(notes)

@@ -8,9 +8,9 @@ from itertools import pairwise, zip_longest
 
 from ragjury.claims.citation_markers import SOURCES_TITLE, MarkerReader
 from ragjury.claims.formulas import is_code
-from ragjury.claims.json_answers import Field, fields
+from ragjury.claims.json_answers import AnswerField, fields
 from ragjury.claims.markdown import (
-    Block,
+    MarkdownBlock,
     Plain,
     blank_quote_marks,
     blank_thinking,
@@ -92,18 +92,20 @@ def _with_ranges(sentence: Sentence, text: str, reader: MarkerReader) -> Sentenc
     return replace(sentence, ranges=tuple(ranges)) if ranges else sentence
 
 
-def _titled_blocks(text: str, reader: MarkerReader) -> Iterator[Block]:
+def _titled_blocks(text: str, reader: MarkerReader) -> Iterator[MarkdownBlock]:
     """A title of a reply's part ends what precedes it, even in the middle of a line."""
     done = 0
     for start, end in parts(without_code(text)).titles:
         yield from _without_source_lists(text, blocks(text, done, start), reader)
         if "answer" in text[start:end].lower():
-            yield Block("answer title", end - len(text[start:end].lstrip()), end)
+            yield MarkdownBlock("answer title", end - len(text[start:end].lstrip()), end)
         done = end
     yield from _without_source_lists(text, blocks(text, done), reader)
 
 
-def _without_source_lists(text: str, found: Iterable[Block], reader: MarkerReader) -> Iterator[Block]:
+def _without_source_lists(
+    text: str, found: Iterable[MarkdownBlock], reader: MarkerReader
+) -> Iterator[MarkdownBlock]:
     """Leave out "Sources:" and its entries. Bare markers after such a title still cite what precedes."""
     listing, title_end, first = False, 0, True
     for block in found:
@@ -115,7 +117,7 @@ def _without_source_lists(text: str, found: Iterable[Block], reader: MarkerReade
             marker = next(reader.markers(raw), None)
             listing, title_end = marker is None, block.end
             if marker:
-                yield Block("prose", block.start + marker.start, block.end)
+                yield MarkdownBlock("prose", block.start + marker.start, block.end)
         elif listing and (block.kind == "item" or adjoining or _SOURCE_ENTRY.match(raw)):
             title_end = block.end
         elif (title and block.kind == "prose") or _DEFINITION.match(raw):
@@ -125,7 +127,7 @@ def _without_source_lists(text: str, found: Iterable[Block], reader: MarkerReade
             yield block
 
 
-def _sentences(block: Block, raw: str, plain: Plain) -> Iterator[Sentence]:
+def _sentences(block: MarkdownBlock, raw: str, plain: Plain) -> Iterator[Sentence]:
     """A marker belongs to the sentence that it is in or follows; one that opens a block, to the first."""
     text = plain.text
     starts = {start for start, _ in sentence_spans(text)[1:]}
@@ -155,10 +157,10 @@ def _sentences(block: Block, raw: str, plain: Plain) -> Iterator[Sentence]:
         start = end
 
 
-def _field(field: Field, reader: MarkerReader) -> Iterator[Sentence]:
+def _field(field: AnswerField, reader: MarkerReader) -> Iterator[Sentence]:
     """A value may hold several sentences. Their offsets are kept within it, and escapes shift them."""
     for said in _sentences(
-        Block("prose", field.start, field.end), field.text, plain_text(field.text, reader)
+        MarkdownBlock("prose", field.start, field.end), field.text, plain_text(field.text, reader)
     ):
         start, end = (min(edge or 0, field.end) for edge in (said.start, said.end))
         end = field.end if said.end == field.start + len(field.text) else end
@@ -170,7 +172,7 @@ def _cells(raw: str, reader: MarkerReader) -> list[Plain]:
     return [plain_text(cell, reader) for cell in _CELL_BORDER.split(raw.removeprefix("|").removesuffix("|"))]
 
 
-def _row(block: Block, header: list[str], cells: list[Plain]) -> Sentence:
+def _row(block: MarkdownBlock, header: list[str], cells: list[Plain]) -> Sentence:
     values = [_tidy(cell.text).replace("; ", ", ") for cell in cells]
     pairs = zip_longest(header, values, fillvalue="")
     text = "; ".join(f"{name}: {value}" if name else value for name, value in pairs if value.strip("-–— "))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ragjury.claims.assertions import is_question
-from ragjury.claims.english.pronouns import Topic, opens_with_pronoun
+from ragjury.claims.english.pronouns import Antecedents, opens_with_pronoun
 from ragjury.claims.english.questions import subject_of, with_object
 from ragjury.claims.english.splitting import split_sentence
 from ragjury.claims.english.syntax import at, find_clause, has_word
@@ -26,11 +26,11 @@ _LONGEST_TURN = 2000
 _LONGEST_EFFECT = 20
 
 
-class Statements:
+class StatementSplitter:
     """Splits an answer's statements in turn. `topic` is what a pronoun in the next one would mean."""
 
     def __init__(self, question: str, history: Sequence[tuple[str, str]]) -> None:
-        self.topic = Topic()
+        self.topic = Antecedents()
         self._question = question if is_english(question) else ""
         self._previous = ""
         for _, text in history[-2:]:

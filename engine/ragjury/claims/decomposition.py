@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ragjury.claims.assertions import is_question
 from ragjury.claims.formulas import is_code
-from ragjury.claims.sentence_context import Reader
+from ragjury.claims.sentence_context import SentenceContext
 from ragjury.claims.small_talk import denies, is_referral
 from ragjury.records import Claim, Sentence
 from ragjury.text.sentences import sentence_spans
@@ -59,7 +59,7 @@ def _facts(
     sentences: Sequence[Sentence], query: str, history: Sequence[tuple[str, str]]
 ) -> Iterator[tuple[str, tuple[int, ...]]]:
     """Yield each fact with its sentence, followed by the lead-in that cites for it."""
-    reader = Reader([sentence.text for sentence in sentences], query, history)
+    reader = SentenceContext([sentence.text for sentence in sentences], query, history)
     for index, sentence in enumerate(sentences):
         if index >= _MOST_SPLIT_SENTENCES:
             yield from [(sentence.text, (index,))] if sentence.text.strip() else []

@@ -21,7 +21,7 @@ _DEEPEST = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class AnswerField:
     """`start` and `end` locate the value in the answer."""
 
     text: str
@@ -33,7 +33,7 @@ class _Object(tuple[tuple[str, Any], ...]):
     """The pairs of an object in their order, repeated keys and all."""
 
 
-def fields(text: str) -> list[Field] | None:
+def fields(text: str) -> list[AnswerField] | None:
     """Return the fields as "product: kettle; warranty years: 2", or None if the text is no JSON record."""
     match = _FENCED.fullmatch(text.strip()) if text.lstrip().startswith(("{", "[", "```")) else None
     if not match or '"' not in text:
@@ -45,7 +45,7 @@ def fields(text: str) -> list[Field] | None:
         return None
     start = text.index(match["value"])
     places = [m.span() for m in _SCALAR.finditer(text, start, start + len(match["value"])) if not m["is_key"]]
-    return [Field(words, *place) for words, place in zip(said, places, strict=True) if words]
+    return [AnswerField(words, *place) for words, place in zip(said, places, strict=True) if words]
 
 
 def _leaves(value: Any, owner: str, key: str, depth: int) -> Iterator[str]:

@@ -53,7 +53,7 @@ _Edit = tuple[int, int, str, tuple[str, ...]]
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class MarkdownBlock:
     """A span of the answer. A heading's or an item's span starts after its `#` or bullet."""
 
     kind: Literal["prose", "heading", "item", "header", "row", "code", "answer title"]
@@ -108,17 +108,17 @@ def blank_quote_marks(text: str) -> str:
     return _QUOTE.sub(lambda match: " " * len(match.group()), text)
 
 
-def blocks(text: str, start: int = 0, end: int | None = None) -> Iterator[Block]:
+def blocks(text: str, start: int = 0, end: int | None = None) -> Iterator[MarkdownBlock]:
     """Yield a span's blocks in order, leaving out rules and the lines that only draw a table."""
     done, end = start, len(text) if end is None else end
     for fence in _FENCE.finditer(text, start, end):
         yield from _prose_blocks(text, done, fence.start())
-        yield Block("code", *fence.span(2))
+        yield MarkdownBlock("code", *fence.span(2))
         done = fence.end()
     yield from _prose_blocks(text, done, end)
 
 
-def _prose_blocks(text: str, start: int, end: int) -> Iterator[Block]:
+def _prose_blocks(text: str, start: int, end: int) -> Iterator[MarkdownBlock]:
     spans = [(start + left, start + right) for left, right in line_blocks(text[start:end])]
     in_table = False
     for index, (left, right) in enumerate(spans):
@@ -129,17 +129,17 @@ def _prose_blocks(text: str, start: int, end: int) -> Iterator[Block]:
         in_table = "|" in line and (in_table or line.startswith("|"))
         if "|" in line and _TABLE_RULE.fullmatch(following):
             in_table = True
-            yield Block("header", left, right)
+            yield MarkdownBlock("header", left, right)
         elif in_table:
-            yield Block("row", left, right)
+            yield MarkdownBlock("row", left, right)
         elif heading := _HEADING.match(line):
-            yield Block("heading" if following else "prose", left + heading.end(), right)
+            yield MarkdownBlock("heading" if following else "prose", left + heading.end(), right)
         elif following and (title := _plain_title(text, left, right, spans[index + 1], index == 0)):
-            yield Block("heading", *title)
+            yield MarkdownBlock("heading", *title)
         elif item := LIST_ITEM.match(line) or _NUMBERED_TITLE.match(line):
-            yield Block("item", left + item.end(), right)
+            yield MarkdownBlock("item", left + item.end(), right)
         else:
-            yield Block("heading" if re.fullmatch(r"={3,}", following) else "prose", left, right)
+            yield MarkdownBlock("heading" if re.fullmatch(r"={3,}", following) else "prose", left, right)
 
 
 def _plain_title(text: str, left: int, right: int, following: Span, is_first: bool) -> Span | None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from ragjury.claims import formulas, short_answers
 from ragjury.claims.assertions import is_about_sources, is_question, substance
-from ragjury.claims.atomic_facts import Statements
+from ragjury.claims.atomic_facts import StatementSplitter
 from ragjury.claims.citation_markers import SOURCES_TITLE
-from ragjury.claims.english.pronouns import Topic, opens_with_pronoun
+from ragjury.claims.english.pronouns import Antecedents, opens_with_pronoun
 from ragjury.claims.english.questions import is_polar
 from ragjury.claims.english.splitting import split_sentence
 from ragjury.claims.english.syntax import OPENERS, at, find, find_clause, has_tag
@@ -35,27 +35,27 @@ _LONGEST_WORKING = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Fact:
+class ContextualFact:
     """`lead_in` indexes the sentence that introduced the list which this fact is an item of."""
 
     text: str
     lead_in: int | None = None
 
 
-class Reader:
+class SentenceContext:
     """Holds what a sentence may lean on: the question, the topic so far, a title, and a list's lead-in."""
 
     def __init__(self, sentences: Sequence[str], query: str, history: Sequence[tuple[str, str]]) -> None:
         self._sentences = sentences
         self._question = short_answers.read_question(query, history)
         self._asked = f"{query[-_LONGEST_SENTENCE:]} {self._question.in_full}"
-        self._statements = Statements(self._question.text, history)
+        self._statements = StatementSplitter(self._question.text, history)
         self._index = 0
         self._lead_in: LeadIn | None = None
         self._title = self._outer_title = self._equated = ""
         self._has_stated = self._has_items = False
 
-    def read(self, index: int) -> list[Fact]:
+    def read(self, index: int) -> list[ContextualFact]:
         """Return the facts of a sentence. Sentences are read in order."""
         self._index = index
         sentence = self._sentences[index].strip()
@@ -75,7 +75,7 @@ class Reader:
         if is_question(sentence) and short_answers.split_polar(self._near(1))[0]:
             # The answer puts a question of its own, and replies to it.
             self._question, self._has_stated = short_answers.read_question(sentence), False
-            self._statements = Statements(sentence, ())
+            self._statements = StatementSplitter(sentence, ())
             self._lead_in, self._title = None, ""
         is_title = bool(self._near(1)) and not sentence.endswith(_STOPS) and is_stock_title(sentence)
         if is_title or sentence.endswith((":", "：")):
@@ -100,14 +100,14 @@ class Reader:
         index = self._index + step
         return self._sentences[index].strip()[:_LONGEST_SENTENCE] if 0 <= index < len(self._sentences) else ""
 
-    def _facts(self, texts: Sequence[str]) -> list[Fact]:
-        return [Fact(text, self._lead_in.index if self._lead_in else None) for text in texts]
+    def _facts(self, texts: Sequence[str]) -> list[ContextualFact]:
+        return [ContextualFact(text, self._lead_in.index if self._lead_in else None) for text in texts]
 
-    def _read_whole(self, text: str) -> list[Fact]:
+    def _read_whole(self, text: str) -> list[ContextualFact]:
         self._lead_in, self._has_stated = None, True
-        return [Fact(text)]
+        return [ContextualFact(text)]
 
-    def _read_lead_in(self, sentence: str) -> list[Fact]:
+    def _read_lead_in(self, sentence: str) -> list[ContextualFact]:
         """A lead-in makes claims only of what it states outright, and its items do not repeat."""
         lead_in = self._lead_in = lead_in_of(self._index, sentence)
         self._has_items = False
@@ -120,27 +120,27 @@ class Reader:
             self._title = ", ".join(filter(None, (self._outer_title, lead_in.text)))
             if self._near(1).endswith((":", "：")):
                 self._outer_title = lead_in.text
-            self._statements.topic = Topic()
+            self._statements.topic = Antecedents()
             return []
         is_repeated = bool(self._near(1)) and self._is_fragment(self._near(1))
         if not is_english(lead_in.said):
             figures = set(re.findall(r"\d+", lead_in.said)) - set(re.findall(r"\d+", self._asked))
-            return [Fact(lead_in.said)] if figures and not is_repeated else []
+            return [ContextualFact(lead_in.said)] if figures and not is_repeated else []
         if not find_clause(tag_sentence(lead_in.said)):
             self._title = self._title if lead_in.runs_on else ""
             return []
         facts = self._statements.split(lead_in.said + ".")
-        return [] if is_repeated else [Fact(fact) for fact in facts if not announces(fact)]
+        return [] if is_repeated else [ContextualFact(fact) for fact in facts if not announces(fact)]
 
-    def _read_equation(self, name: str, sentence: str) -> list[Fact]:
+    def _read_equation(self, name: str, sentence: str) -> list[ContextualFact]:
         """A formula that is then worked with numbers is the method, and the working is the claim."""
         self._has_stated, self._equated, self._lead_in = True, name or self._equated, None
         later = (formulas.without_latex(self._near(step)) for step in range(1, _LONGEST_WORKING))
         if not formulas.has_figures(sentence) and any(map(formulas.has_figures, later)):
             return []
-        return [Fact(sentence if name else f"{self._equated} {sentence}".strip())]
+        return [ContextualFact(sentence if name else f"{self._equated} {sentence}".strip())]
 
-    def _read_part(self, text: str) -> list[Fact]:
+    def _read_part(self, text: str) -> list[ContextualFact]:
         is_opening = bool(self._question.text) and not self._has_stated
         # A title that gives an order heads one step, and the next label heads the next.
         if _LABEL.fullmatch(text) and at(tag_sentence(self._title), 0).tag == "VB":
@@ -159,7 +159,7 @@ class Reader:
         facts = [f for f in self._statements.split(text, is_opening) if not is_about_sources(f, self._asked)]
         return self._facts([self._with_subject(fact, is_opening) for fact in facts])
 
-    def _read_polar(self, polar: str, rest: str, text: str) -> list[Fact]:
+    def _read_polar(self, polar: str, rest: str, text: str) -> list[ContextualFact]:
         question = self._question
         stated = self._statements.topic.resolve(short_answers.polar_claim(question.text, polar) or ())
         if stated:
@@ -179,10 +179,10 @@ class Reader:
             return reasons
         self._has_stated = True
         if reasons and alone != render(stated) and length(rest) <= _LONGEST_REASON:
-            return [Fact(question.beside(text))]
-        return [Fact(alone), *reasons]
+            return [ContextualFact(question.beside(text))]
+        return [ContextualFact(alone), *reasons]
 
-    def _read_fragment(self, text: str) -> list[Fact]:
+    def _read_fragment(self, text: str) -> list[ContextualFact]:
         item = text.rstrip(",;，；").removesuffix(" and").rstrip(",;")
         # A name, and then its details as keys and values.
         if _NAME.fullmatch(item) and all(_LABEL.fullmatch(self._near(step)) for step in (1, 2)):
@@ -200,22 +200,24 @@ class Reader:
             return self._facts([self._titled(item)])
         if _LABEL.fullmatch(text) and any(_LABEL.fullmatch(self._near(step)) for step in (-1, 1)):
             thing = self._statements.topic.thing
-            return [Fact(capitalised(f"{spell(thing)}: {item}" if has_tag(thing, {"NNP"}) else item))]
+            return [
+                ContextualFact(capitalised(f"{spell(thing)}: {item}" if has_tag(thing, {"NNP"}) else item))
+            ]
         if self._has_stated or not self._question.text:
             is_bare = length(text) <= 4 and self._question.is_asked and not _LABEL.fullmatch(text)
-            return [Fact(self._question.beside(text) if is_bare else capitalised(text))]
+            return [ContextualFact(self._question.beside(text) if is_bare else capitalised(text))]
         text = self._question.with_unit(text)
         stated = short_answers.phrase_claim(self._question.text, text)
         stated = self._statements.topic.resolve(stated) if stated else ()
         if not stated or (opens_with_pronoun(stated) and self._question.in_full != self._question.text):
-            return [Fact(self._question.beside(text))]
+            return [ContextualFact(self._question.beside(text))]
         self._statements.topic.note(stated)
-        return [Fact(render(fact)) for fact in split_sentence(stated)]
+        return [ContextualFact(render(fact)) for fact in split_sentence(stated)]
 
     def _split_labelled(self, label: str, text: str) -> list[str]:
         """ "Peru: The coast is dry" needs its label before each fact, unless the fact names it anyway."""
         names = content(tag_sentence(label))
-        self._statements.topic = Topic()
+        self._statements.topic = Antecedents()
         return [
             fact if names <= content(tag_sentence(fact)) and not _POINTING.match(fact) else f"{label}: {fact}"
             for fact in self._statements.split(text)

@@ -58,7 +58,7 @@ _BAREST = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class ParsedQuestion:
     """What an answer replies to.
 
     `text` is the question alone, and `in_full` adds the user's own case. `unit` is the one in which the
@@ -92,7 +92,7 @@ class Question:
         return answer.rstrip(".") + (unit if unit == "%" else f" {unit}")
 
 
-def read_question(query: str, history: Sequence[tuple[str, str]] = ()) -> Question:
+def read_question(query: str, history: Sequence[tuple[str, str]] = ()) -> ParsedQuestion:
     """A follow-up such as "And the Team plan?" is completed from the question before it."""
     asked = [text for role, text in history if role.lower() in ("user", "human")]
     query = query or (asked.pop() if asked else "")
@@ -102,17 +102,19 @@ def read_question(query: str, history: Sequence[tuple[str, str]] = ()) -> Questi
     is_short = not before and length(text) <= _LONGEST_FOLLOW_UP
     if not is_english(text):
         if is_short and (renamed := _renamed(text, earlier)):
-            return Question(renamed, renamed)
+            return ParsedQuestion(renamed, renamed)
         whole = before + text + after
-        return Question(text, whole if len(whole) <= _LONGEST_QUESTION else text, earlier=earlier * is_short)
+        return ParsedQuestion(
+            text, whole if len(whole) <= _LONGEST_QUESTION else text, earlier=earlier * is_short
+        )
     if earlier and not before and (follow_up := completed(text, earlier)):
-        return Question(follow_up, follow_up, _unit(f"{asked[-1]} {after}"))
+        return ParsedQuestion(follow_up, follow_up, _unit(f"{asked[-1]} {after}"))
     unit = _unit(text + after)
     text = _UNIT.sub("", text) if unit else text
     if request := _REQUEST.fullmatch(text):
         text = f"What is {request[1]}?" if not re.search(r"\b(?:as|in) [A-Z]{3,}", text) else text
     whole = before + text if _PERSONAL.search(text) else text
-    return Question(text, whole if len(whole) <= _LONGEST_QUESTION else text, unit, earlier * is_short)
+    return ParsedQuestion(text, whole if len(whole) <= _LONGEST_QUESTION else text, unit, earlier * is_short)
 
 
 def question_of(query: str) -> str:

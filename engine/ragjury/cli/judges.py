@@ -17,7 +17,7 @@ from ragjury.cli.options import AsJson, ProjectDir
 from ragjury.cli.token_usage import show_estimate, shown_receipt, spending
 
 if TYPE_CHECKING:
-    from ragjury.annotation.calibration.judge_comparison import Comparison, Standing
+    from ragjury.annotation.calibration.judge_comparison import JudgeComparison, JudgeStanding
 
 app = typer.Typer(help="Compare judges on people's labels.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -53,7 +53,7 @@ def compare(
         raise typer.Exit(1)
 
 
-def _show(result: "Comparison") -> None:
+def _show(result: "JudgeComparison") -> None:
     from rich import box
     from rich.table import Table
 
@@ -87,7 +87,7 @@ def _show(result: "Comparison") -> None:
         say(f"    People said {'yes' if split.supported else 'no'}, and so did {right}.", "dim")
 
 
-def _figures(row: "Standing") -> list[str]:
+def _figures(row: "JudgeStanding") -> list[str]:
     accuracy, gap, cost = row.balanced_accuracy, row.gap, row.cost
     return [
         f"{accuracy.value:.3f} [{accuracy.low:.3f}, {accuracy.high:.3f}]" if accuracy else "-",

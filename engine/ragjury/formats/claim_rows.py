@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ragjury.formats.answers.native_rows import TurnRow
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.sources.source_loader import Library, SourceRow
 from ragjury.formats.tables.cell_literals import read_cell
 from ragjury.formats.tables.dataframes import IN_MEMORY
@@ -52,7 +52,7 @@ def read_claims(rows: Table, notes: list[str]) -> list[LabelledClaim]:
     return claims
 
 
-def _from_cells(entry: Entry, readings: dict[str, None]) -> dict[str, Any]:
+def _from_cells(entry: FileEntry, readings: dict[str, None]) -> dict[str, Any]:
     row = {field_name(name): cell for name, cell in entry.value.items()}
     if isinstance(label := row.get("label"), str):
         row["label"] = label.strip().removesuffix(".0") or None

@@ -9,7 +9,7 @@ from ragjury.records import InputError
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class FileEntry:
     """A row of a table, a line of JSON Lines, an item of an array or, with `key`, a member of an object.
 
     `line` counts in `unit`s. In a `tabular` row, an empty cell is no value and a list may be spelled as

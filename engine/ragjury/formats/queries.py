@@ -14,7 +14,7 @@ from ragjury.formats.answers.column_mapping import Translator
 from ragjury.formats.answers.import_notes import quoted, sample
 from ragjury.formats.answers.native_rows import QueryRow, TurnRow
 from ragjury.formats.answers.topics import text_id
-from ragjury.formats.files import Entry, ending, read_text
+from ragjury.formats.files import FileEntry, ending, read_text
 from ragjury.formats.tables.headers import Expected, fold
 from ragjury.formats.tables.reader import Table, path_of, read_table
 from ragjury.formats.validation import Id
@@ -64,7 +64,7 @@ def read_queries(table: Table, notes: list[str]) -> list[Query]:
     }
     stale -= {column for columns in fields.values() for column in columns}
     entries = [replace(e, value={k: v for k, v in e.value.items() if fold(k) not in stale}) for e in entries]
-    translator = Translator(entries, column_layouts.Layout("questions", "references", own=fields), {})
+    translator = Translator(entries, column_layouts.AnswerLayout("questions", "references", own=fields), {})
     if "query" not in translator.columns:
         raise entries[0].error(
             f'there is no column "question". The columns are {quoted(entries[0].value)}. Rename the one that '
@@ -115,19 +115,21 @@ def _without_markers(lines: list[str]) -> list[str]:
     return [line[end:] for line, end in zip(lines, ends, strict=True)]
 
 
-def _of_lines(path: Path, lines: list[str]) -> list[tuple[Entry, Query]]:
+def _of_lines(path: Path, lines: list[str]) -> list[tuple[FileEntry, Query]]:
     located = [
-        (Entry(path, n, line), Query(query=line.strip())) for n, line in enumerate(lines, 1) if line.strip()
+        (FileEntry(path, n, line), Query(query=line.strip()))
+        for n, line in enumerate(lines, 1)
+        if line.strip()
     ]
     if not located:
         raise InputError(f"{path}: there is no question. Write one on each line.")
     return located
 
 
-def _identified(located: list[tuple[Entry, Query]]) -> list[Query]:
+def _identified(located: list[tuple[FileEntry, Query]]) -> list[Query]:
     """A question with no id gets the one that its answer would on import, so that the two pair."""
     asked: Counter[str] = Counter()
-    seen: dict[str, Entry] = {}
+    seen: dict[str, FileEntry] = {}
     for entry, row in located:
         if not row.query_id:
             first = text_id(row.query, row.turns)

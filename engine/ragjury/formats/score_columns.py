@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ragjury.formats.answers.import_notes import quoted
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.tables.headers import Expected
 from ragjury.formats.tables.reader import path_of, read_table
 from ragjury.formats.tables.safe_csv import unguard
@@ -107,7 +107,7 @@ def read_columns(table: Any, names: Sequence[str], notes: list[str]) -> list[Col
     return columns
 
 
-def without_summary(entries: list[Entry], notes: list[str]) -> list[Entry]:
+def without_summary(entries: list[FileEntry], notes: list[str]) -> list[FileEntry]:
     """Drop a spreadsheet's closing rows of totals: a word such as "Average", and then only numbers."""
     while len(entries) > 1:
         *body, last = entries

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 
 _ROUNDED = re.compile(r"[1-9][.,]\d+[eE]\+[1-9]\d")
 
@@ -85,13 +85,13 @@ _EXPECTED = {
 }
 
 
-def key_of(entry: Entry) -> str | None:
+def key_of(entry: FileEntry) -> str | None:
     """The key under which a JSON object holds this entry, as an id."""
     return entry.key and validate(_Keyed, entry, {"key": entry.key}).key
 
 
 def validate(
-    model: type[RowT], entry: Entry, value: Any = None, names: Mapping[str, str] | None = None
+    model: type[RowT], entry: FileEntry, value: Any = None, names: Mapping[str, str] | None = None
 ) -> RowT:
     """Return the entry, or a `value` made of it, as `model`; or raise an `InputError` for its first fault.
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.answers.input_file import FileSummary
-from ragjury.formats.answers.reader import Reading
+from ragjury.formats.answers.reader import ReadAnswers
 from ragjury.imports import answer_merge, query_ids, reference_system
 from ragjury.imports.preview import AnswerChanges, losses, note_change, work_at_stake
 from ragjury.imports.unpaired_queries import unpaired_notes
@@ -63,7 +63,7 @@ class ImportSummary:
 
 
 def plan_import(
-    reading: Reading, transaction: Transaction | None, mode: Mode, base: int | None = None
+    reading: ReadAnswers, transaction: Transaction | None, mode: Mode, base: int | None = None
 ) -> tuple[AnswerChanges, ImportSummary]:
     """Work out what an import changes, without changing it. `transaction` is None for an empty project."""
     headings = answers.headings(transaction) if transaction else []
@@ -141,7 +141,7 @@ def _next(old: Answer, new: Answer, mode: Mode, base: int | None) -> Answer:
 
 
 def _tally(
-    reading: Reading,
+    reading: ReadAnswers,
     read: Mapping[str, int],
     held: Counter[str],
     seats: Sequence[int | None],

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ragjury.annotation.exchange.label_import import store_labels
-from ragjury.formats.answers.reader import Reading
+from ragjury.formats.answers.reader import ReadAnswers
 from ragjury.imports.answer_import import ImportSummary, Mode, plan_import
 from ragjury.imports.held_files import held_files
 from ragjury.imports.media_copies import keep
@@ -68,7 +68,7 @@ class ProjectContents:
 
 def store_answers(
     folder: ProjectFolder,
-    reading: Reading,
+    reading: ReadAnswers,
     mode: Mode,
     *,
     citation_base: int | None,
@@ -119,12 +119,12 @@ def remove_system(folder: ProjectFolder, system: str) -> None:
         live_runs.remove(transaction, system)
 
 
-def _preview(folder: ProjectFolder, reading: Reading, mode: Mode, base: int | None) -> ImportSummary:
+def _preview(folder: ProjectFolder, reading: ReadAnswers, mode: Mode, base: int | None) -> ImportSummary:
     with folder.read_if_exists() as stored:
         return plan_import(reading, stored, mode, base)[1]
 
 
-def _partly_labelled(reading: Reading) -> tuple[str, ...]:
+def _partly_labelled(reading: ReadAnswers) -> tuple[str, ...]:
     answered = Counter(
         (answer.system, criterion)
         for answer in reading.answers

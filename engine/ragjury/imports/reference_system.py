@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from ragjury.formats.answers.import_notes import query_name, quoted, sample
-from ragjury.formats.answers.reader import Reading
+from ragjury.formats.answers.reader import ReadAnswers
 from ragjury.imports.query_ids import AnswerQuery, queries_of, same_query, stored_queries
 from ragjury.records import Answer, InputError, Reference, digest
 from ragjury.store import Transaction, answers, kept_edits
@@ -130,7 +130,7 @@ def without_overruled(transaction: Transaction, incoming: list[Answer]) -> list[
     ]
 
 
-def with_references(reading: Reading, system: str, transaction: Transaction | None) -> Reading:
+def with_references(reading: ReadAnswers, system: str, transaction: Transaction | None) -> ReadAnswers:
     """One system's answers as the references of all, as MIRAGE-Bench uses GPT-4's.
 
     The system may be in the files or in the project. A reference that an answer came with stays.

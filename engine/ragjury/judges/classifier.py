@@ -10,7 +10,7 @@ from ragjury.judges.base import ModelJudge
 from ragjury.judges.relevance import answers_query, on_topic
 from ragjury.judges.support.passage_selection import (
     SELECTION,
-    Passage,
+    SelectedPassage,
     find_passage,
     fit_passage,
     join,
@@ -19,7 +19,7 @@ from ragjury.judges.support.passage_selection import (
 )
 from ragjury.judges.support.rule import THRESHOLD, Finding, Question, decide, merge
 from ragjury.judges.word_overlap import coverage, terms
-from ragjury.models import Embedder, PairClassifier, Reading
+from ragjury.models import Embedder, PairClassifier, SupportOdds
 from ragjury.records import Check, Source, Verdict
 
 _MOST_SOURCES, _PROMISE_MARGIN = 4, 0.6
@@ -88,7 +88,7 @@ class ClassifierJudge(ModelJudge):
         ]
 
 
-def _finding(fact: str, passage: Passage, reading: Reading) -> Finding:
+def _finding(fact: str, passage: SelectedPassage, reading: SupportOdds) -> Finding:
     shared = coverage(terms(fact), terms(join(passage.focus)).keys())
     denied = (reading.contradiction or 0) > 1 and shared >= _SAME_SUBJECT
     return Finding(float(expit(reading.support)), worth_showing(passage, fact), contradicted=denied)

@@ -1,7 +1,7 @@
 """Finding, loading and running models. torch and transformers are imported on first use only."""
 
 from ragjury.models.classifier import Pair, PairClassifier
-from ragjury.models.classifier_labels import Reading, understand_labels
+from ragjury.models.classifier_labels import SupportOdds, understand_labels
 from ragjury.models.embedder import Embedder
 from ragjury.models.hub import Checkpoint, find_checkpoint
 
@@ -10,7 +10,7 @@ __all__ = [
     "Embedder",
     "Pair",
     "PairClassifier",
-    "Reading",
+    "SupportOdds",
     "find_checkpoint",
     "understand_labels",
 ]

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from ragjury.models.batch_cache import Memory
-from ragjury.models.classifier_labels import Labels, Reading, understand_labels
+from ragjury.models.classifier_labels import ClassPositions, SupportOdds, understand_labels
 from ragjury.models.devices import choose_dtype, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors, unloaded
@@ -118,7 +118,7 @@ class PairClassifier(Classifier):
     def __init__(self, checkpoint: Checkpoint) -> None:
         super().__init__(checkpoint)
         self._lock = threading.Lock()
-        self._memory: Memory[Pair, Reading | None] = Memory(_REMEMBERED_PAIRS)
+        self._memory: Memory[Pair, SupportOdds | None] = Memory(_REMEMBERED_PAIRS)
 
     def __getstate__(self) -> dict[str, Any]:
         return unloaded(self) | {"_lock": None}
@@ -131,15 +131,15 @@ class PairClassifier(Classifier):
         with self._lock:
             return len(self._encode((premise, hypothesis))["input_ids"]) <= self._limit
 
-    def read(self, pairs: Sequence[Pair]) -> list[Reading | None]:
+    def read(self, pairs: Sequence[Pair]) -> list[SupportOdds | None]:
         """Return a reading for each pair, or None for one that is too long or that the model fails on."""
         with self._lock:
             return self._memory.recall(pairs, self._infer)
 
-    def _infer(self, pairs: Sequence[Pair]) -> list[Reading | None]:
+    def _infer(self, pairs: Sequence[Pair]) -> list[SupportOdds | None]:
         encoded = [self._encode(pair) for pair in pairs]
         lengths = {i: n for i, e in enumerate(encoded) if (n := len(e["input_ids"])) <= self._limit}
-        readings: list[Reading | None] = [None] * len(pairs)
+        readings: list[SupportOdds | None] = [None] * len(pairs)
         for batch in self._network.batches(lengths):
             for i, logits in zip(batch, self._run([encoded[i] for i in batch]), strict=True):
                 readings[i] = None if logits is None else self._labels.read(logits)
@@ -152,5 +152,5 @@ class PairClassifier(Classifier):
         )
 
     @cached_property
-    def _labels(self) -> Labels:
+    def _labels(self) -> ClassPositions:
         return understand_labels(self.checkpoint.name, self.checkpoint.config())

@@ -21,7 +21,7 @@ _OTHER = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class SupportOdds:
     """What a classifier makes of one pair, as log-odds: of support, and of outright contradiction.
 
     A model with no class for contradiction has None there.
@@ -32,20 +32,20 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True)
-class Labels:
+class ClassPositions:
     """The positions of the classes that matter among a classifier's outputs."""
 
     support: int
     contradiction: int | None = None
 
-    def read(self, logits: Sequence[float]) -> Reading:
+    def read(self, logits: Sequence[float]) -> SupportOdds:
         if len(logits) == 1:
-            return Reading(float(logits[0]))
+            return SupportOdds(float(logits[0]))
         contradiction = None if self.contradiction is None else _log_odds(logits, self.contradiction)
-        return Reading(_log_odds(logits, self.support), contradiction)
+        return SupportOdds(_log_odds(logits, self.support), contradiction)
 
 
-def understand_labels(name: str, config: Mapping[str, Any]) -> Labels:
+def understand_labels(name: str, config: Mapping[str, Any]) -> ClassPositions:
     """Find the class that means "supported", or raise `ModelError` rather than guess.
 
     Two unnamed classes follow the fact-checkers' convention that 1 is supported. Three unnamed
@@ -62,12 +62,14 @@ def understand_labels(name: str, config: Mapping[str, Any]) -> Labels:
     if len(names) == 1:
         # A lone output that is named for the bad case scores the opposite of support.
         if names[0] in ("label 0", "0") or not (_OTHER.fullmatch(names[0]) or _CONTRADICTION.match(names[0])):
-            return Labels(0)
+            return ClassPositions(0)
     else:
         supports = [i for i, label in names.items() if _SUPPORT.fullmatch(label)]
         contradictions = [i for i, label in names.items() if _CONTRADICTION.fullmatch(label)]
         if len(supports) == 1 and (len(names) == 2 or not names[supports[0]].endswith("1")):
-            return Labels(supports[0], contradictions[0] if contradictions and len(names) > 2 else None)
+            return ClassPositions(
+                supports[0], contradictions[0] if contradictions and len(names) > 2 else None
+            )
     raise ModelError(
         f"Cannot tell which label of {name} means that a claim is supported: it has "
         f"{', '.join(map(str, given.values()))}. Use an NLI or fact-checking model, or save a copy "

@@ -31,7 +31,7 @@ class Projection:
 
 
 @dataclass(frozen=True)
-class Head:
+class PoolingHead:
     """All that a model's files add to its network. `prompts` go before a query, and before a document."""
 
     pooling: Pooling
@@ -39,7 +39,7 @@ class Head:
     projections: tuple[Projection, ...] = ()
 
 
-def read_head(checkpoint: Checkpoint) -> Head:
+def read_head(checkpoint: Checkpoint) -> PoolingHead:
     """A model that says nothing pools by the mean. One that needs what we cannot do is refused."""
     modules = [
         (str(module.get("type")).rpartition(".")[2], module.get("path"))
@@ -62,7 +62,7 @@ def read_head(checkpoint: Checkpoint) -> Head:
     if any(prompts) and config.get("include_prompt") is False:
         raise _refusal(checkpoint, "leaves its prompt out of the pooling")
     projections = tuple(_projection(checkpoint, str(path)) for kind, path in modules if kind == "Dense")
-    return Head(_MODES[mode], prompts, projections)
+    return PoolingHead(_MODES[mode], prompts, projections)
 
 
 def _projection(checkpoint: Checkpoint, folder: str) -> Projection:

@@ -34,7 +34,7 @@ class Exchange:
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class ReplyToken:
     """A piece of a reply from the offset `start`, its log-probability, and the likeliest in its place."""
 
     start: int
@@ -43,11 +43,11 @@ class Token:
 
 
 @dataclass(frozen=True, slots=True)
-class Rating:
+class VisionReply:
     """The log-odds of a "yes", or the tokens of a reply."""
 
     yes: float = 0.0
-    tokens: tuple[Token, ...] = ()
+    tokens: tuple[ReplyToken, ...] = ()
 
     @property
     def chance(self) -> float:
@@ -74,13 +74,13 @@ class VisionModel:
             patches = self._model.model.vision_model(pixel_values=pixels[None]).last_hidden_state
             return np.asarray(self._model.model.connector(patches)[0].cpu(), np.float16)
 
-    def rate(self, pictures: Sequence[Features], exchanges: Sequence[Exchange]) -> list[list[Rating]]:
+    def rate(self, pictures: Sequence[Features], exchanges: Sequence[Exchange]) -> list[list[VisionReply]]:
         """Rate every exchange for every picture in one pass, in which no exchange sees another."""
         torch = import_torch()
         replies = [self._plain(f" {e.reply}" if e.reply else "") for e in exchanges]
         prompts = [self._prompt(e.prompt) for e in exchanges]
         branches = [prompt + reply["input_ids"] for prompt, reply in zip(prompts, replies, strict=True)]
-        ratings: list[list[Rating]] = [[] for _ in pictures]
+        ratings: list[list[VisionReply]] = [[] for _ in pictures]
         with self._lock, torch.inference_mode():
             states = self._continue(self._past(pictures), branches).split([len(b) for b in branches], dim=1)
             for prompt, reply, state in zip(prompts, replies, states, strict=True):
@@ -109,19 +109,19 @@ class VisionModel:
                     break
         return [self._tokenizer.decode(tokens, skip_special_tokens=True).strip() for tokens in written]
 
-    def _read(self, states: Any, reply: Any) -> list[Rating]:
+    def _read(self, states: Any, reply: Any) -> list[VisionReply]:
         torch = import_torch()
         if not reply["input_ids"]:
             rows = self._model.lm_head.weight[self._answers].float()
             yes, no = (states[:, 0] @ rows.T).view(len(states), 2, -1).logsumexp(-1).T
-            return [Rating(odds) for odds in (yes - no).tolist()]
+            return [VisionReply(odds) for odds in (yes - no).tolist()]
         ids = torch.tensor(reply["input_ids"], device=states.device).expand(len(states), -1)
         guesses = self._model.lm_head(states[:, :-1]).log_softmax(-1)
         chances = guesses.gather(-1, ids[..., None])[..., 0].tolist()
         # Each token takes in the space before its word, as the reply was given one.
         starts = [start for start, _ in reply["offset_mapping"]]
         return [
-            Rating(tokens=tuple(map(Token, starts, row, map(self._spell, best))))
+            VisionReply(tokens=tuple(map(ReplyToken, starts, row, map(self._spell, best))))
             for row, best in zip(chances, guesses.topk(_ALTERNATIVES).indices.tolist(), strict=True)
         ]
 

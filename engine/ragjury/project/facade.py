@@ -36,7 +36,7 @@ from ragjury.reports.diagnosis import (
 )
 from ragjury.reports.export import format_of, outputs, write
 from ragjury.reports.full_report import FullReport, full_report, scores_of
-from ragjury.reports.leader import Standing, standing_on
+from ragjury.reports.leader import LeaderStanding, standing_on
 from ragjury.reports.metric_agreement import MetricAgreement, metric_agreement
 from ragjury.reports.review import ReportRequest, Review
 from ragjury.reports.slices import slice_values
@@ -228,7 +228,7 @@ class Project:
 
     def standing(
         self, metric: str, *, where: Where = None, confidence: float = 0.95, plain: bool = False
-    ) -> Standing:
+    ) -> LeaderStanding:
         """Who leads on a metric. An F1 gives way to its calibrated pooled form, unless `plain`."""
         view, chosen = ReportView.read(self.folder.database, where, confidence), select([metric], ALL_METRICS)
         report, name = scores_of(view, chosen), chosen[0].name

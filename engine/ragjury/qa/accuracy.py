@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ragjury.records import InputError
-from ragjury.records.choices import MEAN, Key, Mark, Setup
+from ragjury.records.choices import MEAN, GradedAttempt, Key, Setup
 from ragjury.records.tabular import Tabular
 from ragjury.stats.accuracy_intervals import accuracy_interval, change_interval
 
 # For each set, the right letter of each of its questions.
 Answers = Mapping[str, Mapping[Key, str]]
-Marks = Mapping[Key, Mark]
+Marks = Mapping[Key, GradedAttempt]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import ceil, log2
 from statistics import fmean, linear_regression
 
-from ragjury.records.choices import MEAN, Key, Mark, Setup
+from ragjury.records.choices import MEAN, GradedAttempt, Key, Setup
 from ragjury.stats.accuracy_intervals import AccuracyInterval, accuracy_interval, change_interval
 
 _MOST_SINGLE_POSITIONS = 8
@@ -16,7 +16,7 @@ class RunOutcomes:
     """A run's marks, and whether each of its replies is right."""
 
     setup: Setup
-    marks: Mapping[Key, Mark]
+    marks: Mapping[Key, GradedAttempt]
     rights: Mapping[Key, bool]
 
 

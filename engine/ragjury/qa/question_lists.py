@@ -7,7 +7,7 @@ from typing import Literal
 from ragjury.qa.choices.strict_parser import reasoning_of
 from ragjury.qa.replies_as_answers import query_id
 from ragjury.records import InputError
-from ragjury.records.choices import Attempt, Fault, Key, Mark, Question
+from ragjury.records.choices import Attempt, Fault, GradedAttempt, Key, Question
 from ragjury.records.snippets import Snippet
 from ragjury.store import Transaction, answers, qa_replies
 from ragjury.store import qa_questions as questions
@@ -88,7 +88,7 @@ def run_reply(transaction: Transaction, run: str, key: Key) -> RunReply:
         raise InputError(f'There is no run "{run}", or no question "{key[1]}" in the set "{key[0]}".')
     stored = qa_replies.load(transaction, run, [key]).get(key)
     attempt = stored or Attempt()
-    mark = Mark(None if attempt.failure is not None else attempt.choice) if stored else None
+    mark = GradedAttempt(None if attempt.failure is not None else attempt.choice) if stored else None
     shown = qa_replies.snippets(transaction, attempt.snippets)
     is_answer = any(heading.system == run for heading in answers.headings(transaction, query_id(key)))
     return RunReply(
@@ -108,7 +108,7 @@ def run_reply(transaction: Transaction, run: str, key: Key) -> RunReply:
     )
 
 
-def _verdict(mark: Mark | None, right: str) -> ReplyStatus:
+def _verdict(mark: GradedAttempt | None, right: str) -> ReplyStatus:
     if mark is None or mark.choice is None:
         return "missing" if mark is None else "failed"
     return "unparsed" if mark.choice.letter is None else "right" if mark.choice.letter == right else "wrong"

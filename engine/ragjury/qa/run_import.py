@@ -8,7 +8,7 @@ from ragjury.formats.tables.size_limits import plain
 from ragjury.qa.choices.strict_parser import read_choice
 from ragjury.qa.replies_as_answers import query_id
 from ragjury.records import InputError
-from ragjury.records.choices import Attempt, Key, Mark, Question, Setup
+from ragjury.records.choices import Attempt, GradedAttempt, Key, Question, Setup
 from ragjury.records.remedies import Remedy
 from ragjury.records.snippets import gold_position
 from ragjury.records.wording import count
@@ -93,7 +93,7 @@ def require_free(transaction: Transaction, names: Iterable[str]) -> None:
         raise InputError(f'The project already has a system "{name}". Remove it, or name the run otherwise.')
 
 
-def replied(marks: Mapping[Key, Mark]) -> set[Key]:
+def replied(marks: Mapping[Key, GradedAttempt]) -> set[Key]:
     return {key for key, mark in marks.items() if mark.choice}
 
 

@@ -9,9 +9,9 @@ from ragjury.qa.accuracy import Answers, ChoiceScores, score_marks
 from ragjury.qa.choices.published_parser import read_as_published
 from ragjury.qa.choices.strict_parser import read_choice
 from ragjury.records import InputError
-from ragjury.records.choices import Choice, Key, Mark, Question
+from ragjury.records.choices import ChosenOption, GradedAttempt, Key, Question
 
-PARSERS: dict[str, Callable[[str, Mapping[str, str]], Choice]] = {
+PARSERS: dict[str, Callable[[str, Mapping[str, str]], ChosenOption]] = {
     "strict": read_choice,
     "published": read_as_published,
 }
@@ -32,8 +32,8 @@ def score_choices(
     questions = read_questions(benchmark, notes)
     options, parse = {question.key: question.options for question in questions}, PARSERS[parser]
     runs = {
-        run: dict.fromkeys(replies.failures, Mark(None))
-        | {key: Mark(parse(text, options[key])) for key, text in replies.texts.items()}
+        run: dict.fromkeys(replies.failures, GradedAttempt(None))
+        | {key: GradedAttempt(parse(text, options[key])) for key, text in replies.texts.items()}
         for run, replies in read_predictions(predictions, questions, notes).items()
     }
     return score_marks(answers_of(questions), runs, parser, baseline, notes)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ragjury.models.llm.chat import Chat, ChatFailure, Message, Usage, prompt_tokens
-from ragjury.models.llm.prompt_quoting import DATA_RULE, Entry, make_ids, quote, read_entries
+from ragjury.models.llm.prompt_quoting import DATA_RULE, ReplyObject, make_ids, quote, read_entries
 from ragjury.question_writers.drafts import QUERIES_PER_PASSAGE, Written, WrittenQuery
-from ragjury.question_writers.few_shot import Shot
+from ragjury.question_writers.few_shot import FewShotExample
 from ragjury.records import digest
 
 _MOST_SHOTS = 5
@@ -28,7 +28,7 @@ Examples, without their ids:"""
 class ChatWriter:
     english_only = False
 
-    def __init__(self, chat: Chat, shots: Sequence[Shot]) -> None:
+    def __init__(self, chat: Chat, shots: Sequence[FewShotExample]) -> None:
         self.chat, self.name, self.batch = chat, chat.name, chat.workers * 2
         shown = (
             f"Passage: {quote(shot.evidence)}\n{quote({k: v for k in _FIELDS if (v := getattr(shot, k))})}"
@@ -60,7 +60,7 @@ class ChatWriter:
         return Written(passage, [draft or f"the reply {cause}" for draft in drafts], lasting=any(drafts))
 
 
-def _draft(entry: Entry | None) -> WrittenQuery | None:
+def _draft(entry: ReplyObject | None) -> WrittenQuery | None:
     given = (entry.fields.get(name) if entry else None for name in _FIELDS)
     query, answer, gist, wrong = (" ".join(text.split()) if isinstance(text, str) else "" for text in given)
     return WrittenQuery(query, answer, gist or answer, wrong) if query and answer else None

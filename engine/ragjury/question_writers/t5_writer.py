@@ -11,7 +11,7 @@ from ragjury.models.cancellation import stop_if_cancelled
 from ragjury.models.llm.chat import Usage
 from ragjury.models.seq2seq import Seq2Seq
 from ragjury.question_writers.drafts import QUERIES_PER_PASSAGE, Written, WrittenQuery
-from ragjury.question_writers.few_shot import OURS, Shot
+from ragjury.question_writers.few_shot import OURS, FewShotExample
 from ragjury.question_writers.relevant_sentences import overlap, sentences, statements, topic
 from ragjury.records import digest
 from ragjury.text.segments import size
@@ -42,7 +42,7 @@ class T5Writer:
     chat = None
     english_only = True
 
-    def __init__(self, model: Seq2Seq, shots: Sequence[Shot], seed: int) -> None:
+    def __init__(self, model: Seq2Seq, shots: Sequence[FewShotExample], seed: int) -> None:
         self.name = str(model.checkpoint)
         self._model, self._shots, self._seed = model, shots, seed
         self.signature = digest(self.name, _ASK, ANSWER, _STATE, seed, list(map(repr, shots)))
@@ -101,7 +101,7 @@ class T5Writer:
         asked = _ASK.format(sentence, _target(sentence), "").strip()
         return "\n\n".join(["Turn the statement into a question.", *shown, asked])
 
-    def _denying(self, sentence: str, query: str, shots: Sequence[Shot]) -> str:
+    def _denying(self, sentence: str, query: str, shots: Sequence[FewShotExample]) -> str:
         form = "Text: {}\nQuestion: {}\nWrong answer: {}"
         shown = (form.format(s.evidence, s.query, s.wrong) for s in _some(shots, sentence))
         task = "Write a wrong answer, which contradicts the text."
@@ -119,7 +119,7 @@ def _is_about(query: str, sentence: str) -> bool:
     return overlap(topic(query), sentence) >= _ON_TOPIC and all(habit in sentence.lower() for habit in habits)
 
 
-def _some(shots: Sequence[Shot], sentence: str) -> list[Shot]:
+def _some(shots: Sequence[FewShotExample], sentence: str) -> list[FewShotExample]:
     """A few at a time keep a prompt short, and each of them has its turn."""
     order = sorted(
         shots, key=lambda shot: (size(shot.evidence) > _LONGEST_SHOT, digest(sentence, shot.query))

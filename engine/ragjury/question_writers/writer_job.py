@@ -10,12 +10,12 @@ from ragjury.models.seq2seq import Seq2Seq, default_seq2seq
 from ragjury.models.spec import ModelSpec
 from ragjury.question_writers.chat_writer import ChatWriter
 from ragjury.question_writers.drafts import Writer, Written
-from ragjury.question_writers.few_shot import OURS, Shot
+from ragjury.question_writers.few_shot import OURS, FewShotExample
 from ragjury.question_writers.t5_writer import T5Writer
 from ragjury.records.batches import batches
 
 
-def load_writer(spec: str | None, shots: Sequence[Shot], seed: int) -> Writer:
+def load_writer(spec: str | None, shots: Sequence[FewShotExample], seed: int) -> Writer:
     """Nothing is sent, and no weights are loaded."""
     # The errors of `find_checkpoint` repeat the name, and this one may hold a secret.
     if spec and ((named := ModelSpec.parse(spec)).is_llm or named.may_hold_secret):

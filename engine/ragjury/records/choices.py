@@ -40,7 +40,7 @@ class Question:
         return self.set, self.id
 
 
-class Choice(NamedTuple):
+class ChosenOption(NamedTuple):
     """A `letter`, or the `fault` that left none. The published parser gives both, where it guesses."""
 
     letter: str | None
@@ -95,7 +95,7 @@ class Attempt:
     """
 
     reply: str = ""
-    choice: Choice = Choice(None)  # noqa: RUF009
+    choice: ChosenOption = ChosenOption(None)  # noqa: RUF009
     failure: str | None = None
     second: str | None = None
     snippets: tuple[str, ...] = ()
@@ -105,10 +105,10 @@ class Attempt:
     prompt: str | None = None
 
 
-class Mark(NamedTuple):
+class GradedAttempt(NamedTuple):
     """As much of an attempt as a score needs. `choice` is None if it failed."""
 
-    choice: Choice | None
+    choice: ChosenOption | None
     fitted: int = 0
     retrieved: int = 0
     gold_position: int | None = None

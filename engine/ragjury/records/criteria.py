@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ragjury.records.checks import Check
-from ragjury.records.labels import Subject
+from ragjury.records.labels import LabelSubject
 from ragjury.records.sources import Source
 
 Criterion = Literal["context_relevance", "answer_faithfulness", "answer_relevance"]
@@ -53,7 +53,7 @@ def criterion_check(
     return Check.of(KIND_OF[criterion], answer, sources, "together", context)
 
 
-def parts_of_check(check: Check | Subject) -> tuple[list[str], str, str]:
+def parts_of_check(check: Check | LabelSubject) -> tuple[list[str], str, str]:
     """The earlier turns, the query and the answer that `criterion_check` was given."""
     if CRITERION_OF[check.kind] == "context_relevance":
         return check.context.splitlines(), check.claim, ""

@@ -6,7 +6,7 @@ from ragjury.records import BATTLE, MediaKind
 
 
 @dataclass(frozen=True)
-class Choice:
+class VerdictOption:
     """`value` is what the choice counts as, from 0 to 1; None leaves the check unanswered."""
 
     name: str
@@ -39,7 +39,7 @@ class Kind:
     claim_title: str
     context_title: str
     evidence_title: str
-    choices: tuple[Choice, ...]
+    choices: tuple[VerdictOption, ...]
     guidelines: str
     tags: tuple[Tag, ...] = ()
     media_guidelines: str = ""
@@ -47,16 +47,16 @@ class Kind:
     reading: str = ""
     replies: bool = False
 
-    def choice(self, name: str | None) -> Choice | None:
+    def choice(self, name: str | None) -> VerdictOption | None:
         return next((choice for choice in self.choices if choice.name == name), None)
 
 
-CANT_TELL = Choice("cant_tell", "Can't tell", ("c", "0"), None)
+CANT_TELL = VerdictOption("cant_tell", "Can't tell", ("c", "0"), None)
 _CLAIM_CHOICES = (
-    Choice("supported", "Supported", ("s", "1"), 1.0),
-    Choice("unsupported", "Unsupported", ("u", "2"), 0.0),
+    VerdictOption("supported", "Supported", ("s", "1"), 1.0),
+    VerdictOption("unsupported", "Unsupported", ("u", "2"), 0.0),
     CANT_TELL,
-    Choice("bad_claim", "Bad claim", ("b", "3"), 0.0),
+    VerdictOption("bad_claim", "Bad claim", ("b", "3"), 0.0),
 )
 _CLAIM_GUIDELINES = (
     "Supported: the evidence states the whole claim, or it plainly follows.\n"
@@ -81,9 +81,13 @@ _FOLLOW_UP = "Earlier turns are there to help you read the query."
 _REPLIES_TO = "The query comes after any earlier turns, which are there to help you read it."
 
 
-def _yes_or_no(yes: str, no: str) -> tuple[Choice, ...]:
+def _yes_or_no(yes: str, no: str) -> tuple[VerdictOption, ...]:
     """The names are those of a verdict, so that "yes", "true" and 1 mean the same in every label file."""
-    return Choice("supported", yes, ("s", "1"), 1.0), Choice("unsupported", no, ("u", "2"), 0.0), CANT_TELL
+    return (
+        VerdictOption("supported", yes, ("s", "1"), 1.0),
+        VerdictOption("unsupported", no, ("u", "2"), 0.0),
+        CANT_TELL,
+    )
 
 
 KINDS = {
@@ -231,7 +235,7 @@ KINDS = {
             evidence_title="To compare with",
             choices=(
                 *(
-                    Choice(str(stars), title, (str(stars),), (stars - 1) / 4)
+                    VerdictOption(str(stars), title, (str(stars),), (stars - 1) / 4)
                     for stars, title in enumerate(("Very poor", "Poor", "Fair", "Good", "Excellent"), 1)
                 ),
                 CANT_TELL,
@@ -250,10 +254,10 @@ KINDS = {
             context_title="Earlier turns",
             evidence_title="Answers and sources",
             choices=(
-                Choice("first", "First is better", ("1", "ArrowLeft"), 1.0),
-                Choice("second", "Second is better", ("2", "ArrowRight"), 0.0),
-                Choice("tie", "Tie", ("t", "3"), 0.5),
-                Choice("both_bad", "Both bad", ("b", "4"), 0.5),
+                VerdictOption("first", "First is better", ("1", "ArrowLeft"), 1.0),
+                VerdictOption("second", "Second is better", ("2", "ArrowRight"), 0.0),
+                VerdictOption("tie", "Tie", ("t", "3"), 0.5),
+                VerdictOption("both_bad", "Both bad", ("b", "4"), 0.5),
                 CANT_TELL,
             ),
             guidelines="Choose the answer that serves the person who asked. Weigh first whether it is right "

@@ -17,7 +17,7 @@ OWNER, UNNAMED = "owner", "imported"
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class LabelSubject:
     """What a check was about when it was labelled, so that a label stays readable if the check goes.
 
     In a battle, `system` gave the first answer and `rival` the second.
@@ -54,7 +54,7 @@ class Label:
     annotator: str
     choice: str | None
     origin: Origin
-    subject: Subject
+    subject: LabelSubject
     created: str
     note: str = ""
     tags: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ from ragjury.reports import phrases
 from ragjury.reports.comparison import Comparison
 from ragjury.reports.comparison_rule import shown_metric
 from ragjury.reports.gates import GateResult
-from ragjury.reports.leader import Standing
+from ragjury.reports.leader import LeaderStanding
 from ragjury.reports.lost_answers import Shortfall
 from ragjury.reports.slices import listing
 from ragjury.reports.view import ReportView
@@ -46,7 +46,7 @@ class Conclusion:
 
 
 def conclude(
-    view: ReportView, report: Report, standing: Standing, shortfalls: Sequence[Shortfall], edited: bool
+    view: ReportView, report: Report, standing: LeaderStanding, shortfalls: Sequence[Shortfall], edited: bool
 ) -> Conclusion:
     """`edited` says that a source's file has changed since its import."""
     lost = "; ".join(f"{own.system} {len(own.losses):,} of {own.queries:,}" for own in shortfalls)
@@ -140,7 +140,7 @@ def _repair(report: Report, edited: bool) -> NextStep | None:
     return None
 
 
-def _advance(view: ReportView, report: Report, standing: Standing) -> NextStep:
+def _advance(view: ReportView, report: Report, standing: LeaderStanding) -> NextStep:
     metric = ALL_METRICS[(standing.metric or "").removesuffix("_pooled") or report.systems[0].metric]
     judged = [s.system for s in report.systems if s.metric == standing.metric and s.basis == "judge"]
     if judged and metric.calibratable and metric.name in METRICS:

@@ -10,7 +10,7 @@ from ragjury.reports.comparison_rule import lead_metric, shown_metric
 from ragjury.reports.conclusion import Conclusion, conclude
 from ragjury.reports.diagnosis import SIDES, OutcomeShare, shares
 from ragjury.reports.edited_sources import edited_note, edited_sources
-from ragjury.reports.leader import Standing, standing_by, standing_on
+from ragjury.reports.leader import LeaderStanding, standing_by, standing_on
 from ragjury.reports.lost_answers import MetricMarks
 from ragjury.reports.view import ReportView
 from ragjury.scoring.results import Report
@@ -25,7 +25,7 @@ class FullReport(Report):
 
     diagnosis: tuple[OutcomeShare, ...] = ()
     where: dict[str, str] = field(default_factory=dict)
-    standing: Standing | None = None
+    standing: LeaderStanding | None = None
     conclusion: Conclusion = field(kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:

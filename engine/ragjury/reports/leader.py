@@ -28,7 +28,7 @@ Kind = Literal[
 
 
 @dataclass(frozen=True)
-class Standing:
+class LeaderStanding:
     """`rival` is the system that shows how firm the `leader`'s place is: a real lead is real over all.
 
     `losses` has a sentence for each system that lost queries. The leader is ahead of those in `consistent`
@@ -45,29 +45,29 @@ class Standing:
     consistent: tuple[str, ...] = ()
 
 
-def standing_on(view: ReportView, report: Report, metric: str | None) -> Standing:
+def standing_on(view: ReportView, report: Report, metric: str | None) -> LeaderStanding:
     if metric is None:
-        return Standing(None, "none", "There are no scores yet")
+        return LeaderStanding(None, "none", "There are no scores yet")
     return standing_by(MetricMarks(view, ALL_METRICS[metric]), report)
 
 
-def standing_by(marks: MetricMarks, report: Report) -> Standing:
+def standing_by(marks: MetricMarks, report: Report) -> LeaderStanding:
     metric, systems = marks.metric.name, marks.view.sheet.systems
     title, ranked = title_of(metric), ranking(report, metric)
     waiting = any(mark.reason == "pending" for system in systems for mark in marks.of(system).values())
     scored = [score for score in report.systems if score.metric == metric]
     if waiting and (not ranked or len(ranked) < len(scored)):
         detail = "An answer counts as soon as all its claims have been judged."
-        return Standing(metric, "waiting", f"{title} is waiting for verdicts", detail)
+        return LeaderStanding(metric, "waiting", f"{title} is waiting for verdicts", detail)
     if not ranked:
         needs = next((row.needs for row in report.unavailable if row.metric == metric), "")
         detail = f"It would need {needs}." if needs else "The answers and the notes say why."
-        return Standing(metric, "none", f"No system has a score on {title}", detail)
+        return LeaderStanding(metric, "none", f"No system has a score on {title}", detail)
     leader = ranked[0].system
     if waiting:
         ahead = f"is ahead on {title}" if len(ranked) > 1 else f"scores {ranked[0].value:.3f} on {title}"
         detail = "Scoring is not finished, so no difference is called real yet."
-        return Standing(metric, "unfinished", f"So far, {leader} {ahead}", detail, leader)
+        return LeaderStanding(metric, "unfinished", f"So far, {leader} {ahead}", detail, leader)
     shortfalls = marks.shortfalls
     found = _among(marks, report, ranked) if len(ranked) > 1 else _alone(ranked[0], report.confidence)
     if (own := shortfalls[leader]).excessive and found.standing in ("alone", "real", "consistent"):
@@ -75,9 +75,9 @@ def standing_by(marks: MetricMarks, report: Report) -> Standing:
     return replace(found, losses=tuple(own.sentence for own in shortfalls.values() if own.losses))
 
 
-def _alone(score: Score, confidence: float) -> Standing:
+def _alone(score: Score, confidence: float) -> LeaderStanding:
     labelled = "" if score.basis == "judge" else f", {BASES[score.basis]}"
-    return Standing(
+    return LeaderStanding(
         score.metric,
         "alone",
         f"{score.system} scores {score.value:.3f} on {title_of(score.metric)}{labelled}",
@@ -87,13 +87,13 @@ def _alone(score: Score, confidence: float) -> Standing:
     )
 
 
-def _among(marks: MetricMarks, report: Report, ranked: list[Score]) -> Standing:
+def _among(marks: MetricMarks, report: Report, ranked: list[Score]) -> LeaderStanding:
     best, title = ranked[0], title_of(ranked[0].metric)
     leader = best.system
     if len({score.basis == "judge" for score in ranked}) > 1:
         headline = f"Only some systems have a calibrated {title}, so they cannot be ranked together"
         detail = "A judge's score may be off by any amount. A difference with such a system is the judge's."
-        return Standing(best.metric, "mixed", headline, detail)
+        return LeaderStanding(best.metric, "mixed", headline, detail)
     found = [_over(marks, report, best, rival) for rival in ranked[1:]]
     consistent = tuple(str(one.rival) for one in found if one.standing == "consistent")
     weakest = next((one for one in found if one.standing not in ("real", "consistent")), None)
@@ -101,14 +101,14 @@ def _among(marks: MetricMarks, report: Report, ranked: list[Score]) -> Standing:
     return replace(weakest, leader=leader, consistent=consistent)
 
 
-def _over(marks: MetricMarks, report: Report, best: Score, second: Score) -> Standing:
+def _over(marks: MetricMarks, report: Report, best: Score, second: Score) -> LeaderStanding:
     """The leader against one rival, each taken as the other's baseline."""
     leader, rival, title = best.system, second.system, title_of(best.metric)
     ahead, behind = Contrast(marks, report, leader, rival), Contrast(marks, report, rival, leader)
     gap, detail = ahead.difference, f"It shares no scored query with {rival}, so the two cannot be compared."
 
-    def said(kind: Kind, headline: str, more: str = "") -> Standing:
-        return Standing(best.metric, kind, headline, f"{detail} {more}".strip(), leader, rival)
+    def said(kind: Kind, headline: str, more: str = "") -> LeaderStanding:
+        return LeaderStanding(best.metric, kind, headline, f"{detail} {more}".strip(), leader, rival)
 
     if gap is None:
         return said("unpaired", f"{leader} has the highest {title}")

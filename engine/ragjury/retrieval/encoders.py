@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from ragjury.models import Checkpoint, Embedder, find_checkpoint
-from ragjury.models.pooling import Head, Pooling, read_head
+from ragjury.models.pooling import Pooling, PoolingHead, read_head
 from ragjury.records import InputError, digest
 from ragjury.records.hashing import digest_bytes
 from ragjury.records.snippets import Snippet
@@ -99,16 +99,16 @@ class DenseEncoder:
         return [Embedder(find_checkpoint(name)) for name in self._recipe.models]
 
     @cached_property
-    def _heads(self) -> list[Head]:
+    def _heads(self) -> list[PoolingHead]:
         """Any other embedding model says how it pools, and which prompts it was trained with."""
         if self._kind != "dense":
-            return [Head(self._recipe.pooling)]
+            return [PoolingHead(self._recipe.pooling)]
         return [_head(embedder.checkpoint) for embedder in self._embedders]
 
 
-def _head(checkpoint: Checkpoint) -> Head:
+def _head(checkpoint: Checkpoint) -> PoolingHead:
     """E5's files do not name its prompts. Its authors' own models all pool by the mean."""
     if not _E5.search(checkpoint.name):
         return read_head(checkpoint)
-    head = Head("mean") if checkpoint.name.startswith("intfloat/") else read_head(checkpoint)
+    head = PoolingHead("mean") if checkpoint.name.startswith("intfloat/") else read_head(checkpoint)
     return head if any(head.prompts) else replace(head, prompts=("query: ", "passage: "))

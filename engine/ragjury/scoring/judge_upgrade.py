@@ -15,7 +15,7 @@ from ragjury.records.batches import ANSWERS, pages
 from ragjury.scoring.decompositions import NO_ACCOUNT, prediction_key
 from ragjury.scoring.judge_job import judge_stored, side_by_side
 from ragjury.store import Database, Transaction, answers, checks, derivations, labels, plans
-from ragjury.store.plans import Plan
+from ragjury.store.plans import TermPlan
 
 STAGE = "Judging everything again; the scores change when that is done"
 # A judge may be unable to read a few checks, and those must not hold the scores back for ever.
@@ -90,14 +90,14 @@ class ScoreMigration:
 
 def faithfulness_terms(
     transaction: Transaction, ids: Sequence[int], rule: Rule
-) -> list[tuple[Plan, list[Term]]]:
+) -> list[tuple[TermPlan, list[Term]]]:
     """The terms that these answers would have under `rule`, for the claims that they have now."""
     loaded = answers.load(transaction, ids)
     keys = {id: prediction_key(answer) for id, answer in loaded.items()}
     accounts = derivations.accounts(transaction, keys.values())
     return [
         (
-            Plan(id, FAITHFULNESS.name, len(account.claims), account.decomposer, ""),
+            TermPlan(id, FAITHFULNESS.name, len(account.claims), account.decomposer, ""),
             FAITHFULNESS.terms(Case(answer, account, NO_ACCOUNT, faithfulness=rule)),
         )
         for id, answer in loaded.items()

@@ -10,9 +10,9 @@ from ragjury.metrics import F1, Metric, Outcome, Tally, f1_outcome, mean_outcome
 from ragjury.stats.f1 import f1_influence, f1_interval
 from ragjury.stats.intervals import Interval, difference_interval, mean_interval
 from ragjury.store.answers import Heading
-from ragjury.store.plans import Plan
+from ragjury.store.plans import TermPlan
 
-Tallies = Mapping[tuple[int, str], tuple[Plan, Tally]]
+Tallies = Mapping[tuple[int, str], tuple[TermPlan, Tally]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class AnswerOutcome:
     heading: Heading
     outcome: Outcome
     parts: tuple[Outcome, ...]
-    tallies: tuple[tuple[Plan, Tally], ...]
+    tallies: tuple[tuple[TermPlan, Tally], ...]
 
 
 def cell(metric: Metric | F1, heading: Heading, tallies: Tallies) -> AnswerOutcome | None:

@@ -20,9 +20,9 @@ from ragjury.scoring.coverage import citing_systems
 from ragjury.scoring.decompositions import GIVEN, accounts_of, drafts, load_accounts, unchanged
 from ragjury.scoring.judge_job import ask_stored
 from ragjury.store import Database, answers, derivations, plans
-from ragjury.store.plans import Plan
+from ragjury.store.plans import TermPlan
 
-_Built = list[tuple[Plan, list[Term]]]
+_Built = list[tuple[TermPlan, list[Term]]]
 
 
 def build_terms(
@@ -169,7 +169,7 @@ def _build(
         account = case.reference if part.over == "reference" else case.prediction
         terms = part.terms(case)
         attributed = "attribution" in part.needs
-        plan = Plan(
+        plan = TermPlan(
             answer=id,
             metric=part.name,
             claims=len(case.prediction.claims),

@@ -16,7 +16,7 @@ _SEQUENCE_SCALE = 5
 
 
 @dataclass(frozen=True)
-class Layout:
+class TermWeights:
     """How items add up to a mean over answers: term `t` gives `items[t]` a weight in answer `owners[t]`.
 
     An item can serve several answers. `counted` marks the answers that have a value.
@@ -28,7 +28,7 @@ class Layout:
     counted: NDArray[np.bool_]
 
     @classmethod
-    def flat(cls, count: int) -> "Layout":
+    def flat(cls, count: int) -> "TermWeights":
         """Every item is an answer of its own."""
         return cls(np.arange(count), np.arange(count), np.ones(count), np.ones(count, dtype=bool))
 
@@ -59,7 +59,7 @@ class Estimate:
     margins: tuple[float, float]
 
     @classmethod
-    def of(cls, correction: Correction, layout: Layout, confidence: float) -> "Estimate":
+    def of(cls, correction: Correction, layout: TermWeights, confidence: float) -> "Estimate":
         value = float(np.clip(correction.value, 0, 1))
         answers, judged = layout.by_answer(correction.shares), layout.by_answer(correction.fitted)
         return cls(value, answers, judged, correction.variance, correction.margins(confidence))
@@ -82,8 +82,8 @@ class Estimate:
 
 
 def in_units(
-    layout: Layout, predictions: Floats, sample: Sample, units: NDArray[np.intp]
-) -> tuple[Layout, Floats, Sample]:
+    layout: TermWeights, predictions: Floats, sample: Sample, units: NDArray[np.intp]
+) -> tuple[TermWeights, Floats, Sample]:
     """Merge the items that were drawn together, as those with one value in `units` were."""
     unit = np.unique(units, return_inverse=True)[1]
     weights = layout.item_weights()

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from ragjury.stats.calibrated import Estimate, Layout
+from ragjury.stats.calibrated import Estimate, TermWeights
 from ragjury.stats.intervals import Interval
 from ragjury.stats.ppi import Sample, correct
 from ragjury.stats.sampling import Floats, chances_of, draw_keys, draw_shares
@@ -40,6 +40,6 @@ def shared_correction_interval(verdicts: Floats, errors: Floats, confidence: flo
 def _interval(
     probabilities: Floats, sample: Sample, judge_weight: float | None, confidence: float
 ) -> Interval:
-    layout = Layout.flat(len(probabilities))
+    layout = TermWeights.flat(len(probabilities))
     correction = correct(layout.item_weights(), probabilities, sample, judge_weight)
     return Estimate.of(correction, layout, confidence).on_these_answers()

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from ragjury.records import BATTLE, Label, Subject
+from ragjury.records import BATTLE, Label, LabelSubject
 from ragjury.records.labels import ARENA, Moment
 from ragjury.store.database import Transaction
 from ragjury.store.draws import IN_FORCE
@@ -81,7 +81,7 @@ def metrics(transaction: Transaction) -> set[str]:
     return {metric for (metric,) in rows}
 
 
-def subjects(transaction: Transaction, check_ids: Iterable[str]) -> dict[str, Subject]:
+def subjects(transaction: Transaction, check_ids: Iterable[str]) -> dict[str, LabelSubject]:
     """Describe stored checks, each by the first answer that asks it, if one still does."""
     rows = transaction.rows(
         """WITH wanted AS (SELECT unnest($ids::JSON::VARCHAR[]) AS id),
@@ -100,7 +100,7 @@ def subjects(transaction: Transaction, check_ids: Iterable[str]) -> dict[str, Su
         ids=set(check_ids),
         arena=ARENA,
     )
-    return {row[0]: Subject(*row[1:]) for row in rows}
+    return {row[0]: LabelSubject(*row[1:]) for row in rows}
 
 
 def orphans(transaction: Transaction, leaving: Iterable[int] = (), battles: bool = True) -> int:
@@ -188,7 +188,7 @@ def _load(transaction: Transaction, table: str, column: str, ids: Iterable[str] 
             who,
             choice,
             origin,
-            Subject(**json.loads(about)),
+            LabelSubject(**json.loads(about)),
             created,
             note,
             tuple(json.loads(tags)),

@@ -13,7 +13,7 @@ from ragjury.store.database import Transaction
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class TermPlan:
     """How an answer's terms for a metric were built; the schema explains each field."""
 
     answer: int
@@ -33,7 +33,7 @@ class TermRow(NamedTuple):
     probability: float | None
 
 
-def save(transaction: Transaction, plans: Sequence[tuple[Plan, list[Term]]]) -> None:
+def save(transaction: Transaction, plans: Sequence[tuple[TermPlan, list[Term]]]) -> None:
     """Store terms in place of any earlier ones for the same answers and metrics."""
     if any(plan.metric == "faithfulness" for plan, _ in plans) and (rule := faithfulness_rule(transaction)):
         choose_faithfulness_rule(transaction, rule)
@@ -44,7 +44,9 @@ def save(transaction: Transaction, plans: Sequence[tuple[Plan, list[Term]]]) -> 
             pairs=[(str(plan.answer), plan.metric) for plan, _ in plans],
         )
     checks.save(transaction, [term.check for _, terms in plans for term in terms if term.check])
-    transaction.insert("plans", ({name: getattr(plan, name) for name in Plan.__slots__} for plan, _ in plans))
+    transaction.insert(
+        "plans", ({name: getattr(plan, name) for name in TermPlan.__slots__} for plan, _ in plans)
+    )
     rows = (
         {
             "answer": plan.answer,
@@ -149,7 +151,7 @@ def terms(transaction: Transaction, answer: int) -> dict[str, list[Term]]:
     return found
 
 
-def tallies(transaction: Transaction, rater: str, answer: int | None = None) -> list[tuple[Plan, Tally]]:
+def tallies(transaction: Transaction, rater: str, answer: int | None = None) -> list[tuple[TermPlan, Tally]]:
     """Count the rater's verdicts for every plan, or for one answer's."""
     rows = transaction.rows(
         f"""WITH judged AS (
@@ -173,7 +175,7 @@ def tallies(transaction: Transaction, rater: str, answer: int | None = None) -> 
         rater=rater,
         answer=answer,
     )
-    return [(Plan(*row[:6]), Tally(*row[6:])) for row in rows]
+    return [(TermPlan(*row[:6]), Tally(*row[6:])) for row in rows]
 
 
 def support_by_modality(

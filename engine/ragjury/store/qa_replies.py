@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from ragjury.records.choices import Attempt, Choice, Key, Mark, Setup
+from ragjury.records.choices import Attempt, ChosenOption, GradedAttempt, Key, Setup
 from ragjury.records.snippets import Snippet
 from ragjury.store.database import Transaction
 from ragjury.store.qa_questions import AMONG_KEYS
@@ -60,14 +60,16 @@ def set_gold_positions(transaction: Transaction, run: str, positions: Mapping[Ke
         transaction.rows(sql, at=position, run=run, keys=keys)
 
 
-def marks(transaction: Transaction) -> dict[str, dict[Key, Mark]]:
+def marks(transaction: Transaction) -> dict[str, dict[Key, GradedAttempt]]:
     """Of every run, oldest first."""
-    found: dict[str, dict[Key, Mark]] = {name: {} for name in runs(transaction)}
+    found: dict[str, dict[Key, GradedAttempt]] = {name: {} for name in runs(transaction)}
     for run, name, id, failed, letter, fault, *rest in transaction.rows(
         """SELECT run, set_name, id, failure IS NOT NULL, letter, fault, fitted, retrieved, gold_position,
            asked_again FROM attempts"""
     ):
-        found.setdefault(run, {})[name, id] = Mark(None if failed else Choice(letter, fault), *rest)
+        found.setdefault(run, {})[name, id] = GradedAttempt(
+            None if failed else ChosenOption(letter, fault), *rest
+        )
     return found
 
 
@@ -118,7 +120,7 @@ def _unpack(*row: Any) -> Attempt:
     body = json.loads(text)
     return Attempt(
         reply=body["reply"],
-        choice=Choice(letter, fault),
+        choice=ChosenOption(letter, fault),
         failure=failure,
         second=body["second"],
         snippets=tuple(body["snippets"]),

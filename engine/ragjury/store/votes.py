@@ -10,7 +10,7 @@ from ragjury.store.database import Transaction
 _FIELDS = "first, second, share, query_id, human, rater, both_bad, language, battle, query"
 
 
-class Batch(NamedTuple):
+class VoteBatch(NamedTuple):
     """`digest` hashes the votes as they were read."""
 
     name: str
@@ -18,7 +18,7 @@ class Batch(NamedTuple):
     random_sample: bool
 
 
-def add(transaction: Transaction, batch: Batch, votes: Sequence[Vote]) -> None:
+def add(transaction: Transaction, batch: VoteBatch, votes: Sequence[Vote]) -> None:
     transaction.insert("vote_files", [batch._asdict()])
     names = _FIELDS.split(", ")
     rows = (
@@ -39,9 +39,9 @@ def set_sample(transaction: Transaction, name: str) -> None:
     transaction.rows("UPDATE vote_files SET random_sample = true WHERE name = $name", name=name)
 
 
-def batches(transaction: Transaction) -> list[Batch]:
+def batches(transaction: Transaction) -> list[VoteBatch]:
     rows = transaction.rows("SELECT name, digest, random_sample FROM vote_files ORDER BY name")
-    return [Batch(*row) for row in rows]
+    return [VoteBatch(*row) for row in rows]
 
 
 def counts(transaction: Transaction) -> dict[str, tuple[int, int, int, int]]:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from ragjury.records import Segment, Source
 from ragjury.text.segments import LONGEST_SEGMENT, size, windows
 from ragjury.text.sentences import sentence_spans
-from ragjury.text.structures.facts import Fact, record_facts, table_facts
+from ragjury.text.structures.facts import FieldFact, record_facts, table_facts
 from ragjury.text.structures.finder import shapes
 from ragjury.text.structures.html import words
-from ragjury.text.structures.shapes import Code, Prose, Record, Table
+from ragjury.text.structures.shapes import Code, Prose, StructuredRecord, Table
 from ragjury.text.structures.values import LONG, STOP, Value, breaks, flat, lines, written
 
 _LONGEST_CAPTION = 200
@@ -22,7 +22,7 @@ _NOTE = re.compile(r"[(（].{1,80}[)）]\.?")
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class TableCell:
     """A value in a table or a record. `table` is the offset at which that starts in its source."""
 
     table: int
@@ -41,7 +41,7 @@ class Statement:
     text: str
     segment: Segment
     heading: str = ""
-    cell: Cell | None = None
+    cell: TableCell | None = None
 
 
 def statements(source: Source) -> tuple[Statement, ...]:
@@ -58,7 +58,7 @@ def statements(source: Source) -> tuple[Statement, ...]:
         if isinstance(shape, Code):
             code = (w for line in lines(text, shape.start, shape.end) for w in _windows(line))
             found += [Statement(flat(line.text), _segment(source, line)) for line in code]
-        elif isinstance(shape, Record):
+        elif isinstance(shape, StructuredRecord):
             caption = (
                 _caption(text, before[-1:], shape.start) if before and before[-1].text[-1] in ":：" else []
             )
@@ -108,13 +108,15 @@ def _caption(text: str, before: list[Value], start: int) -> list[str]:
     return found
 
 
-def _stated(source: Source, shape: Table | Record, caption: list[str], fact: Fact) -> Iterator[Statement]:
+def _stated(
+    source: Source, shape: Table | StructuredRecord, caption: list[str], fact: FieldFact
+) -> Iterator[Statement]:
     label = ", ".join(part for part in (fact.row, fact.column) if part)
     if size(fact.value.text) <= LONG:
         said = flat(fact.said)
         # A key with nothing under it has its colon for a value.
         text = label if said in ":：" else f"{label}: {said}" if label else said
-        cell = Cell(shape.start, fact.row, fact.column, said) if label else None
+        cell = TableCell(shape.start, fact.row, fact.column, said) if label else None
         heading = _heading(caption, fact.above)
         yield Statement(_closed(text), _segment(source, fact.value), heading, cell)
         return
@@ -122,7 +124,7 @@ def _stated(source: Source, shape: Table | Record, caption: list[str], fact: Fac
     for sentence in _sentences(fact.value):
         said = flat(sentence.text)
         yield Statement(
-            said, _segment(source, sentence), heading, Cell(shape.start, fact.row, fact.column, said)
+            said, _segment(source, sentence), heading, TableCell(shape.start, fact.row, fact.column, said)
         )
 
 

@@ -18,7 +18,7 @@ from ragjury.training.examples import ExampleSet
 from ragjury.training.fine_tune import fit
 from ragjury.training.fine_tune.files import TrainingLayout
 from ragjury.training.fine_tune.fit import Triples
-from ragjury.training.fine_tune.results import Loss, TrainedJudges
+from ragjury.training.fine_tune.results import LossPoint, TrainedJudges
 from ragjury.training.fine_tune.settings import TrainOptions, read_criteria
 from ragjury.training.mock_systems import experiment
 from ragjury.training.mock_systems.experiment import MockExperiment, MockState
@@ -130,7 +130,7 @@ class Training:
         seed: int = 0,
         overwrite: bool = False,
         announce: Callable[[str], None] | None = None,
-        on_loss: Callable[[Loss], None] | None = None,
+        on_loss: Callable[[LossPoint], None] | None = None,
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
     ) -> TrainedJudges:
@@ -152,7 +152,7 @@ class Training:
     def resume_fit(
         self,
         *,
-        on_loss: Callable[[Loss], None] | None = None,
+        on_loss: Callable[[LossPoint], None] | None = None,
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
     ) -> TrainedJudges:

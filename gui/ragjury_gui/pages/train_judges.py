@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from ragjury import InputError
 from ragjury.jobs.usage import UsageRecord
 from ragjury.records import Criterion, Watcher
-from ragjury.training.fine_tune.results import Loss, TrainedCriterion, TrainedJudges, UnfinishedRun
+from ragjury.training.fine_tune.results import LossPoint, TrainedCriterion, TrainedJudges, UnfinishedRun
 from ragjury_gui.background_task import Task
 from ragjury_gui.pages.train_examples import stored_set
 from ragjury_gui.wording import for_page
@@ -103,7 +103,7 @@ def _unfinished(run: UnfinishedRun) -> dict[str, Any]:
     }
 
 
-def _curve(losses: Sequence[Loss]) -> dict[str, Any] | None:
+def _curve(losses: Sequence[LossPoint]) -> dict[str, Any] | None:
     """Points as (step, loss). In a long run, a point of the training loss is the mean of several steps."""
     if not losses:
         return None

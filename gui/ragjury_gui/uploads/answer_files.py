@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal, cast
 
 from ragjury import InputError
-from ragjury.formats.answers.input_file import Columns, Described, FileSummary, describe_file
+from ragjury.formats.answers.input_file import Described, FileColumns, FileSummary, describe_file
 from ragjury.formats.sources.captions import is_subtitles
 from ragjury.imports.answer_import import ImportSummary
 from ragjury.media.files import Unreadable, kind_of
@@ -17,7 +17,7 @@ from ragjury.records import digest
 from ragjury_gui.uploads import vote_files
 from ragjury_gui.uploads.encodings import Encoding, is_legacy, recode
 from ragjury_gui.uploads.folders import UploadFolder
-from ragjury_gui.uploads.vote_files import Tally, Voters
+from ragjury_gui.uploads.vote_files import VoteFileTally, Voters
 from ragjury_gui.wording import for_page
 
 DOCUMENT = "source document"
@@ -62,7 +62,7 @@ class Dropped:
     seconds: float | None = None
     problem: str = ""
     holds: str = "material"
-    columns: Columns | None = None
+    columns: FileColumns | None = None
     mapping: dict[str, str] | None = None
     mapped: bool = False
     voters: Voters | None = None
@@ -81,7 +81,7 @@ class Uploads:
         self._folder = self._temporary.path
         self._files: dict[str, Dropped] = {}
         # By the file's name and who voted. Every preview asks for them, and each reads a whole file.
-        self._tallies: dict[tuple[str, str], Tally] = {}
+        self._tallies: dict[tuple[str, str], VoteFileTally] = {}
         self._lock = threading.RLock()
 
     def files(self) -> list[Dropped]:
@@ -163,7 +163,7 @@ class Uploads:
         with self._lock:
             return self._read(project, options, dry_run=True)
 
-    def preview_votes(self, project: Project, options: Options) -> list[Tally]:
+    def preview_votes(self, project: Project, options: Options) -> list[VoteFileTally]:
         with self._lock:
             tallies = [self._tally(file.name, file.voters) for file in self.files() if file.voters]
         if tallies and project.exists() and not options.replace:
@@ -240,7 +240,7 @@ class Uploads:
         notes, label_notes = (tuple(map(for_page, own)) for own in (summary.notes, summary.label_notes))
         return replace(summary, notes=notes, label_notes=label_notes)
 
-    def _tally(self, name: str, voters: Voters) -> Tally:
+    def _tally(self, name: str, voters: Voters) -> VoteFileTally:
         key = name, voters.who
         if key not in self._tallies:
             try:
@@ -297,7 +297,7 @@ class Uploads:
         return path
 
 
-def _is_data(path: Path, summary: FileSummary, columns: Columns | None) -> bool:
+def _is_data(path: Path, summary: FileSummary, columns: FileColumns | None) -> bool:
     """A text can pass for a table by chance: a line "Answer" for a header, a transcript's times for ids."""
     if columns:
         return not columns.guessed and len(columns.samples) > 1

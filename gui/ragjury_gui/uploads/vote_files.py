@@ -7,7 +7,7 @@ from typing import Literal
 from ragjury import InputError
 from ragjury.formats.tables.headers import Expected
 from ragjury.formats.tables.reader import stream_table
-from ragjury.formats.votes.column_layouts import COLUMNS, Row, layout_of
+from ragjury.formats.votes.column_layouts import COLUMNS, VoteRow, layout_of
 from ragjury.formats.votes.reader import read_votes
 from ragjury.project import Project
 
@@ -25,7 +25,7 @@ class Voters:
 
 
 @dataclass(frozen=True)
-class Tally:
+class VoteFileTally:
     name: str
     kind: str
     human_votes: int
@@ -38,19 +38,21 @@ class Tally:
 def holds_votes(path: Path) -> bool:
     """By the columns alone, so that a fault in a later row is reported as one in a file of votes."""
     try:
-        head = Row(next(stream_table(path, [], Expected.of(COLUMNS))))
+        head = VoteRow(next(stream_table(path, [], Expected.of(COLUMNS))))
         return any(head.has(*names) for names in _OTHER_LAYOUTS) or bool(layout_of(head))
     except InputError:
         return False
 
 
-def tally(path: Path, name: str, voters: Voters) -> Tally:
+def tally(path: Path, name: str, voters: Voters) -> VoteFileTally:
     reading = read_votes(path, _JUDGE[voters.who])
     decided = [vote for vote in reading.votes if vote.share is not None]
     people = sum(vote.human for vote in decided)
     systems = {system for vote in reading.votes for system in (vote.first, vote.second)}
     failed = len(reading.votes) - len(decided)
-    return Tally(name, reading.kind, people, len(decided) - people, failed, len(systems), reading.notes)
+    return VoteFileTally(
+        name, reading.kind, people, len(decided) - people, failed, len(systems), reading.notes
+    )
 
 
 def store(project: Project, path: Path, name: str, voters: Voters, replace: bool) -> tuple[int, list[str]]:

@@ -1,6 +1,6 @@
 import pytest
 
-from ragjury.annotation.calibration.trust_results import Plan
+from ragjury.annotation.calibration.trust_results import LabellingPlan
 from tests.annotation.world import annotate, truth
 
 
@@ -10,14 +10,18 @@ def follow(project, plan, opinion=truth):
 
 
 def test_the_first_plan_is_the_default_and_then_the_open_draw(scored):
-    assert scored.labels.trust("info_f1").to_start == Plan(("sys",), 50, 100)
+    assert scored.labels.trust("info_f1").to_start == LabellingPlan(("sys",), 50, 100)
     scored.labels.start_session("info_p", labels=30, overlap=0)
     annotate(scored, count=4)
-    assert scored.labels.trust("info_p").to_start == Plan(("sys",), 30, 26)
+    assert scored.labels.trust("info_p").to_start == LabellingPlan(("sys",), 30, 26)
 
 
 def test_a_plan_asks_for_the_labels_that_it_says_and_makes_up_for_skipped_checks(scored):
-    follow(scored, Plan(("sys",), 30, 30), lambda claim: "cant_tell" if "pink" in claim else truth(claim))
+    follow(
+        scored,
+        LabellingPlan(("sys",), 30, 30),
+        lambda claim: "cant_tell" if "pink" in claim else truth(claim),
+    )
     before = scored.labels.trust("info_p", width=0.5)
     (own,) = before.systems
     assert before.to_start is None and not own.narrow and own.score.skipped > 0
@@ -30,7 +34,11 @@ def test_a_plan_asks_for_the_labels_that_it_says_and_makes_up_for_skipped_checks
 
 
 def test_a_lenient_judge_has_a_bias_and_an_irrelevant_one_does_not_help(scored):
-    follow(scored, Plan(("sys",), 60, 60), lambda claim: truth("red" if int(claim.split()[1]) % 2 else ""))
+    follow(
+        scored,
+        LabellingPlan(("sys",), 60, 60),
+        lambda claim: truth("red" if int(claim.split()[1]) % 2 else ""),
+    )
     (own,) = scored.labels.trust("info_p").systems
     assert own.bias.value == pytest.approx(0.75 - own.score.value) and own.bias.low > 0
     assert own.helps is False

@@ -7,7 +7,7 @@ from ragjury.annotation.calibration.consensus import Opinion
 from ragjury.annotation.calibration.label_sample import Survey
 from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import open_draws, schedule, strata
-from ragjury.records import Label, Subject
+from ragjury.records import Label, LabelSubject
 from ragjury.store.plans import TermRow
 
 RNG = np.random.default_rng(0)
@@ -20,7 +20,7 @@ POPULATION = Population(
 
 
 def opinion(check, origin):
-    return Opinion((Label("", check, "ann", "", origin, Subject("support"), ""),), (TRUTH[int(check)],))
+    return Opinion((Label("", check, "ann", "", origin, LabelSubject("support"), ""),), (TRUTH[int(check)],))
 
 
 @pytest.mark.parametrize("imported", [False, True])

@@ -15,10 +15,10 @@ from ragjury.judges import load_judge
 from ragjury.judges.compound import COMPOUND, citation_check
 from ragjury.judges.llm.cascade import Cascade
 from ragjury.judges.llm.reply_parser import read_rulings
-from ragjury.models.llm.chat import Reply, Token
+from ragjury.models.llm.chat import ChatToken, Reply
 from ragjury.models.llm.prompt_quoting import quote
 from ragjury.records import Check, ModelError, Source, Verdict
-from ragjury.records.kinds import CANT_TELL, KINDS, Choice
+from ragjury.records.kinds import CANT_TELL, KINDS, VerdictOption
 from tests.servers import HANG_UP, Response, error
 
 TOWER = Source.from_text("tower", "The tower is in Paris. It opened in 1889. It is made of iron.")
@@ -59,7 +59,7 @@ def test_without_log_probabilities_a_verdict_is_certain(serve):
 
 
 def test_every_kind_is_asked_from_its_declaration(serve, monkeypatch):
-    choices = (Choice("kind", "Kind", (), 1.0), Choice("rude", "Rude", (), 0.0), CANT_TELL)
+    choices = (VerdictOption("kind", "Kind", (), 1.0), VerdictOption("rude", "Rude", (), 0.0), CANT_TELL)
     tone = replace(SUPPORT, name="tone", question="Is it kind?", choices=choices, reading="Read all.")
     monkeypatch.setitem(KINDS, "tone", tone)
     server = serve()
@@ -152,7 +152,7 @@ def test_only_a_no_is_contradicted():
 def test_the_probability_is_read_at_the_verdict_however_it_is_cut_into_tokens(kind, steps, probability):
     steps = [{f'{{"id": "{ID}", "reason": "supported", "verdict":': 1}, *steps, {'"}': 1}]
     tops = [tuple((text, math.log(chance)) for text, chance in step.items()) for step in steps]
-    tokens = tuple(Token(*top[0], top) for top in tops)
+    tokens = tuple(ChatToken(*top[0], top) for top in tops)
     reply = Reply("".join(token.text for token in tokens), tokens=tokens)
     assert read_rulings(reply, [ID], KINDS[kind], 0)[ID].probability == pytest.approx(probability)
 
@@ -165,7 +165,7 @@ PIECES = st.sampled_from(
 @given(st.lists(PIECES | st.text(max_size=5), max_size=12))
 def test_no_reply_breaks_the_reader_and_no_text_breaks_out_of_its_quotes(pieces):
     text = "".join(pieces)
-    tokens = tuple(Token(piece, -1, ((piece, -1), ("uns", -math.inf))) for piece in pieces)
+    tokens = tuple(ChatToken(piece, -1, ((piece, -1), ("uns", -math.inf))) for piece in pieces)
     for ruling in read_rulings(Reply(text, tokens=tokens), [ID], SUPPORT, 3).values():
         assert 0 <= ruling.probability <= 1
     assert (

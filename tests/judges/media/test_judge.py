@@ -15,7 +15,7 @@ from ragjury.judges.protocol import Sight
 from ragjury.judges.user_turns import with_user
 from ragjury.media import visual_segments
 from ragjury.media.files import Unreadable
-from ragjury.models import Reading
+from ragjury.models import SupportOdds
 from ragjury.records import Check, ModelError, Segment, Source
 from tests.fakes import OverlapJudge
 from tests.judges.recordings import SeeingJudge, said, shown, source, written
@@ -189,7 +189,7 @@ def test_speech_is_set_against_the_picture_of_its_moment_only():
 
 class DenyingClassifier(QuotingClassifier):
     def _infer(self, pairs):
-        return [Reading(r.support, -r.support) for r in super()._infer(pairs)]
+        return [SupportOdds(r.support, -r.support) for r in super()._infer(pairs)]
 
 
 def test_what_the_speech_says_instead_is_the_rival_of_a_picture():

@@ -12,7 +12,7 @@ from ragjury.media.files import Unreadable
 from ragjury.media.probe import probe
 from ragjury.models import Checkpoint
 from ragjury.models.devices import import_torch
-from ragjury.models.vision import Exchange, Rating, Token, VisionModel
+from ragjury.models.vision import Exchange, ReplyToken, VisionModel, VisionReply
 from ragjury.records import Check, ModelError, Source
 from tests.fakes import OverlapJudge
 from tests.judges.recordings import shown, source
@@ -39,8 +39,8 @@ class ReadingModel(VisionModel):
 
     def _rate(self, scene, exchange):
         pairs = zip(exchange.reply.split(), scene.split(), strict=False)
-        tokens = tuple(Token(exchange.reply.index(a), -9.0 * (a != b), (f" {b}",)) for a, b in pairs)
-        return Rating(8.0 if f'"{scene}"' in exchange.prompt else -8.0, tokens)
+        tokens = tuple(ReplyToken(exchange.reply.index(a), -9.0 * (a != b), (f" {b}",)) for a, b in pairs)
+        return VisionReply(8.0 if f'"{scene}"' in exchange.prompt else -8.0, tokens)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ragjury.judges.numbers import work_out
 from ragjury.records import Segment
-from ragjury.text.statements import Cell, Statement
+from ragjury.text.statements import Statement, TableCell
 
 
 def prose(*texts):
@@ -16,7 +16,7 @@ def prose(*texts):
 def table(heading, columns, rows):
     return [
         Statement(
-            f"{row}, {column}: {value}.", Segment("t", value, 0, 1), heading, Cell(0, row, column, value)
+            f"{row}, {column}: {value}.", Segment("t", value, 0, 1), heading, TableCell(0, row, column, value)
         )
         for row, values in rows.items()
         for column, value in zip(columns, values.split("|"), strict=True)

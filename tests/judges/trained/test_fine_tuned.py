@@ -6,7 +6,7 @@ import pytest
 
 from ragjury.judges.trained.criterion_model import CriterionModel, inputs_of
 from ragjury.judges.trained.fine_tuned import TrainedJudge
-from ragjury.models import Reading, find_checkpoint
+from ragjury.models import SupportOdds, find_checkpoint
 from ragjury.records import CRITERIA, Source, Triple
 from ragjury.records.criteria import criterion_check
 from tests.fakes import OverlapJudge, words
@@ -24,7 +24,7 @@ class WordModel(CriterionModel):
     def _infer(self, pairs):
         assert all(len(self._encode(pair)["input_ids"]) <= 512 for pair in pairs)
         ordered = (sorted(pair, key=len) for pair in pairs)
-        return [Reading(3.0 if words(short) <= words(long) else -3.0) for short, long in ordered]
+        return [SupportOdds(3.0 if words(short) <= words(long) else -3.0) for short, long in ordered]
 
 
 @pytest.fixture(scope="module")

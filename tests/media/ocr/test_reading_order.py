@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from ragjury.media.ocr.reading_order import Line, blocks
+from ragjury.media.ocr.reading_order import OcrLine, blocks
 from ragjury.media.ocr.text_tracks import Sightings, Still
 from ragjury.media.pdf.line_wraps import passages
 
 
 def line(text, column=0, row=0, **doubt):
     """Characters are 10 wide, and rows 20 high."""
-    return Line(text, 10 * column, 20 * row, 10 * (column + len(text)), 20 * row + 20, **doubt)
+    return OcrLine(text, 10 * column, 20 * row, 10 * (column + len(text)), 20 * row + 20, **doubt)
 
 
 def read(*lines):
@@ -72,7 +72,7 @@ def test_a_long_paragraph_is_cut_between_sentences():
 
 
 def test_look_alike_letters_go_with_their_unreadable_block():
-    unread = Line("", 0, 0, 300, 20)
+    unread = OcrLine("", 0, 0, 300, 20)
     assert read(unread, line("MOCKBA", 0, 1), line("Evening news", 0, 5)) == ["Evening news"]
 
 

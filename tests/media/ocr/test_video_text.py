@@ -6,7 +6,7 @@ import pytest
 from PIL import ImageDraw, ImageFont
 
 from ragjury.media.ocr import recogniser, video_text
-from ragjury.media.ocr.reading_order import Line
+from ragjury.media.ocr.reading_order import OcrLine
 from ragjury.media.probe import probe
 from ragjury.media.visual_segments import look
 from ragjury.records import ModelError
@@ -44,7 +44,7 @@ def test_each_caption_is_one_segment_from_its_coming_to_its_going(tmp_path, resu
         [("Gate 3 opens at noon", 0.5, 2.5), ("Gate 8 opens at noon", 2.5, 4.75)],
         (),
     )
-    assert sum(isinstance(result, Line) for result in results) == 2
+    assert sum(isinstance(result, OcrLine) for result in results) == 2
 
 
 def test_a_still_card_is_searched_once(tmp_path, results):

@@ -5,7 +5,7 @@ from itertools import combinations
 from statistics import median
 
 from ragjury.annotation.calibration.consensus import Opinion, gather, value_of
-from ragjury.records import Check, Label, Subject
+from ragjury.records import Check, Label, LabelSubject
 from ragjury.records.tabular import Tabular
 from ragjury.stats.agreement import cohen_kappa, krippendorff_alpha
 from ragjury.store import Database, checks, labels
@@ -46,7 +46,7 @@ class KindAgreement:
 @dataclass(frozen=True)
 class Dispute:
     check_id: str
-    subject: Subject
+    subject: LabelSubject
     votes: tuple[Label, ...]
     ruling: Label | None
 

@@ -11,7 +11,7 @@ import numpy as np
 from ragjury.annotation.calibration.label_sample import Survey
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.metrics import KINDS
-from ragjury.records import Subject, Verdict
+from ragjury.records import LabelSubject, Verdict
 from ragjury.records.headline import Headline, decimal, span
 from ragjury.records.remedies import restated
 from ragjury.records.tabular import Tabular
@@ -32,13 +32,13 @@ _MOST_LACKING = 0.1
 class Majority:
     """What most people said of a check. `weight` is None unless a random draw chose it."""
 
-    subject: Subject
+    subject: LabelSubject
     supported: bool
     weight: float | None
 
 
 @dataclass(frozen=True)
-class Standing:
+class JudgeStanding:
     """One judge. Of the labelled checks it `failed` on some, and has not met those `pending`.
 
     The figures are None if it answered under half. `gap` is its balanced accuracy minus the
@@ -81,13 +81,13 @@ class Split:
     """A check on which the judges differ. `supported` is what people said."""
 
     check_id: str
-    subject: Subject
+    subject: LabelSubject
     supported: bool
     verdicts: tuple[Said, ...]
 
 
 @dataclass(frozen=True)
-class Comparison(Tabular):
+class JudgeComparison(Tabular):
     """Of the `labelled` checks, the figures rest on the `checks` that every measured judge answered.
 
     People `supported` some of those, and a random draw chose those `drawn`. Left out are the checks
@@ -96,7 +96,7 @@ class Comparison(Tabular):
     `failing` names the judges that could not be measured because of their failures.
     """
 
-    judges: tuple[Standing, ...]
+    judges: tuple[JudgeStanding, ...]
     baseline: str | None
     best: str | None
     labelled: int
@@ -151,7 +151,7 @@ class Comparison(Tabular):
             return Headline(title, "Try a judge on one check to see why it fails.", kind="unanswered")
         return self._on_keeping(best)
 
-    def _on_keeping(self, best: Standing) -> Headline:
+    def _on_keeping(self, best: JudgeStanding) -> Headline:
         """When no judge is shown to beat the baseline, which is `best`."""
         if not (accuracy := best.balanced_accuracy):
             detail = (
@@ -200,7 +200,7 @@ class Gold:
         self.undecided = len(voted) - len(self.majorities)
 
 
-def compare(transaction: Transaction, signatures: Mapping[str, str], in_use: str) -> Comparison:
+def compare(transaction: Transaction, signatures: Mapping[str, str], in_use: str) -> JudgeComparison:
     """Set the stored verdicts of these judges, by name, against people's."""
     gold, costs = Gold(transaction), known_judges.costs(transaction)
     everything = gold.majorities
@@ -212,7 +212,7 @@ def compare(transaction: Transaction, signatures: Mapping[str, str], in_use: str
     verdicts = {name: [given[name][id] for id in common] for name in measured if common}
     people = [everything[id] for id in common]
     standings = [
-        Standing(
+        JudgeStanding(
             judge=name,
             signature=signature,
             in_use=name == in_use,
@@ -228,7 +228,7 @@ def compare(transaction: Transaction, signatures: Mapping[str, str], in_use: str
         for row in standings
         if row.gap and row.gap.low > 0 and row.failed + row.pending <= _MOST_LACKING * len(everything)
     }
-    return Comparison(
+    return JudgeComparison(
         judges=tuple(standings),
         baseline=baseline,
         best=max(ahead, key=ahead.__getitem__, default=baseline),
@@ -248,7 +248,7 @@ def compare(transaction: Transaction, signatures: Mapping[str, str], in_use: str
     )
 
 
-def _failing(row: Standing, verdicts: Iterable[Verdict], labelled: int) -> Failing:
+def _failing(row: JudgeStanding, verdicts: Iterable[Verdict], labelled: int) -> Failing:
     cause = mode(verdict.detail for verdict in verdicts if verdict.status != "ok")
     headline = f"failed on {row.failed:,} of {count(labelled, 'labelled check')}, so it cannot be compared"
     return Failing(row.judge, headline, shorten(restated(cause), 240, placeholder=" …"))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from threading import Event
 
 from ragjury import jobs
-from ragjury.annotation.calibration.judge_comparison import Comparison, Gold, compare
+from ragjury.annotation.calibration.judge_comparison import Gold, JudgeComparison, compare
 from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations, tell_excerpts
 from ragjury.judges import DEFAULT_JUDGE, Judge, TextJudge, load_judge
 from ragjury.judges.compound import compound_kinds
@@ -31,7 +31,7 @@ class Judges:
         progress: Callable[[Progress], None] | None = None,
         cancel: Event | None = None,
         receipt: UsageRecord | None = None,
-    ) -> Comparison:
+    ) -> JudgeComparison:
         """Have these judges answer the labelled checks, and set them beside the judge in use.
 
         Their verdicts are kept, and the project keeps its judge. With none named, nothing runs, and every

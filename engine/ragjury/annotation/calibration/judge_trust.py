@@ -9,7 +9,7 @@ import numpy as np
 from ragjury.annotation.calibration.calibrated_scores import corrected_score, shared_answers
 from ragjury.annotation.calibration.label_sample import MIN_LABELS, Study, Survey
 from ragjury.annotation.calibration.label_snapshot import Ledger
-from ragjury.annotation.calibration.trust_results import Bin, Plan, Separation, SystemTrust, Trust
+from ragjury.annotation.calibration.trust_results import Bin, LabellingPlan, Separation, SystemTrust, Trust
 from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, require_checks
 from ragjury.metrics import F1, METRICS, Metric
 from ragjury.scoring.report import VerdictSnapshot
@@ -96,7 +96,7 @@ def _bias(judge: float | None, score: Score | None) -> Interval | None:
     return Interval(judge - score.value, judge - score.label_high, judge - score.label_low)
 
 
-def _to_start(ledger: Ledger, goal: Metric | F1, systems: Sequence[str]) -> Plan | None:
+def _to_start(ledger: Ledger, goal: Metric | F1, systems: Sequence[str]) -> LabellingPlan | None:
     """Carry on with the draws that are open, or else begin with the default."""
     surveys = {
         system: [ledger.surveys[system, part.name] for part in goal.parts]
@@ -108,20 +108,20 @@ def _to_start(ledger: Ledger, goal: Metric | F1, systems: Sequence[str]) -> Plan
     return _plan(surveys, max(unfinished or [DEFAULT_LABELS + max(done, default=0)]))
 
 
-def _to_narrow(systems: Sequence[SystemTrust], studies: Mapping[str, Study]) -> Plan | None:
+def _to_narrow(systems: Sequence[SystemTrust], studies: Mapping[str, Study]) -> LabellingPlan | None:
     """A skipped check uses up a place in the draw, so the draw has to reach that much further."""
     wanting = {row.system: row.for_width for row in systems if row.for_width and not row.narrow}
     reaches = (labels + s.skipped for system, labels in wanting.items() for s in studies[system].surveys)
     return _plan({system: studies[system].surveys for system in wanting}, max(reaches, default=0))
 
 
-def _plan(surveys: Mapping[str, Sequence[Survey]], labels: int) -> Plan | None:
+def _plan(surveys: Mapping[str, Sequence[Survey]], labels: int) -> LabellingPlan | None:
     more = sum(
         max(0, min(labels, len(survey.population.checks)) - len(survey.values))
         for own in surveys.values()
         for survey in own
     )
-    return Plan(tuple(surveys), max(labels, 2), more) if more else None
+    return LabellingPlan(tuple(surveys), max(labels, 2), more) if more else None
 
 
 def _separation(

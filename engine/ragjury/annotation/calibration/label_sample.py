@@ -10,7 +10,14 @@ from ragjury.annotation.calibration.consensus import NO_OPINION, value_of
 from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import MAX_GAP, Opinions, Stratum
 from ragjury.metrics import Tally
-from ragjury.stats.calibrated import Estimate, Layout, any_time_confidence, difference, in_units, pooled_f1
+from ragjury.stats.calibrated import (
+    Estimate,
+    TermWeights,
+    any_time_confidence,
+    difference,
+    in_units,
+    pooled_f1,
+)
 from ragjury.stats.intervals import Interval
 from ragjury.stats.ppi import Sample, correct, projected
 from ragjury.stats.sampling import Floats
@@ -93,7 +100,7 @@ class Survey:
                 margins[side] += max(0.0, (2 * fill - 1) * (filled.value - estimate.value))
         return replace(estimate, margins=(float(margins[0]), float(margins[1])))
 
-    def _sample(self, layout: Layout, skipped_as: float | None) -> tuple[Layout, Floats, Sample]:
+    def _sample(self, layout: TermWeights, skipped_as: float | None) -> tuple[TermWeights, Floats, Sample]:
         """The labels on checks that have weight. Skipping counts as one more step of the draw."""
         index, weights = self.population.index, layout.item_weights()
         drawn = {c: skipped_as if v is None else v for c, v in self.values.items() if weights[index[c]] > 0}

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ragjury.stats.calibrated import Layout
+from ragjury.stats.calibrated import TermWeights
 from ragjury.store.plans import TermRow
 
 
@@ -31,11 +31,11 @@ class Population:
         )
         self.weights = self.layout(self.answers).item_weights() if self.checks else np.zeros(0)
 
-    def layout(self, answers: Sequence[int]) -> Layout:
+    def layout(self, answers: Sequence[int]) -> TermWeights:
         """The mean over `answers`, in their order. The other answers' checks get no weight."""
         place = {answer: number for number, answer in enumerate(answers)}
         terms = self._asked
-        return Layout(
+        return TermWeights(
             items=np.array([self.index[str(term.check_id)] for term in terms], dtype=np.intp),
             owners=np.array([place.get(term.answer, 0) for term in terms], dtype=np.intp),
             weights=np.array(

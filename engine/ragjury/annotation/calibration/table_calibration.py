@@ -13,7 +13,7 @@ from ragjury.records import InputError
 from ragjury.records.remedies import Remedy
 from ragjury.records.tabular import Tabular
 from ragjury.stats.agreement import agreement
-from ragjury.stats.calibrated import Estimate, Layout
+from ragjury.stats.calibrated import Estimate, TermWeights
 from ragjury.stats.ppi import Sample, correct, effective_labels
 from ragjury.stats.sampling import Floats
 
@@ -194,7 +194,7 @@ def _estimate(group: _Group, scale: Scale, judge_scale: Scale, confidence: float
     predictions = np.where(known, judged, judged[known].mean() if known.any() else 0.0)
 
     items = group.clusters if group.by_whole_clusters else np.arange(rows)
-    layout = replace(Layout.flat(rows), items=items)
+    layout = replace(TermWeights.flat(rows), items=items)
     weights, sizes = layout.item_weights(), np.bincount(items)
     index = np.unique(items[group.labelled])
     drawn = Sample.uniform(index, (np.bincount(items, human) / sizes)[index], len(sizes))

@@ -15,7 +15,7 @@ from ragjury.stats.intervals import Interval
 
 
 @dataclass(frozen=True)
-class Plan:
+class LabellingPlan:
     """A session of `labels` for each of the `systems` and each part, which leaves up to `more` to give."""
 
     systems: tuple[str, ...]
@@ -71,7 +71,7 @@ class Separation:
     real: bool
     any_time: bool
     labels: int | None
-    plan: Plan | None
+    plan: LabellingPlan | None
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ class Trust(Tabular):
     separations: tuple[Separation, ...]
     agreement: Agreement
     reliability: tuple[Bin, ...]
-    to_start: Plan | None
-    to_narrow: Plan | None
+    to_start: LabellingPlan | None
+    to_narrow: LabellingPlan | None
 
     @property
     def verdict(self) -> Literal["unlabelled", "few", "no_judge", "off", "unsure", "sound"]:
@@ -102,10 +102,10 @@ class Trust(Tabular):
         return "sound" if all(row.narrow for row in self.systems if row.checks) else "unsure"
 
     @property
-    def plan(self) -> Plan | None:
+    def plan(self) -> LabellingPlan | None:
         """The session that `next_step` asks for."""
         if not self.systems:
-            return Plan((), DEFAULT_LABELS, 0)
+            return LabellingPlan((), DEFAULT_LABELS, 0)
         return self.to_start or self.to_narrow
 
     @property

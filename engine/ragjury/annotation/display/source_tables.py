@@ -13,7 +13,7 @@ from ragjury.judges.media.transcripts import is_row
 from ragjury.records import Segment
 from ragjury.text.structures.finder import shapes
 from ragjury.text.structures.html import words
-from ragjury.text.structures.shapes import Field, Prose, Record, Row, Table
+from ragjury.text.structures.shapes import Prose, RecordField, Row, StructuredRecord, Table
 from ragjury.text.structures.values import LONG, Value, is_number, lines
 
 Layout = dict[str, Any]
@@ -27,7 +27,7 @@ def layout_of(text: str) -> list[Layout]:
         span = {"start": shape.start, "end": shape.end}
         if isinstance(shape, Table):
             found.append(span | _table(text, shape))
-        elif isinstance(shape, Record):
+        elif isinstance(shape, StructuredRecord):
             found.append(span | _field(text, shape.root))
         elif isinstance(shape, Prose) and shape.markup:
             page = words(text, shape.start, shape.end)
@@ -105,7 +105,7 @@ def _cells(text: str, rows: list[Row]) -> Iterator[list[Layout]]:
         yield own
 
 
-def _field(text: str, field: Field) -> Layout:
+def _field(text: str, field: RecordField) -> Layout:
     """A list of flat records with the same keys is a table, and any other record a list of its fields."""
     if field.value:
         return {"value": _piece(text, field.value)}

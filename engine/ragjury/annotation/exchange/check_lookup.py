@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ragjury.formats.labels.label_rows import LabelEntry
 from ragjury.formats.sources.source_ids import canonical_id
 from ragjury.metrics import ALL_METRICS
-from ragjury.records import Subject
+from ragjury.records import LabelSubject
 from ragjury.records.remedies import Remedy
 from ragjury.store import Transaction, plans
 
@@ -25,15 +25,15 @@ class Matcher:
     """Matches on whatever a row gives of system, query, claim, sentence and source, white space aside."""
 
     def __init__(self, transaction: Transaction, metrics: Iterable[str]) -> None:
-        self._checks: dict[tuple[str, str], list[tuple[str, Subject, list[str]]]] = {}
+        self._checks: dict[tuple[str, str], list[tuple[str, LabelSubject, list[str]]]] = {}
         for metric in metrics:
             kind = ALL_METRICS[metric].parts[0].kind
             for system, query_id, claim, context, id, names in plans.asked_about(transaction, metric):
-                subject = Subject(kind, claim, context, system, query_id, metric)
+                subject = LabelSubject(kind, claim, context, system, query_id, metric)
                 key = (metric, query_id if kind == "quality" else _tidy(claim))
                 self._checks.setdefault(key, []).append((id, subject, names))
 
-    def match(self, item: LabelEntry) -> tuple[str, Subject] | None:
+    def match(self, item: LabelEntry) -> tuple[str, LabelSubject] | None:
         row = item.row
         for metric in metrics_of(item):
             candidates = [

@@ -9,7 +9,7 @@ from ragjury.annotation.labelling.label_validation import annotator_name, requir
 from ragjury.formats.labels.label_rows import write_labels
 from ragjury.formats.labels.sample_column import to_pieces
 from ragjury.formats.output_files import Output
-from ragjury.records import Label, Subject
+from ragjury.records import Label, LabelSubject
 from ragjury.records.labels import ARENA
 from ragjury.store import Database, answers, battle_draws, labels
 
@@ -55,7 +55,7 @@ def export_labels(database: Database, output: Output, system: str | None, annota
 
 
 def label_row(label: Label) -> dict[str, Any]:
-    subject = {name: getattr(label.subject, name) for name in Subject.__slots__}
+    subject = {name: getattr(label.subject, name) for name in LabelSubject.__slots__}
     own = {
         name: getattr(label, name)
         for name in ("annotator", "note", "seconds", "created", "origin", "check_id", "event_id")

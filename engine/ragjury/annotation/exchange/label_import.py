@@ -19,7 +19,7 @@ from ragjury.formats.answers.ares import Rated
 from ragjury.formats.labels.label_rows import LabelEntry, LabelRow, choice_name, read_labels
 from ragjury.formats.labels.sample_column import ExportedSample, from_cells
 from ragjury.metrics import ALL_METRICS, parts_of
-from ragjury.records import BATTLE, VOTES, Check, InputError, Label, Subject, digest
+from ragjury.records import BATTLE, VOTES, Check, InputError, Label, LabelSubject, digest
 from ragjury.records.labels import ARENA, UNNAMED, Moment
 from ragjury.records.remedies import Remedy
 from ragjury.scoring.term_builder import build_terms
@@ -190,14 +190,16 @@ def _labels(
     timed = checks.load(transaction, (item.row.check_id for item in items if item.row.moment is not None))
     for item in items:
         row = item.row
-        found: tuple[str, Subject] | None
+        found: tuple[str, LabelSubject] | None
         if not row.check_id:
             found = matcher.match(item)
         elif row.kind and row.claim + row.context + row.system:  # An export describes its checks itself.
             said = subjects.get(row.check_id, row)  # A spreadsheet may have retyped the words.
             found = (
                 row.check_id,
-                Subject(row.kind, said.claim, said.context, row.system, row.query_id, row.metric, row.rival),
+                LabelSubject(
+                    row.kind, said.claim, said.context, row.system, row.query_id, row.metric, row.rival
+                ),
             )
         else:
             found = None

@@ -54,7 +54,7 @@ def write_tasks(
     tasks = Output(path, "a file of Label Studio tasks", overwrite)
     config = Output(path.with_suffix(".xml"), "a Label Studio configuration", overwrite)
     batch = hold(database, holder.strip() or HOLDER, goal.id, _EVERYTHING if count is None else count)
-    kept: list[task_queue.Task] = []
+    kept: list[task_queue.LabelTask] = []
     try:
         legible = [task for task in batch.tasks if _has_words(task, batch.passages)]
         if not legible:
@@ -99,7 +99,7 @@ def _text(parent: Element, name: str, style: str) -> None:
     SubElement(SubElement(parent, "View", className=style), "Text", name=name, value=f"${name}")
 
 
-def _tasks(batch: task_queue.Batch, kind: Kind) -> str:
+def _tasks(batch: task_queue.TaskBatch, kind: Kind) -> str:
     lines = []
     before: list[str] = []
     guidelines = batch.guidelines.replace(kind.media_guidelines, "").strip()
@@ -127,7 +127,7 @@ def _tasks(batch: task_queue.Batch, kind: Kind) -> str:
     return "[\n" + ",\n".join(lines) + "\n]\n"
 
 
-def _evidence(passages: Sequence[task_queue.Passage], reading: str) -> str:
+def _evidence(passages: Sequence[task_queue.ShownPassage], reading: str) -> str:
     texts = [_words(passage) for passage in passages]
     if len(texts) < 2:
         return texts[0] if texts else "There is nothing to show beside this one."
@@ -136,7 +136,7 @@ def _evidence(passages: Sequence[task_queue.Passage], reading: str) -> str:
     return "\n\n".join([reading, *(passage.text for passage in passages if passage.user), *numbered])
 
 
-def _words(passage: task_queue.Passage) -> str:
+def _words(passage: task_queue.ShownPassage) -> str:
     media = passage.media
     if media is None:
         return (
@@ -177,12 +177,12 @@ def _has_picture(media: Mapping[str, Any] | None) -> bool:
     return media["kind"] in ("video", "image") or any(s["modality"] == "frame" for s in media["segments"])
 
 
-def _has_words(task: task_queue.Task, passages: Mapping[str, task_queue.Passage]) -> bool:
+def _has_words(task: task_queue.LabelTask, passages: Mapping[str, task_queue.ShownPassage]) -> bool:
     own = [passages[digest] for digest in task.evidence]
     return not any(p.media for p in own) or any(_worded(p.media) if p.media else p.text.strip() for p in own)
 
 
-def _notes(batch: task_queue.Batch, kept: Sequence[task_queue.Task]) -> tuple[str, ...]:
+def _notes(batch: task_queue.TaskBatch, kept: Sequence[task_queue.LabelTask]) -> tuple[str, ...]:
     notes = []
     if left := len(batch.tasks) - len(kept):
         notes.append(

@@ -87,7 +87,9 @@ def write_pack(
     return Pack(batch.session, batch.annotator, media.checks, packed.free, megabytes, tuple(notes))
 
 
-def hold(database: Database, annotator: str, session_id: int | None, count: int | None) -> task_queue.Batch:
+def hold(
+    database: Database, annotator: str, session_id: int | None, count: int | None
+) -> task_queue.TaskBatch:
     """Keep checks for someone who labels them elsewhere."""
     if count is not None and count < 1:
         raise InputError(f"A pack needs at least 1 check, not {count}.")
@@ -106,7 +108,7 @@ def hold(database: Database, annotator: str, session_id: int | None, count: int 
     return batch
 
 
-def hold_only(database: Database, annotator: str, tasks: Sequence[task_queue.Task]) -> None:
+def hold_only(database: Database, annotator: str, tasks: Sequence[task_queue.LabelTask]) -> None:
     """Of the checks last held for someone, put all but these back in the queue."""
     with database.write() as transaction:
         sessions.recall_last_pack(transaction, annotator)
@@ -132,7 +134,7 @@ def outstanding(database: Database) -> dict[str, int]:
     return dict(sorted(Counter(name for name, _ in held).items()))
 
 
-def for_widget(batch: task_queue.Batch) -> dict[str, Any]:
+def for_widget(batch: task_queue.TaskBatch) -> dict[str, Any]:
     """A batch as the widget takes it. Why a source is unreadable is left out, since that can name a file."""
     passages = {
         digest: {"text": passage.text, "readable": passage.problem is None}
@@ -158,13 +160,13 @@ def _too_large(media: pack_media.Cargo, needed: int, max_mb: float) -> str:
     )
 
 
-def _first(batch: task_queue.Batch, count: int) -> task_queue.Batch:
+def _first(batch: task_queue.TaskBatch, count: int) -> task_queue.TaskBatch:
     tasks = batch.tasks[:count]
     passages = {digest: batch.passages[digest] for task in tasks for digest in task.evidence}
     return replace(batch, tasks=tasks, passages=passages, free=batch.free + len(batch.tasks) - count)
 
 
-def _page(batch: task_queue.Batch, media: pack_media.Cargo) -> str:
+def _page(batch: task_queue.TaskBatch, media: pack_media.Cargo) -> str:
     """It is all ASCII: a single emoji would make Python keep the media at four bytes a letter."""
     code = "\n".join(_modules("pack.js", {}).values())
     script = re.sub(r"[^\x00-\x7f]+", lambda match: json.dumps(match[0])[1:-1], code)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ragjury.annotation.display.player import index_of
-from ragjury.annotation.labelling.task_queue import Task
+from ragjury.annotation.labelling.task_queue import LabelTask
 from ragjury.media.files import Unreadable
 from ragjury.media.metadata_removal import blind
 from ragjury.media.visual_segments import frame_file
@@ -31,7 +31,7 @@ class Cargo(NamedTuple):
     next_size: int | None
 
 
-def load(tasks: Sequence[Task], sources: Mapping[str, Source], limit: float) -> Cargo:
+def load(tasks: Sequence[LabelTask], sources: Mapping[str, Source], limit: float) -> Cargo:
     """Stop at the first task that does not fit: to pass over those with large files would bias the sample."""
     items: dict[str, Item] = {}
     size = 0
@@ -55,7 +55,7 @@ def elements(cargo: Cargo) -> Iterator[str]:
                 yield f'<script type="text/plain" data-file="{name}" data-mime="{mime}">{data}</script>\n'
 
 
-def _items(source: Source, task: Task, known: Mapping[str, Item]) -> dict[str, Item]:
+def _items(source: Source, task: LabelTask, known: Mapping[str, Item]) -> dict[str, Item]:
     """A file is named by its content, so its clips share it. A PDF brings its picture pages."""
     media = source.media
     if media is None or media.content in known:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ragjury.metrics import KINDS
-from ragjury.records import BATTLE, Check, InputError, Label, Origin, Subject
+from ragjury.records import BATTLE, Check, InputError, Label, LabelSubject, Origin
 from ragjury.records.labels import Moment, Side
 from ragjury.store import Database, Transaction, labels, sessions
 
@@ -36,7 +36,7 @@ def require_known(what: str, name: str | None, known: Collection[str]) -> None:
 
 def make_label(
     check_id: str,
-    subject: Subject,
+    subject: LabelSubject,
     annotator: str,
     choice: Any,
     origin: Origin,

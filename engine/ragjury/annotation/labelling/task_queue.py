@@ -18,6 +18,7 @@ from ragjury.judges.user_turns import is_user_source
 from ragjury.metrics import Kind
 from ragjury.records import VOTES, Battle, Check, InputError, Label, Rule, Segment, Session, Source
 from ragjury.records.labels import ARENA
+from ragjury.records.remedies import restated
 from ragjury.store import Database, Transaction, battle_draws, battles, checks, labels, sessions
 
 # A check that its holder has not been heard from for this long is handed on.
@@ -28,7 +29,7 @@ _LEAST_SHARE = 3
 
 
 @dataclass(frozen=True)
-class Task:
+class LabelTask:
     """A check with nothing that tells its system or the judge's verdict.
 
     `evidence` holds digests. `hint` is the likely passage, whether or not it supports the claim.
@@ -46,7 +47,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Passage:
+class ShownPassage:
     """A piece of evidence; `problem` says why it has no text. For media, `media` is what the player takes.
 
     With `user`, it holds what the user wrote, and is no retrieved source.
@@ -59,7 +60,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Batch:
+class TaskBatch:
     """The checks that one annotator now holds, in order, and what it takes to show them.
 
     `passages` has the evidence, by digest, of the tasks not already in hand. The annotator has
@@ -71,8 +72,8 @@ class Batch:
     annotator: str
     guidelines: str
     kinds: Mapping[str, Kind]
-    tasks: tuple[Task, ...]
-    passages: Mapping[str, Passage]
+    tasks: tuple[LabelTask, ...]
+    passages: Mapping[str, ShownPassage]
     done: int
     free: int
     elsewhere: int
@@ -98,7 +99,7 @@ def take(
     count: int,
     holding: Sequence[str],
     packed: bool = False,
-) -> Batch:
+) -> TaskBatch:
     """Lease checks until the annotator holds `count`, keeping first those that they are `holding`."""
     with database.read() as transaction:
         session = goals.find(transaction, session_id)
@@ -133,7 +134,7 @@ def take(
     ballots = {id: ballot(battle, name) for id, battle in fought.items()}
     shown = {id: _material(fought[id]) if arena else check.evidence for id, check in loaded.items()}
     evidence = {source.digest: source for id in fresh for source in shown[id]}
-    return Batch(
+    return TaskBatch(
         session=session.id,
         annotator=name,
         guidelines=session.guidelines,
@@ -253,12 +254,15 @@ def _material(battle: Battle) -> tuple[Source, ...]:
     return (*battle.first.material, *battle.second.material)
 
 
-def _task(check: Check, evidence: Sequence[Source], hint: Segment | None, shown: Ballot | None) -> Task:
+def _task(check: Check, evidence: Sequence[Source], hint: Segment | None, shown: Ballot | None) -> LabelTask:
     digests = tuple(dict.fromkeys(source.digest for source in evidence))
-    return Task(check.id, check.kind, check.claim, check.context, check.rule, digests, hint, shown)
+    return LabelTask(check.id, check.kind, check.claim, check.context, check.rule, digests, hint, shown)
 
 
-def _passage(source: Source) -> Passage:
-    return Passage(
-        source.text, source.problem, for_player(source) if source.media else None, is_user_source(source)
+def _passage(source: Source) -> ShownPassage:
+    return ShownPassage(
+        source.text,
+        source.problem and restated(source.problem),
+        for_player(source) if source.media else None,
+        is_user_source(source),
     )

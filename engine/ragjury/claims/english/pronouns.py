@@ -51,7 +51,7 @@ _OBJECTS = {"it": "thing", "them": "plural", "him": "person"}
 
 
 @dataclass(slots=True)
-class Topic:
+class Antecedents:
     """What "he" or "she", "it" and "they" would mean next. An empty phrase means that it is in doubt.
 
     `actor` is a subject that "it" means only if the story goes on: after "the storm hit Cuba",

@@ -16,7 +16,7 @@ from ragjury.cli.options import AsJson, Encoding, Overwrite, ProjectDir
 from ragjury.records import InputError
 
 if TYPE_CHECKING:
-    from ragjury.training.fine_tune.results import Loss, TrainedJudges
+    from ragjury.training.fine_tune.results import LossPoint, TrainedJudges
 
 app = typer.Typer()
 
@@ -98,7 +98,7 @@ class _LossLog:
     def __init__(self) -> None:
         self._recent: list[float] = []
 
-    def add(self, loss: "Loss") -> None:
+    def add(self, loss: "LossPoint") -> None:
         self._recent = [] if loss.loss is None else [*self._recent, loss.loss]
         if not loss.held_out and len(self._recent) * _LINES_A_RUN < loss.steps:
             return

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ragjury.formats.answers.import_notes import quoted
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.tables.headers import Expected, fold
 from ragjury.formats.tables.reader import Table, read_table
 from ragjury.formats.tables.safe_csv import unguard
@@ -34,7 +34,7 @@ _BLANKS = ("", "nan", "none", "null", "n/a")
 class Rated:
     """A row that people labelled. `system` is empty where the file does not say."""
 
-    entry: Entry
+    entry: FileEntry
     query: str
     passage: str
     answer: str
@@ -42,7 +42,7 @@ class Rated:
     system: str = ""
 
     @classmethod
-    def of(cls, entry: Entry, answer: Answer, labels: Mapping[Criterion, bool]) -> "Rated":
+    def of(cls, entry: FileEntry, answer: Answer, labels: Mapping[Criterion, bool]) -> "Rated":
         passage = "\n".join(source.text or source.digest for source in answer.sources or ())
         return cls(entry, answer.query, passage, answer.text, labels, answer.system)
 
@@ -57,7 +57,7 @@ def read_triples(path: Table, notes: list[str] | None = None) -> list[Triple]:
     return [triple for entry in entries for triple in _triples(entry)]
 
 
-def read_rated(entries: Sequence[Entry]) -> list[Rated]:
+def read_rated(entries: Sequence[FileEntry]) -> list[Rated]:
     """The labelled rows of a table that was given as labels."""
     _require_columns(entries)
     if any(map(_is_model_labelled, entries)):
@@ -72,7 +72,7 @@ def read_rated(entries: Sequence[Entry]) -> list[Rated]:
     return rated
 
 
-def rated_answers(located: Iterable[tuple[Entry, Answer]], notes: list[str]) -> tuple[Rated, ...]:
+def rated_answers(located: Iterable[tuple[FileEntry, Answer]], notes: list[str]) -> tuple[Rated, ...]:
     """People's labels in the rows that these answers were read from."""
     rated = []
     for entry, answer in located:
@@ -89,12 +89,12 @@ def has_labels(columns: Iterable[str]) -> bool:
     return any(fold(column) in _LABELS for column in columns)
 
 
-def _is_model_labelled(entry: Entry) -> bool:
+def _is_model_labelled(entry: FileEntry) -> bool:
     """A synthetic file is told by its columns, and our own exports also by a cell in each row."""
     return any(fold(name) in _SYNTHETIC or cell == _MARK for name, cell in entry.value.items())
 
 
-def _require_columns(entries: Sequence[Entry]) -> None:
+def _require_columns(entries: Sequence[FileEntry]) -> None:
     columns = dict.fromkeys(name for entry in entries for name in entry.value)
     for title, names in (("Query", _QUERY), ("Document", _PASSAGE)):
         if not any(fold(column) in names for column in columns):
@@ -108,7 +108,7 @@ def _applicable(labels: Mapping[Criterion, bool], has_answer: bool) -> dict[Crit
     return {name: label for name, label in labels.items() if has_answer or name == "context_relevance"}
 
 
-def _labels_of(entry: Entry) -> dict[Criterion, bool]:
+def _labels_of(entry: FileEntry) -> dict[Criterion, bool]:
     """A row's labels. A blank cell gives none."""
     labels = {}
     for column, cell in entry.value.items():
@@ -123,7 +123,7 @@ def _labels_of(entry: Entry) -> dict[Criterion, bool]:
     return labels
 
 
-def _triples(entry: Entry) -> Iterator[Triple]:
+def _triples(entry: FileEntry) -> Iterator[Triple]:
     row = {fold(name): cell for name, cell in entry.value.items()}
     query, passage, answer, contradiction, document = (
         _text(entry, row, names) for names in (_QUERY, _PASSAGE, _ANSWER, _CONTRADICTION, _DOCUMENT)
@@ -138,7 +138,7 @@ def _triples(entry: Entry) -> Iterator[Triple]:
         yield replace(triple, answer=contradiction, labels={"answer_faithfulness": False})
 
 
-def _text(entry: Entry, row: Mapping[str, Any], names: tuple[str, ...]) -> str:
+def _text(entry: FileEntry, row: Mapping[str, Any], names: tuple[str, ...]) -> str:
     for name in names:
         cell = row.get(name)
         if isinstance(cell, list | dict):

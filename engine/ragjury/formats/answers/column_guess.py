@@ -8,7 +8,7 @@ from itertools import islice
 from statistics import mean
 from typing import Any
 
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.tables.cell_literals import read_cell
 from ragjury.formats.tables.headers import fold
 from ragjury.records.remedies import Remedy
@@ -33,7 +33,7 @@ _MOST_MEMBERS = 20
 _DEEPEST = 2
 
 
-def guess(entries: Sequence[Entry], known: Mapping[str, str]) -> dict[str, str]:
+def guess(entries: Sequence[FileEntry], known: Mapping[str, str]) -> dict[str, str]:
     """Columns for the fields that `known` lacks: by their names, and else by what they hold."""
     cells = cells_of(entries[:_ROWS_SEEN], whole=known.values())
     free = [name for name in cells if name not in known.values()]
@@ -66,7 +66,7 @@ def as_typed(mapping: Mapping[str, str]) -> str:
     return f" {Remedy.MAP} ".join(shlex.quote(f"{field}={column}") for field, column in mapping.items())
 
 
-def cells_of(entries: Sequence[Entry], whole: Collection[str] = ()) -> dict[str, list[Any]]:
+def cells_of(entries: Sequence[FileEntry], whole: Collection[str] = ()) -> dict[str, list[Any]]:
     """The filled cells of each column. An object's members are columns too, as in `output.text`."""
     cells: dict[str, list[Any]] = {}
 
@@ -84,12 +84,12 @@ def cells_of(entries: Sequence[Entry], whole: Collection[str] = ()) -> dict[str,
     return cells
 
 
-def nested(entries: Sequence[Entry], column: str | None) -> bool:
+def nested(entries: Sequence[FileEntry], column: str | None) -> bool:
     """Are most cells of the column objects or conversations, where a text is expected?"""
     return _mostly(entries, column, lambda cell: isinstance(cell, dict)) or holds_turns(entries, column)
 
 
-def holds_turns(entries: Sequence[Entry], column: str | None) -> bool:
+def holds_turns(entries: Sequence[FileEntry], column: str | None) -> bool:
     return _mostly(entries, column, lambda cell: isinstance(cell, list) and any(map(_is_turn, cell)))
 
 
@@ -97,7 +97,7 @@ def _is_turn(item: Any) -> bool:
     return isinstance(item, dict) and "content" in item
 
 
-def _mostly(entries: Sequence[Entry], column: str | None, fits: Callable[[Any], bool]) -> bool:
+def _mostly(entries: Sequence[FileEntry], column: str | None, fits: Callable[[Any], bool]) -> bool:
     cells = list(islice(filter(None, (entry.value.get(column or "") for entry in entries)), _ROWS_SEEN))
     return 2 * sum(fits(_unpacked(cell)) for cell in cells) > len(cells)
 

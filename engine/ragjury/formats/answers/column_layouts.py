@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from ragjury.formats.answers.ares import has_labels
 from ragjury.formats.answers.column_guess import holds_turns, nested
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.tables.headers import fold
 from ragjury.records import InputError
 from ragjury.records.remedies import Remedy
@@ -76,7 +76,7 @@ KNOWN = frozenset(
 
 
 @dataclass(frozen=True)
-class Layout:
+class AnswerLayout:
     """`own` says where this format differs from `FIELDS`. With `bars`, a cell `a|b` is a list."""
 
     name: str
@@ -97,24 +97,26 @@ class Layout:
         return {**FIELDS, **self.own} if self.holds == "answers" else {**_OF_A_QUERY, **self.own}
 
 
-NATIVE = Layout("answers")
-UNKNOWN = Layout("unknown columns", own={"answer": ()})
-REFERENCES = Layout("references", "references")
-TOPICS = Layout("topics", "topics")
-SOURCES = Layout("sources", "sources")
-MIRAGE_PREDICTIONS = Layout("MiRAGE predictions")
-MIRAGE_REFERENCES = Layout("MiRAGE references", "references")
-BENCH_PROMPTS = Layout("MIRAGE-Bench prompts", "topics")
-BENCH_OUTPUTS = Layout("MIRAGE-Bench outputs")
-ALCE = Layout("ALCE", own={"answer": ("output",), "reference": ("answer",), "reference_claims": ("claims",)})
+NATIVE = AnswerLayout("answers")
+UNKNOWN = AnswerLayout("unknown columns", own={"answer": ()})
+REFERENCES = AnswerLayout("references", "references")
+TOPICS = AnswerLayout("topics", "topics")
+SOURCES = AnswerLayout("sources", "sources")
+MIRAGE_PREDICTIONS = AnswerLayout("MiRAGE predictions")
+MIRAGE_REFERENCES = AnswerLayout("MiRAGE references", "references")
+BENCH_PROMPTS = AnswerLayout("MIRAGE-Bench prompts", "topics")
+BENCH_OUTPUTS = AnswerLayout("MIRAGE-Bench outputs")
+ALCE = AnswerLayout(
+    "ALCE", own={"answer": ("output",), "reference": ("answer",), "reference_claims": ("claims",)}
+)
 # Its `context` is the ideal one, not what was retrieved.
-DEEPEVAL = Layout("DeepEval", own={"sources": ("retrievalcontext",)}, bars="always")
-PHOENIX = Layout("Phoenix", own={"answer": ("output",)}, bars="never")
-OLD_PHOENIX = Layout("Phoenix", own={"answer": ("output",), "sources": ("reference",)}, bars="never")
-_ARES = Layout("ARES", bars="never")
+DEEPEVAL = AnswerLayout("DeepEval", own={"sources": ("retrievalcontext",)}, bars="always")
+PHOENIX = AnswerLayout("Phoenix", own={"answer": ("output",)}, bars="never")
+OLD_PHOENIX = AnswerLayout("Phoenix", own={"answer": ("output",), "sources": ("reference",)}, bars="never")
+_ARES = AnswerLayout("ARES", bars="never")
 # A row of these that has no answer tests the retrieval alone.
-ARES_PASSAGES = Layout("ARES without answers", bars="never")
-ARES_SYNTHETIC = Layout(
+ARES_PASSAGES = AnswerLayout("ARES without answers", bars="never")
+ARES_SYNTHETIC = AnswerLayout(
     "ARES synthetic", own={"query": ("syntheticquery",), "answer": ("generatedanswer",)}, bars="never"
 )
 _RUN = {
@@ -126,17 +128,17 @@ _RUN = {
     "sources": ("documents",),
 }
 _RUNS = {
-    name: Layout(name, own=_RUN)
+    name: AnswerLayout(name, own=_RUN)
     for name in ("TREC RAG 2024", "TREC RAG 2025", "TREC RAG 2026", "RAGTIME", "MAGMaR")
 }
 
 
-def _tool(name: str, sources: str) -> Layout:
+def _tool(name: str, sources: str) -> AnswerLayout:
     """Its own column of passages comes first: one called `sources` beside it tends to hold file names."""
-    return Layout(name, own={"sources": (sources, *FIELDS["sources"])})
+    return AnswerLayout(name, own={"sources": (sources, *FIELDS["sources"])})
 
 
-_TOOLS: list[tuple[Layout, Callable[[set[str]], Any]]] = [
+_TOOLS: list[tuple[AnswerLayout, Callable[[set[str]], Any]]] = [
     (DEEPEVAL, lambda keys: "actualoutput" in keys),
     (
         _tool("RAGAS", "retrievedcontexts"),
@@ -157,7 +159,7 @@ _TOOLS: list[tuple[Layout, Callable[[set[str]], Any]]] = [
 ]
 
 
-def columns_of(entries: Sequence[Entry]) -> dict[str, str]:
+def columns_of(entries: Sequence[FileEntry]) -> dict[str, str]:
     """Each folded name, with its first spelling."""
     columns: dict[str, str] = {}
     for name in dict.fromkeys(name for entry in entries for name in entry.value):
@@ -165,7 +167,7 @@ def columns_of(entries: Sequence[Entry]) -> dict[str, str]:
     return columns
 
 
-def detect(entries: Sequence[Entry]) -> Layout:
+def detect(entries: Sequence[FileEntry]) -> AnswerLayout:
     """The format of a file that no flag describes."""
     columns = columns_of(entries)
     keys = set(columns)
@@ -178,7 +180,7 @@ def detect(entries: Sequence[Entry]) -> Layout:
     filled = {fold(name) for entry in entries for name, cell in entry.value.items() if cell not in (None, "")}
     # DeepEval saves its test set with every column, those that no system has filled too.
     if "actualoutput" in keys - filled and "expectedoutput" in filled:
-        return Layout("DeepEval references", "references", DEEPEVAL.own, "always")
+        return AnswerLayout("DeepEval references", "references", DEEPEVAL.own, "always")
     if rivals(entries):
         return UNKNOWN
     if tool := next((layout for layout, fits in _TOOLS if fits(keys)), None):
@@ -191,18 +193,18 @@ def detect(entries: Sequence[Entry]) -> Layout:
     return _without_answers(keys, keyed=entries[0].key is not None)
 
 
-def as_told(entries: Sequence[Entry], holds: Holds) -> Layout:
+def as_told(entries: Sequence[FileEntry], holds: Holds) -> AnswerLayout:
     """The format of a file that was given as references or as topics."""
     if entries[0].key is not None and "article" in columns_of(entries):
         return MIRAGE_REFERENCES
     if holds == "topics" and _bench(entries[0], set(columns_of(entries))) is BENCH_PROMPTS:
         return BENCH_PROMPTS
     if "actualoutput" in columns_of(entries):
-        return Layout(holds, holds, DEEPEVAL.own, "always")
+        return AnswerLayout(holds, holds, DEEPEVAL.own, "always")
     return REFERENCES if holds == "references" else TOPICS
 
 
-def rivals(entries: Sequence[Entry]) -> list[str]:
+def rivals(entries: Sequence[FileEntry]) -> list[str]:
     """The columns of one row that could each be the system's answer, if there are several."""
     for names in dict.fromkeys(tuple(entry.value) for entry in entries):
         found = [name for name in names if fold(name) in _ANSWERS]
@@ -226,7 +228,7 @@ def read_mapping(mapping: Mapping[str, str] | None) -> dict[str, str]:
     return found
 
 
-def _run(first: Entry, keys: set[str]) -> Layout | None:
+def _run(first: FileEntry, keys: set[str]) -> AnswerLayout | None:
     row = {fold(name): cell for name, cell in first.value.items()}
     about = row.get("metadata")
     names = {name.removeprefix("metadata.") for name in keys}
@@ -246,7 +248,7 @@ def _run(first: Entry, keys: set[str]) -> Layout | None:
     return _RUNS["TREC RAG 2026" if "rundesc" in names else "TREC RAG 2025"]
 
 
-def _bench(first: Entry, keys: set[str]) -> Layout | None:
+def _bench(first: FileEntry, keys: set[str]) -> AnswerLayout | None:
     if ("queryid" not in keys and first.key is None) or not keys.isdisjoint(_ANSWERS):
         return None
     row = {fold(name): cell for name, cell in first.value.items()}
@@ -256,7 +258,7 @@ def _bench(first: Entry, keys: set[str]) -> Layout | None:
     return BENCH_PROMPTS if "prompt" in keys and shaped else None
 
 
-def _ares(keys: set[str]) -> Layout | None:
+def _ares(keys: set[str]) -> AnswerLayout | None:
     """Its files from KILT keep that set's `input` and `output` beside their own columns."""
     if keys >= {"syntheticquery", "document"}:
         return ARES_SYNTHETIC
@@ -268,7 +270,7 @@ def _ares(keys: set[str]) -> Layout | None:
     return ARES_PASSAGES if not others or (has_labels(keys) and keys.isdisjoint(_ANSWERS)) else None
 
 
-def _without_answers(keys: set[str], keyed: bool) -> Layout:
+def _without_answers(keys: set[str], keyed: bool) -> AnswerLayout:
     if keys.intersection(_ANSWERS):
         return UNKNOWN
     named = keyed or not keys.isdisjoint(TOPIC_IDS)

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from ragjury.formats.answers import column_layouts, deepeval, extra_columns, tool_dialects
 from ragjury.formats.answers.column_guess import as_typed, cells_of, guess, holds_turns, nested
-from ragjury.formats.answers.column_layouts import Layout
+from ragjury.formats.answers.column_layouts import AnswerLayout
 from ragjury.formats.answers.import_notes import quoted, sample
 from ragjury.formats.answers.native_rows import QueryRow
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.tables.cell_literals import read_cell
 from ragjury.formats.tables.headers import fold
 from ragjury.formats.tables.json_paths import member, relative
@@ -33,7 +33,11 @@ class Translator:
     """
 
     def __init__(
-        self, entries: Sequence[Entry], layout: Layout, mapping: Mapping[str, str], alone: bool = False
+        self,
+        entries: Sequence[FileEntry],
+        layout: AnswerLayout,
+        mapping: Mapping[str, str],
+        alone: bool = False,
     ) -> None:
         self.entries = [_with_metadata(entry) for entry in entries] if layout.is_run else entries
         self.layout = layout
@@ -56,7 +60,7 @@ class Translator:
     def has_answer(self) -> bool:
         return "answer" in self.columns or "answer_path" in self.columns or self.layout.answer_optional
 
-    def is_remark(self, entry: Entry) -> bool:
+    def is_remark(self, entry: FileEntry) -> bool:
         """Is this a table's row of units or comments, with nothing in the columns that are read?"""
         asked = entry.tabular and self.columns.keys() & {"query", "query_id"}
         cells = (member(entry.value, column) for column in self.columns.values())
@@ -136,7 +140,7 @@ class Translator:
         listed = (isinstance(cell, list) or str(cell).startswith("[") or "|" in str(cell) for cell in cells)
         return fold(column) == "relevant" and not any(listed)
 
-    def _row(self, model: type[RowT], entry: Entry, base: int | None) -> RowT:
+    def _row(self, model: type[RowT], entry: FileEntry, base: int | None) -> RowT:
         spelled = {self._present[fold(name)]: cell for name, cell in entry.value.items() if cell is not None}
         if len(set(map(fold, entry.value))) < len(entry.value):
             keys = [name for name in entry.value if sum(fold(name) == fold(key) for key in entry.value) > 1]
@@ -169,7 +173,7 @@ class Translator:
         found.extras = extra_columns.flatten(rest, self._left_out)
         return found
 
-    def _refuse_absent_answer(self, entry: Entry, rest: Mapping[str, Any]) -> None:
+    def _refuse_absent_answer(self, entry: FileEntry, rest: Mapping[str, Any]) -> None:
         """A null or a blank cell is an empty answer. A row without the key is a mistake."""
         column = self.columns["answer"]
         starts = tuple(fold(name) + step for name in entry.value for step in ".[")
@@ -181,7 +185,7 @@ class Translator:
         advice = strange and f", or rename the key that holds it ({strange})"
         raise entry.error(f'"{column}" is missing. Add it, as null if the system gave none{advice}.')
 
-    def _cell(self, field: str, column: str, cell: Any, entry: Entry) -> Any:
+    def _cell(self, field: str, column: str, cell: Any, entry: FileEntry) -> Any:
         if isinstance(cell, str) and entry.tabular:
             cell = cell.replace("\r\n", "\n") if cell.strip() else None
         if isinstance(cell, str) and field == "reference" and (texts := _texts(cell)) is not None:
@@ -207,12 +211,12 @@ class Translator:
             return [cell]
         return cell
 
-    def _object(self, cell: dict[str, Any], column: str, entry: Entry) -> Any:
+    def _object(self, cell: dict[str, Any], column: str, entry: FileEntry) -> Any:
         """A passage that is JSON itself stays a text."""
         names = set(map(fold, cell))
         return cell if names & {"text", "path"} else member(entry.value, column)
 
-    def _reshape(self, row: dict[str, Any], rest: dict[str, Any], entry: Entry, base: int | None) -> None:
+    def _reshape(self, row: dict[str, Any], rest: dict[str, Any], entry: FileEntry, base: int | None) -> None:
         if self.layout.is_run:
             return tool_dialects.from_run(row, entry, self.columns, base or 0)
         if self.layout is column_layouts.ALCE:
@@ -287,7 +291,7 @@ def _texts(cell: str) -> list[str] | None:
     return None
 
 
-def _with_metadata(entry: Entry) -> Entry:
+def _with_metadata(entry: FileEntry) -> FileEntry:
     """A run names its system and topic at the top, or in its metadata."""
     row: dict[str, Any] = {}
     about: dict[str, Any] = {}
@@ -298,4 +302,4 @@ def _with_metadata(entry: Entry) -> Entry:
             row[name.removeprefix("metadata.")] = cell
     own = set(map(fold, row))
     row |= {name: cell for name, cell in about.items() if fold(name) not in own}
-    return Entry(entry.path, entry.line, row, entry.key, entry.unit, entry.tabular, entry.sheet)
+    return FileEntry(entry.path, entry.line, row, entry.key, entry.unit, entry.tabular, entry.sheet)

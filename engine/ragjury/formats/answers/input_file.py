@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ragjury.formats.answers import column_layouts
 from ragjury.formats.answers.column_guess import cells_of
-from ragjury.formats.answers.column_layouts import Holds, Layout
+from ragjury.formats.answers.column_layouts import AnswerLayout, Holds
 from ragjury.formats.answers.column_mapping import Translator
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.score_columns import without_summary
 from ragjury.formats.sources.document_collection import Documents, holds_documents
 from ragjury.formats.tables.headers import Expected, fold
@@ -34,7 +34,7 @@ class FileSummary:
 
 
 @dataclass(frozen=True)
-class Columns:
+class FileColumns:
     """A file's columns with their first cells, and the column of each field: `guessed`, or as it is read."""
 
     samples: dict[str, list[str]]
@@ -51,7 +51,7 @@ class Described:
     mapping: Mapping[str, str]
 
 
-class Input:
+class InputFile:
     """A large collection has no `entries`: it is streamed once it is known which documents are named."""
 
     def __init__(
@@ -63,7 +63,7 @@ class Input:
             table, mapping = table.table, table.mapping
         self.table = table
         self._mapping = mapping
-        self.entries: list[Entry] = []
+        self.entries: list[FileEntry] = []
         path = path_of(table)
         if path and not holds and _is_large(path) and holds_documents(path):
             self.layout = column_layouts.SOURCES
@@ -110,7 +110,7 @@ class Input:
             self.entries = [entry for entry in self.entries if id(entry) not in remarks]
             del self.translator
 
-    def _detect(self) -> Layout:
+    def _detect(self) -> AnswerLayout:
         layout = column_layouts.detect(self.entries)
         if layout.holds == "answers" and layout not in (
             column_layouts.UNKNOWN,
@@ -127,9 +127,9 @@ class Input:
         return layout
 
 
-def describe_file(path: Path) -> tuple[FileSummary, Columns | None]:
+def describe_file(path: Path) -> tuple[FileSummary, FileColumns | None]:
     """Tell what one file holds by its keys, without checking its rows. Only some have columns to choose."""
-    given = Input(path, None, {}, [])
+    given = InputFile(path, None, {}, [])
     if not given.entries:
         documents = Documents(path, (), [])
         for _ in documents:
@@ -143,7 +143,9 @@ def describe_file(path: Path) -> tuple[FileSummary, Columns | None]:
         for name, cells in cells_of(given.entries[:_ROWS_SEEN], whole=translator.columns.values()).items()
     }
     guessed = given.layout is column_layouts.UNKNOWN
-    return given.summary(), Columns(samples, translator.guessed() if guessed else translator.columns, guessed)
+    return given.summary(), FileColumns(
+        samples, translator.guessed() if guessed else translator.columns, guessed
+    )
 
 
 def _is_large(path: Path) -> bool:

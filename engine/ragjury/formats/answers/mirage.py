@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from ragjury.formats.answers.native_rows import AnswerRow, ClaimRow, QueryRow, ReferenceClaimRow, SentenceRow
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.sources.source_ids import canonical_id
 from ragjury.formats.sources.source_loader import SourceRow
 from ragjury.formats.validation import Id, Row, Text, Weight, key_of, validate
@@ -40,7 +40,7 @@ class _Reference(Row):
     claims_to_supporting_videos: dict[str, _Support] | None = None
 
 
-def read_prediction(entry: Entry) -> AnswerRow:
+def read_prediction(entry: FileEntry) -> AnswerRow:
     unanswered = entry.value.get("prediction", "") is None
     found = validate(_Prediction, entry, entry.value | {"prediction": ""} if unanswered else None)
     sentences = None
@@ -56,7 +56,7 @@ def read_prediction(entry: Entry) -> AnswerRow:
     return AnswerRow(query_id=key_of(entry), answer=found.prediction, sentences=sentences)
 
 
-def read_reference(entry: Entry) -> QueryRow:
+def read_reference(entry: FileEntry) -> QueryRow:
     """Read a topic. Its claims are those with a video: the others are not in `article`."""
     found = validate(_Reference, entry)
     claims = [

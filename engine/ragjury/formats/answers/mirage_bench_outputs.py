@@ -12,11 +12,11 @@ from pydantic import Field, field_validator
 from ragjury.formats.answers import column_layouts, extra_columns
 from ragjury.formats.answers.answer_builder import assemble
 from ragjury.formats.answers.import_notes import quoted, sample
-from ragjury.formats.answers.input_file import Input
+from ragjury.formats.answers.input_file import InputFile
 from ragjury.formats.answers.mirage_bench_prompts import Prompt, cells_of, read_prompt, told_apart
 from ragjury.formats.answers.native_rows import AnswerRow
 from ragjury.formats.answers.topics import Topic
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.sources.source_loader import Library
 from ragjury.formats.tables.cell_literals import read_cell
 from ragjury.formats.tables.reader import Table
@@ -57,10 +57,10 @@ class Bench:
     """The prompts among some inputs, and the answers of each file of outputs with their places."""
 
     prompts: list[Prompt]
-    answers: dict[Input, list[tuple[Entry, AnswerRow]]]
+    answers: dict[InputFile, list[tuple[FileEntry, AnswerRow]]]
 
 
-def read_bench(inputs: Sequence[Input], held: Held, notes: list[str]) -> Bench:
+def read_bench(inputs: Sequence[InputFile], held: Held, notes: list[str]) -> Bench:
     files = [given for given in inputs if given.is_bench]
     read = {
         given: [read_prompt(entry) for entry in given.entries]
@@ -70,7 +70,7 @@ def read_bench(inputs: Sequence[Input], held: Held, notes: list[str]) -> Bench:
     }
     prompts = told_apart((prompt for own in read.values() for prompt in own), held()) if read else []
     by_entry = {id(prompt.entry): prompt for prompt in prompts}
-    sets: dict[tuple[Input, str], dict[str, Prompt]] = {}
+    sets: dict[tuple[InputFile, str], dict[str, Prompt]] = {}
     for given, own in read.items():
         for prompt in (by_entry[id(prompt.entry)] for prompt in own):
             sets.setdefault((given, prompt.language), {})[prompt.file_id] = prompt
@@ -92,7 +92,7 @@ def read_prompts(tables: Sequence[Table], held: Mapping[str, str]) -> list[Promp
     if not tables:
         raise InputError("No file to read. Name at least one file of MIRAGE-Bench's prompts.")
     prompts: list[Prompt] = []
-    for given in (Input(table, None, {}, []) for table in tables):
+    for given in (InputFile(table, None, {}, []) for table in tables):
         if not given.is_bench:
             columns = f" Its columns are {quoted(given.entries[0].value)}." if given.entries else ""
             raise InputError(
@@ -110,7 +110,7 @@ def answer_to(prompt: Prompt, system: str, reply: str) -> Answer:
     return assemble(row, Topic(prompt.row, folder), folder, Library(None, []), None, system, run=False)
 
 
-def _fitting(entry: Entry, rows: list[_OutputsRow], sets: list[dict[str, Prompt]]) -> dict[str, Prompt]:
+def _fitting(entry: FileEntry, rows: list[_OutputsRow], sets: list[dict[str, Prompt]]) -> dict[str, Prompt]:
     """Languages share query ids, so a file goes with the prompts whose passages its replies cite."""
     cited = {
         row.query_id: {id for reply in row.outputs for id in _PASSAGE_ID.findall(reply.output or "")}
@@ -134,8 +134,8 @@ def _fitting(entry: Entry, rows: list[_OutputsRow], sets: list[dict[str, Prompt]
 
 
 def _answers(
-    entries: list[Entry], rows: list[_OutputsRow], prompts: list[Prompt | None], notes: list[str]
-) -> list[tuple[Entry, AnswerRow]]:
+    entries: list[FileEntry], rows: list[_OutputsRow], prompts: list[Prompt | None], notes: list[str]
+) -> list[tuple[FileEntry, AnswerRow]]:
     answers = []
     silent: Counter[str] = Counter()
     for entry, row, prompt in zip(entries, rows, prompts, strict=True):

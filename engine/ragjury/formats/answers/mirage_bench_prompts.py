@@ -11,7 +11,7 @@ from pydantic import Field
 from ragjury.formats.answers import extra_columns
 from ragjury.formats.answers.native_rows import QueryRow, SourceRow
 from ragjury.formats.answers.topics import text_id
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.tables.cell_literals import read_cell
 from ragjury.formats.tables.headers import fold
 from ragjury.formats.validation import Id, Row, Text, validate
@@ -46,7 +46,7 @@ class _PromptRow(Row):
 class Prompt:
     """`text` is what a model is sent. `file_id` is the query's id in its file; `row` has the project's."""
 
-    entry: Entry
+    entry: FileEntry
     text: str
     file_id: str
     row: QueryRow
@@ -60,7 +60,7 @@ class Prompt:
         return self.row.extras.get("language", "")
 
 
-def cells_of(entry: Entry) -> tuple[dict[str, Any], dict[str, Any]]:
+def cells_of(entry: FileEntry) -> tuple[dict[str, Any], dict[str, Any]]:
     """The benchmark's own columns, with any lists that a table spelled as text read, and the others."""
     own: dict[str, Any] = {}
     rest: dict[str, Any] = {}
@@ -80,7 +80,7 @@ def cells_of(entry: Entry) -> tuple[dict[str, Any], dict[str, Any]]:
     return ({"query_id": entry.key} if entry.key else {}) | own, rest
 
 
-def read_prompt(entry: Entry) -> Prompt:
+def read_prompt(entry: FileEntry) -> Prompt:
     own, rest = cells_of(entry)
     found = validate(_PromptRow, entry, own)
     text = found.prompt.replace("\r\n", "\n")
@@ -132,7 +132,7 @@ def _language(instruction: str) -> str:
     return next((code for name, code in _LANGUAGES.items() if name in instruction), "")
 
 
-def _passages(entry: Entry, contexts: str, found: _PromptRow) -> list[SourceRow]:
+def _passages(entry: FileEntry, contexts: str, found: _PromptRow) -> list[SourceRow]:
     """A passage runs from its id to the next. One that mentions another's id does not end there."""
     listed = [*(found.positive_ids or []), *found.negative_ids]
     starts = {}

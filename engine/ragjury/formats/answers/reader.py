@@ -11,12 +11,12 @@ from ragjury.formats.answers.answer_builder import assemble, names_in
 from ragjury.formats.answers.ares import Rated, rated_answers
 from ragjury.formats.answers.column_guess import cells_of
 from ragjury.formats.answers.import_notes import describe_problems, query_name, quoted, sample
-from ragjury.formats.answers.input_file import FileSummary, Input
+from ragjury.formats.answers.input_file import FileSummary, InputFile
 from ragjury.formats.answers.late_references import row_of, supplement
 from ragjury.formats.answers.mirage_bench_outputs import Bench, Held, read_bench
 from ragjury.formats.answers.native_rows import AnswerRow, QueryRow
 from ragjury.formats.answers.topics import Topics, text_id
-from ragjury.formats.files import Entry, stem
+from ragjury.formats.files import FileEntry, stem
 from ragjury.formats.sources.captions import is_subtitles
 from ragjury.formats.sources.source_ids import canonical_id
 from ragjury.formats.sources.source_loader import Library
@@ -29,7 +29,7 @@ from ragjury.records.remedies import Remedy
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadAnswers:
     """`unnamed` holds the systems that took their name from a file's stem, or from a sheet.
 
     `rated` holds the rows that have ARES's labels. Files with no answers are a `supplement`, and
@@ -59,7 +59,7 @@ def read_answers(
     held_files: Callable[[], Mapping[str, Source]] = dict,
     held_answers: Callable[[], Sequence[Answer]] = tuple,
     renew: bool = False,
-) -> Reading:
+) -> ReadAnswers:
     """Read answers. References, topics or sources among `files` are recognised by their keys.
 
     With no answers among them, they go to the project's, whose sources they may `renew`.
@@ -90,9 +90,11 @@ def read_answers(
     )
     if stored:
         answers = supplement(stored, known, library, renew, system, notes)
-        return Reading(tuple(answers), summaries, tuple(dict.fromkeys(notes)), frozenset(), supplement=True)
+        return ReadAnswers(
+            tuple(answers), summaries, tuple(dict.fromkeys(notes)), frozenset(), supplement=True
+        )
 
-    located: list[tuple[Entry, Answer]] = []
+    located: list[tuple[FileEntry, Answer]] = []
     unnamed = set()
     for given, own in rows.items():
         path, run = given.entries[0].path, given.layout.is_run
@@ -129,7 +131,7 @@ def read_answers(
     rated = rated_answers(located, notes)
     if library.reused:
         notes.append(f"Not among the files, so taken from the project: {sample(library.reused, 'source')}.")
-    return Reading(tuple(answers), summaries, tuple(dict.fromkeys(notes)), frozenset(unnamed), rated)
+    return ReadAnswers(tuple(answers), summaries, tuple(dict.fromkeys(notes)), frozenset(unnamed), rated)
 
 
 def _inputs(
@@ -137,14 +139,14 @@ def _inputs(
     told: dict[column_layouts.Holds, Table],
     mapping: Mapping[str, str] | None,
     notes: list[str],
-) -> list[Input]:
+) -> list[InputFile]:
     """Read each file once, and make sure that the mapping fits."""
     fields = column_layouts.read_mapping(mapping)
     tables: dict[object, tuple[Table, column_layouts.Holds | None]] = {}
     for holds, table in [*((None, file) for file in files), *told.items()]:
         if table is not None:
             tables[path_of(table) or id(table)] = (table, holds)
-    inputs = [Input(table, holds, fields, notes) for table, holds in tables.values()]
+    inputs = [InputFile(table, holds, fields, notes) for table, holds in tables.values()]
     if not inputs:
         return []
     tabled = [given for given in inputs if given.layout.holds != "sources" and not given.is_keyed_by_topic]
@@ -165,7 +167,7 @@ def _is_media(path: Path) -> bool:
     return bool(kind_of(path.name)) or is_subtitles(path.name)
 
 
-def _no_answers(given: Input | None) -> InputError:
+def _no_answers(given: InputFile | None) -> InputError:
     if given is None:
         return InputError("No answers to read. Name at least one file of answers.")
     cause = (
@@ -184,13 +186,13 @@ def _no_answers(given: Input | None) -> InputError:
     )
 
 
-def _answer_rows(given: Input, base: int | None, notes: list[str]) -> list[tuple[Entry, AnswerRow]]:
+def _answer_rows(given: InputFile, base: int | None, notes: list[str]) -> list[tuple[FileEntry, AnswerRow]]:
     if given.is_keyed_by_topic:
         return [(entry, mirage.read_prediction(entry)) for entry in given.entries]
     return list(zip(given.entries, given.translator.rows(AnswerRow, notes, base), strict=True))
 
 
-def _topics(inputs: list[Input], bench: Bench, notes: list[str]) -> Topics:
+def _topics(inputs: list[InputFile], bench: Bench, notes: list[str]) -> Topics:
     known = Topics()
     for prompt in bench.prompts:
         known.add(prompt.entry, prompt.row)
@@ -216,12 +218,12 @@ def _topics(inputs: list[Input], bench: Bench, notes: list[str]) -> Topics:
 
 def _library(
     sources: Table,
-    inputs: list[Input],
+    inputs: list[InputFile],
     rows: Iterable[QueryRow],
     notes: list[str],
     loose: Iterable[Path],
     held: Callable[[], Mapping[str, Source]],
-) -> tuple[Library, dict[Input, int]]:
+) -> tuple[Library, dict[InputFile, int]]:
     """Return the sources that the rows name, and the number of rows of each collection among `inputs`."""
     place = path_of(sources)
     folder = place if place and place.is_dir() else None
@@ -241,7 +243,7 @@ def _library(
     return library, sizes
 
 
-def _gaps(answers: list[Answer], inputs: list[Input], known: Topics) -> list[str]:
+def _gaps(answers: list[Answer], inputs: list[InputFile], known: Topics) -> list[str]:
     notes = []
     if any(topic.row.has_reference for topic in known) and (
         bare := [query_name(answer) for answer in answers if answer.reference is None]
@@ -258,7 +260,7 @@ def _gaps(answers: list[Answer], inputs: list[Input], known: Topics) -> list[str
     return notes
 
 
-def _citation_base(path: Path, rows: list[tuple[Entry, AnswerRow]], notes: list[str]) -> int:
+def _citation_base(path: Path, rows: list[tuple[FileEntry, AnswerRow]], notes: list[str]) -> int:
     texts = ([source.text or "" for source in row.sources or ()] for _, row in rows)
     base = detect_citation_base((row.answer for _, row in rows), texts)
     for _, row in rows:
@@ -273,10 +275,10 @@ def _citation_base(path: Path, rows: list[tuple[Entry, AnswerRow]], notes: list[
     return base
 
 
-def _identify(located: list[tuple[Entry, Answer]], notes: list[str]) -> list[Answer]:
+def _identify(located: list[tuple[FileEntry, Answer]], notes: list[str]) -> list[Answer]:
     """Give every answer a query id, and refuse two answers of one system to one id."""
     by_text = {text_id(a.query, a.history): a.query_id for _, a in located if a.query_id and a.query.strip()}
-    seen: dict[tuple[str, str], Entry] = {}
+    seen: dict[tuple[str, str], FileEntry] = {}
     asked: Counter[tuple[Path, str, str]] = Counter()
     answers = []
     for entry, answer in located:

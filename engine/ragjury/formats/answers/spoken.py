@@ -4,14 +4,14 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.sources.source_loader import Library, SourceRow
 from ragjury.media import segment_index
 from ragjury.records import Answer, Index, Sentence, Source, Watcher
 
 
 def hear(
-    row: SourceRow, entry: Entry, library: Library, hearing: segment_index.SpeechOptions, watch: Watcher
+    row: SourceRow, entry: FileEntry, library: Library, hearing: segment_index.SpeechOptions, watch: Watcher
 ) -> tuple[Source, Index]:
     """An answer that cannot be heard is an error: scoring it as an empty one would blame the system."""
     recording = library.resolve(row, "answer", entry.path.parent)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import field_validator
 
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.tables.cell_literals import read_cell
 from ragjury.formats.tables.headers import fold
 from ragjury.formats.validation import Id, Row, Text, validate
@@ -35,7 +35,7 @@ class _Run(Row):
     sources: dict[str, Any] | list[dict[str, Any]] | None = None
 
 
-def from_run(row: dict[str, Any], entry: Entry, names: dict[str, str], base: int) -> None:
+def from_run(row: dict[str, Any], entry: FileEntry, names: dict[str, str], base: int) -> None:
     """A run has its answer as sentences, which cite by id, or by position among its references."""
     run = validate(_Run, entry, row, names)
     listed = run.source_ids or []

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ragjury.formats.answers.native_rows import QueryRow
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.records import digest
 from ragjury.records.queries import query_key
 
@@ -41,7 +41,7 @@ class Topics:
     def __iter__(self) -> Iterator[Topic]:
         return iter(self._by_id.values())
 
-    def add(self, entry: Entry, row: QueryRow) -> None:
+    def add(self, entry: FileEntry, row: QueryRow) -> None:
         if not (row.query_id or row.query.strip()):
             raise entry.error('the row needs a "query_id" or a "query", to find its answers by.')
         by_text = text_id(row.query, ())
@@ -67,7 +67,7 @@ class Topics:
         return topic or (by_own_id if by_own_id and not by_own_id.row.query else None)
 
 
-def _joined(earlier: Topic, later: Topic, entry: Entry) -> Topic:
+def _joined(earlier: Topic, later: Topic, entry: FileEntry) -> Topic:
     old, new = earlier.row, later.row
     same = (old.reference, old.reference_claims) == (new.reference, new.reference_claims)
     if old.has_reference and new.has_reference and not same:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from ragjury.formats.answers.ares import Rated, has_labels, read_rated
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.labels import label_studio
 from ragjury.formats.output_files import Output
 from ragjury.formats.sources.source_ids import canonical_id
@@ -140,7 +140,7 @@ class LabelEntry:
     The annotator of a row that is `signed` is settled, and no flag changes it.
     """
 
-    entry: Entry
+    entry: FileEntry
     row: LabelRow
     annotation: label_studio.Annotation | None = None
     signed: bool = False
@@ -194,7 +194,7 @@ def write_labels(output: Output, rows: Iterable[Mapping[str, Any]]) -> None:
         )
 
 
-def _own(entry: Entry, rating: bool) -> LabelRow:
+def _own(entry: FileEntry, rating: bool) -> LabelRow:
     cells = {
         key: value for key, value in entry.value.items() if not (isinstance(value, str) and not value.strip())
     }
@@ -233,7 +233,7 @@ class _Grounding(LabelRow):
     supported_by: list[str]
 
 
-def _grounding(path: Path, entry: Entry) -> LabelRow:
+def _grounding(path: Path, entry: FileEntry) -> LabelRow:
     row = validate(_Grounding, entry)
     row.tags = [tag for tag in row.supported_by if tag != "neither"]
     row.label = "supported" if row.tags else "unsupported"
@@ -254,11 +254,11 @@ class _ReferenceTopic(Row):
     claims: list[_Judgment]
 
 
-def _wikivideo_claims(path: Path, entries: list[Entry]) -> list[LabelEntry]:
+def _wikivideo_claims(path: Path, entries: list[FileEntry]) -> list[LabelEntry]:
     """An answer's claims come by sentence, and a reference's as one list. The file's name tells the rest."""
     named = _WIKIVIDEO_NAME.fullmatch(path.stem)
     system, annotator = (named["system"], named["annotator"]) if named else ("", "")
-    judged: list[tuple[Entry, str, str, _Judgment]] = []
+    judged: list[tuple[FileEntry, str, str, _Judgment]] = []
     for entry in entries:
         if isinstance(entry.value.get("claims"), list):
             judged += [(entry, "info_r", "", one) for one in validate(_ReferenceTopic, entry).claims]

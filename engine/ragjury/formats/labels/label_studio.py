@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
 
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.validation import Id, Row, Text, field_name, validate
 from ragjury.records import InputError
 from ragjury.records.remedies import Remedy
@@ -88,7 +88,7 @@ class Annotation:
     `identity` stays the same when they update it, and `updated` says when they last did.
     """
 
-    entry: Entry
+    entry: FileEntry
     task: TaskData
     annotator: str
     choice: str | None
@@ -102,7 +102,7 @@ def is_export(keys: Collection[str]) -> bool:
     return ("data" in keys and (len(keys) == 1 or not _TASK_KEYS.isdisjoint(keys))) or set(keys) >= _ROW_KEYS
 
 
-def read_export(entries: Sequence[Entry], notes: list[str]) -> list[Annotation]:
+def read_export(entries: Sequence[FileEntry], notes: list[str]) -> list[Annotation]:
     path = entries[0].path
     others: Counter[str] = Counter()
     tasks = [(_from_task if "data" in entry.value else _from_row)(entry, others) for entry in entries]
@@ -123,7 +123,7 @@ def read_export(entries: Sequence[Entry], notes: list[str]) -> list[Annotation]:
     return found
 
 
-def _from_task(entry: Entry, others: Counter[str]) -> tuple[TaskData, list[Annotation]]:
+def _from_task(entry: FileEntry, others: Counter[str]) -> tuple[TaskData, list[Annotation]]:
     task = validate(_Task, entry)
     others.update(drafts=len(task.drafts), predictions=len(task.predictions))
     found = []
@@ -142,14 +142,14 @@ def _from_task(entry: Entry, others: Counter[str]) -> tuple[TaskData, list[Annot
     return task.data, found
 
 
-def _values(entry: Entry, annotation: _Annotation, type: str, name: str) -> Iterator[_Value]:
+def _values(entry: FileEntry, annotation: _Annotation, type: str, name: str) -> Iterator[_Value]:
     """What the control of this name holds or, if it was renamed, what those of its type do."""
     typed = [result for result in annotation.result if result.type.lower() == type]
     for result in [result for result in typed if result.from_name == name] or typed:
         yield validate(_Value, entry, result.value)
 
 
-def _from_row(entry: Entry, others: Counter[str]) -> tuple[TaskData, list[Annotation]]:
+def _from_row(entry: FileEntry, others: Counter[str]) -> tuple[TaskData, list[Annotation]]:
     """These rows leave out skips, drafts and predictions, and hide where an annotation came from."""
     cells = {field_name(key): value for key, value in entry.value.items() if value not in ("", None)}
     row = replace(entry, value=cells)
@@ -169,7 +169,7 @@ def _from_row(entry: Entry, others: Counter[str]) -> tuple[TaskData, list[Annota
     return task, []
 
 
-def _cell(row: Entry, name: str, key: str) -> _Value:
+def _cell(row: FileEntry, name: str, key: str) -> _Value:
     """One value stands as it is. Several are an object, which a CSV cell holds as JSON."""
     value = row.value.get(name)
     if isinstance(value, str) and value.startswith(f'{{"{key}":'):
@@ -181,14 +181,16 @@ def _cell(row: Entry, name: str, key: str) -> _Value:
     return validate(_Value, row, whole)
 
 
-def _only(entry: Entry, choices: Sequence[str]) -> str:
+def _only(entry: FileEntry, choices: Sequence[str]) -> str:
     if len(set(choices)) > 1:
         named = ", ".join(f'"{choice}"' for choice in choices)
         raise entry.error(f"an annotation has several choices ({named}). Keep one, and export again.")
     return choices[0]
 
 
-def _annotation(entry: Entry, task: TaskData, stamps: _Stamps, choice: str | None, note: str) -> Annotation:
+def _annotation(
+    entry: FileEntry, task: TaskData, stamps: _Stamps, choice: str | None, note: str
+) -> Annotation:
     person, holder = stamps.person, (task.holder or HOLDER)[:60]
     # A number means someone only within one Label Studio, which the holder stands for.
     annotator = f"{holder} user {person}" if person.isdecimal() else person or holder

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from ragjury.formats.answers.import_notes import quoted
-from ragjury.formats.files import Entry, stem
+from ragjury.formats.files import FileEntry, stem
 from ragjury.formats.qa.replies import whole
 from ragjury.formats.tables.cell_literals import read_cell
 from ragjury.formats.tables.headers import fold
@@ -35,7 +35,7 @@ _LETTERED = re.compile(r"\(?([A-Za-z])[).:]\s+(.*)", re.DOTALL)
 class _Row:
     """An option that was left empty still has its place in `options`. The answer is from `column`."""
 
-    entry: Entry
+    entry: FileEntry
     set: str
     id: str
     text: str
@@ -55,14 +55,14 @@ def table_questions(table: Table, notes: list[str]) -> list[Question]:
 def nested_questions(path: Path, sets: dict[str, dict[str, Any]]) -> list[Question]:
     return _questions(
         [
-            _row(Entry(path, number, row, unit=f'set "{name}", id "{id}", question'), name, id)
+            _row(FileEntry(path, number, row, unit=f'set "{name}", id "{id}", question'), name, id)
             for name, rows in sets.items()
             for number, (id, row) in enumerate(rows.items(), 1)
         ]
     )
 
 
-def cells_of(entry: Entry) -> dict[str, Any]:
+def cells_of(entry: FileEntry) -> dict[str, Any]:
     """A row's filled cells, by their folded names."""
     filled = {fold(key): cell for key, cell in entry.value.items() if cell is not None and str(cell).strip()}
     return {key: unguard(c) if entry.tabular and isinstance(c, str) else c for key, c in filled.items()}
@@ -72,7 +72,7 @@ def first_text(cells: dict[str, Any], names: Sequence[str]) -> str:
     return next((_text(cells[name]) for name in names if name in cells), "")
 
 
-def _row(entry: Entry, set_name: str, id: str) -> _Row:
+def _row(entry: FileEntry, set_name: str, id: str) -> _Row:
     cells = cells_of(entry)
     columns = f"The columns are {quoted(entry.value)}."
     if not (text := first_text(cells, _TEXTS)):
@@ -102,7 +102,7 @@ def _row(entry: Entry, set_name: str, id: str) -> _Row:
     return _Row(entry, set_name, first_text(cells, IDS) or id, text, options, answer, documents, column)
 
 
-def _options(entry: Entry, given: Any) -> dict[str, str]:
+def _options(entry: FileEntry, given: Any) -> dict[str, str]:
     if isinstance(given, dict) and isinstance(given.get("text"), list):
         given = given["text"]
     if isinstance(given, dict) and all(_LETTER.fullmatch(str(key).strip()) for key in given):
@@ -119,7 +119,7 @@ def _options(entry: Entry, given: Any) -> dict[str, str]:
     return dict(zip(ascii_uppercase, texts, strict=False))
 
 
-def _option_columns(entry: Entry, cells: dict[str, Any]) -> dict[str, Any]:
+def _option_columns(entry: FileEntry, cells: dict[str, Any]) -> dict[str, Any]:
     named = {fold(key) for key in entry.value}
     letters = ascii_uppercase.lower()
     # A lone column "n" or "x" beside the options is none of them.
@@ -213,7 +213,7 @@ def _by_text(row: _Row) -> str:
     return same[0] if len(same) == 1 else ""
 
 
-def _listed(entry: Entry, cells: dict[str, Any], names: Sequence[str]) -> Any:
+def _listed(entry: FileEntry, cells: dict[str, Any], names: Sequence[str]) -> Any:
     """The first of these cells, or None. A spreadsheet holds a list as its JSON, or as Python prints it."""
     name = next((name for name in names if name in cells), "")
     try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from ragjury.formats.answers import column_layouts
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.answers.native_rows import SourceRow
-from ragjury.formats.files import Entry, ending
+from ragjury.formats.files import FileEntry, ending
 from ragjury.formats.sources.captions import sidecars
 from ragjury.formats.sources.source_loader import Library
 from ragjury.formats.tables.headers import Expected, fold
@@ -125,7 +125,7 @@ def corpus_rows(
             yield CorpusRow(_text(entry, key, cells[key]), cells, f"{name}, row {number}")
 
 
-def _text(entry: Entry, key: str, cell: object) -> str:
+def _text(entry: FileEntry, key: str, cell: object) -> str:
     if isinstance(cell, list | dict):
         raise entry.error(f'"{key}" holds a list or an object. Give each row one text there.')
     text = str(cell).encode(errors="replace").decode()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ragjury.formats.answers import column_layouts
 from ragjury.formats.answers.import_notes import quoted
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.sources.source_ids import canonical_id
 from ragjury.formats.tables.headers import Expected, fold
 from ragjury.formats.tables.reader import Table, first_row, stream_table
@@ -26,13 +26,13 @@ class Documents:
         self._wanted = wanted
         self._entries = stream_table(table, notes, _EXPECTED)
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[FileEntry]:
         first = next(self._entries)
         if fault := _fault(first):
             raise fault
         return self._named(first)
 
-    def if_any(self) -> Iterator[Entry]:
+    def if_any(self) -> Iterator[FileEntry]:
         """For a file in a folder, which may hold anything else."""
         try:
             first = next(self._entries)
@@ -40,7 +40,7 @@ class Documents:
             return iter(())
         return self._named(first) if column_layouts.detect([first]) is column_layouts.SOURCES else iter(())
 
-    def _named(self, first: Entry) -> Iterator[Entry]:
+    def _named(self, first: FileEntry) -> Iterator[FileEntry]:
         keys: dict[tuple[str, ...], list[str]] = {}
         for entry in chain([first], self._entries):
             self.rows += 1
@@ -62,7 +62,7 @@ def holds_documents(path: Path) -> bool:
     return first is not None and column_layouts.detect([first]) is column_layouts.SOURCES
 
 
-def _fault(first: Entry) -> InputError | None:
+def _fault(first: FileEntry) -> InputError | None:
     keys = set(map(fold, first.value))
     if (first.key or keys.intersection(column_layouts.SOURCE_IDS)) and keys.intersection(_CONTENT):
         return None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ragjury.claims.file_citations import without_page
 from ragjury.formats.answers.native_rows import SourceRow
-from ragjury.formats.files import Entry, ending, read_text
+from ragjury.formats.files import FileEntry, ending, read_text
 from ragjury.formats.sources.captions import is_subtitles, names_a_file, read_captions, sidecars, untimed
 from ragjury.formats.sources.document_collection import Documents
 from ragjury.formats.sources.source_ids import OFFICE_SUFFIXES, Spellings, canonical_id
@@ -191,7 +191,7 @@ class Library:
             if row.is_recording and text in files and not sidecars(folder / name):
                 row.transcript = text
 
-    def _keep(self, entries: Iterable[Entry]) -> None:
+    def _keep(self, entries: Iterable[FileEntry]) -> None:
         for entry in entries:
             cells = {name: cell for name, cell in entry.value.items() if cell != "" or not entry.tabular}
             row = validate(SourceRow, entry, {"id": entry.key} | cells if entry.key else cells)

@@ -37,14 +37,14 @@ _BAR = re.compile(r"\|\|+|\([^()]{1,60}\)|\[[^\[\]]{1,60}\]|`[^`]{1,200}`|(?<![.
 _EXCEL_CELL = 32_767
 
 
-class Cell(NamedTuple):
+class ParsedCell(NamedTuple):
     """`reading` is None for a cell that is just a text."""
 
     value: Any
     reading: str | None = None
 
 
-def read_cell(text: str, bars: bool = False, passages: bool = False, listed: bool = False) -> Cell:
+def read_cell(text: str, bars: bool = False, passages: bool = False, listed: bool = False) -> ParsedCell:
     """Read JSON, what Python and NumPy print or, with `bars`, `a|b`. A broken list raises `ValueError`.
 
     `passages` says that the items are running text, which may have bars of its own. `listed` says that the
@@ -53,7 +53,7 @@ def read_cell(text: str, bars: bool = False, passages: bool = False, listed: boo
     if _OPENING.match(text) or _NUMBERS.fullmatch(text) or (listed and text.lstrip().startswith(("[", "{"))):
         try:
             if cell := _literal(text):
-                return Cell(plain(cell.value), cell.reading)
+                return ParsedCell(plain(cell.value), cell.reading)
         except RecursionError:
             raise ValueError(f"cannot be read: {TOO_DEEP}") from None
         except ValueError as error:
@@ -66,17 +66,17 @@ def read_cell(text: str, bars: bool = False, passages: bool = False, listed: boo
             cuts = [-1, *(match.start() for match in _BAR.finditer(text) if match[1]), len(text)]
             parts = [text[start + 1 : end] for start, end in pairwise(cuts)]
         if len(parts) > 1:
-            return Cell([part.strip() for part in parts], 'lists joined by "|"')
-    return Cell(text)
+            return ParsedCell([part.strip() for part in parts], 'lists joined by "|"')
+    return ParsedCell(text)
 
 
-def _literal(text: str) -> Cell | None:
+def _literal(text: str) -> ParsedCell | None:
     try:
-        return Cell(json.loads(text, strict=False), "JSON")
+        return ParsedCell(json.loads(text, strict=False), "JSON")
     except ValueError:
         pass
     try:
-        return Cell(json.loads(_as_json(text.strip())), "Python lists")
+        return ParsedCell(json.loads(_as_json(text.strip())), "Python lists")
     except ValueError:
         return None
 

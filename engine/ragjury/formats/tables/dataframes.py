@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.streams import Stream
 from ragjury.formats.tables.json_rows import by_rows
 from ragjury.formats.tables.size_limits import MOST_ROWS, TOO_MANY_ROWS, plain
@@ -15,7 +15,7 @@ IN_MEMORY = Path("the table")
 _ROWS_AT_ONCE = 64
 
 
-def parquet_rows(stream: Stream) -> Iterator[Entry]:
+def parquet_rows(stream: Stream) -> Iterator[FileEntry]:
     import pyarrow
     import pyarrow.parquet
 
@@ -39,7 +39,7 @@ def parquet_rows(stream: Stream) -> Iterator[Entry]:
         raise InputError(f"{stream.path}: this Parquet file is damaged or cut off. Write it again.") from None
 
 
-def memory_rows(table: Any) -> Iterator[Entry]:
+def memory_rows(table: Any) -> Iterator[FileEntry]:
     """Read a DataFrame, a dict of columns, or anything that yields a dict for each row."""
     if hasattr(table, "to_pylist"):
         table = table.to_pylist()
@@ -67,9 +67,9 @@ def _refuse_repeats(path: Path, names: list[Any]) -> None:
         raise InputError(f'{path} has two columns of the same name, "{repeated[0]}". Rename one.')
 
 
-def _entries(path: Path, rows: Iterable[Mapping[Any, Any]], first: int) -> Iterator[Entry]:
+def _entries(path: Path, rows: Iterable[Mapping[Any, Any]], first: int) -> Iterator[FileEntry]:
     for number, row in enumerate(rows, first):
         try:
-            yield Entry(path, number, plain(row), unit="row", tabular=True)
+            yield FileEntry(path, number, plain(row), unit="row", tabular=True)
         except ValueError as error:
             raise InputError(f"{path}, row {number}: {error}") from None

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from ragjury.formats.files import Entry, ending
-from ragjury.formats.tables.headers import HEADER_WITHIN, Expected, Record, find_header, name_cells
+from ragjury.formats.files import FileEntry, ending
+from ragjury.formats.tables.headers import HEADER_WITHIN, Expected, TableRow, find_header, name_cells
 from ragjury.formats.tables.size_limits import LONGEST_CELL, TOO_LONG
 from ragjury.records import InputError
 
@@ -22,7 +22,7 @@ _ID = re.compile(r"(?=\S*\d)\S+")
 
 def delimited_rows(
     path: Path, head: list[str], rest: Iterator[str], expected: Expected, notes: list[str]
-) -> Iterator[Entry]:
+) -> Iterator[FileEntry]:
     """`head` holds the first lines, which tell the separator and the header."""
     if expected.pair and _is_pairs(path, head, expected):
         return _pairs(path, chain(head, rest), expected.pair)
@@ -49,19 +49,19 @@ def delimited_rows(
         records = _loose_records(path, chain(lines, rest), delimiter, header.width, notes)
     else:
         records = _records(path, chain(lines, rest), delimiter, spaced=spaced)
-    return name_cells(records, position, Entry(path, 1, None), notes)
+    return name_cells(records, position, FileEntry(path, 1, None), notes)
 
 
 def _records(
     path: Path, lines: Iterable[str], delimiter: str, strict: bool = True, spaced: bool = False
-) -> Iterator[Record]:
+) -> Iterator[TableRow]:
     """Yield the rows that hold anything, each with its first line."""
     reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=spaced)
     line = 1
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
-                yield Record(line, cells)
+                yield TableRow(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:
@@ -70,7 +70,7 @@ def _records(
 
 def _loose_records(
     path: Path, lines: Iterator[str], delimiter: str, width: int, notes: list[str]
-) -> Iterator[Record]:
+) -> Iterator[TableRow]:
     """Spreadsheets quote a TSV's cells, and scripts seldom do, so a quote may be part of the text.
 
     It is, where the line has `width` cells as it stands, and quoting would break that row or swallow others.
@@ -111,7 +111,7 @@ def _loose_records(
                 notes.append(f"{path.name}: quotes, such as those on line {line}, are part of the text.")
             noted = True
         if any(map(str.strip, cells)):
-            yield Record(line, cells)
+            yield TableRow(line, cells)
         line += len(taken)
 
 
@@ -135,7 +135,7 @@ def _is_pairs(path: Path, head: list[str], expected: Expected) -> bool:
     return ending(path) in (".tsv", ".txt") and all(_ID.fullmatch(id) for id, _ in pairs)
 
 
-def _pairs(path: Path, lines: Iterable[str], names: tuple[str, str]) -> Iterator[Entry]:
+def _pairs(path: Path, lines: Iterable[str], names: tuple[str, str]) -> Iterator[FileEntry]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -143,7 +143,7 @@ def _pairs(path: Path, lines: Iterable[str], names: tuple[str, str]) -> Iterator
         text = text.rstrip("\t")
         if len(text) > 1 and text[0] == text[-1] == '"' and '"' not in text[1:-1].replace('""', ""):
             text = text[1:-1].replace('""', '"')
-        entry = Entry(path, number, {names[0]: id.strip('" '), names[1]: text}, tabular=True)
+        entry = FileEntry(path, number, {names[0]: id.strip('" '), names[1]: text}, tabular=True)
         if not tab or len(text) > LONGEST_CELL:
             raise entry.error(TOO_LONG if tab else "the line needs an id, a tab and a text, like the others.")
         yield entry

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 
 HEADER_WITHIN = 50
 _LONGEST_NAME = 200
@@ -51,7 +51,7 @@ class Expected:
         return self.names.intersection(fold(cell) for cell in cells if len(cell) <= _LONGEST_NAME)
 
 
-class Record(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -69,7 +69,7 @@ class Header(NamedTuple):
     position: int
 
 
-def find_header(head: Sequence[Record], expected: Expected) -> Header:
+def find_header(head: Sequence[TableRow], expected: Expected) -> Header:
     """Find the first row with most of the expected names, or else the first that is not a lone title."""
     if not head:
         return Header(0, False, 0, 0)
@@ -84,7 +84,9 @@ def find_header(head: Sequence[Record], expected: Expected) -> Header:
     return Header(found[position], fits, width, position)
 
 
-def name_cells(records: Iterator[Record], position: int, origin: Entry, notes: list[str]) -> Iterator[Entry]:
+def name_cells(
+    records: Iterator[TableRow], position: int, origin: FileEntry, notes: list[str]
+) -> Iterator[FileEntry]:
     """Yield the records under the header as entries like `origin`."""
     header = next((record for at, record in enumerate(records) if at == position), None)
     if header is None:
@@ -98,7 +100,7 @@ def name_cells(records: Iterator[Record], position: int, origin: Entry, notes: l
     names = _names(header, top)
     empty = True
     for line, cells in records:
-        entry = Entry(origin.path, line, {}, None, origin.unit, True, origin.sheet)
+        entry = FileEntry(origin.path, line, {}, None, origin.unit, True, origin.sheet)
         if len(names) > 1 and cells[1:] == header.cells[1:] and fold(cells[0]) == fold(header.cells[0]):
             notes.append(f"{origin.path.name}: {origin.unit} {line} repeats the header, and was skipped.")
             continue
@@ -121,7 +123,7 @@ def name_cells(records: Iterator[Record], position: int, origin: Entry, notes: l
         raise top.error("the table has a header but no rows.")
 
 
-def _names(header: Record, top: Entry) -> list[str]:
+def _names(header: TableRow, top: FileEntry) -> list[str]:
     names = [cell.strip() for cell in header.cells]
     seen: set[str] = set()
     for name in filter(None, names):

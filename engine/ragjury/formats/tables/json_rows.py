@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ragjury.formats.answers.deepeval import run_rows
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.tables.headers import Expected, fold
 from ragjury.formats.tables.json_paths import lists_of_objects, member, relative
 from ragjury.formats.tables.size_limits import DEEPEST, LONGEST_CELL, TOO_DEEP, plain
@@ -23,7 +23,7 @@ _WRAPPERS = (
 )
 
 
-def json_rows(path: Path, head: list[str], rest: Iterator[str], expected: Expected) -> Iterator[Entry]:
+def json_rows(path: Path, head: list[str], rest: Iterator[str], expected: Expected) -> Iterator[FileEntry]:
     """`head` holds the first lines. JSON Lines are streamed."""
     start = next((number for number, line in enumerate(head, 1) if line.strip()), None)
     if start is None:
@@ -32,7 +32,7 @@ def json_rows(path: Path, head: list[str], rest: Iterator[str], expected: Expect
         for number, line in enumerate(chain(head, rest), 1):
             # Files that were joined end to end keep their byte-order marks.
             if text := line.rstrip().lstrip("\ufeff"):
-                yield Entry(path, number, _parse(path, text, number))
+                yield FileEntry(path, number, _parse(path, text, number))
         return
     text = "".join(chain(head, rest)).replace("\r\n", "\n").replace("\r", "\n")
     document = _parse(path, text, 1)
@@ -52,24 +52,24 @@ def by_rows(columns: dict[str, Any]) -> list[dict[str, Any]] | None:
     return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
 
 
-def _document_rows(path: Path, text: str, document: Any, start: int, expected: Expected) -> list[Entry]:
+def _document_rows(path: Path, text: str, document: Any, start: int, expected: Expected) -> list[FileEntry]:
     if isinstance(document, list):
-        return [Entry(path, n, row) for row, n in zip(document, _member_lines(text, 1), strict=False)]
+        return [FileEntry(path, n, row) for row, n in zip(document, _member_lines(text, 1), strict=False)]
     if not isinstance(document, dict):
-        return [Entry(path, start, document)]
+        return [FileEntry(path, start, document)]
     try:
         within, rows = _wrapped_rows(document, expected)
     except ValueError as error:
         raise InputError(f"{path}, line {start}: {error}") from None
     if rows is not None:
-        return [Entry(path, number, row, unit="row", within=within) for number, row in enumerate(rows, 1)]
+        return [FileEntry(path, number, row, unit="row", within=within) for number, row in enumerate(rows, 1)]
     members = zip(document.items(), _member_lines(text, 2), strict=False)
     if all(isinstance(value, dict) for value in document.values()):
-        return [Entry(path, line, value, key) for (key, value), line in members]
+        return [FileEntry(path, line, value, key) for (key, value), line in members]
     texts = all(isinstance(value, str) for value in document.values())
     if texts and expected.pair and expected.certain and not expected.among(document):
-        return [Entry(path, line, dict(zip(expected.pair, pair, strict=True))) for pair, line in members]
-    return [Entry(path, start, document)]
+        return [FileEntry(path, line, dict(zip(expected.pair, pair, strict=True))) for pair, line in members]
+    return [FileEntry(path, start, document)]
 
 
 def _wrapped_rows(document: dict[str, Any], expected: Expected) -> tuple[str, list[Any] | None]:

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ragjury.formats.files import Entry, ending
+from ragjury.formats.files import FileEntry, ending
 from ragjury.formats.streams import Stream, opened
 from ragjury.formats.tables.dataframes import memory_rows, parquet_rows
 from ragjury.formats.tables.delimited import delimited_rows
@@ -46,7 +46,7 @@ def path_of(table: Table) -> Path | None:
     return Path(table) if isinstance(table, str | os.PathLike) else None
 
 
-def read_table(table: Table, notes: list[str], expect: Collection[str] | Expected = ()) -> list[Entry]:
+def read_table(table: Table, notes: list[str], expect: Collection[str] | Expected = ()) -> list[FileEntry]:
     """Read a table, whose container is told by its content, as one dict a row.
 
     Keys are the header's names, trimmed; a column without a name is `column N`. CSV cells stay text,
@@ -61,7 +61,7 @@ def read_table(table: Table, notes: list[str], expect: Collection[str] | Expecte
 
 def stream_table(
     table: Table, notes: list[str], expected: Expected, streamed: bool = True
-) -> Iterator[Entry]:
+) -> Iterator[FileEntry]:
     """Yield at least one row. Of JSON Lines, CSV, TSV and Parquet, little is in memory at a time."""
     path = path_of(table)
     if path is None:
@@ -74,7 +74,7 @@ def stream_table(
             yield entry
 
 
-def first_row(path: Path, expected: Expected) -> Entry | None:
+def first_row(path: Path, expected: Expected) -> FileEntry | None:
     """The first row of a file that can be streamed, found without reading far."""
     with suppress(InputError), opened(path, streamed=True) as stream:
         if not stream.head.startswith(_ZIP):
@@ -85,7 +85,7 @@ def first_row(path: Path, expected: Expected) -> Entry | None:
     return None
 
 
-def _rows(stream: Stream, expected: Expected, notes: list[str]) -> Iterable[Entry]:
+def _rows(stream: Stream, expected: Expected, notes: list[str]) -> Iterable[FileEntry]:
     if _PARQUET.match(stream.head):
         return parquet_rows(stream)
     if stream.head.startswith(_ZIP):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 
 # How our tables of answers and of drafted questions begin.
 ANSWER_COLUMNS = ("system", "query_id", "query", "answer", "reference", "status", "basis")
@@ -44,7 +44,7 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
-def as_exported(entries: Iterable[Entry]) -> Iterator[Entry]:
+def as_exported(entries: Iterable[FileEntry]) -> Iterator[FileEntry]:
     """Unguard our own tables of answers and questions. In other people's, "'-ing' is a suffix" is meant."""
     ours = None
     for entry in entries:

@@ -11,9 +11,9 @@ from typing import Any
 import openpyxl
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.streams import Stream
-from ragjury.formats.tables.headers import HEADER_WITHIN, Expected, Record, find_header, name_cells
+from ragjury.formats.tables.headers import HEADER_WITHIN, Expected, TableRow, find_header, name_cells
 from ragjury.formats.tables.worksheet import SheetCell, sheet_rows
 from ragjury.records import InputError
 
@@ -21,7 +21,7 @@ _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})
 _BLANK = SheetCell("", "")
 
 
-def workbook_rows(stream: Stream, expected: Expected, notes: list[str]) -> list[Entry]:
+def workbook_rows(stream: Stream, expected: Expected, notes: list[str]) -> list[FileEntry]:
     try:
         # openpyxl warns of every style and extension that it leaves out.
         with warnings.catch_warnings(action="ignore"):
@@ -44,7 +44,7 @@ class _Workbook:
         stream.hold_whole()
         stream.admit(sum(part.file_size for part in self._archive.infolist()))
 
-    def rows(self, expected: Expected) -> list[Entry]:
+    def rows(self, expected: Expected) -> list[FileEntry]:
         book = openpyxl.load_workbook(self._file, read_only=True, keep_links=False)
         heads = {sheet: _head(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
         headers = {sheet: find_header(head, expected) for sheet, head in heads.items() if head}
@@ -64,32 +64,36 @@ class _Workbook:
             skipped = f", and not {_titles(others)}" if others else ""
             noun = "sheets" if len(chosen) > 1 else "sheet"
             self._notes.append(f"{self._path.name}: read the {noun} {_titles(chosen)}{skipped}.")
-        entries: list[Entry] = []
+        entries: list[FileEntry] = []
         for sheet in chosen:
-            origin = Entry(self._path, 1, None, unit=f'sheet "{sheet.title}", row')
+            origin = FileEntry(self._path, 1, None, unit=f'sheet "{sheet.title}", row')
             origin = replace(origin, sheet=sheet.title if len(chosen) > 1 else None)
             entries += self._entries(sheet, heads[sheet][headers[sheet].position], origin, expected)
         return entries
 
-    def _entries(self, sheet: Any, header: Record, origin: Entry, expected: Expected) -> Iterator[Entry]:
+    def _entries(
+        self, sheet: Any, header: TableRow, origin: FileEntry, expected: Expected
+    ) -> Iterator[FileEntry]:
         """A column without a name is only in the rows that fill it, so a far-off cell costs nothing."""
         names = {column: name for column, name in enumerate(header.cells, 1) if name.strip()}
         shown = {column for column, name in names.items() if expected.is_shown(name)}
         unnamed: dict[int, dict[str, str]] = {}
 
-        def records() -> Iterator[Record]:
-            yield Record(header.line, list(names.values()))
+        def records() -> Iterator[TableRow]:
+            yield TableRow(header.line, list(names.values()))
             for line, row in self._filled(sheet, origin, header.line):
                 texts = {at: cell.shown if at in shown else cell.exact for at, cell in row.items()}
                 cells = [texts.pop(column, "") for column in names]
                 unnamed[line] = {f"column {at}": text for at, text in texts.items() if text.strip()}
-                yield Record(line, cells)
+                yield TableRow(line, cells)
 
         for entry in name_cells(records(), 0, origin, self._notes):
             entry.value.update(unnamed.pop(entry.line) | entry.value)
             yield entry
 
-    def _filled(self, sheet: Any, origin: Entry, header: int) -> Iterator[tuple[int, dict[int, SheetCell]]]:
+    def _filled(
+        self, sheet: Any, origin: FileEntry, header: int
+    ) -> Iterator[tuple[int, dict[int, SheetCell]]]:
         """Yield the rows under the row `header` that hold anything."""
         merged = self._merged(sheet)
         carried: dict[int, tuple[int, SheetCell]] = {}
@@ -124,9 +128,9 @@ class _Workbook:
         return merged
 
 
-def _head(sheet: Any) -> list[Record]:
+def _head(sheet: Any) -> list[TableRow]:
     records = (
-        Record(line, [row.get(column, _BLANK).shown for column in range(1, max(row) + 1)])
+        TableRow(line, [row.get(column, _BLANK).shown for column in range(1, max(row) + 1)])
         for line, row in sheet_rows(sheet)
         if any(cell.shown.strip() for cell in row.values())
     )

@@ -11,11 +11,11 @@ from typing import Any
 
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.answers.topics import text_id
-from ragjury.formats.files import Entry
+from ragjury.formats.files import FileEntry
 from ragjury.formats.tables.headers import fold
 from ragjury.formats.tables.safe_csv import unguard
 from ragjury.formats.votes.battle_texts import TEXT_COLUMNS, contents, unpacked
-from ragjury.formats.votes.winners import FAILED, FIRST, SECOND, TIE, Outcome, outcome, spelling
+from ragjury.formats.votes.winners import FAILED, FIRST, SECOND, TIE, VoteOutcome, outcome, spelling
 from ragjury.records import Vote
 
 _SIDES = (("model_a", "model_b"), ("model_1", "model_2"), ("left", "right"), ("system_a", "system_b"))
@@ -49,12 +49,12 @@ class _Columns(dict[tuple[str, ...], list[str]]):
 _columns = lru_cache(maxsize=256)(_Columns)
 
 
-class Row:
+class VoteRow:
     """A row whose columns are found in any spelling of their names."""
 
     __slots__ = ("columns", "entry")
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: FileEntry) -> None:
         self.entry, self.columns = entry, _columns(tuple(entry.value))
 
     def has(self, *names: str) -> bool:
@@ -78,7 +78,7 @@ class Row:
             raise self.entry.error(f'"{column}" is empty or missing. Fill it in, or delete the row.')
         return name
 
-    def outcome(self, column: str, systems: tuple[str, str], tie: str = "tie") -> Outcome:
+    def outcome(self, column: str, systems: tuple[str, str], tie: str = "tie") -> VoteOutcome:
         if not self.has(column):
             raise self.entry.error(f'the row has no "{column}". Give every row the columns of the first.')
         return outcome(self.entry, column, self.name(column), systems, tie)
@@ -97,15 +97,15 @@ def _name(cell: str | float) -> str:
 
 
 @dataclass(frozen=True)
-class Layout:
+class VoteLayout:
     """With no `sides`, it is an arena's raw log. A layout `by_model` is one that a judge writes."""
 
     kind: str
     sides: tuple[str, str] | None
-    read: Callable[[Row, tuple[str, str]], Outcome]
+    read: Callable[[VoteRow, tuple[str, str]], VoteOutcome]
     by_model: bool = False
 
-    def votes(self, rows: Iterable[Row], skipped: Counter[str]) -> Iterator[Vote]:
+    def votes(self, rows: Iterable[VoteRow], skipped: Counter[str]) -> Iterator[Vote]:
         for row in rows:
             if self.sides:
                 systems = row.need(self.sides[0]), row.need(self.sides[1])
@@ -139,38 +139,38 @@ class Layout:
             )
 
 
-def layout_of(row: Row) -> Layout:
+def layout_of(row: VoteRow) -> VoteLayout:
     if sides := next((pair for pair in _SIDES if row.has(*pair)), None):
         if row.has("g1_winner", "g2_winner"):
-            return Layout("MT-Bench's judgments", sides, _both_orders, by_model=True)
+            return VoteLayout("MT-Bench's judgments", sides, _both_orders, by_model=True)
         if row.has("winner"):
             kind = "evalica's votes" if sides[0] == "left" else "Chatbot Arena's or MT-Bench's votes"
-            return Layout(kind, sides, lambda row, systems: row.outcome("winner", systems))
+            return VoteLayout(kind, sides, lambda row, systems: row.outcome("winner", systems))
         if row.has("verdict"):
-            return Layout("MIRAGE-Bench's judgments", sides, _verdict, by_model=True)
+            return VoteLayout("MIRAGE-Bench's judgments", sides, _verdict, by_model=True)
         if row.has(*_ONE_HOT):
-            return Layout("Chatbot Arena's votes", sides, _one_hot)
+            return VoteLayout("Chatbot Arena's votes", sides, _one_hot)
     if row.has("type") and (row.has("tstamp") or row.has("models") or row.has("states") or sides):
-        return Layout("Chatbot Arena's log", None, lambda row, systems: row.outcome("type", systems))
+        return VoteLayout("Chatbot Arena's log", None, lambda row, systems: row.outcome("type", systems))
     raise row.entry.error(
         'these are not votes, which need the columns "left", "right" and "winner", or "model_a", "model_b" '
         f'and "winner" or "verdict". The columns are {quoted(row.entry.value)}.'
     )
 
 
-def _verdict(row: Row, systems: tuple[str, str]) -> Outcome:
+def _verdict(row: VoteRow, systems: tuple[str, str]) -> VoteOutcome:
     """The letters are places, even where a system is called A."""
     places = row.name("verdict") in ("A", "B", "C")
     return row.outcome("verdict", ("", "") if places else systems, tie="c")
 
 
-def _both_orders(row: Row, systems: tuple[str, str]) -> Outcome:
+def _both_orders(row: VoteRow, systems: tuple[str, str]) -> VoteOutcome:
     """As in MT-Bench, a win takes both orders, and an error in either voids the judgment."""
     one, other = row.outcome("g1_winner", systems), row.outcome("g2_winner", systems)
     return FAILED if FAILED in (one, other) else one if one == other else TIE
 
 
-def _one_hot(row: Row, _: tuple[str, str]) -> Outcome:
+def _one_hot(row: VoteRow, _: tuple[str, str]) -> VoteOutcome:
     cells = {column: row.name(column).lower() for column in _ONE_HOT}
     marked = [column for column, cell in cells.items() if cell not in ("0", "0.0", "false", "")]
     if len(marked) != 1 or cells[marked[0]] not in ("1", "1.0", "true"):
@@ -178,7 +178,7 @@ def _one_hot(row: Row, _: tuple[str, str]) -> Outcome:
     return _ONE_HOT[marked[0]]
 
 
-def _logged_systems(row: Row) -> tuple[str, str]:
+def _logged_systems(row: VoteRow) -> tuple[str, str]:
     """In an anonymous battle `models` is blank, and the names are in `states`."""
     states, models = row.get("states"), row.get("models")
     named = [s.get("model_name") for s in states if isinstance(s, dict)] if isinstance(states, list) else None

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.tables.reader import read_table
-from ragjury.formats.votes.column_layouts import Row
+from ragjury.formats.votes.column_layouts import VoteRow
 from ragjury.formats.votes.winners import outcome
 from ragjury.records import Vote
 
 _UNPARSED = -1
 
 
-def scored_votes(rows: Iterable[Row]) -> Iterator[Vote]:
+def scored_votes(rows: Iterable[VoteRow]) -> Iterator[Vote]:
     """Every two systems meet on each turn that both have a score for, and the higher score wins."""
     turns: dict[tuple[str, str, str], dict[str, float | None]] = defaultdict(dict)
     for row in rows:
@@ -35,10 +35,10 @@ def scored_votes(rows: Iterable[Row]) -> Iterator[Vote]:
             yield Vote(first, second, share, question, human=False, rater=judge)
 
 
-def crowdrag_votes(rows: Iterable[Row], path: Path) -> Iterator[Vote]:
+def crowdrag_votes(rows: Iterable[VoteRow], path: Path) -> Iterator[Vote]:
     """The votes on overall quality. A system is a kind of author and a style, from `responses.jsonl`."""
     beside = path.with_name("responses.jsonl")
-    answers: dict[str, Row] = {}
+    answers: dict[str, VoteRow] = {}
     for row in rows:
         column = next((name for name in ("quality_overall_vote", "quality_overall") if row.has(name)), None)
         if column is None:
@@ -51,7 +51,7 @@ def crowdrag_votes(rows: Iterable[Row], path: Path) -> Iterator[Vote]:
                 raise row.entry.error(
                     f"the votes name answers by their ids. Put {beside.name} beside the file."
                 )
-            answers = {own.name("response"): own for own in map(Row, read_table(beside, []))}
+            answers = {own.name("response"): own for own in map(VoteRow, read_table(beside, []))}
         ids = row.need("response_a"), row.need("response_b")
         if missing := [id for id in ids if id not in answers]:
             raise row.entry.error(f'{beside.name} has no response "{missing[0]}". Add it, or delete the row.')

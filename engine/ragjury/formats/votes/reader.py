@@ -9,7 +9,7 @@ from pathlib import Path
 from ragjury.formats.tables.headers import Expected
 from ragjury.formats.tables.reader import Table, path_of, stream_table
 from ragjury.formats.tables.size_limits import MOST_ROWS, TOO_MANY_ROWS
-from ragjury.formats.votes.column_layouts import COLUMNS, Row, layout_of
+from ragjury.formats.votes.column_layouts import COLUMNS, VoteRow, layout_of
 from ragjury.formats.votes.from_ratings import crowdrag_votes, scored_votes
 from ragjury.records import InputError, Vote
 from ragjury.text.language_codes import language_code
@@ -31,7 +31,7 @@ def read_votes(table: Table, judge: str | bool | None = None, language: str | No
     """
     path = path_of(table) or Path("table")
     notes: list[str] = []
-    rows: Iterator[Row] = map(Row, stream_table(table, notes, Expected.of(COLUMNS, shown=())))
+    rows: Iterator[VoteRow] = map(VoteRow, stream_table(table, notes, Expected.of(COLUMNS, shown=())))
     head = next(rows)
     rows = chain([head], rows)
     skipped: Counter[str] = Counter()
@@ -70,7 +70,7 @@ def read_votes(table: Table, judge: str | bool | None = None, language: str | No
     return VoteReading(path.name, kind, votes, notes)
 
 
-def _noting_named(rows: Iterator[Row], path: Path, notes: list[str]) -> Iterator[Row]:
+def _noting_named(rows: Iterator[VoteRow], path: Path, notes: list[str]) -> Iterator[VoteRow]:
     named = 0
     for row in rows:
         named += row.name("anony").lower() in ("false", "0")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ragjury.judges.battles.prompts import LEAST_ROOM, MARKS, Brief
-from ragjury.judges.battles.reply_parser import Ruling, read_ruling
+from ragjury.judges.battles.reply_parser import BattleRuling, read_ruling
 from ragjury.models.llm.chat import Chat, ChatFailure, TooLong, Usage
 from ragjury.models.llm.prompt_quoting import describe_unread
 from ragjury.records import Battle, Cancelled, Verdict
@@ -70,7 +70,7 @@ class LlmBattleJudge:
         detail = _explained(one, other, reasons, room < brief.size or brief.lacks_turns)
         return Verdict(battle.id, "ok", probability=(one + other) / 2, detail=detail, orders=(one, other))
 
-    def _ask(self, brief: Brief, swapped: bool, sources: Sequence[str]) -> Ruling | str:
+    def _ask(self, brief: Brief, swapped: bool, sources: Sequence[str]) -> BattleRuling | str:
         """A local model that does not conclude is made to choose, and then gives no reason."""
         for again, limit in enumerate(_LIMITS):
             messages = brief.messages(swapped, sources, bool(again))

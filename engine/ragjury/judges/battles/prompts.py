@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ragjury.judges.battles.battle_text import shown_text, source_text
-from ragjury.judges.llm.excerpts import Evidence
+from ragjury.judges.llm.excerpts import EvidenceSegments
 from ragjury.models.llm.chat import Message, count_tokens, prompt_tokens
 from ragjury.models.llm.prompt_quoting import DATA_RULE, quote
 from ragjury.records import Answer, Battle, Source
@@ -53,7 +53,7 @@ class Brief:
         """Show the sources in about so many tokens: whole, or else what the answers are about."""
         if room >= self.size:
             return self._lines(self._texts)
-        evidence = Evidence([Source("", digest, text) for digest, text in self._texts.items()])
+        evidence = EvidenceSegments([Source("", digest, text) for digest, text in self._texts.items()])
         said = sorted({sentence.text for side in self._sides for sentence in side.sentences})
         places = evidence.select([self._query, *said], range(len(evidence.segments)), (), room)
         excerpts: dict[str, str] = {}

@@ -32,14 +32,14 @@ _UNMARKED = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class BattleRuling:
     """`share` is that of the answer called A: 1, 0, or 0.5 for a tie."""
 
     share: float
     reason: str
 
 
-def read_ruling(reply: Reply) -> Ruling | None:
+def read_ruling(reply: Reply) -> BattleRuling | None:
     """Return None unless the reply concludes. One that was cut off may have been about to say otherwise."""
     if reply.finish != "stop":
         return None
@@ -54,7 +54,7 @@ def read_ruling(reply: Reply) -> Ruling | None:
         reason = _HEADING.sub("", " ".join(text[:start].split())).rstrip(" *_`#")
     if len(reason) > _LONGEST_REASON:
         reason = f"{reason[: _LONGEST_REASON // 2]} […] {reason[-_LONGEST_REASON // 2 :]}"
-    return Ruling(share, reason.encode(errors="replace").decode())
+    return BattleRuling(share, reason.encode(errors="replace").decode())
 
 
 def _concluded(text: str, marks: list[re.Match[str]]) -> tuple[float, int, int] | None:

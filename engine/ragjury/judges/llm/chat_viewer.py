@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ragjury.judges import pinned_models
-from ragjury.judges.llm.prompts import Exhibit, Subject
+from ragjury.judges.llm.prompts import Exhibit, PromptSubject
 from ragjury.judges.llm.ruling_requests import ask
 from ragjury.judges.media.local_viewer import LocalViewer
 from ragjury.judges.protocol import Sight, Viewer
@@ -38,7 +38,7 @@ class ChatViewer:
         while start < len(frames) and not any((sight.probability or 0) >= 0.5 for sight in sights):
             shown = tuple(frames[start : start + self._at_once])
             try:
-                sight = self._look(Subject(claim, rival=rival), shown)
+                sight = self._look(PromptSubject(claim, rival=rival), shown)
             except TooLong:
                 if len(shown) == 1:
                     raise
@@ -76,7 +76,7 @@ class ChatViewer:
         except ChatFailure:
             return ""
 
-    def _look(self, subject: Subject, frames: tuple[Path, ...]) -> Sight:
+    def _look(self, subject: PromptSubject, frames: tuple[Path, ...]) -> Sight:
         (ruling,) = ask(self._chat, KINDS["support"], [subject], Exhibit(frames=frames))
         # A sight with no probability would let the words decide alone, and never be tried again.
         if isinstance(ruling, str):

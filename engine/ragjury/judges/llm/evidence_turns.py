@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ragjury.judges.llm.excerpts import Evidence
-from ragjury.judges.llm.prompts import Exhibit, Subject, is_graded, write_prompt
-from ragjury.judges.llm.reply_parser import Ruling
+from ragjury.judges.llm.excerpts import EvidenceSegments
+from ragjury.judges.llm.prompts import Exhibit, PromptSubject, is_graded, write_prompt
+from ragjury.judges.llm.reply_parser import CheckRuling
 from ragjury.judges.llm.ruling_requests import RULING_TOKENS, ask
 from ragjury.judges.user_turns import is_user_source
 from ragjury.models.llm.chat import Chat, TooLong, Usage, prompt_tokens
@@ -23,7 +23,7 @@ class _Case:
     """Each reading of one check: a ruling with the places that it cites, or else a failure."""
 
     check: Check
-    rulings: list[tuple[Ruling, list[int]]] = field(default_factory=list)
+    rulings: list[tuple[CheckRuling, list[int]]] = field(default_factory=list)
     failure: str = ""
     excerpted: bool = False
 
@@ -39,7 +39,7 @@ def hear(chat: Chat, kind: Kind, checks: Sequence[Check]) -> list[Verdict]:
     be made in turns; it rests on the first selection, and says so.
     """
     rule = checks[0].rule
-    evidence = Evidence(checks[0].evidence)
+    evidence = EvidenceSegments(checks[0].evidence)
     sources = tuple(source.digest for source in checks[0].evidence)
     user = next((source.digest for source in checks[0].evidence if is_user_source(source)), "")
     cases = waiting = [_Case(check) for check in checks]
@@ -75,7 +75,7 @@ def hear(chat: Chat, kind: Kind, checks: Sequence[Check]) -> list[Verdict]:
 
 def estimate(chat: Chat, kind: Kind, checks: Sequence[Check]) -> Usage:
     """What `hear` takes if every reply is sound and all the evidence has to be read."""
-    evidence = Evidence(checks[0].evidence)
+    evidence = EvidenceSegments(checks[0].evidence)
     size, room = evidence.size(range(len(evidence.segments))), _room(chat, kind, checks)
     if _in_one_turn(kind):
         size = min(size, room)
@@ -122,8 +122,8 @@ def _in_one_turn(kind: Kind) -> bool:
     return is_graded(kind) or kind.name == "grounded_relevance"
 
 
-def _subject(check: Check) -> Subject:
-    return Subject(check.claim, check.context)
+def _subject(check: Check) -> PromptSubject:
+    return PromptSubject(check.claim, check.context)
 
 
 def _fixed(kind: Kind, checks: Sequence[Check]) -> int:

@@ -19,7 +19,7 @@ _SEGMENTS: Memory[Source, tuple[Segment, ...]] = Memory(_REMEMBERED_CHARACTERS, 
 _TERMS: Memory[Source, list[frozenset[str]]] = Memory(_REMEMBERED_CHARACTERS, lambda s: len(s.text))
 
 
-class Evidence:
+class EvidenceSegments:
     """The segments of some sources, which are known here by their places."""
 
     def __init__(self, sources: Sequence[Source]) -> None:

@@ -9,7 +9,7 @@ from ragjury.judges.user_turns import HOW_TO_READ
 from ragjury.models.llm.chat import Message
 from ragjury.models.llm.prompt_quoting import AGAIN, DATA_RULE, make_ids, quote
 from ragjury.records import Rule, Segment
-from ragjury.records.kinds import Choice, Kind
+from ragjury.records.kinds import Kind, VerdictOption
 
 _RULES = {
     "any": "Take each source alone: one source must be enough by itself, and parts of different sources "
@@ -24,7 +24,7 @@ _FRAMES = (
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class PromptSubject:
     """What is asked about. `rival` is another account of it, which the evidence may fit better."""
 
     claim: str
@@ -51,7 +51,7 @@ class Exhibit:
         return len(self.segments) + len(self.frames)
 
 
-def offered(kind: Kind) -> list[Choice]:
+def offered(kind: Kind) -> list[VerdictOption]:
     """A way to abstain is left out: models take it for evidence that says nothing, which is a "no"."""
     return [choice for choice in kind.choices if choice.value is not None]
 
@@ -61,7 +61,7 @@ def is_graded(kind: Kind) -> bool:
 
 
 def write_prompt(
-    kind: Kind, subjects: Sequence[Subject], exhibit: Exhibit, again: bool = False
+    kind: Kind, subjects: Sequence[PromptSubject], exhibit: Exhibit, again: bool = False
 ) -> tuple[list[Message], list[str]]:
     """Return the messages, and the id of each subject. The evidence comes first, for servers that cache."""
     evidence = _evidence(kind, exhibit)
@@ -119,7 +119,7 @@ def _evidence(kind: Kind, exhibit: Exhibit) -> list[str]:
     return lines if exhibit.segments else [f"{kind.evidence_title}: none."]
 
 
-def _item(kind: Kind, subject: Subject) -> dict[str, str]:
+def _item(kind: Kind, subject: PromptSubject) -> dict[str, str]:
     item = {kind.claim_title: subject.claim}
     if subject.context and subject.context != subject.claim:
         item[kind.context_title or "Context"] = subject.context

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ragjury.judges.llm.prompts import is_graded, offered
-from ragjury.models.llm.chat import Reply, Token
-from ragjury.models.llm.prompt_quoting import Entry, read_entries
-from ragjury.records.kinds import Choice, Kind
+from ragjury.models.llm.chat import ChatToken, Reply
+from ragjury.models.llm.prompt_quoting import ReplyObject, read_entries
+from ragjury.records.kinds import Kind, VerdictOption
 
 _LONGEST_REASON = 400
 _BRACKETED = re.compile(r"\[\[([^][]+)\]\]")
@@ -17,17 +17,17 @@ _VERDICT = re.compile(r'"verdict"\s*:\s*"?', re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class CheckRuling:
     """`probability` is the expected value of the choice. `cited` holds places in the exhibit, from 0."""
 
-    choice: Choice
+    choice: VerdictOption
     probability: float
     cited: tuple[int, ...]
     reason: str
     contradicted: bool
 
 
-def read_rulings(reply: Reply, ids: Sequence[str], kind: Kind, segments: int) -> dict[str, Ruling]:
+def read_rulings(reply: Reply, ids: Sequence[str], kind: Kind, segments: int) -> dict[str, CheckRuling]:
     """Return the sound rulings. An id that has none is to be asked again."""
     choices = offered(kind)
     spelt = "".join(token.text for token in reply.tokens)
@@ -44,7 +44,7 @@ def read_rulings(reply: Reply, ids: Sequence[str], kind: Kind, segments: int) ->
         if not is_graded(kind):
             probability = max(probability, 0.5) if value else min(probability, 0.499)
         reason = " ".join(str(entry.fields.get("reason") or "").replace("\x00", "").split())
-        rulings[id] = Ruling(
+        rulings[id] = CheckRuling(
             choice,
             probability,
             _cited(entry.fields.get("segments"), segments),
@@ -55,13 +55,13 @@ def read_rulings(reply: Reply, ids: Sequence[str], kind: Kind, segments: int) ->
     return rulings
 
 
-def _choice(verdict: Any, choices: Sequence[Choice]) -> Choice | None:
+def _choice(verdict: Any, choices: Sequence[VerdictOption]) -> VerdictOption | None:
     word = _plain([str(verdict), *_BRACKETED.findall(str(verdict))][-1])
     spellings = ((c, (c.name, c.title, f"{c.name} {c.title}")) for c in choices)
     return next((choice for choice, names in spellings if word in map(_plain, names)), None)
 
 
-def _takes_back(prose: str, choice: Choice, choices: Sequence[Choice]) -> bool:
+def _takes_back(prose: str, choice: VerdictOption, choices: Sequence[VerdictOption]) -> bool:
     """Say whether the words after a verdict come to another."""
     names = {_plain(name): c for c in choices for name in (c.name, c.title) if not name.isdigit()}
     words = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
@@ -74,14 +74,18 @@ def _takes_back(prose: str, choice: Choice, choices: Sequence[Choice]) -> bool:
 
 
 def _chances(
-    tokens: Sequence[Token], spelt: str, entry: Entry, choice: Choice, choices: Sequence[Choice]
-) -> dict[Choice, float]:
+    tokens: Sequence[ChatToken],
+    spelt: str,
+    entry: ReplyObject,
+    choice: VerdictOption,
+    choices: Sequence[VerdictOption],
+) -> dict[VerdictOption, float]:
     """Follow the verdict's tokens until they can spell one choice only; the others count for theirs."""
     marks = list(_VERDICT.finditer(spelt, entry.start, entry.end))
     if not marks or _choice(entry.fields.get("verdict"), choices) != choice:
         return {}
     begin, position, reached = marks[-1].end(), 0, 1.0
-    chances: dict[Choice, float] = {}
+    chances: dict[VerdictOption, float] = {}
     for token in tokens:
         start, position = position, position + len(token.text)
         if position <= begin:
@@ -100,7 +104,7 @@ def _chances(
     return {}
 
 
-def _meant(beginning: str, choices: Sequence[Choice]) -> list[Choice]:
+def _meant(beginning: str, choices: Sequence[VerdictOption]) -> list[VerdictOption]:
     word = re.split(r'["},]', beginning)
     if len(word) > 1:
         return [choice for choice in [_choice(word[0], choices)] if choice]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ragjury.judges.llm.prompts import Exhibit, Subject, offered, write_prompt
-from ragjury.judges.llm.reply_parser import Ruling, read_rulings
+from ragjury.judges.llm.prompts import Exhibit, PromptSubject, offered, write_prompt
+from ragjury.judges.llm.reply_parser import CheckRuling, read_rulings
 from ragjury.models.llm.chat import Chat, ChatFailure, NoImages, TooLong
 from ragjury.models.llm.prompt_quoting import describe_unread, quote
 from ragjury.records.kinds import Kind
@@ -16,13 +16,15 @@ _TOP_LOGPROBS = 5
 _TRIES = 3
 
 
-def ask(chat: Chat, kind: Kind, subjects: Sequence[Subject], exhibit: Exhibit) -> list[Ruling | str]:
+def ask(
+    chat: Chat, kind: Kind, subjects: Sequence[PromptSubject], exhibit: Exhibit
+) -> list[CheckRuling | str]:
     """Return a ruling for each subject, or why there is none.
 
     Those that a reply leaves out are asked again together, then each alone. `TooLong` and `NoImages` are
     for the caller, who must show something else.
     """
-    found: dict[int, Ruling | str] = {}
+    found: dict[int, CheckRuling | str] = {}
 
     def put(places: Sequence[int], attempt: int) -> bool:
         messages, ids = write_prompt(kind, [subjects[i] for i in places], exhibit, again=attempt > 0)

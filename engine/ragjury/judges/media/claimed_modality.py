@@ -70,17 +70,17 @@ _ABOUT_WORDS = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class ModalStatement:
     """What is asserted, and the modalities that could bear it out."""
 
     text: str
     modalities: tuple[Modality, ...]
 
 
-def statement_of(claim: str) -> Statement:
+def statement_of(claim: str) -> ModalStatement:
     claim = claim.strip()
     if match := _APPEARING.fullmatch(claim):
-        return Statement(_sentence(match["rest"]), _WRITTEN)
+        return ModalStatement(_sentence(match["rest"]), _WRITTEN)
     for pattern, modalities in _OPENINGS:
         if match := pattern.fullmatch(claim):
             # "She says nothing" and "he reads a book" report no words.
@@ -91,8 +91,8 @@ def statement_of(claim: str) -> Statement:
                 ):
                     break
                 inner = statement_of(_sentence(match["rest"]))
-                return Statement(inner.text, tuple(m for m in modalities if m in inner.modalities))
-    return Statement(claim, WORDS if _ABOUT_WORDS.search(claim) else _ANY)
+                return ModalStatement(inner.text, tuple(m for m in modalities if m in inner.modalities))
+    return ModalStatement(claim, WORDS if _ABOUT_WORDS.search(claim) else _ANY)
 
 
 def _sentence(words: str) -> str:

@@ -8,8 +8,8 @@ from scipy.special import expit, logit
 
 from ragjury.judges.media import frame_selection
 from ragjury.judges.media.clip_ranker import FrameChooser
-from ragjury.judges.media.frame_selection import Shot
-from ragjury.judges.media.transcript_check import Reading
+from ragjury.judges.media.frame_selection import VideoShot
+from ragjury.judges.media.transcript_check import TranscriptVerdict
 from ragjury.judges.protocol import Viewer
 from ragjury.judges.word_overlap import coverage, terms
 from ragjury.media.files import Unreadable
@@ -26,7 +26,7 @@ _CAUTION = 3.0
 def look(
     check: Check,
     claim: str,
-    readings: Mapping[Modality, Reading],
+    readings: Mapping[Modality, TranscriptVerdict],
     viewer: Viewer,
     chooser: FrameChooser | None,
 ) -> Verdict | None:
@@ -48,8 +48,8 @@ def look(
 def _look(
     check: Check,
     claim: str,
-    shots: Sequence[Shot],
-    readings: Mapping[Modality, Reading],
+    shots: Sequence[VideoShot],
+    readings: Mapping[Modality, TranscriptVerdict],
     viewer: Viewer,
     chooser: FrameChooser | None,
 ) -> Verdict | None:

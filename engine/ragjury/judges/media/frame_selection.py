@@ -16,7 +16,7 @@ _SLACK = 2.0
 
 
 @dataclass(frozen=True)
-class Shot:
+class VideoShot:
     source: Source
     segment: Segment
 
@@ -34,16 +34,16 @@ class Shot:
         )
 
 
-def shots_of(sources: Sequence[Source]) -> list[Shot]:
+def shots_of(sources: Sequence[Source]) -> list[VideoShot]:
     return [
-        Shot(source, segment)
+        VideoShot(source, segment)
         for source in sources
         for segment in (source.index.segments if source.media and source.index else ())
         if segment.modality == "frame"
     ]
 
 
-def near(shots: Sequence[Shot], words: Segment) -> list[Shot]:
+def near(shots: Sequence[VideoShot], words: Segment) -> list[VideoShot]:
     """The frames shown with some words: at their time, or on their page."""
     close = [
         shot for shot in shots if shot.source.digest == words.source and _distance(shot, words) <= _SLACK
@@ -53,13 +53,13 @@ def near(shots: Sequence[Shot], words: Segment) -> list[Shot]:
 
 
 def candidates(
-    claim: str, shots: Sequence[Shot], first: Sequence[Shot], chooser: FrameChooser | None
-) -> list[Shot]:
+    claim: str, shots: Sequence[VideoShot], first: Sequence[VideoShot], chooser: FrameChooser | None
+) -> list[VideoShot]:
     """After `first`, the frames that the chooser ranks best; without one, a spread over every source."""
     if chooser and len(shots) > RANKED:
         ranked = [shots[i] for i in chooser.rank(claim, [shot.file for shot in shots], RANKED)]
         return list(dict.fromkeys([*ranked, *first[:1]]))
-    by_source: dict[str, list[Shot]] = {}
+    by_source: dict[str, list[VideoShot]] = {}
     for shot in shots:
         by_source.setdefault(shot.source.digest, []).append(shot)
     turns = zip_longest(*(islice(_spread(own), SPREAD) for own in by_source.values()))
@@ -67,7 +67,7 @@ def candidates(
     return list(dict.fromkeys([*first, *spread]))
 
 
-def _spread(shots: Sequence[Shot]) -> Iterator[Shot]:
+def _spread(shots: Sequence[VideoShot]) -> Iterator[VideoShot]:
     """The middle, then the quarters, and so on: however many are taken, they are evenly spread."""
     stretches = [(0, len(shots))]
     for start, end in stretches:
@@ -77,7 +77,7 @@ def _spread(shots: Sequence[Shot]) -> Iterator[Shot]:
             stretches += [(start, middle), (middle + 1, end)]
 
 
-def _distance(shot: Shot, words: Segment, at_start: bool = False) -> float:
+def _distance(shot: VideoShot, words: Segment, at_start: bool = False) -> float:
     frame = shot.segment
     if not (shot.source.media and shot.source.media.timed):
         return 0.0 if frame.page in (None, words.page) else float("inf")

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ragjury.judges.media.claimed_modality import WORDS, Statement
-from ragjury.judges.media.transcript_check import Reading
+from ragjury.judges.media.claimed_modality import WORDS, ModalStatement
+from ragjury.judges.media.transcript_check import TranscriptVerdict
 from ragjury.judges.media.word_conflicts import exchanged, replaced
 from ragjury.judges.user_turns import is_user_source
 from ragjury.records import Check, Modality, Verdict
@@ -19,12 +19,12 @@ _LONGEST_QUOTE = 160
 
 
 @dataclass
-class Case:
+class ModalityVerdicts:
     """What is known of one check so far. `added` is the verdict on several modalities as one text."""
 
     check: Check
-    statement: Statement
-    readings: dict[Modality, Reading] = field(default_factory=dict)
+    statement: ModalStatement
+    readings: dict[Modality, TranscriptVerdict] = field(default_factory=dict)
     added: Verdict | None = None
     picture: Verdict | None = None
 
@@ -39,7 +39,7 @@ class Case:
         for modality, reading in self.readings.items():
             if self._by_the_user(reading.verdict) and (denied or (specific and modality != "text")):
                 refused = Verdict(self.check.id, "ok", False, 0.0, detail="Only the user says this.")
-                self.readings[modality] = Reading(refused, "")
+                self.readings[modality] = TranscriptVerdict(refused, "")
 
     def _by_the_user(self, verdict: Verdict) -> bool:
         users = {source.digest for source in self.check.evidence if is_user_source(source)}
@@ -96,7 +96,7 @@ class Case:
         return "The evidence has no words, and this is not a claim that its pictures could settle."
 
 
-def _compared(claim: str, readings: Mapping[Modality, Reading]) -> dict[Modality, Verdict]:
+def _compared(claim: str, readings: Mapping[Modality, TranscriptVerdict]) -> dict[Modality, Verdict]:
     """A passage that copies a supporting one, but for a word of the claim, denies the claim."""
     verdicts = {modality: reading.verdict for modality, reading in readings.items()}
     for modality, reading in readings.items():

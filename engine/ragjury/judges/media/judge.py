@@ -12,10 +12,10 @@ from ragjury.judges.media.claimed_modality import WORDS, statement_of
 from ragjury.judges.media.clip_ranker import FrameChooser, frame_chooser
 from ragjury.judges.media.frame_check import look
 from ragjury.judges.media.frame_selection import shots_of
-from ragjury.judges.media.fusion import Case
+from ragjury.judges.media.fusion import ModalityVerdicts
 from ragjury.judges.media.local_viewer import LocalViewer, beyond_sight
 from ragjury.judges.media.relevance import media_relevance
-from ragjury.judges.media.transcript_check import Question, Reader
+from ragjury.judges.media.transcript_check import TranscriptChecker, TranscriptQuestion
 from ragjury.judges.protocol import Judge, Viewer
 from ragjury.judges.relevance.on_topic import RELEVANCE
 from ragjury.judges.user_turns import is_user_source
@@ -71,7 +71,7 @@ class MediaJudge:
         unheard = [c for c in queries if c.kind == FAITHFULNESS and found[c.id].supported is False]
         seen = resolve([check for check in unheard if shots_of(check.evidence)], self._answer)
         found |= {v.check_id: v for v in seen if v.status != "ok" or _rests_on_a_picture(v)}
-        reader = Reader(self._judge)
+        reader = TranscriptChecker(self._judge)
         for case in self._try([check for check in mixed if check.kind not in _OF_THE_WHOLE], reader):
             verdict = case.verdict()
             if verdict.supported is False and not verdict.contradicted:
@@ -79,9 +79,9 @@ class MediaJudge:
             found[case.check.id] = verdict
         return [found[check.id] for check in checks if check.id in found]
 
-    def _try(self, checks: Sequence[Check], reader: Reader) -> list[Case]:
+    def _try(self, checks: Sequence[Check], reader: TranscriptChecker) -> list[ModalityVerdicts]:
         """Hear each modality alone, then the words of a source added up, then the pictures."""
-        cases = [Case(check, statement_of(check.claim)) for check in checks]
+        cases = [ModalityVerdicts(check, statement_of(check.claim)) for check in checks]
         alone = [
             (case, modality, question)
             for case in cases
@@ -106,12 +106,12 @@ class MediaJudge:
                 case.picture = self._look(case)
         return cases
 
-    def _look(self, case: Case) -> Verdict | None:
+    def _look(self, case: ModalityVerdicts) -> Verdict | None:
         if not case.check.claim.strip():
             return Verdict(case.check.id, "failed", detail="The claim is empty.")
         return look(case.check, case.statement.text, case.readings, self.viewer, self._chooser)
 
-    def _piece_together(self, case: Case, reader: Reader) -> Verdict | None:
+    def _piece_together(self, case: ModalityVerdicts, reader: TranscriptChecker) -> Verdict | None:
         """Support a claim of several facts if each is said, written or shown: in one source, under `any`."""
         check = case.check
         if "frame" not in case.statement.modalities or not shots_of(check.evidence):
@@ -154,7 +154,7 @@ def _has_media(check: Check) -> bool:
     return any(source.media for source in check.evidence)
 
 
-def _wording(case: Case, modality: Modality, reader: Reader) -> str:
+def _wording(case: ModalityVerdicts, modality: Modality, reader: TranscriptChecker) -> str:
     """A text is asked the claim as it stands, so that media beside it do not change its verdict."""
     if modality != "text":
         return case.statement.text
@@ -162,7 +162,7 @@ def _wording(case: Case, modality: Modality, reader: Reader) -> str:
     return case.statement.text if texts and all(source.media for source in texts) else case.check.claim
 
 
-def _added_up(case: Case, reader: Reader) -> Question | None:
+def _added_up(case: ModalityVerdicts, reader: TranscriptChecker) -> TranscriptQuestion | None:
     """The question for words of several modalities that the rule lets add up, if there are any."""
     check = case.check
     modalities = tuple(m for m in case.readings if m in case.statement.modalities)
@@ -178,7 +178,7 @@ def _added_up(case: Case, reader: Reader) -> Question | None:
     )
 
 
-def _pools(case: Case) -> list[tuple[Source, ...]]:
+def _pools(case: ModalityVerdicts) -> list[tuple[Source, ...]]:
     if case.check.rule == "together":
         return [case.check.evidence]
     verdicts = [*(reading.verdict for reading in case.readings.values()), *filter(None, [case.picture])]

@@ -57,7 +57,7 @@ def media_relevance(checks: Sequence[Check], judge: Judge, viewer: Viewer) -> li
     return verdicts
 
 
-def _seen(check: Check, shots: Sequence[frame_selection.Shot], judge: Judge, viewer: Viewer) -> Verdict:
+def _seen(check: Check, shots: Sequence[frame_selection.VideoShot], judge: Judge, viewer: Viewer) -> Verdict:
     """The local picture model is too small to weigh a query, so the judge reads its descriptions."""
     try:
         if isinstance(viewer, ChatViewer) and not viewer.sees:

@@ -18,7 +18,7 @@ _TELLING = 0.3
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TranscriptVerdict:
     """A text judge's verdict, with the file's own segments. `passage` is the text that it rests on."""
 
     verdict: Verdict
@@ -26,12 +26,12 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class TranscriptQuestion:
     check: Check
     scripts: dict[str, Script]
 
 
-class Reader:
+class TranscriptChecker:
     """Serves one batch, in which each source is written out once."""
 
     def __init__(self, judge: Judge) -> None:
@@ -45,7 +45,7 @@ class Reader:
 
     def question(
         self, check: Check, claim: str, sources: Sequence[Source], modalities: tuple[Modality, ...]
-    ) -> Question | None:
+    ) -> TranscriptQuestion | None:
         """Ask `claim` of what the sources say in these modalities, by the check's rule.
 
         What the user said is read beside those words, and alone only where no source has any.
@@ -60,20 +60,20 @@ class Reader:
         if heard := "\n".join(script.source.text for script in scripts if script.recognised):
             claim = as_recognised(claim, heard)
         asked = Check.of(check.kind, claim, [script.source for script in scripts], check.rule, check.context)
-        return Question(asked, {script.source.digest: script for script in scripts})
+        return TranscriptQuestion(asked, {script.source.digest: script for script in scripts})
 
-    def read(self, questions: Sequence[Question]) -> list[Reading]:
+    def read(self, questions: Sequence[TranscriptQuestion]) -> list[TranscriptVerdict]:
         verdicts = self._ask([question.check for question in questions])
         verdicts = self._pinpoint(questions, self._scrutinise(questions, verdicts))
         return [
-            Reading(
+            TranscriptVerdict(
                 replace(verdict, segments=locate(question.check.claim, verdict.segments, question.scripts)),
                 " ".join(span.text for span in verdict.segments),
             )
             for question, verdict in zip(questions, verdicts, strict=True)
         ]
 
-    def _scrutinise(self, questions: Sequence[Question], verdicts: list[Verdict]) -> list[Verdict]:
+    def _scrutinise(self, questions: Sequence[TranscriptQuestion], verdicts: list[Verdict]) -> list[Verdict]:
         """Ask again about a changed word with its neighbours alone, where the rest cannot carry it."""
         changes = {
             i: change
@@ -88,7 +88,7 @@ class Reader:
                 verdicts[i] = replace(second, segments=verdicts[i].segments, detail=detail)
         return verdicts
 
-    def _pinpoint(self, questions: Sequence[Question], verdicts: list[Verdict]) -> list[Verdict]:
+    def _pinpoint(self, questions: Sequence[TranscriptQuestion], verdicts: list[Verdict]) -> list[Verdict]:
         """Where shared words do not show which of several sentences supports a claim, ask each alone."""
         alone = {
             (i, span): Check.of(

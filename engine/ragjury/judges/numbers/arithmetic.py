@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ragjury.judges.numbers.durations import time_results
-from ragjury.judges.numbers.facts import Fact, quotes, signed
+from ragjury.judges.numbers.facts import NumberFact, quotes, signed
 from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.operands import Operands, pointed
 from ragjury.judges.numbers.spellings import round_place, rounds_to
@@ -42,7 +42,7 @@ class Derivation:
     """
 
     step: Step | None = None
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[NumberFact, ...] = ()
     possible: bool = False
     misstep: bool = False
 
@@ -79,7 +79,7 @@ def derive(wanted: Figure, claim: str, groups: Sequence[Operands]) -> Derivation
     return Derivation(possible=possible and not misstep, misstep=misstep)
 
 
-def alike(a: Fact, b: Fact) -> bool:
+def alike(a: NumberFact, b: NumberFact) -> bool:
     """Say whether two figures measure one kind of thing, so that they can be added or compared."""
     first, second = a.figure, b.figure
     if first.ordinal or second.ordinal or not first.kind == second.kind == "amount":
@@ -93,13 +93,13 @@ def alike(a: Fact, b: Fact) -> bool:
     return bool(first.unit) or first.noun == second.noun or a.text == b.text or len(a.words & b.words) > 1
 
 
-def _are_counts(facts: Sequence[Fact]) -> bool:
+def _are_counts(facts: Sequence[NumberFact]) -> bool:
     """Sentences may name one count in different words. Small counts are too common to go by."""
     given = [fact.figure for fact in facts]
     return all(f.kind == "amount" and not (f.unit or f.small or f.ordinal) for f in given)
 
 
-def in_time_order(a: Fact, b: Fact) -> tuple[Fact, Fact] | None:
+def in_time_order(a: NumberFact, b: NumberFact) -> tuple[NumberFact, NumberFact] | None:
     if a.period and b.period and a.period != b.period:
         return (a, b) if a.period < b.period else (b, a)
     if a.text == b.text and a.earlier != b.earlier:
@@ -112,13 +112,13 @@ def _is_far_fetched(result: Result) -> bool:
     return result.formula == _RELATIVE and not in_time_order(*result.facts)
 
 
-def _in_years(facts: Sequence[Fact], years: set[int]) -> bool:
+def _in_years(facts: Sequence[NumberFact], years: set[int]) -> bool:
     """A pair must be of the claim's years: both if it names two, and one if it names one."""
     dated = [fact.period[0] in years for fact in facts if fact.period and fact.period[0]]
     return not years or len(dated) != 2 or len(facts) > 2 or (all if len(years) > 1 else any)(dated)
 
 
-def _is_cited(fact: Fact, claim: str) -> bool:
+def _is_cited(fact: NumberFact, claim: str) -> bool:
     return any(figure.values[0] == fact.figure.values[0] for figure in figures(claim))
 
 
@@ -151,7 +151,7 @@ def _step(result: Result, wanted: Figure, claim: str) -> Step:
     return step(opening + text, reason, *facts)
 
 
-def _results(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Result]:
+def _results(wanted: Figure, claim: str, facts: Sequence[NumberFact]) -> Iterator[Result]:
     if len(facts) == 2 and facts[0].text == facts[0].figure.written and not facts[0].statement:
         # The claim's own period only says how often a rate is counted.
         if wanted.kind == "amount" and facts[1].rate:
@@ -179,7 +179,7 @@ def _results(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Resu
         yield from _products(wanted, *reversed(facts))
 
 
-def _as_wanted(base: float, wanted: Figure, like: Fact) -> float | None:
+def _as_wanted(base: float, wanted: Figure, like: NumberFact) -> float | None:
     """Return a value of the same kind as a fact in the claim's unit, if that can measure it."""
     given = like.figure
     if wanted.unit and wanted.dimension == given.dimension:
@@ -198,13 +198,13 @@ def _as_wanted(base: float, wanted: Figure, like: Fact) -> float | None:
     return base / (given.unit.factor if given.unit else 1) / (like.implied if unscaled else 1)
 
 
-def _same_noun(wanted: Figure, like: Fact) -> bool:
+def _same_noun(wanted: Figure, like: NumberFact) -> bool:
     """A bare number is of a sentence's kind if the sentence has its noun. A large one needs none."""
     nouns = (stem("more"), stem("fewer"), like.figure.noun, *like.words)
     return not wanted.small or (bool(wanted.noun) and wanted.noun in nouns)
 
 
-def _totals(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Result]:
+def _totals(wanted: Figure, claim: str, facts: Sequence[NumberFact]) -> Iterator[Result]:
     total = sum(fact.figure.base for fact in facts)
     formula = " + ".join(["{}"] * len(facts))
     if (value := _as_wanted(total, wanted, facts[0])) is not None and wanted.dimension != "temperature":
@@ -222,7 +222,7 @@ def _totals(wanted: Figure, claim: str, facts: Sequence[Fact]) -> Iterator[Resul
             yield Result(100 * facts[i].figure.base / total, text, share, tuple(facts))
 
 
-def _differences(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
+def _differences(wanted: Figure, a: NumberFact, b: NumberFact) -> Iterator[Result]:
     points = a.figure.dimension == "percent"
     ordered = in_time_order(a, b)
     a, b = ordered or sorted((a, b), key=lambda fact: fact.figure.base)
@@ -239,7 +239,7 @@ def _change(gap: float) -> str:
     return f"From {{0}} to {{1}} is {'an increase' if gap > 0 else 'a decrease'} of {{result}}."
 
 
-def _ratios(wanted: Figure, claim: str, a: Fact, b: Fact) -> Iterator[Result]:
+def _ratios(wanted: Figure, claim: str, a: NumberFact, b: NumberFact) -> Iterator[Result]:
     ordered = in_time_order(a, b)
     named = _base_after_than(claim, a, b)
     for base, other in ((a, b), (b, a)):
@@ -263,7 +263,7 @@ def _ratios(wanted: Figure, claim: str, a: Fact, b: Fact) -> Iterator[Result]:
             yield Result(100 * new / old, "{1} is {result} of {0}.", "{1} / {0}", pair)
 
 
-def _base_after_than(claim: str, a: Fact, b: Fact) -> Fact | None:
+def _base_after_than(claim: str, a: NumberFact, b: NumberFact) -> NumberFact | None:
     if not (than := THAN.search(claim)):
         return None
     after = stems(claim[than.end() :])
@@ -271,7 +271,7 @@ def _base_after_than(claim: str, a: Fact, b: Fact) -> Fact | None:
     return None if first == second else a if first else b
 
 
-def _products(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
+def _products(wanted: Figure, a: NumberFact, b: NumberFact) -> Iterator[Result]:
     """`a` is the amount, and `b` a percentage of it or a count: of items, or of months or hours."""
     amount, factor = a.figure, b.figure
     value = _as_wanted(amount.base, wanted, a)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import combinations
 
 from ragjury.judges.numbers.arithmetic import THAN, alike, in_time_order
-from ragjury.judges.numbers.facts import Fact, quotes, signed
+from ragjury.judges.numbers.facts import NumberFact, quotes, signed
 from ragjury.judges.numbers.figures import Figure
 from ragjury.judges.numbers.numerals import RANGE
-from ragjury.judges.numbers.operands import Line, lines, sentences
+from ragjury.judges.numbers.operands import TableLine, lines, sentences
 from ragjury.judges.numbers.steps import Step, step
 from ragjury.text.language import guess_language
 from ragjury.text.stems import stems
@@ -42,8 +42,8 @@ _LIMIT_AFTER = re.compile(
 
 
 def against_limit(
-    users: Sequence[Fact], facts: Sequence[Fact], words: frozenset[str], query: str
-) -> Iterator[tuple[Fact, Step]]:
+    users: Sequence[NumberFact], facts: Sequence[NumberFact], words: frozenset[str], query: str
+) -> Iterator[tuple[NumberFact, Step]]:
     """Compare each amount of the query with the one of its kind in the statement that the claim is about."""
     about = words if len(words) > 2 else words | stems(query)
     best = sentences([fact for fact in facts if fact.text not in query], about)
@@ -60,12 +60,14 @@ def against_limit(
                 break
 
 
-def against_rule(wanted: Figure, claim: str, facts: Sequence[Fact], words: frozenset[str]) -> Step | None:
+def against_rule(
+    wanted: Figure, claim: str, facts: Sequence[NumberFact], words: frozenset[str]
+) -> Step | None:
     """Compare the case that a claim puts, as in "A £60 table ships free", with the limit of a rule."""
     opens = _CASE.match(claim) and len(stems(claim[: wanted.span[0]])) <= _MOST_WORDS_BEFORE
     if not opens or _is_limit(wanted, claim) or wanted.kind not in ("amount", "year"):
         return None
-    case = Fact(wanted, claim, None)
+    case = NumberFact(wanted, claim, None)
     limits = [
         fact
         for fact in facts
@@ -83,14 +85,16 @@ def _is_limit(figure: Figure, text: str) -> bool:
     return figure.bound in ("over", "under") or bool(worded)
 
 
-def between_cited(claim: str, cited: Sequence[Fact]) -> Iterator[Step]:
+def between_cited(claim: str, cited: Sequence[NumberFact]) -> Iterator[Step]:
     """Compare the two amounts that a claim both gives and compares."""
     pairs = [pair for pair in combinations(cited[:6], 2) if alike(*pair) and pair[0] is not pair[1]]
     if len(pairs) == 1 and THAN.search(claim) and not any(fact.figure.bound for fact in pairs[0]):
         yield _compared(*pairs[0], *map(signed, pairs[0]))
 
 
-def between_named(claim: str, facts: Sequence[Fact], words: frozenset[str], query: str) -> Iterator[Step]:
+def between_named(
+    claim: str, facts: Sequence[NumberFact], words: frozenset[str], query: str
+) -> Iterator[Step]:
     """Compare the things that a claim names without their amounts."""
     english = guess_language(claim) in ("en", None)
     cued = bool(_COMPARING.search(claim) or _EXTREME.search(claim))
@@ -110,7 +114,7 @@ def between_named(claim: str, facts: Sequence[Fact], words: frozenset[str], quer
         yield from _in_prose(sentences(prose, words), words, english or bool(THAN.search(claim)))
 
 
-def _same_measure(user: Fact, fact: Fact) -> bool:
+def _same_measure(user: NumberFact, fact: NumberFact) -> bool:
     a, b = user.figure, fact.figure
     if not a.kind == b.kind == "amount" or a.ordinal or b.ordinal or a.dimension != b.dimension:
         return False
@@ -119,11 +123,11 @@ def _same_measure(user: Fact, fact: Fact) -> bool:
     return bool(a.unit) or (a.noun == b.noun and not a.spelled and a.noun in user.words)
 
 
-def _is_dated(line: Line) -> bool:
+def _is_dated(line: TableLine) -> bool:
     return len({fact.period for fact in line.facts}) > 1
 
 
-def _along(line: Line, extreme: bool) -> Step | None:
+def _along(line: TableLine, extreme: bool) -> Step | None:
     facts = [
         fact for fact in line.facts if alike(fact, (line.chosen or line.facts)[0]) and not fact.figure.spelled
     ]
@@ -150,7 +154,7 @@ def _along(line: Line, extreme: bool) -> Step | None:
     return step(text, f"highest {signed(high)}, lowest {signed(low)}", high, low)
 
 
-def _in_prose(best: list[list[Fact]], words: frozenset[str], cued: bool) -> Iterator[Step]:
+def _in_prose(best: list[list[NumberFact]], words: frozenset[str], cued: bool) -> Iterator[Step]:
     """Two amounts compare if they are one thing at two times, or like things that the claim names both of."""
     facts = [fact for statement in best[:2] for fact in statement[:6]]
     pairs = []
@@ -178,7 +182,7 @@ def _in_prose(best: list[list[Fact]], words: frozenset[str], cued: bool) -> Iter
     yield from [_pair(a, b) for shared, a, b in pairs if shared == most][:2]
 
 
-def _pair(a: Fact, b: Fact) -> Step:
+def _pair(a: NumberFact, b: NumberFact) -> Step:
     ordered = in_time_order(a, b)
     if not ordered or a.figure.base == b.figure.base:
         a, b = sorted((a, b), key=lambda fact: -fact.figure.base)
@@ -192,7 +196,7 @@ def _pair(a: Fact, b: Fact) -> Step:
     return step(text, f"{signed(b)} {'>' if rose else '<'} {signed(a)}", a, b)
 
 
-def _compared(a: Fact, b: Fact, first: str, second: str) -> Step:
+def _compared(a: NumberFact, b: NumberFact, first: str, second: str) -> Step:
     gap = a.figure.base - b.figure.base
     words, sign = ("more than", ">") if gap > 0 else ("less than", "<") if gap else ("the same as", "=")
     return step(f"{first} is {words} {second}.", f"{signed(a)} {sign} {signed(b)}", a, b)

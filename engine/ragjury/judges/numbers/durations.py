@@ -4,7 +4,7 @@ from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from ragjury.judges.numbers.facts import Fact
+from ragjury.judges.numbers.facts import NumberFact
 from ragjury.judges.numbers.figures import Figure
 from ragjury.judges.numbers.steps import Result
 from ragjury.judges.numbers.vocabulary import DAY, YEAR
@@ -12,7 +12,7 @@ from ragjury.judges.numbers.vocabulary import DAY, YEAR
 _BETWEEN = "From {0} to {1} is {result}."
 
 
-def time_results(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
+def time_results(wanted: Figure, a: NumberFact, b: NumberFact) -> Iterator[Result]:
     if wanted.kind != "amount":
         yield from _later(wanted, a, b)
         yield from _later(wanted, b, a)
@@ -20,7 +20,7 @@ def time_results(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
         yield from _between(wanted, a, b)
 
 
-def _between(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
+def _between(wanted: Figure, a: NumberFact, b: NumberFact) -> Iterator[Result]:
     unit = wanted.unit or YEAR
     if a.figure.kind == b.figure.kind == "clock":
         if wanted.unit and unit.factor < DAY and a.text == b.text:
@@ -48,7 +48,7 @@ def _between(wanted: Figure, a: Fact, b: Fact) -> Iterator[Result]:
         yield Result(value + 1, "From {0} to {1} is {result}, counting both.", "{1} − {0} + 1", (a, b))
 
 
-def _later(wanted: Figure, point: Fact, length: Fact) -> Iterator[Result]:
+def _later(wanted: Figure, point: NumberFact, length: NumberFact) -> Iterator[Result]:
     """A result that is a date has the claim's value if it is the claim's date, since dates have no number."""
     start, time = point.figure, length.figure
     if time.dimension != "time" or not time.unit or not 0 < time.base < 1000 * YEAR.factor:

@@ -9,7 +9,7 @@ from ragjury.judges.numbers.dates import months_named
 from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.measures import stated_measure
 from ragjury.judges.numbers.vocabulary import YEAR, plain, vocabulary_of
-from ragjury.text.statements import Cell, Statement
+from ragjury.text.statements import Statement, TableCell
 from ragjury.text.stems import stems
 
 _PER_ITEM = re.compile(r"\bper\b|/|\b[ED]PS\b|\b(?:pro|je|par|por) |每", re.IGNORECASE)
@@ -23,7 +23,7 @@ _LONGEST_VALUE = 7
 
 
 @dataclass(frozen=True, slots=True)
-class Fact:
+class NumberFact:
     """A figure of a statement, or of the query if there is no statement.
 
     `implied` is the scale that a heading or label adds, and that `figure` includes. `operand` is false
@@ -33,7 +33,7 @@ class Fact:
     figure: Figure
     text: str
     statement: Statement | None
-    cell: Cell | None = None
+    cell: TableCell | None = None
     operand: bool = True
     implied: float = 1
     period: tuple[int, ...] = ()
@@ -75,7 +75,7 @@ class Fact:
         return bool(cell and (cents or _PER_ITEM.search(f"{cell.row} {cell.column}")))
 
 
-def quotes(facts: Sequence[Fact]) -> tuple[str, list[str]]:
+def quotes(facts: Sequence[NumberFact]) -> tuple[str, list[str]]:
     """Return how a step opens and how it names each fact. A sentence that holds them all is quoted once."""
     text = facts[0].text
     if any(fact.text != text for fact in facts):
@@ -84,7 +84,7 @@ def quotes(facts: Sequence[Fact]) -> tuple[str, list[str]]:
     return f'In "{words.rstrip(".。")}": ', [signed(fact) for fact in facts]
 
 
-def signed(fact: Fact) -> str:
+def signed(fact: NumberFact) -> str:
     return ("−" if fact.figure.sign < 0 else "") + fact.figure.written
 
 
@@ -99,7 +99,7 @@ def excerpt(text: str, start: int, end: int) -> str:
     return ("…" if first else "") + text[opening:closing] + ("…" if last < len(text) else "")
 
 
-def read_facts(statements: Sequence[Statement]) -> list[Fact]:
+def read_facts(statements: Sequence[Statement]) -> list[NumberFact]:
     """Return the facts of the statements and their headings. 1950 among amounts in a column is no year."""
     facts = [fact for statement in statements for fact in _facts_of(statement)]
     counted = {_column(f) for f in facts if f.cell and f.operand and f.figure.kind == "amount"}
@@ -107,11 +107,11 @@ def read_facts(statements: Sequence[Statement]) -> list[Fact]:
         if fact.figure.kind == "year" and fact.operand and _column(fact) in counted:
             facts[i] = replace(fact, figure=replace(fact.figure, kind="amount"))
     for heading, statement in {s.heading: s for s in reversed(statements) if s.heading}.items():
-        facts += [Fact(figure, heading, statement, operand=False) for figure in figures(heading)]
+        facts += [NumberFact(figure, heading, statement, operand=False) for figure in figures(heading)]
     return facts
 
 
-def reread(facts: Sequence[Fact], claim: str) -> list[Fact]:
+def reread(facts: Sequence[NumberFact], claim: str) -> list[NumberFact]:
     """Return the facts in their other reading: 1.500 by the claim's decimal mark, and 1989 as an amount."""
     comma = vocabulary_of(claim).decimal_comma
     found = []
@@ -132,14 +132,14 @@ def _second_reading(figure: Figure) -> Figure:
     return replace(figure, values=figure.values[::-1], grain=grain)
 
 
-def _column(fact: Fact) -> tuple[str, int, str] | None:
+def _column(fact: NumberFact) -> tuple[str, int, str] | None:
     if not fact.statement or not fact.cell:
         return None
     return fact.statement.segment.source, fact.cell.table, fact.cell.column
 
 
 @lru_cache(maxsize=16_384)
-def _facts_of(statement: Statement) -> tuple[Fact, ...]:
+def _facts_of(statement: Statement) -> tuple[NumberFact, ...]:
     text, cell = statement.text, statement.cell
     if cell and not (text == cell.value and " " in text) and len(stems(cell.value)) <= _LONGEST_VALUE:
         row, column, value = cell.row, cell.column, cell.value
@@ -159,7 +159,7 @@ def _facts_of(statement: Statement) -> tuple[Fact, ...]:
     found = []
     for figure in figures(text):
         if figure.span[1] <= start:
-            found.append(Fact(figure, text, statement, cell, operand=False))
+            found.append(NumberFact(figure, text, statement, cell, operand=False))
             continue
         implied = 1.0
         if len(figure.values) == 2 and _reads_otherwise(statement, figure):
@@ -177,7 +177,7 @@ def _facts_of(statement: Statement) -> tuple[Fact, ...]:
                 unit=figure.unit or unit,
                 sign=-1 if value.lstrip("$€£ ").startswith("(") else figure.sign,
             )
-        found.append(Fact(figure, text, statement, cell, implied=implied, period=period))
+        found.append(NumberFact(figure, text, statement, cell, implied=implied, period=period))
     return tuple(found)
 
 
@@ -195,7 +195,7 @@ def periods_named(text: str) -> list[tuple[int, ...]]:
     return list(zip(years, months, strict=True)) if len(years) == len(months) else [(y,) for y in years]
 
 
-def prose_facts(text: str, statement: Statement | None = None) -> tuple[Fact, ...]:
+def prose_facts(text: str, statement: Statement | None = None) -> tuple[NumberFact, ...]:
     """Amounts of one unit take the sentence's years in order, if there are as many of each."""
     found = figures(text)
     years = periods_named(text)
@@ -210,7 +210,7 @@ def prose_facts(text: str, statement: Statement | None = None) -> tuple[Fact, ..
         for figure, year in zip(amounts, years, strict=True)
     }
     return tuple(
-        Fact(
+        NumberFact(
             figure,
             text,
             statement,

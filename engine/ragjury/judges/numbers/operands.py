@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from typing import TypeVar
 
-from ragjury.judges.numbers.facts import Fact, periods_named, prose_facts
+from ragjury.judges.numbers.facts import NumberFact, periods_named, prose_facts
 from ragjury.judges.numbers.vocabulary import vocabulary_of
 from ragjury.text.stems import stems
 
@@ -18,16 +18,16 @@ _MOST_SENTENCES, _MOST_FACTS, _MOST_GROUPS, _MOST_PAIRS = 4, 12, 150, 60
 class Operands:
     """`named` says that the claim points to each of them, and not just to some or to their neighbours."""
 
-    facts: tuple[Fact, ...]
+    facts: tuple[NumberFact, ...]
     named: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class TableLine:
     """The cells of a row or a column. `chosen` are those whose other label the claim names."""
 
-    facts: tuple[Fact, ...]
-    chosen: tuple[Fact, ...]
+    facts: tuple[NumberFact, ...]
+    chosen: tuple[NumberFact, ...]
     named: bool
 
 
@@ -47,9 +47,9 @@ def pointed(labels: Mapping[K, frozenset[str]], words: frozenset[str]) -> list[K
     return sorted(kept, key=lambda key: -len(hits[key]))
 
 
-def lines(facts: Sequence[Fact], words: frozenset[str], asked: frozenset[str]) -> list[Line]:
+def lines(facts: Sequence[NumberFact], words: frozenset[str], asked: frozenset[str]) -> list[TableLine]:
     """Return the rows and columns that the claim names. Where it names none, the query may."""
-    tables: dict[tuple[str, int], dict[tuple[str, str], Fact]] = {}
+    tables: dict[tuple[str, int], dict[tuple[str, str], NumberFact]] = {}
     for fact in facts:
         if fact.operand and fact.statement and (cell := fact.cell):
             table = tables.setdefault((fact.statement.segment.source, cell.table), {})
@@ -59,20 +59,22 @@ def lines(facts: Sequence[Fact], words: frozenset[str], asked: frozenset[str]) -
         labels = [{place[axis]: stems(place[axis]) for place in table} for axis in (0, 1)]
         named = [pointed(axis, words) or pointed(axis, asked) for axis in labels]
         for axis in (0, 1):
-            members: dict[str, dict[str, Fact]] = {}
+            members: dict[str, dict[str, NumberFact]] = {}
             for place, fact in table.items():
                 members.setdefault(place[axis], {})[place[1 - axis]] = fact
             for label in named[axis] or members:
                 line = members[label]
                 chosen = tuple(fact for other, fact in line.items() if other in named[1 - axis])
                 if len(line) > 1:
-                    found.append(Line(tuple(line.values()), chosen, bool(named[axis]) or len(members) == 1))
+                    found.append(
+                        TableLine(tuple(line.values()), chosen, bool(named[axis]) or len(members) == 1)
+                    )
     return sorted(found, key=lambda line: (not line.named, -min(len(line.chosen), 2)))
 
 
-def sentences(facts: Sequence[Fact], words: frozenset[str]) -> list[list[Fact]]:
+def sentences(facts: Sequence[NumberFact], words: frozenset[str]) -> list[list[NumberFact]]:
     """Return the facts of the statements that share most words with the claim, best first."""
-    by_text: dict[str, list[Fact]] = {}
+    by_text: dict[str, list[NumberFact]] = {}
     for fact in facts:
         if fact.operand:
             by_text.setdefault(fact.text, []).append(fact)
@@ -82,7 +84,11 @@ def sentences(facts: Sequence[Fact], words: frozenset[str]) -> list[list[Fact]]:
 
 
 def operands(
-    facts: Sequence[Fact], cited: Sequence[Fact], periods: Sequence[Fact], words: frozenset[str], query: str
+    facts: Sequence[NumberFact],
+    cited: Sequence[NumberFact],
+    periods: Sequence[NumberFact],
+    words: frozenset[str],
+    query: str,
 ) -> list[Operands]:
     """Return the pairs and groups to try. The claim repeats the `cited` facts, and brings `periods`."""
     users = prose_facts(query)
@@ -108,7 +114,7 @@ def operands(
     return list(unique.values())
 
 
-def dated_operands(facts: Sequence[Fact], claim: str, words: frozenset[str]) -> list[Operands]:
+def dated_operands(facts: Sequence[NumberFact], claim: str, words: frozenset[str]) -> list[Operands]:
     """Return the pairs of amounts that sentences give for the two periods of a claim, the closest first."""
     periods = list(dict.fromkeys(periods_named(claim)))
     if len(periods) != 2:
@@ -119,13 +125,13 @@ def dated_operands(facts: Sequence[Fact], claim: str, words: frozenset[str]) -> 
     return [Operands(pair, True) for pair in pairs if pair[0].figure.dimension == pair[1].figure.dimension]
 
 
-def further_operands(facts: Sequence[Fact], words: frozenset[str]) -> list[Operands]:
+def further_operands(facts: Sequence[NumberFact], words: frozenset[str]) -> list[Operands]:
     """Return pairs from the sentences that share a word with the claim, and from those that follow them.
 
     A sentence may put the claim's words otherwise, or leave its subject to the one before. Where the claim
     shares no word with the evidence, it may be in another language, and any sentence will do.
     """
-    by_text: dict[str, list[Fact]] = {}
+    by_text: dict[str, list[NumberFact]] = {}
     for fact in facts:
         if fact.operand and not fact.cell and not fact.figure.ordinal and fact.figure.kind != "label":
             by_text.setdefault(fact.text, []).append(fact)
@@ -143,13 +149,13 @@ def further_operands(facts: Sequence[Fact], words: frozenset[str]) -> list[Opera
     return named + [Operands(pair, False) for pair in pairs[:_MOST_PAIRS]]
 
 
-def _pair_apart(a: Fact, b: Fact) -> bool:
+def _pair_apart(a: NumberFact, b: NumberFact) -> bool:
     """Round numbers multiply to round numbers, so only like amounts pair across sentences, and times."""
     first, second = a.figure, b.figure
     return first.dimension == second.dimension or not first.kind == second.kind == "amount"
 
 
-def _shares_unit(a: Fact, b: Fact) -> bool:
+def _shares_unit(a: NumberFact, b: NumberFact) -> bool:
     """The 7 of "18 minutes, against 7 for placebo" is in minutes. In English a noun of its own says not."""
     first, second = a.figure, b.figure
     bare = second.kind == "amount" and not second.unit and second.scale == 1
@@ -157,11 +163,11 @@ def _shares_unit(a: Fact, b: Fact) -> bool:
     return bare and bool(first.unit) and first.value > first.spelled and not own_noun
 
 
-def _in_unit_of(a: Fact, b: Fact) -> Fact:
+def _in_unit_of(a: NumberFact, b: NumberFact) -> NumberFact:
     return replace(b, figure=replace(b.figure, unit=a.figure.unit))
 
 
-def _of_line(line: Line) -> Iterator[Operands]:
+def _of_line(line: TableLine) -> Iterator[Operands]:
     facts, chosen = line.facts, line.chosen
     if len(chosen) > 1:
         run = facts[facts.index(chosen[0]) : facts.index(chosen[-1]) + 1]
@@ -182,7 +188,7 @@ def _of_line(line: Line) -> Iterator[Operands]:
 
 
 def _of_sentences(
-    best: list[list[Fact]], others: Sequence[Fact], words: frozenset[str]
+    best: list[list[NumberFact]], others: Sequence[NumberFact], words: frozenset[str]
 ) -> Iterator[Operands]:
     """The best sentence pairs with itself, with its equals, and with one that adds a word of the claim."""
     if not best:
@@ -203,7 +209,7 @@ def _of_sentences(
         yield from (Operands((other, fact), False) for other in others)
 
 
-def _one_table(a: Fact, b: Fact) -> bool:
+def _one_table(a: NumberFact, b: NumberFact) -> bool:
     """Two cells of a table pair only along its rows and columns."""
     first, second = a.statement, b.statement
     if not (first and second and a.cell and b.cell) or first is second:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from ragjury.judges.numbers.arithmetic import Derivation, alike, derive
 from ragjury.judges.numbers.calculations import Equation, equations
 from ragjury.judges.numbers.comparisons import against_limit, against_rule, between_cited, between_named
-from ragjury.judges.numbers.facts import Fact, prose_facts, read_facts, reread
+from ragjury.judges.numbers.facts import NumberFact, prose_facts, read_facts, reread
 from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.missteps import refutation
 from ragjury.judges.numbers.operands import Operands, dated_operands, further_operands, operands
@@ -30,8 +30,8 @@ class _Search:
     wanted: Figure
     match: Match
     found: bool
-    best: Fact | None = None
-    others: list[Fact] = field(default_factory=list)
+    best: NumberFact | None = None
+    others: list[NumberFact] = field(default_factory=list)
     misstep: bool = False
 
 
@@ -55,7 +55,9 @@ def work_out(claim: str, statements: Sequence[Statement], query: str = "") -> Wo
 
     derived = []
     if unsettled := [s for s in searches if _needs_step(s, words) and not _gives(users, s.wanted, claim)]:
-        periods = [Fact(s.wanted, s.wanted.written, None) for s in searches if s.wanted.dimension == "time"]
+        periods = [
+            NumberFact(s.wanted, s.wanted.written, None) for s in searches if s.wanted.dimension == "time"
+        ]
         groups = operands(facts, cited, periods, words, query)
         for search in unsettled[:_MOST_DERIVED]:
             derivation = _derive(search, claim, groups)
@@ -115,7 +117,7 @@ def _is_incidental(figure: Figure) -> bool:
     return figure.ordinal or (figure.spelled and figure.value <= 1) or figure.kind in ("label", "quarter")
 
 
-def _search(wanted: Figure, claim: str, facts: Sequence[Fact], words: frozenset[str]) -> _Search:
+def _search(wanted: Figure, claim: str, facts: Sequence[NumberFact], words: frozenset[str]) -> _Search:
     matches = [(how, fact) for fact in facts if (how := match(wanted, claim, fact))]
     sure = [(how, fact) for how, fact in matches if how > Match.POSSIBLE]
     if not sure:
@@ -126,13 +128,13 @@ def _search(wanted: Figure, claim: str, facts: Sequence[Fact], words: frozenset[
     )
 
 
-def _closeness(wanted: Figure, fact: Fact, words: frozenset[str]) -> int:
+def _closeness(wanted: Figure, fact: NumberFact, words: frozenset[str]) -> int:
     given = fact.figure
     same_measure = wanted.dimension == given.dimension if wanted.unit else wanted.noun == given.noun
     return len(fact.words & words) + same_measure * (3 if wanted.small and wanted.noun else 1)
 
 
-def _counts_alike(wanted: Figure, fact: Fact, words: frozenset[str]) -> bool:
+def _counts_alike(wanted: Figure, fact: NumberFact, words: frozenset[str]) -> bool:
     """A small number is the same count if it counts the same noun, or is in a cell that the claim names."""
     if fact.cell:
         labels = stems(f"{fact.cell.row} {fact.cell.column}")
@@ -150,11 +152,11 @@ def _needs_step(search: _Search, words: frozenset[str]) -> bool:
     return all(word.isdigit() for word in search.best.words & words)
 
 
-def _gives(facts: Sequence[Fact], wanted: Figure, claim: str) -> bool:
+def _gives(facts: Sequence[NumberFact], wanted: Figure, claim: str) -> bool:
     return any(match(wanted, claim, fact) >= Match.RESPELLED for fact in facts)
 
 
-def _accept(searches: Sequence[_Search], claim: str, used: Sequence[Fact]) -> None:
+def _accept(searches: Sequence[_Search], claim: str, used: Sequence[NumberFact]) -> None:
     """A number that is not the evidence's is found once a step has used it."""
     for search in searches:
         search.found |= _gives(used, search.wanted, claim)
@@ -171,7 +173,7 @@ def _derive(search: _Search, claim: str, groups: Sequence[Operands]) -> Derivati
 
 
 def _further_groups(
-    claim: str, facts: Sequence[Fact], words: frozenset[str], query: str, misstep: bool
+    claim: str, facts: Sequence[NumberFact], words: frozenset[str], query: str, misstep: bool
 ) -> Iterator[list[Operands]]:
     """What to try in turn before a number is called unfound."""
     yield dated_operands(facts, claim, words)
@@ -189,7 +191,11 @@ def _further_groups(
 
 
 def _follow(
-    equation: Equation, claim: str, searches: Sequence[_Search], facts: Sequence[Fact], users: Sequence[Fact]
+    equation: Equation,
+    claim: str,
+    searches: Sequence[_Search],
+    facts: Sequence[NumberFact],
+    users: Sequence[NumberFact],
 ) -> list[Step]:
     """Take the results of a true calculation as found, if its operands are, with or without their scale."""
     inputs = [search for search in searches if search.wanted in equation.operands]
@@ -211,7 +217,7 @@ def _follow(
 
 def _respellings(claim: str, searches: Sequence[_Search], words: frozenset[str]) -> list[Step]:
     """Rewrite the closest statement for each figure, and each cell that adds a word of the claim."""
-    by_text: dict[str, list[tuple[Figure, Fact]]] = {}
+    by_text: dict[str, list[tuple[Figure, NumberFact]]] = {}
     for search in searches:
         wanted, best = search.wanted, search.best
         if not best or search.match == Match.LITERAL:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from enum import IntEnum
 
 from ragjury.judges.numbers.dates import Day
-from ragjury.judges.numbers.facts import Fact, excerpt, signed
+from ragjury.judges.numbers.facts import NumberFact, excerpt, signed
 from ragjury.judges.numbers.figures import Figure, Span
 from ragjury.judges.numbers.steps import Step, step
 from ragjury.judges.numbers.vocabulary import vocabulary_of
@@ -28,7 +28,7 @@ class Match(IntEnum):
     LITERAL = 4
 
 
-def match(wanted: Figure, claim: str, fact: Fact) -> Match:
+def match(wanted: Figure, claim: str, fact: NumberFact) -> Match:
     given = fact.figure
     if wanted.days or given.days:
         return _match_date(wanted, claim, given)
@@ -46,7 +46,7 @@ def match(wanted: Figure, claim: str, fact: Fact) -> Match:
     return Match.LITERAL if same else Match.RESPELLED
 
 
-def rewritten(claim: str, pairs: Sequence[tuple[Figure, Fact]]) -> Step:
+def rewritten(claim: str, pairs: Sequence[tuple[Figure, NumberFact]]) -> Step:
     """Return one statement with the claim's spelling for each of the figures that are paired with it."""
     text, reasons = pairs[0][1].text, []
     first, last = len(text), 0
@@ -103,7 +103,7 @@ def _converts(wanted: Figure, given: Figure) -> bool:
     return wanted.dimension == given.dimension and wanted.unit != given.unit
 
 
-def _match_amount(wanted: Figure, claim: str, fact: Fact) -> Match:
+def _match_amount(wanted: Figure, claim: str, fact: NumberFact) -> Match:
     given = fact.figure
     if _converts(wanted, given):
         return _match_converted(wanted, given)
@@ -200,7 +200,7 @@ def _era(wanted: Figure, claim: str, year: float) -> bool:
     return bool(_CENTURY.match(claim, end)) and (value - 1) * 100 <= year <= value * 100
 
 
-def _exchange(wanted: Figure, claim: str, fact: Fact) -> tuple[Span, Span]:
+def _exchange(wanted: Figure, claim: str, fact: NumberFact) -> tuple[Span, Span]:
     """Return what to replace in the statement, and with what. A unit that the evidence lacks is not added."""
     given = fact.figure
     if match(wanted, claim, fact) == Match.ROUNDED and wanted.bound:
@@ -217,5 +217,5 @@ def _with_sign(figure: Figure) -> Span:
     return figure.span[0] - (figure.sign < 0 and figure.span[0] > 0), figure.span[1]
 
 
-def _with_scale(fact: Fact) -> str:
+def _with_scale(fact: NumberFact) -> str:
     return signed(fact) + (f" × {fact.implied:,.0f}" if fact.implied > 1 else "")

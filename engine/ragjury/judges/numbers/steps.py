@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ragjury.judges.numbers.facts import Fact
+from ragjury.judges.numbers.facts import NumberFact
 from ragjury.text.statements import Statement
 
 
@@ -41,12 +41,12 @@ class Result:
     value: float
     text: str
     formula: str
-    facts: tuple[Fact, ...]
+    facts: tuple[NumberFact, ...]
     points: bool = False
     unit_name: str = ""
 
 
-def step(text: str, reason: str, *facts: Fact) -> Step:
+def step(text: str, reason: str, *facts: NumberFact) -> Step:
     return Step(text, reason, tuple(dict.fromkeys(fact.statement for fact in facts if fact.statement)))
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise, permutations
 import regex
 
 from ragjury.judges.numbers.dates import months_named
-from ragjury.judges.numbers.facts import Fact
+from ragjury.judges.numbers.facts import NumberFact
 from ragjury.judges.numbers.figures import COUNTABLE, Figure, figures
 from ragjury.judges.numbers.measures import stated_measure
 from ragjury.judges.numbers.operands import sentences
@@ -43,7 +43,7 @@ def is_asserted(figure: Figure, claim: str) -> bool:
 
 
 def counts_against(
-    wanted: Figure, claim: str, facts: Sequence[Fact], statements: Sequence[Statement]
+    wanted: Figure, claim: str, facts: Sequence[NumberFact], statements: Sequence[Statement]
 ) -> bool:
     given = [fact.figure for fact in facts]
     if wanted.kind == "label":
@@ -73,7 +73,7 @@ def counts_against(
     return True
 
 
-def _has_rival(wanted: Figure, claim: str, facts: Sequence[Fact]) -> bool:
+def _has_rival(wanted: Figure, claim: str, facts: Sequence[NumberFact]) -> bool:
     """Say whether a statement on the claim's subject counts the same thing otherwise."""
     if wanted.ordinal or (wanted.spelled and (wanted.value <= 1 or wanted.dimension == "percent")):
         return False
@@ -88,13 +88,13 @@ def _has_rival(wanted: Figure, claim: str, facts: Sequence[Fact]) -> bool:
     return False
 
 
-def _has_percent_beside(claim: str, facts: Sequence[Fact]) -> bool:
+def _has_percent_beside(claim: str, facts: Sequence[NumberFact]) -> bool:
     """Say whether the closest statement gives digits to go by: a percentage, or the cells of a table."""
     closest = sentences(facts, stems(claim))
     return any(fact.cell or fact.figure.dimension == "percent" for fact in (closest[0] if closest else facts))
 
 
-def _bound_met(wanted: Figure, claim: str, facts: Sequence[Fact]) -> bool:
+def _bound_met(wanted: Figure, claim: str, facts: Sequence[NumberFact]) -> bool:
     """A bound such as "under $470" is true of $420, however far off it is."""
     if wanted.bound not in ("over", "under"):
         return False
@@ -108,7 +108,7 @@ def _bound_met(wanted: Figure, claim: str, facts: Sequence[Fact]) -> bool:
     )
 
 
-def _in_unread_row(wanted: Figure, claim: str, facts: Sequence[Fact]) -> bool:
+def _in_unread_row(wanted: Figure, claim: str, facts: Sequence[NumberFact]) -> bool:
     """A table that was not read as one is a run of numbers. Any two of the closest may be the operands."""
     for closest in sentences(facts, stems(claim))[:1]:
         amounts = [fact.figure for fact in closest if fact.figure.kind == "amount" and not fact.cell]
@@ -130,7 +130,9 @@ def _in_unread_row(wanted: Figure, claim: str, facts: Sequence[Fact]) -> bool:
     return False
 
 
-def _year_implied(wanted: Figure, claim: str, facts: Sequence[Fact], statements: Sequence[Statement]) -> bool:
+def _year_implied(
+    wanted: Figure, claim: str, facts: Sequence[NumberFact], statements: Sequence[Statement]
+) -> bool:
     """The year may be "the year after" another, or a decade in a language whose word for one is not known."""
     years = [(fact, year) for fact in facts if (year := _year(fact.figure))]
     decade = wanted.value % 10 == 0 and guess_language(claim) not in (None, "en", "de", "zh", "ja")
@@ -159,7 +161,7 @@ def _says_year(text: str) -> bool:
     )
 
 
-def _unit_unread(wanted: Figure, claim: str, facts: Sequence[Fact]) -> bool:
+def _unit_unread(wanted: Figure, claim: str, facts: Sequence[NumberFact]) -> bool:
     """One of two amounts has a unit, and the other may have one that is not known, by which they agree."""
     unknown = bool(wanted.noun) and not wanted.unit and not vocabulary_of(claim).english
     for fact in facts:
@@ -187,7 +189,7 @@ def _parts_given(wanted: Figure, given: Sequence[Figure], statements: Sequence[S
     return False
 
 
-def _scale_unread(wanted: Figure, facts: Sequence[Fact], statements: Sequence[Statement]) -> bool:
+def _scale_unread(wanted: Figure, facts: Sequence[NumberFact], statements: Sequence[Statement]) -> bool:
     """The digits are there, and their scale may be too: in a caption of a table that was not read as one,
     or in a word of a language that is not known.
     """

@@ -40,7 +40,7 @@ _LEANS_BACK = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class SelectedPassage:
     """Segments in reading order. `focus` is the one closest to the claim, after any that it leans on."""
 
     segments: tuple[Segment, ...]
@@ -64,7 +64,7 @@ class _Index:
 _INDEXES: Memory[Source, _Index] = Memory(_REMEMBERED_CHARACTERS, lambda source: len(source.text))
 
 
-def find_passage(claim: str, sources: Sequence[Source], embedder: Embedder) -> Passage:
+def find_passage(claim: str, sources: Sequence[Source], embedder: Embedder) -> SelectedPassage:
     """Return the segments to judge a claim by. Short evidence is returned whole."""
     entries = [entry for index in _INDEXES.recall(sources, _build_indexes) for entry in index.entries]
     wanted = terms(claim)
@@ -99,7 +99,9 @@ def find_passage(claim: str, sources: Sequence[Source], embedder: Embedder) -> P
             room -= size(entries[i].segment.text)
     first = picks[0]
     focus = [first - 1, first] if entries[first].leans_back and first - 1 in kept else [first]
-    return Passage(tuple(entries[i].segment for i in sorted(kept)), tuple(entries[i].segment for i in focus))
+    return SelectedPassage(
+        tuple(entries[i].segment for i in sorted(kept)), tuple(entries[i].segment for i in focus)
+    )
 
 
 def embed_ahead(questions: Sequence[tuple[str, Sequence[Source]]], embedder: Embedder) -> None:
@@ -112,22 +114,22 @@ def embed_ahead(questions: Sequence[tuple[str, Sequence[Source]]], embedder: Emb
         embedder.embed(texts)
 
 
-def fit_passage(passage: Passage, claim: str, model: PairClassifier) -> Passage | None:
+def fit_passage(passage: SelectedPassage, claim: str, model: PairClassifier) -> SelectedPassage | None:
     """Narrow a passage until the model can read it with the whole claim, or return None if it never can."""
     for segments, focus in ((passage.segments, passage.focus), (passage.focus, passage.focus)):
         if model.fits(join(segments), claim):
-            return Passage(segments, focus)
+            return SelectedPassage(segments, focus)
     wanted, closest = terms(claim), passage.focus[-1]
     longest = size(closest.text)
     while longest >= _SHORTEST_WINDOW:
         window = max(windows(closest, longest), key=lambda w: coverage(wanted, terms(w.text).keys()))
         if model.fits(window.text, claim):
-            return Passage((window,), (window,))
+            return SelectedPassage((window,), (window,))
         longest = longest * 2 // 3
     return None
 
 
-def worth_showing(passage: Passage, claim: str) -> tuple[Segment, ...]:
+def worth_showing(passage: SelectedPassage, claim: str) -> tuple[Segment, ...]:
     """Return the focus alone if it has most of the claim's words and the other segments add none."""
     wanted = terms(claim)
     narrow, wide = (coverage(wanted, terms(join(s)).keys()) for s in (passage.focus, passage.segments))

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from ragjury.judges.base import DelegatingJudge
 from ragjury.judges.llm.judge import LlmJudge, without_examples
 from ragjury.judges.protocol import Ask, Judge
-from ragjury.judges.trained.heads import FEATURES, FOLDS, Head, adaptable, features_of, fold_of
+from ragjury.judges.trained.heads import FEATURES, FOLDS, VerdictHead, adaptable, features_of, fold_of
 from ragjury.records import Check, ModelError, Verdict, digest
 from ragjury.records.versioned_json import JsonFormat
 
@@ -21,7 +21,7 @@ _FORMAT = JsonFormat(ModelError, "format_version")
 MARK = "|adapted:"
 
 # For each kind of check, the head of each fold. None has seen a label on a claim of its own fold.
-Heads = Mapping[str, Sequence[Head]]
+Heads = Mapping[str, Sequence[VerdictHead]]
 
 
 class AdaptedJudge(DelegatingJudge):
@@ -141,7 +141,9 @@ def read_recipe(spec: str) -> Recipe | None:
     base = str((file.parent / stored.base).resolve()) if stored.base.startswith("../") else stored.base
     if _file_of(base):
         raise ModelError(f'{file}: "base" names another adapted judge. Name the judge under that one.')
-    heads = {kind: [Head(tuple(h.weights), h.threshold) for h in own] for kind, own in stored.heads.items()}
+    heads = {
+        kind: [VerdictHead(tuple(h.weights), h.threshold) for h in own] for kind, own in stored.heads.items()
+    }
     return Recipe(base, heads, stored.fitted_to)
 
 

@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Input:
+class CriterionInput:
     """What the model reads at once, and the segments of the evidence that are in it."""
 
     pair: Pair
@@ -58,7 +58,7 @@ class CriterionModel(PairClassifier):
         return super()._load()
 
 
-def inputs_of(check: Check, model: CriterionModel, embedder: Embedder) -> list[Input]:
+def inputs_of(check: Check, model: CriterionModel, embedder: Embedder) -> list[CriterionInput]:
     """The pairs that decide a check of a criterion on text. Each fits the model, so nothing is cut off.
 
     There are none if the query or the answer says nothing that could be judged.
@@ -93,15 +93,15 @@ def decisive(criterion: Criterion, scored: Iterable[tuple[float, T]]) -> tuple[f
 
 def _for_claims(
     claims: Sequence[str], sources: Sequence[Source], model: CriterionModel, embedder: Embedder
-) -> Iterator[Input]:
+) -> Iterator[CriterionInput]:
     for claim in (piece for whole in claims for piece in _pieces(whole, model.room // 2, model)):
         segments = _closest(claim, sources, model.room - model.length(claim), model, embedder)
-        yield Input((join(segments), claim), segments)
+        yield CriterionInput((join(segments), claim), segments)
 
 
 def _for_queries(
     queries: Sequence[str], sources: Sequence[Source], model: CriterionModel, embedder: Embedder
-) -> Iterator[Input]:
+) -> Iterator[CriterionInput]:
     """All of the evidence if it fits. If not, its most promising stretches, and its closest sentences."""
     for query in queries:
         room = model.room - model.length(query)
@@ -112,12 +112,12 @@ def _for_queries(
         elif len(stretches) > 1:
             stretches = _by_words(query, stretches)[:_MOST_WINDOWS]
             stretches.append(_closest(query, sources, room, model, embedder))
-        yield from (Input((query, join(run)), run) for run in stretches)
+        yield from (CriterionInput((query, join(run)), run) for run in stretches)
 
 
 def _for_answer(
     queries: Sequence[str], answer: str, sources: Sequence[Source], model: CriterionModel
-) -> Iterator[Input]:
+) -> Iterator[CriterionInput]:
     """An answer is followed by the sentence that it is drawn from, which tells what a bare name means."""
     said = " ".join(sentence.text for sentence in parse_text(answer).sentences)
     sentences = [(segment,) for source in sources for segment in text_segments(source)]
@@ -127,7 +127,7 @@ def _for_answer(
         shown = _by_words(piece, _runs(closest, room - model.length(piece), model))[0]
         drawn = terms(piece) and coverage(terms(piece), terms(join(shown)).keys()) >= _DRAWN_FROM
         text, segments = (f"{piece} | {join(shown)}", shown) if drawn else (piece, ())
-        yield from (Input((query, text), segments) for query in queries)
+        yield from (CriterionInput((query, text), segments) for query in queries)
 
 
 def _closest(

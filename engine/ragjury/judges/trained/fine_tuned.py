@@ -17,8 +17,8 @@ from ragjury.judges.base import DelegatingJudge, ModelJudge, in_order
 from ragjury.judges.protocol import Ask, Judge
 from ragjury.judges.support.passage_selection import SELECTION
 from ragjury.judges.support.rule import UNREADABLE
-from ragjury.judges.trained.criterion_model import INPUTS, CriterionModel, Input, decisive, inputs_of
-from ragjury.models import Embedder, Reading, find_checkpoint, understand_labels
+from ragjury.judges.trained.criterion_model import INPUTS, CriterionInput, CriterionModel, decisive, inputs_of
+from ragjury.models import Embedder, SupportOdds, find_checkpoint, understand_labels
 from ragjury.records import CRITERIA, Cancelled, Check, Criterion, ModelError, Verdict
 from ragjury.records.criteria import CRITERION_OF, KIND_OF
 from ragjury.records.versioned_json import JsonFormat
@@ -142,7 +142,10 @@ def criterion_in(folder: Path) -> Criterion | None:
 
 
 def _verdict(
-    check: Check, criterion: Criterion, inputs: Sequence[Input], readings: Sequence[Reading | None]
+    check: Check,
+    criterion: Criterion,
+    inputs: Sequence[CriterionInput],
+    readings: Sequence[SupportOdds | None],
 ) -> Verdict:
     scored = [(reading.support, one) for reading, one in zip(readings, inputs, strict=True) if reading]
     if len(scored) < len(inputs):

@@ -39,7 +39,7 @@ _NO_OBJECTION = "The evidence does not say this."
 
 
 @dataclass(frozen=True)
-class Head:
+class VerdictHead:
     """One weight for each of the `FEATURES`. The verdict is a yes from the probability `threshold` on."""
 
     weights: tuple[float, ...]

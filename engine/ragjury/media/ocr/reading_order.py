@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
-class Line:
+class OcrLine:
     """`top` is less than `bottom`. `sure` says that no character is in doubt. No text means unreadable."""
 
     text: str
@@ -28,17 +28,17 @@ class Line:
     def middle(self) -> float:
         return (self.top + self.bottom) / 2
 
-    def moved(self, left: float, top: float, right: float, bottom: float) -> "Line":
+    def moved(self, left: float, top: float, right: float, bottom: float) -> "OcrLine":
         return replace(self, left=left, top=top, right=right, bottom=bottom)
 
 
-Block = list[Line]
+Block = list[OcrLine]
 CELL_BREAK = " | "
 # Lines of prose are at least this many times as wide as they are high; cells of tables seldom are.
 _PROSE = 8
 
 
-def blocks(lines: Sequence[Line]) -> list[Block]:
+def blocks(lines: Sequence[OcrLine]) -> list[Block]:
     """The readable blocks. Where most of one is unreadable, the rest is look-alike letters, and goes too."""
     rows = _rows(lines)
     pieces = _tabulated([_pieces(row, lines) for row in rows])
@@ -46,7 +46,7 @@ def blocks(lines: Sequence[Line]) -> list[Block]:
     return [[line for line in block if line.text] for block in legible]
 
 
-def follows(above: Line, below: Line) -> bool:
+def follows(above: OcrLine, below: OcrLine) -> bool:
     """Whether one line could be the next of the other's paragraph."""
     small, large = sorted((above.height, below.height))
     # A wide gap is only line spacing between lines of one size.
@@ -59,8 +59,8 @@ def follows(above: Line, below: Line) -> bool:
     )
 
 
-def outline(lines: Sequence[Line], text: str = "") -> Line:
-    return Line(
+def outline(lines: Sequence[OcrLine], text: str = "") -> OcrLine:
+    return OcrLine(
         text,
         min(line.left for line in lines),
         min(line.top for line in lines),
@@ -75,8 +75,8 @@ def _mostly_unread(block: Block) -> bool:
     return 2 * sum(line.width for line in block if not line.text) >= sum(line.width for line in block)
 
 
-def _rows(lines: Sequence[Line]) -> list[list[Line]]:
-    rows: list[list[Line]] = []
+def _rows(lines: Sequence[OcrLine]) -> list[list[OcrLine]]:
+    rows: list[list[OcrLine]] = []
     for line in sorted(lines, key=lambda line: line.middle):
         first = rows[-1][0] if rows else None
         if first and line.middle - first.middle < 0.45 * min(line.height, first.height):
@@ -86,7 +86,7 @@ def _rows(lines: Sequence[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda line: line.left) for row in rows]
 
 
-def _pieces(row: list[Line], page: Sequence[Line]) -> list[Line]:
+def _pieces(row: list[OcrLine], page: Sequence[OcrLine]) -> list[OcrLine]:
     """Join the words of a row that were found apart, but not across the gutter between two columns."""
     pieces = [row[0]]
     for line in row[1:]:
@@ -101,16 +101,16 @@ def _pieces(row: list[Line], page: Sequence[Line]) -> list[Line]:
     return pieces
 
 
-def _starts_column(line: Line, beside: Line, page: Sequence[Line]) -> bool:
+def _starts_column(line: OcrLine, beside: OcrLine, page: Sequence[OcrLine]) -> bool:
     around = (other for other in page if abs(other.middle - line.middle) < 4 * line.height)
     flush = sum(abs(other.left - line.left) < 1.5 * line.height for other in around)
     return flush >= 3 and beside.width > 3 * beside.height
 
 
-def _tabulated(rows: list[list[Line]]) -> list[Line]:
+def _tabulated(rows: list[list[OcrLine]]) -> list[OcrLine]:
     """Make one line of each row of a table, so that a figure stays beside its name."""
 
-    def has_cells(row: list[Line]) -> bool:
+    def has_cells(row: list[OcrLine]) -> bool:
         return len(row) > 1 and all(c.text for c in row) and any(c.width < _PROSE * c.height for c in row)
 
     def is_table(start: int) -> bool:
@@ -127,7 +127,7 @@ def _tabulated(rows: list[list[Line]]) -> list[Line]:
     return lines
 
 
-def _chained(lines: list[Line]) -> list[Block]:
+def _chained(lines: list[OcrLine]) -> list[Block]:
     """A line above or below two columns belongs to neither."""
     below = [[j for j, other in enumerate(lines) if follows(line, other)] for line in lines]
     nearest = [[j for j in found if not any(j in below[k] for k in found)] for found in below]
@@ -158,7 +158,7 @@ def _columns(found: list[Block]) -> list[list[Block]]:
     return _cut(found, lambda box: (box.left, box.right))
 
 
-def _cut(found: list[Block], extent: Callable[[Line], tuple[float, float]]) -> list[list[Block]]:
+def _cut(found: list[Block], extent: Callable[[OcrLine], tuple[float, float]]) -> list[list[Block]]:
     parts: list[list[Block]] = []
     reach = float("-inf")
     for block in sorted(found, key=lambda block: extent(outline(block))):

@@ -13,7 +13,7 @@ from itertools import pairwise
 from statistics import fmean, median
 from typing import Any
 
-from ragjury.media.ocr.reading_order import Line
+from ragjury.media.ocr.reading_order import OcrLine
 from ragjury.records import ModelError
 
 OCR_METHOD = "ppocr6s"
@@ -83,7 +83,7 @@ def find_lines(pixels: Any, area: float) -> list[Any]:
     return [] if boxes is None else [(box * back).astype("float32") for box in boxes]
 
 
-def read_line(pixels: Any, corners: Any) -> Line | None:
+def read_line(pixels: Any, corners: Any) -> OcrLine | None:
     """A line with no text is one that looks like writing but cannot be read. None is a scrap."""
     crop = _crop(pixels, corners)
     text, scores, skipped = _recognise(crop)
@@ -91,13 +91,13 @@ def read_line(pixels: Any, corners: Any) -> Line | None:
     if scores and fmean(scores) >= _LEAST_SCORE and skipped < 0.2 and not _HALF_KNOWN.search(text):
         letters = sum(map(str.isalnum, text)) + len(_IDEOGRAPH.findall(text))
         if letters >= 4 or (letters and min(scores) >= _SURE):
-            return Line(" ".join(text.split()), *box, score=fmean(scores), sure=min(scores) >= _SURE)
+            return OcrLine(" ".join(text.split()), *box, score=fmean(scores), sure=min(scores) >= _SURE)
     elif crop.shape[1] >= 3 * crop.shape[0]:
-        return Line("", *box)
+        return OcrLine("", *box)
     return None
 
 
-def read_still(pixels: Any) -> list[Line]:
+def read_still(pixels: Any) -> list[OcrLine]:
     """Read a photograph or a scan, which may lie askew, on its side or upside down."""
     import numpy as np
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
 
-from ragjury.media.ocr.reading_order import Line, blocks, outline
+from ragjury.media.ocr.reading_order import OcrLine, blocks, outline
 from ragjury.media.pdf.line_wraps import passages
 from ragjury.records import Segment
 
@@ -26,10 +26,10 @@ class Still:
 
 @dataclass
 class _Sighting:
-    reading: Line
+    reading: OcrLine
     start: float
     last_seen: Still
-    box: Line
+    box: OcrLine
     end: float | None = None
 
 
@@ -41,7 +41,7 @@ class Sightings:
         self._unread_since: float | None = None
         self._unread: float | None = None
 
-    def add(self, lines: Sequence[Line], stills: Sequence[Still], scale: float) -> None:
+    def add(self, lines: Sequence[OcrLine], stills: Sequence[Still], scale: float) -> None:
         """Take the lines of the last of `stills`. `scale` brings their boxes to the size of a still."""
         now = stills[-1]
         between = [s for s in stills if self._previous is None or s.time > self._previous.time] or [now]
@@ -99,7 +99,7 @@ def _numbers(text: str) -> list[str]:
     return re.findall(r"[-−]?\d+(?:[.,:]\d+)*", text)
 
 
-def _same(old: Line, new: Line, brief: bool) -> bool:
+def _same(old: OcrLine, new: OcrLine, brief: bool) -> bool:
     """Two sure readings that differ are two texts, however little they differ."""
     before, after = _letters(old.text), _letters(new.text)
     arriving = brief and len(before) < len(after) and before in after and not before[-1].isdigit()
@@ -117,19 +117,19 @@ def _same(old: Line, new: Line, brief: bool) -> bool:
     return max(sizes, default=0) < 3 and sum(sizes) <= len(before) / 5
 
 
-def _merit(reading: Line) -> float:
+def _merit(reading: OcrLine) -> float:
     """More letters count for a little, so that a whole line beats its beginning."""
     return reading.score * len(reading.text) ** 0.2
 
 
-def _credible(reading: Line, seconds: float) -> bool:
+def _credible(reading: OcrLine, seconds: float) -> bool:
     long = len(_letters(reading.text)) >= 4
     if seconds >= _BRIEF:
         return long or reading.sure
     return long and reading.score >= 0.95
 
 
-def _showing(box: Line, present: Still, absent: Still | None, stills: Sequence[Still]) -> int:
+def _showing(box: OcrLine, present: Still, absent: Still | None, stills: Sequence[Still]) -> int:
     """How many of `stills` in a row look more like `present` than like `absent`, within the box."""
     if not stills:
         return 0
@@ -140,7 +140,7 @@ def _showing(box: Line, present: Still, absent: Still | None, stills: Sequence[S
     return next(gone, len(stills))
 
 
-def _edges(grey: Any, box: Line) -> Any:
+def _edges(grey: Any, box: OcrLine) -> Any:
     import numpy as np
 
     crop = grey[int(box.top) : int(box.bottom) + 1, int(box.left) : int(box.right) + 1]

@@ -4,7 +4,7 @@ from collections import deque
 from typing import Any
 
 from ragjury.media.ocr import recogniser
-from ragjury.media.ocr.reading_order import Line
+from ragjury.media.ocr.reading_order import OcrLine
 from ragjury.media.ocr.text_tracks import Sightings, Still
 from ragjury.media.packet_clock import clock
 from ragjury.media.video_decoder import Glimpse
@@ -23,7 +23,7 @@ class ScreenReader:
     def __init__(self) -> None:
         self._sightings = Sightings()
         # Each line on screen, and how it looked when it was read.
-        self._lines: list[tuple[Line, Any]] = []
+        self._lines: list[tuple[OcrLine, Any]] = []
         self._stills: deque[Still] = deque(maxlen=64)
         self._last_read: Any = None
         self._last_close: Any = None
@@ -117,18 +117,18 @@ def _changed(before: Any, after: Any) -> float:
     return float((cv2.absdiff(before, after) > 24).mean())
 
 
-def _box(corners: Any) -> Line:
-    return Line("", *recogniser.bounds(corners))
+def _box(corners: Any) -> OcrLine:
+    return OcrLine("", *recogniser.bounds(corners))
 
 
-def _overlap(one: Line, other: Line) -> float:
+def _overlap(one: OcrLine, other: OcrLine) -> float:
     """The width that two boxes on one row share."""
     if abs(one.middle - other.middle) > max(one.height, other.height) / 2:
         return 0.0
     return max(0.0, min(one.right, other.right) - max(one.left, other.left))
 
 
-def _patch(pixels: Any, line: Line) -> Any:
+def _patch(pixels: Any, line: OcrLine) -> Any:
     import cv2
 
     crop = pixels[int(line.top) : int(line.bottom) + 1, int(line.left) : int(line.right) + 1]

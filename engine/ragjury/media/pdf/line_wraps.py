@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from ragjury.media.ocr.reading_order import CELL_BREAK, Block, Line
+from ragjury.media.ocr.reading_order import CELL_BREAK, Block, OcrLine
 from ragjury.records import Segment
 from ragjury.text.segments import LONGEST_SEGMENT, size, windows
 from ragjury.text.sentences import sentence_spans
@@ -56,7 +56,7 @@ def _is_list(block: Block, left: float, right: float) -> bool:
     )
 
 
-def _ended_on_purpose(line: Line, following: Line, left: float, right: float) -> bool:
+def _ended_on_purpose(line: OcrLine, following: OcrLine, left: float, right: float) -> bool:
     if _BULLET.match(following.text) or CELL_BREAK in line.text or CELL_BREAK in following.text:
         return True
     room = right - line.right

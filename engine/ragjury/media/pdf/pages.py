@@ -10,10 +10,10 @@ from itertools import accumulate, groupby
 from ragjury.media import cache
 from ragjury.media.files import Unreadable, original
 from ragjury.media.ocr.image_text import MOST_SCANS, STILL_METHOD, read_view, scan_notes
-from ragjury.media.ocr.reading_order import Block, Line, follows
+from ragjury.media.ocr.reading_order import Block, OcrLine, follows
 from ragjury.media.pdf.line_wraps import paragraphs
-from ragjury.media.pdf.pdfium import Document, Page, open_pdf
-from ragjury.media.pdf.tables import Grid, with_grids
+from ragjury.media.pdf.pdfium import Document, PdfPage, open_pdf
+from ragjury.media.pdf.tables import TableGrid, with_grids
 from ragjury.records import Index, Media, Progress, Segment, Source, Watcher
 from ragjury.text.segments import text_segments
 
@@ -68,28 +68,28 @@ def _index(document: Document, content: str, watch: Watcher) -> Index:
     return Index(tuple(sorted(segments, key=lambda s: s.page or 0)), notes=tuple(notes), problem=problem)
 
 
-def _written(page: Page) -> tuple[str, list[Segment]]:
+def _written(page: PdfPage) -> tuple[str, list[Segment]]:
     """The page's text and its segments: the sentences, and a line with bars for each row of a table."""
     text, found = "", []
     parts = with_grids(list(zip(page.lines, page.pieces, strict=True)))
-    for _, run in groupby(parts, lambda part: part if isinstance(part, Grid) else None):
+    for _, run in groupby(parts, lambda part: part if isinstance(part, TableGrid) else None):
         first, *others = run
         text += "\n\n" if text else ""
-        if isinstance(first, Grid):
+        if isinstance(first, TableGrid):
             starts = accumulate((len(row) + 1 for row in first.rows), initial=len(text))
             found += [
                 Segment("", row, at, at + len(row)) for row, at in zip(first.rows, starts, strict=False)
             ]
             text += "\n".join(first.rows)
         else:
-            prose = "\n\n".join(paragraphs(_blocks([p for p in (first, *others) if isinstance(p, Line)])))
+            prose = "\n\n".join(paragraphs(_blocks([p for p in (first, *others) if isinstance(p, OcrLine)])))
             sentences = text_segments(Source("", "", prose))
             found += [Segment("", s.text, s.start + len(text), s.end + len(text)) for s in sentences]
             text += prose
     return text, found
 
 
-def _blocks(lines: list[Line]) -> list[Block]:
+def _blocks(lines: list[OcrLine]) -> list[Block]:
     found: list[Block] = []
     for line in lines:
         if found and follows(found[-1][-1], line):
@@ -103,13 +103,13 @@ def _blocks(lines: list[Line]) -> list[Block]:
     return found
 
 
-def _garbled(page: Page) -> bool:
+def _garbled(page: PdfPage) -> bool:
     """Whether its fonts fail to say which letters they draw."""
     text = "".join(line.text for line in page.lines)
     return text.count("\ufffd") > 0.2 * len(text)
 
 
-def _is_scan(page: Page, text: str) -> bool:
+def _is_scan(page: PdfPage, text: str) -> bool:
     """A scan may carry a stamp or a page number as real text, and letters may be drawn as outlines."""
     if len(text) < 20:
         return _garbled(page) or max(page.images, page.drawings) >= _SIZEABLE

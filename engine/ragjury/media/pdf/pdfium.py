@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ragjury.media.files import Unreadable
-from ragjury.media.ocr.reading_order import Line, outline
+from ragjury.media.ocr.reading_order import OcrLine, outline
 
 PDFIUM = threading.RLock()
 # A chart or a diagram has at least this many strokes; a frame or a rule has few.
@@ -26,14 +26,14 @@ _HYPHENS = "\x02\ufffe"
 
 
 @dataclass(frozen=True)
-class Page:
+class PdfPage:
     """Its lines in the order of the file, and the shares of it that images and drawings cover.
 
     `pieces` has each line once more, cut where its words stand far apart.
     """
 
-    lines: list[Line]
-    pieces: list[list[Line]]
+    lines: list[OcrLine]
+    pieces: list[list[OcrLine]]
     images: float
     drawings: float
 
@@ -45,13 +45,13 @@ class Document:
         self._document = document
         self.pages = len(document)
 
-    def page(self, number: int) -> Page | None:
+    def page(self, number: int) -> PdfPage | None:
         import pypdfium2
 
         try:
             with PDFIUM, closing(self._document[number - 1]) as page, closing(page.get_textpage()) as text:
                 found = list(_lines(text))
-                return Page([line for line, _ in found], [pieces for _, pieces in found], *_coverage(page))
+                return PdfPage([line for line, _ in found], [pieces for _, pieces in found], *_coverage(page))
         except pypdfium2.PdfiumError:
             return None
 
@@ -89,7 +89,7 @@ def open_pdf(file: Path) -> Iterator[Document]:
             document.close()
 
 
-def _lines(text: Any) -> Iterator[tuple[Line, list[Line]]]:
+def _lines(text: Any) -> Iterator[tuple[OcrLine, list[OcrLine]]]:
     from pypdfium2 import raw
 
     codes = (raw.FPDFText_GetUnicode(text, at) for at in range(text.count_chars()))
@@ -106,16 +106,16 @@ def _lines(text: Any) -> Iterator[tuple[Line, list[Line]]]:
             yield box(words, *found.span()), _pieces([word for word in boxes if word.text])
 
 
-def _box(text: Any, cos: float, sin: float, words: str, start: int, end: int) -> Line:
+def _box(text: Any, cos: float, sin: float, words: str, start: int, end: int) -> OcrLine:
     ends = (text.get_charbox(at, loose=True) for at in (start, end - 1))
     corners = [(x, -y) for left, bottom, right, top in ends for x in (left, right) for y in (bottom, top)]
     xs, ys = [x * cos + y * sin for x, y in corners], [y * cos - x * sin for x, y in corners]
-    return Line(words, min(xs), min(ys), max(xs), max(ys))
+    return OcrLine(words, min(xs), min(ys), max(xs), max(ys))
 
 
-def _pieces(words: list[Line]) -> list[Line]:
+def _pieces(words: list[OcrLine]) -> list[OcrLine]:
     """Join the words of a line again, but for those that a gap between columns sets apart."""
-    runs: list[list[Line]] = []
+    runs: list[list[OcrLine]] = []
     for word in words:
         if runs and not _is_gutter(runs[-1][-1], word):
             runs[-1].append(word)
@@ -124,7 +124,7 @@ def _pieces(words: list[Line]) -> list[Line]:
     return [outline(run, " ".join(word.text for word in run)) for run in runs]
 
 
-def _is_gutter(one: Line, other: Line) -> bool:
+def _is_gutter(one: OcrLine, other: OcrLine) -> bool:
     """A typewriter's space is as wide as its letters, so those count as well as their height."""
     height = max(one.height, other.height)
     letter = (one.width + other.width) / (len(one.text) + len(other.text))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ragjury.media.ocr.reading_order import Line, follows, outline
+from ragjury.media.ocr.reading_order import OcrLine, follows, outline
 from ragjury.text.segments import size
 from ragjury.text.sentences import LIST_ITEM
 from ragjury.text.structures.values import CURRENCY, is_number, share
@@ -23,7 +23,7 @@ Extent = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableGrid:
     rows: list[str]
 
 
@@ -31,20 +31,20 @@ class Grid:
 class _Row:
     """Each cell is a pile of pieces. `lines` are the whole lines that they were cut from."""
 
-    cells: list[list[Line]]
-    lines: list[Line] = field(default_factory=list)
+    cells: list[list[OcrLine]]
+    lines: list[OcrLine] = field(default_factory=list)
 
     @property
-    def box(self) -> Line:
+    def box(self) -> OcrLine:
         return outline([piece for cell in self.cells for piece in cell])
 
     @property
-    def boxes(self) -> list[Line]:
+    def boxes(self) -> list[OcrLine]:
         whole = [outline(cell, " ".join(piece.text for piece in cell)) for cell in self.cells]
         return sorted(whole, key=lambda box: box.left)
 
 
-def with_grids(lines: Sequence[tuple[Line, Sequence[Line]]]) -> Iterator[Line | Grid]:
+def with_grids(lines: Sequence[tuple[OcrLine, Sequence[OcrLine]]]) -> Iterator[OcrLine | TableGrid]:
     """Given each line with its pieces, yield the lines in order, but each table in place of its own.
 
     Rows are taken in the order of the file, so two columns of prose are never read across.
@@ -58,7 +58,7 @@ def with_grids(lines: Sequence[tuple[Line, Sequence[Line]]]) -> Iterator[Line | 
     yield from _read(run)
 
 
-def _rows(lines: Sequence[tuple[Line, Sequence[Line]]]) -> list[_Row]:
+def _rows(lines: Sequence[tuple[OcrLine, Sequence[OcrLine]]]) -> list[_Row]:
     rows: list[_Row] = []
     for line, cut in lines:
         pieces = _whole_figures(cut) or [line]
@@ -77,9 +77,9 @@ def _rows(lines: Sequence[tuple[Line, Sequence[Line]]]) -> list[_Row]:
     return rows
 
 
-def _whole_figures(pieces: Sequence[Line]) -> list[Line]:
+def _whole_figures(pieces: Sequence[OcrLine]) -> list[OcrLine]:
     """Accounts set a currency sign or a percent sign apart from its figure, and lead to it with dots."""
-    found: list[Line] = []
+    found: list[OcrLine] = []
     signs_lead, sign = any(piece.text[0] in CURRENCY for piece in pieces), ""
     for piece in pieces:
         text, sign = sign + _LEADER.sub("", piece.text).strip(), ""
@@ -92,22 +92,22 @@ def _whole_figures(pieces: Sequence[Line]) -> list[Line]:
     return found
 
 
-def _overlap(one: Line, other: Line) -> bool:
+def _overlap(one: OcrLine, other: OcrLine) -> bool:
     return min(one.right, other.right) > max(one.left, other.left)
 
 
-def _is_beside(row: _Row, piece: Line) -> bool:
+def _is_beside(row: _Row, piece: OcrLine) -> bool:
     box = row.box
     level = box.top - _TALLEST_ROW * piece.height < piece.middle < box.bottom + 0.1 * piece.height
     return level and not any(_overlap(piece, cell) for cell in row.boxes)
 
 
-def _is_below_last(row: _Row, piece: Line) -> bool:
+def _is_below_last(row: _Row, piece: OcrLine) -> bool:
     others = (other for cell in row.cells[:-1] for other in cell)
     return follows(row.cells[-1][-1], piece) and not any(_overlap(piece, other) for other in others)
 
 
-def _take_wrapped(rows: list[_Row], beside: Line) -> None:
+def _take_wrapped(rows: list[_Row], beside: OcrLine) -> None:
     """The lines of a first cell look like prose until a second cell turns up beside them."""
     row = rows[-1]
     while len(rows) > 1 and len(rows[-2].cells) == 1 and len(row.cells[0]) < _TALLEST_ROW:
@@ -136,11 +136,11 @@ def _goes_on(run: list[_Row], row: _Row) -> bool:
     return narrow and any(len(earlier.cells) > 1 for earlier in run[-2:])
 
 
-def _is_wordy(row: list[Line]) -> bool:
+def _is_wordy(row: list[OcrLine]) -> bool:
     return min(size(cell.text) for cell in row) >= _PROSE
 
 
-def _read(run: list[_Row]) -> Iterator[Line | Grid]:
+def _read(run: list[_Row]) -> Iterator[OcrLine | TableGrid]:
     end = max((number + 1 for number, row in enumerate(run) if len(row.cells) > 1), default=0)
     grid = _grid([row.boxes for row in run[:end]]) if end else None
     if grid:
@@ -148,7 +148,7 @@ def _read(run: list[_Row]) -> Iterator[Line | Grid]:
     yield from (line for row in run[end if grid else 0 :] for line in row.lines)
 
 
-def _grid(rows: list[list[Line]]) -> Grid | None:
+def _grid(rows: list[list[OcrLine]]) -> TableGrid | None:
     several = [row for row in rows if len(row) > 1]
     counts = Counter(map(len, several))
     usual = max(counts, key=lambda count: (counts[count], count))
@@ -178,12 +178,12 @@ def _grid(rows: list[list[Line]]) -> Grid | None:
             table.append(texts)
     letters = (unicodedata.bidirectional(c) for texts in table for c in "".join(texts) if c.isalpha())
     step = -1 if share(direction != "L" for direction in letters) > 0.5 else 1
-    return Grid(
+    return TableGrid(
         ["| " + " | ".join(text.replace("|", "\\|") for text in texts[::step]) + " |" for texts in table]
     )
 
 
-def _is_flush(rows: list[list[Line]]) -> bool:
+def _is_flush(rows: list[list[OcrLine]]) -> bool:
     """Whether each gutter has a straight side, or a centred column beside it."""
 
     def straight(places: list[float]) -> bool:
@@ -197,7 +197,7 @@ def _is_flush(rows: list[list[Line]]) -> bool:
     )
 
 
-def _columns(rows: list[list[Line]]) -> list[Extent]:
+def _columns(rows: list[list[OcrLine]]) -> list[Extent]:
     """A centred header may stand clear of its cells, so two strips that no row has both of are one."""
     strips: list[tuple[float, float, set[int]]] = []
     cells = sorted((cell.left, cell.right, number) for number, row in enumerate(rows) for cell in row)
@@ -215,7 +215,7 @@ def _columns(rows: list[list[Line]]) -> list[Extent]:
     return [(left, right) for left, right, _ in found]
 
 
-def _placed(row: list[Line], columns: list[Extent], spreads: bool) -> list[str]:
+def _placed(row: list[OcrLine], columns: list[Extent], spreads: bool) -> list[str]:
     """Put each cell in its column. A header that `spreads` stands over an equal share of them."""
     texts = [""] * len(columns)
     places = [

@@ -49,7 +49,7 @@ def transcribe(media: Media, watch: Watcher, model: str | None = None) -> Index:
 def _transcribe(media: Media, watch: Watcher, checkpoint: Checkpoint, name: str) -> Index:
     lanes = 2 if (media.duration or 0) > _TWO_LANES_SECONDS else 1
 
-    def hear(whisper: Whisper, window: voice_activity.Window, language: str | None) -> Hearing:
+    def hear(whisper: Whisper, window: voice_activity.SpeechWindow, language: str | None) -> Hearing:
         samples = voice_activity.amplified(window.samples)
         # Each window is kept, so that an interrupted run resumes where it stopped.
         place = cache.place(media.content, f"{name}/{digest(digest_bytes(samples.tobytes()), language)}.json")
@@ -89,7 +89,7 @@ class _Heard:
     def language(self) -> str | None:
         return max(self.languages, key=self.languages.__getitem__, default=None)
 
-    def add(self, hearing: Hearing, window: voice_activity.Window) -> None:
+    def add(self, hearing: Hearing, window: voice_activity.SpeechWindow) -> None:
         believed = sentences.believable(hearing)
         for word in believed:
             start, end = window.place(word.start, word.end)
@@ -110,7 +110,7 @@ class _Heard:
 
 def _listen(
     stretches: Iterator[voice_activity.Stretch],
-    hear: Callable[[voice_activity.Window, str | None], Hearing],
+    hear: Callable[[voice_activity.SpeechWindow, str | None], Hearing],
     meter: "_Meter",
     ahead: bool,
 ) -> _Heard:

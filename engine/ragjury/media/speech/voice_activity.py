@@ -34,7 +34,7 @@ class Stretch:
 
 
 @dataclass(frozen=True, slots=True)
-class Window:
+class SpeechWindow:
     """Stretches played one after the other, without the silence between them."""
 
     stretches: tuple[Stretch, ...]
@@ -97,7 +97,7 @@ def find_voice(blocks: Iterable[np.ndarray]) -> Iterator[Stretch]:
         held, start = held[keep:], start + keep
 
 
-def next_window(waiting: list[Stretch], coming: Iterator[Stretch]) -> Window | None:
+def next_window(waiting: list[Stretch], coming: Iterator[Stretch]) -> SpeechWindow | None:
     """Take a window from the front of `waiting`, refilled from `coming`. It ends at a long pause."""
     while sum(len(stretch.samples) for stretch in waiting) <= WINDOW and (stretch := next(coming, None)):
         waiting.append(stretch)
@@ -108,12 +108,12 @@ def next_window(waiting: list[Stretch], coming: Iterator[Stretch]) -> Window | N
     if count < len(waiting):
         ends = [n for n in range(count, 0, -1) if n == count or lengths[n - 1] > 0.7 * WINDOW]
         count = max(ends, key=lambda n: min(waiting[n].onset - waiting[n - 1].offset, RATE))
-    window = Window(tuple(waiting[:count]))
+    window = SpeechWindow(tuple(waiting[:count]))
     del waiting[:count]
     return window
 
 
-def peek_window(waiting: list[Stretch], coming: Iterator[Stretch]) -> Window | None:
+def peek_window(waiting: list[Stretch], coming: Iterator[Stretch]) -> SpeechWindow | None:
     """The window that `next_window` will give, unless something is put in front of it."""
     window = next_window(waiting, coming)
     waiting[:0] = window.stretches if window else ()

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
-from ragjury.models.llm.services import HOSTED, Service
+from ragjury.models.llm.services import HOSTED, LlmService
 from ragjury.records import ModelError
 
 OPENAI_KEY = HOSTED["openai"].key_variable
@@ -92,7 +92,7 @@ class Endpoint:
     def _is_at(self, variable: str) -> bool:
         return _origin(_variable(variable)) == _origin(self.url)
 
-    def _host(self) -> Service | None:
+    def _host(self) -> LlmService | None:
         return next(
             (own for own in HOSTED.values() if own.url and _origin(own.url) == _origin(self.url)), None
         )

@@ -71,7 +71,7 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class ChatToken:
     """A piece of a reply. `top` holds (text, log-probability) for the likeliest tokens at its place."""
 
     text: str
@@ -86,7 +86,7 @@ class Reply:
     raw: str
     finish: Finish = "stop"
     usage: Usage = Usage()
-    tokens: tuple[Token, ...] = ()
+    tokens: tuple[ChatToken, ...] = ()
     thought: bool = False
 
     @property
@@ -113,7 +113,7 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ChatRequest:
     messages: tuple[Message, ...]
     max_tokens: int
     top_logprobs: int
@@ -165,7 +165,7 @@ class Chat(ABC):
         replies with one of `choices`, if there are any; an endpoint cannot be made to. `listen` is told
         the text so far as it grows, and may raise to stop it.
         """
-        request = Request(tuple(messages), max_tokens, top_logprobs, temperature, tuple(choices), listen)
+        request = ChatRequest(tuple(messages), max_tokens, top_logprobs, temperature, tuple(choices), listen)
         spent = Usage()
         for room in [room for room in _THINKING_TOKENS if room >= self._thinking]:
             reply = self._ask(replace(request, max_tokens=max_tokens + room))
@@ -199,13 +199,13 @@ class Chat(ABC):
         """Like `each`, but yield each result as it comes, also those that come before an exception."""
         return map(work, items) if self.workers == 1 else in_threads(work, items, self.workers)
 
-    def _ask(self, request: Request) -> Reply:
+    def _ask(self, request: ChatRequest) -> Reply:
         """No request begins in a cancelled run, and an endpoint that hangs does not hold it up."""
         stop_if_cancelled()
         return interruptible(lambda: self._complete(request)) if self.address else self._complete(request)
 
     @abstractmethod
-    def _complete(self, request: Request) -> Reply: ...
+    def _complete(self, request: ChatRequest) -> Reply: ...
 
     def count(self, usage: Usage) -> None:
         with self._counting:

@@ -12,11 +12,11 @@ from typing import Any, Literal
 
 from ragjury.models.llm.addresses import hide_keys
 from ragjury.models.llm.chat import (
+    ChatRequest,
+    ChatToken,
     Finish,
     Message,
     Reply,
-    Request,
-    Token,
     Usage,
     count_tokens,
     image_bytes,
@@ -66,7 +66,7 @@ _FINISHES: dict[str, Finish] = {"length": "length", "content_filter": "filtered"
 _LONGEST_COMPLAINT = 400
 
 
-def write_body(model: str, request: Request, without: Set[str]) -> tuple[dict[str, Any], list[str]]:
+def write_body(model: str, request: ChatRequest, without: Set[str]) -> tuple[dict[str, Any], list[str]]:
     """Return the request's body, and the features that it uses."""
     messages = without_system(request.messages) if "system" in without else request.messages
     body: dict[str, Any] = {"model": model, "messages": [_message(message) for message in messages]}
@@ -83,7 +83,7 @@ def write_body(model: str, request: Request, without: Set[str]) -> tuple[dict[st
     return body, [feature for feature in FEATURES if feature in body or feature in roles]
 
 
-def read_reply(text: str, request: Request) -> Reply | None:
+def read_reply(text: str, request: ChatRequest) -> Reply | None:
     """Return None for anything but a completion."""
     try:
         body = json.loads(text)
@@ -187,7 +187,7 @@ def read_pause(headers: Mapping[str, str]) -> float | None:
     return None
 
 
-def looks_cut(request: Request, reply: Reply) -> bool:
+def looks_cut(request: ChatRequest, reply: Reply) -> bool:
     """Say whether the server's count of the prompt is low, or round, enough to be looked into."""
     read = reply.usage.input_tokens
     if request.images or read < 1000:
@@ -209,11 +209,11 @@ def _message(message: Message) -> dict[str, Any]:
     return {"role": message.role, "content": [*parts, {"type": "text", "text": text}]}
 
 
-def _tokens(choice: Mapping[str, Any]) -> tuple[Token, ...]:
+def _tokens(choice: Mapping[str, Any]) -> tuple[ChatToken, ...]:
     """Log-probabilities in a shape of the server's own are done without."""
     try:
         return tuple(
-            Token(
+            ChatToken(
                 str(token["token"]),
                 float(token["logprob"]),
                 tuple(

@@ -10,9 +10,9 @@ from ragjury.models.llm.addresses import Endpoint
 from ragjury.models.llm.chat import (
     Chat,
     ChatFailure,
+    ChatRequest,
     NoImages,
     Reply,
-    Request,
     TooLong,
     Usage,
     prompt_tokens,
@@ -42,7 +42,7 @@ class _Attempt:
     `window` is the one that Ollama was asked for, and 0 for any other protocol.
     """
 
-    request: Request
+    request: ChatRequest
     errand: Errand = field(default_factory=Errand)
     guesses: set[str] = field(default_factory=set)
     features: list[str] = field(default_factory=list)
@@ -67,13 +67,13 @@ class EndpointChat(Chat):
         # Tokens of a prompt: the most that the server has read, and where it was found to cut.
         self._most_read = self._cuts_at = 0
 
-    def _complete(self, request: Request) -> Reply:
+    def _complete(self, request: ChatRequest) -> Reply:
         reply = self._exchange(request)
         if not self._ollama and self._was_cut(request, reply):
             raise self._overflow(f"it read only {reply.usage.input_tokens} tokens of the prompt")
         return reply
 
-    def _exchange(self, request: Request) -> Reply:
+    def _exchange(self, request: ChatRequest) -> Reply:
         attempt = _Attempt(request)
         while True:
             with self._pacer.turn(attempt.errand):
@@ -111,9 +111,9 @@ class EndpointChat(Chat):
         return self._transport.send(url, body, seconds, join if self._ollama or "stream" in body else None)
 
     @cached_property
-    def _ollama_window(self) -> ollama.Window:
+    def _ollama_window(self) -> ollama.ContextWindow:
         url, model = f"{self.endpoint.root}/api/show", self.endpoint.model
-        return ollama.Window(self._transport.send(url, {"model": model}, self._timeout).text)
+        return ollama.ContextWindow(self._transport.send(url, {"model": model}, self._timeout).text)
 
     @cached_property
     def _llama_window(self) -> int:
@@ -151,7 +151,7 @@ class EndpointChat(Chat):
             raise self._overflow(f"with its reply, it overran the window of {window} tokens")
         return True
 
-    def _was_cut(self, request: Request, reply: Reply) -> bool:
+    def _was_cut(self, request: ChatRequest, reply: Reply) -> bool:
         """A server that cuts prompts without a word counts no more tokens in a longer one."""
         read = reply.usage.input_tokens
         if self._cuts_at:

@@ -16,11 +16,11 @@ from ragjury.models.llm.chat import (
     UNLIMITED,
     Chat,
     ChatFailure,
+    ChatRequest,
+    ChatToken,
     Message,
     NoImages,
     Reply,
-    Request,
-    Token,
     TooLong,
     Usage,
     image_bytes,
@@ -53,7 +53,7 @@ class LocalChat(Chat):
         """Another process has one copy of the model for all jobs, and sizes its prompts as this one does."""
         return _the_copy, (self._checkpoint,), {"context": self.context, "limit": self.limit}
 
-    def _complete(self, request: Request) -> Reply:
+    def _complete(self, request: ChatRequest) -> Reply:
         with self._running:
             inputs = self._encode(request)
             length = inputs["input_ids"].shape[1]
@@ -68,7 +68,7 @@ class LocalChat(Chat):
         self.count(reply.usage)
         return reply
 
-    def _generate(self, inputs: Any, request: Request, limit: int) -> Reply:
+    def _generate(self, inputs: Any, request: ChatRequest, limit: int) -> Reply:
         torch, model, tokenizer = import_torch(), self._model, self._tokenizer
         length = inputs["input_ids"].shape[1]
         given = model.generation_config.eos_token_id
@@ -117,7 +117,7 @@ class LocalChat(Chat):
             self._last = output.sequences[0, :-1].tolist(), name, output.get(name)
         said = written[:-1] if written[-1] in ends else written
         tokens = (
-            Token(tokenizer.decode([id]), logprob, tuple((tokenizer.decode([i]), p) for i, p in top))
+            ChatToken(tokenizer.decode([id]), logprob, tuple((tokenizer.decode([i]), p) for i, p in top))
             for id, (logprob, top) in zip(said, steps, strict=False)
         )
         return Reply(
@@ -143,7 +143,7 @@ class LocalChat(Chat):
             kept.crop(shared - len(earlier))
         return {name: kept}
 
-    def _encode(self, request: Request) -> Any:
+    def _encode(self, request: ChatRequest) -> Any:
         if request.images and not self._processor:
             raise NoImages(f"{self.name} takes no images.")
         messages = [replace(message, text=self._defuse(message.text)) for message in request.messages]

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from ragjury.models.llm import chat_completions
-from ragjury.models.llm.chat import Request, image_bytes, prompt_tokens, without_system
+from ragjury.models.llm.chat import ChatRequest, image_bytes, prompt_tokens, without_system
 from ragjury.models.loading import encodable
 
 _LEAST_WINDOW = 8192
@@ -19,7 +19,7 @@ _LEAST_WINDOW = 8192
 _MOST_WINDOW = 131072
 
 
-class Window:
+class ContextWindow:
     """The tokens to ask for, up to the model's `most`. A change reloads the model, so it only doubles."""
 
     def __init__(self, shown: str) -> None:
@@ -30,7 +30,7 @@ class Window:
             self.most = int(info[f"{info['general.architecture']}.context_length"])
         self._size = _LEAST_WINDOW
 
-    def fit(self, request: Request) -> int:
+    def fit(self, request: ChatRequest) -> int:
         while self._size < min(self.most, prompt_tokens(request.messages) + request.max_tokens):
             self._size *= 2
         return min(self._size, self.most)
@@ -48,7 +48,7 @@ class Window:
         return True
 
 
-def write_body(model: str, request: Request, without: Set[str], window: int) -> dict[str, Any]:
+def write_body(model: str, request: ChatRequest, without: Set[str], window: int) -> dict[str, Any]:
     messages = without_system(request.messages) if "system" in without else request.messages
     body = {
         "model": model,

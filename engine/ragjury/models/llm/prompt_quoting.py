@@ -28,7 +28,7 @@ _LONGEST_KEPT = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ReplyObject:
     """An object of a reply, with its place in it. `after` is what stands between it and the next."""
 
     fields: dict[str, Any]
@@ -48,7 +48,7 @@ def make_ids(count: int, *data: object) -> list[str]:
     return [f"{number}-{seal}" for number in range(1, count + 1)]
 
 
-def read_entries(text: str, ids: Collection[str]) -> dict[str, Entry]:
+def read_entries(text: str, ids: Collection[str]) -> dict[str, ReplyObject]:
     """Return the last whole object for each id, whatever fence, list or prose surrounds it.
 
     One that the reply began to write again, and broke off, is not its conclusion.
@@ -67,7 +67,7 @@ def read_entries(text: str, ids: Collection[str]) -> dict[str, Entry]:
             position = end
     starts = [start for _, _, start, _ in found[1:]] + [len(text)]
     entries = {
-        id: Entry(fields, start, end, text[end:following])
+        id: ReplyObject(fields, start, end, text[end:following])
         for (id, fields, start, end), following in zip(found, starts, strict=False)
     }
     return {id: entry for id, entry in entries.items() if f'"{id}"' not in text[entry.end :]}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Service:
+class LlmService:
     """The key goes to `url`, and to the address in `url_variable`. A bare host is followed by `path`."""
 
     title: str
@@ -15,13 +15,13 @@ class Service:
 
 
 HOSTED = {
-    "openai": Service("OpenAI", "https://api.openai.com/v1", "/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY"),
+    "openai": LlmService("OpenAI", "https://api.openai.com/v1", "/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY"),
     # Anyone can have a host under azure.com, so no address is Azure's own.
-    "azure": Service("Azure", "", "/openai/v1", "AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY"),
-    "anthropic": Service(
+    "azure": LlmService("Azure", "", "/openai/v1", "AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY"),
+    "anthropic": LlmService(
         "Anthropic", "https://api.anthropic.com/v1", "/v1", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"
     ),
-    "gemini": Service(
+    "gemini": LlmService(
         "Google",
         "https://generativelanguage.googleapis.com/v1beta/openai",
         "/v1beta/openai",

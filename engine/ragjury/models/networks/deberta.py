@@ -41,7 +41,7 @@ def is_deberta_v3(config: Mapping[str, Any]) -> bool:
 
 
 @dataclass(frozen=True)
-class Block:
+class AttentionBlock:
     """Texts whose attention is computed in one go, in groups that share their evidence.
 
     `rows` has the place of each token in the batch, by group, text and position. `blanks` has the same
@@ -53,7 +53,7 @@ class Block:
     kept: Any
 
     @classmethod
-    def of(cls, groups: Sequence[Sequence[int]], start: int, device: Any) -> "Block":
+    def of(cls, groups: Sequence[Sequence[int]], start: int, device: Any) -> "AttentionBlock":
         """Lay out texts of these lengths, whose tokens follow one another from the row `start`."""
         most = max(map(len, groups))
         # A text that is only filling still has a token to attend to.
@@ -69,7 +69,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class EvidenceStates:
     """What a block's groups attend to in one layer: `keys` and `values` by head, group and token.
 
     `bias` is added to the scores, by head, group, text and token. It hides what a text may not see.
@@ -121,13 +121,15 @@ class Deberta:
             hidden = layer.mix(hidden, context)
         return self.classify(hidden[: len(texts)])
 
-    def blocks(self, groups: Sequence[Sequence[int]], sizes: Sequence[int] | None = None) -> list[Block]:
+    def blocks(
+        self, groups: Sequence[Sequence[int]], sizes: Sequence[int] | None = None
+    ) -> list[AttentionBlock]:
         """Lay out groups of texts, given by their lengths, in blocks of `sizes` groups."""
         if sizes is None:
             sizes = [1] * len(groups) if self.device == "cpu" else [len(groups)]
         blocks, row, place = [], 0, 0
         for size in sizes:
-            blocks.append(Block.of(groups[place : place + size], row, self.device))
+            blocks.append(AttentionBlock.of(groups[place : place + size], row, self.device))
             row, place = row + len(blocks[-1].kept), place + size
         return blocks
 
@@ -186,7 +188,11 @@ class Layer:
         return keys + self._position_keys[:, middle - EVIDENCE_DISTANCE], bias
 
     def attend(
-        self, hidden: Any, own: tuple[Any, Any], blocks: Sequence[Block], evidence: Sequence[Evidence] = ()
+        self,
+        hidden: Any,
+        own: tuple[Any, Any],
+        blocks: Sequence[AttentionBlock],
+        evidence: Sequence[EvidenceStates] = (),
     ) -> tuple[Any, list[Any]]:
         """Return what each token gathers, and each block's attention to its evidence."""
         queries = self._by_head(self._query(hidden.to(self._dtype)))
@@ -202,7 +208,9 @@ class Layer:
         hidden = self._norms[0](hidden + self._drop(self._mix(context)))
         return self._norms[1](hidden + self._drop(self._narrow(self._widen(hidden.to(self._dtype)))))
 
-    def _attend(self, parts: Sequence[Any], block: Block, evidence: Evidence | None) -> tuple[Any, Any]:
+    def _attend(
+        self, parts: Sequence[Any], block: AttentionBlock, evidence: EvidenceStates | None
+    ) -> tuple[Any, Any]:
         """The queries, keys and values are by head, group, text and position."""
         queries, keys, values = parts
         heads, groups, texts, length, _ = queries.shape
@@ -240,7 +248,7 @@ def first_tokens(rows: Any, texts: Sequence[Sequence[int]]) -> Any:
     return padded(rows[torch.tensor([0, *map(len, texts[:-1])]).cumsum(0).to(rows.device)])
 
 
-def _arranged(rows: Any, block: Block) -> Any:
+def _arranged(rows: Any, block: AttentionBlock) -> Any:
     return (
         rows.index_select(0, block.rows.flatten()).transpose(0, 1).contiguous().unflatten(1, block.rows.shape)
     )

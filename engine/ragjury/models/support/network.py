@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ragjury.models.networks.cpu_kernels import padded, torch
-from ragjury.models.networks.deberta import Block, Deberta, Evidence, Weights, first_tokens
+from ragjury.models.networks.deberta import AttentionBlock, Deberta, EvidenceStates, Weights, first_tokens
 from ragjury.models.support.tokens import Tokens
 
 # An adapter holds two thin matrices for each weight that it changes, and whole tensors under other names.
@@ -77,8 +77,8 @@ class SupportNetwork:
         self,
         claims: Sequence[Tokens],
         echoes: Sequence[bool],
-        blocks: Sequence[Block],
-        evidence: Callable[[int], Sequence[Evidence]],
+        blocks: Sequence[AttentionBlock],
+        evidence: Callable[[int], Sequence[EvidenceStates]],
     ) -> Outputs:
         """`echoes` has an entry for each token of the claims. `evidence` gives a layer's, by block."""
         layers = self.deberta.layers

@@ -203,11 +203,11 @@ def _encode(network: "SupportNetwork", passages: list[PassageTokens]) -> list[tu
 
 
 def _ask(network: "SupportNetwork", groups: list[_Group]) -> list[list[SupportReading | None]]:
-    from ragjury.models.networks.deberta import Evidence
+    from ragjury.models.networks.deberta import EvidenceStates
 
     torch = import_torch()
 
-    def evidence(depth: int) -> list[Evidence]:
+    def evidence(depth: int) -> list[EvidenceStates]:
         joined = (
             [
                 torch.cat([rows[depth] for rows in part], 1)[:, None]
@@ -215,7 +215,7 @@ def _ask(network: "SupportNetwork", groups: list[_Group]) -> list[list[SupportRe
             ]
             for group in groups
         )
-        return [Evidence(keys, values, bias[:, :, None]) for keys, values, bias in joined]
+        return [EvidenceStates(keys, values, bias[:, :, None]) for keys, values, bias in joined]
 
     asked = [(claim, group) for group in groups for claim in group.claims.values()]
     outputs = network.ask(

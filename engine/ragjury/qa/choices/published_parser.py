@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ragjury.qa.choices.strict_parser import read_choice
-from ragjury.records.choices import Choice
+from ragjury.records.choices import ChosenOption
 
 _FIELD = '"answer_choice": "'
 _RULES = [
@@ -18,12 +18,12 @@ _RULES = [
 ]
 
 
-def read_as_published(reply: str, options: Mapping[str, str]) -> Choice:
+def read_as_published(reply: str, options: Mapping[str, str]) -> ChosenOption:
     """Where no rule applies it is "A", with the fault that the strict parser finds. No reply is no choice."""
     if not reply:
-        return Choice(None, "error")
+        return ChosenOption(None, "error")
     tail = reply.rpartition(_FIELD)[2].strip()
     for rule in _RULES:
         if match := rule.search(tail):
-            return Choice(match[1])
-    return Choice("A", read_choice(reply, options).fault or "unclear")
+            return ChosenOption(match[1])
+    return ChosenOption("A", read_choice(reply, options).fault or "unclear")

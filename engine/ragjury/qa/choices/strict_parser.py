@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ragjury.qa.choices.answer_phrases import is_label, statements
 from ragjury.qa.choices.option_matcher import SEVERAL, lone_option, named_option
-from ragjury.records.choices import Choice
+from ragjury.records.choices import ChosenOption
 
 _USUAL_FIELD = '"answer_choice": "'
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.IGNORECASE | re.DOTALL)
@@ -42,7 +42,7 @@ _DECLINES = re.compile(r"\bI(?: can(?:not|['’]t)| do(?: not|n['’]t) know|(?:
 _ENDING = 300
 
 
-def read_choice(reply: str, options: Mapping[str, str], cut_off: bool = False) -> Choice:
+def read_choice(reply: str, options: Mapping[str, str], cut_off: bool = False) -> ChosenOption:
     """A JSON field decides if there is one; else a statement of the answer; else a bare option.
 
     The last line of a reply that was `cut_off` may be the first of a list, and is no choice.
@@ -55,11 +55,11 @@ def read_choice(reply: str, options: Mapping[str, str], cut_off: bool = False) -
         and not _PLACEHOLDER.fullmatch(said)
     ):
         if said[:1] in options and said[1:] in ("", f". {options[said[0]]}"):
-            return Choice(said[0])
+            return ChosenOption(said[0])
         return _in_field(said, options)
     text = _THINKING.sub("", reply).strip()
     if not reply.strip() or _ERROR.match(text):
-        return Choice(None, "error")
+        return ChosenOption(None, "error")
     if (value := _field(text)) is not None:
         return _in_field(value, options)
     # A small model may go on to make up the next question, and answer that too.
@@ -83,7 +83,7 @@ def reasoning_of(reply: str) -> str:
     return "" if _FIELD.match(text.lstrip("{ \n")) else text
 
 
-def _in_field(value: str, options: Mapping[str, str]) -> Choice:
+def _in_field(value: str, options: Mapping[str, str]) -> ChosenOption:
     return _choice(named_option(value, options) or _stated(value, options), value)
 
 
@@ -113,10 +113,10 @@ def _stated(text: str, options: Mapping[str, str]) -> str | None:
     return None
 
 
-def _choice(named: str | None, text: str) -> Choice:
+def _choice(named: str | None, text: str) -> ChosenOption:
     if named:
-        return Choice(None, "several") if named == SEVERAL else Choice(named)
-    return Choice(None, "refused" if _REFUSAL.search(text[-_ENDING:]) else "unclear")
+        return ChosenOption(None, "several") if named == SEVERAL else ChosenOption(named)
+    return ChosenOption(None, "refused" if _REFUSAL.search(text[-_ENDING:]) else "unclear")
 
 
 def _unquoted(value: str) -> str:

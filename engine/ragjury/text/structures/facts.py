@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ragjury.text.structures.shapes import Field, Row, Table, filled
+from ragjury.text.structures.shapes import RecordField, Row, Table, filled
 from ragjury.text.structures.values import (
     CURRENCY,
     YEAR,
@@ -32,7 +32,7 @@ _SHORT_LIST = 120
 
 
 @dataclass(frozen=True, slots=True)
-class Fact:
+class FieldFact:
     """`said` is the value in plain words. `above` is what it shares with its neighbours, outermost first."""
 
     above: tuple[str, ...]
@@ -50,17 +50,17 @@ def plain_key(key: str) -> str:
     return " ".join(word.lower() if word.istitle() else word for word in words)
 
 
-def table_facts(table: Table) -> Iterator[Fact]:
+def table_facts(table: Table) -> Iterator[FieldFact]:
     """Yield a fact for each cell that holds a value, and for each header that none of them names."""
     facts = list(_cell_facts(table)) if table.body else []
     said = " ".join(dict.fromkeys(part for fact in facts for part in (*fact.above, fact.row, fact.column)))
     for header in (cell for row in table.head for cell in filled(row)):
         if plain_key(header.text).rstrip(":： ") not in said:
-            yield Fact((), "", "", header, header.text)
+            yield FieldFact((), "", "", header, header.text)
     yield from facts
 
 
-def _cell_facts(table: Table) -> Iterator[Fact]:
+def _cell_facts(table: Table) -> Iterator[FieldFact]:
     width = len(table.body[0])
     headers = [_headers(table.head, column) for column in range(width)]
     keys = [" ".join(parts) for parts in headers]
@@ -79,7 +79,9 @@ def _cell_facts(table: Table) -> Iterator[Fact]:
             opens = width > 1 and (cells[0] is row[-1] or len(naming) < 2) and number < len(table.body)
             opens = opens and is_label(cells[0].text)
             section = (flat(cells[0].text).rstrip(":： "),) if opens else ()
-            yield Fact(() if opens else corner, "", keys[0] if width == 1 else "", cells[0], cells[0].text)
+            yield FieldFact(
+                () if opens else corner, "", keys[0] if width == 1 else "", cells[0], cells[0].text
+            )
             continue
         own = _name(keys, [cell.text for cell in row], naming, corner)
         name = own or ("" if naming else f"#{number}" if width > 1 and len(rows) > 1 else "")
@@ -93,9 +95,9 @@ def _cell_facts(table: Table) -> Iterator[Fact]:
             cell, shared = row[columns[0]], [headers[i] for i in columns]
             parts = [part for part in shared[0] if all(part in other for other in shared)]
             said = _signed(cell.text) if own else cell.text
-            yield Fact((*section, *corner), label, " ".join(parts), cell, _said(said))
+            yield FieldFact((*section, *corner), label, " ".join(parts), cell, _said(said))
         if not places:
-            yield Fact(
+            yield FieldFact(
                 (*section, *corner), "", "", row[naming[-1]] if row[naming[-1]].text else cells[0], label
             )
         if section and section[0].casefold() in name.casefold() and name.casefold() != section[0].casefold():
@@ -173,7 +175,7 @@ def _naming(keys: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
     return chosen
 
 
-def record_facts(root: Field) -> Iterator[Fact]:
+def record_facts(root: RecordField) -> Iterator[FieldFact]:
     """A lone record's name stands above its fields. In a list, each record's name is its row."""
     above: tuple[str, ...] = ()
     if not root.is_list and len(root.fields) > 1 and (first := _own_name(root) or root.fields[0]).value:
@@ -185,7 +187,7 @@ def record_facts(root: Field) -> Iterator[Fact]:
     return _facts(root, above, (), ())
 
 
-def _own_name(record: Field) -> Field | None:
+def _own_name(record: RecordField) -> RecordField | None:
     named = [f for f in record.fields if f.value and _NAME_KEY.fullmatch(plain_key(f.key or ""))]
     return min(named, key=lambda f: len(f.key or ""), default=None)
 
@@ -195,22 +197,22 @@ def _said(text: str) -> str:
 
 
 def _facts(
-    field: Field, above: tuple[str, ...], row: tuple[str, ...], path: tuple[str, ...]
-) -> Iterator[Fact]:
+    field: RecordField, above: tuple[str, ...], row: tuple[str, ...], path: tuple[str, ...]
+) -> Iterator[FieldFact]:
     if field.value:
         owner, column = (row, path) if row else (path[:-1], path[-1:])
-        yield Fact(above, ", ".join(owner), ", ".join(column), field.value, _said(field.value.text))
+        yield FieldFact(above, ", ".join(owner), ", ".join(column), field.value, _said(field.value.text))
     elif not field.is_list:
         for inner in field.fields:
             yield from _facts(inner, above, row, (*path, plain_key(inner.key or "")))
     elif values := _short_list(field):
         whole = Value(", ".join(_said(value.text) for value in values), values[0].start, values[-1].end)
-        yield from _facts(Field(None, whole), above, row, path)
+        yield from _facts(RecordField(None, whole), above, row, path)
     else:
         yield from _list_facts(field.fields, above, row, path)
 
 
-def _short_list(field: Field) -> list[Value]:
+def _short_list(field: RecordField) -> list[Value]:
     values = [item.value for item in field.fields if item.value]
     return (
         values if len(values) == len(field.fields) and sum(len(v.text) for v in values) < _SHORT_LIST else []
@@ -218,8 +220,8 @@ def _short_list(field: Field) -> list[Value]:
 
 
 def _list_facts(
-    items: list[Field], above: tuple[str, ...], row: tuple[str, ...], path: tuple[str, ...]
-) -> Iterator[Fact]:
+    items: list[RecordField], above: tuple[str, ...], row: tuple[str, ...], path: tuple[str, ...]
+) -> Iterator[FieldFact]:
     keyed = [{f.key: f.value.text for f in item.fields if f.key and f.value} for item in items]
     common = [
         key for key, count in Counter(k for own in keyed for k in own).items() if count > len(items) / 2
@@ -240,7 +242,7 @@ def _list_facts(
         elif name and rest:
             seen[name] += 1
             label = f"{name} #{seen[name]}" if seen[name] > 1 else name
-            yield from _facts(Field(None, fields=rest), (*above, *row, *path, *corner), (label,), ())
+            yield from _facts(RecordField(None, fields=rest), (*above, *row, *path, *corner), (label,), ())
         elif len(items) == 1 or len(item.fields) == 1:
             yield from _facts(item, above, row, path)
         else:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ragjury.text.structures.shapes import Field, Record
+from ragjury.text.structures.shapes import RecordField, StructuredRecord
 from ragjury.text.structures.values import Value, decoded
 
 _OPENING = r"""(?:\[\s*){0,3}\{\s*(?:["']|\w+\s*:)|\[\s*\[\s*["']"""
@@ -23,17 +23,19 @@ _ESCAPE = re.compile(
 _DEEPEST = 40
 
 
-def records(text: str, start: int, end: int) -> Iterator[Record]:
+def records(text: str, start: int, end: int) -> Iterator[StructuredRecord]:
     """Yield the records that start a line."""
     return _records(_AT_LINE_START, 1, text, start, end)
 
 
-def inline_records(text: str, start: int, end: int) -> Iterator[Record]:
+def inline_records(text: str, start: int, end: int) -> Iterator[StructuredRecord]:
     """Yield the records within a line. One of a single field reads well enough in its sentence."""
     return _records(_IN_LINE, 2, text, start, end)
 
 
-def _records(opening: re.Pattern[str], fewest: int, text: str, at: int, end: int) -> Iterator[Record]:
+def _records(
+    opening: re.Pattern[str], fewest: int, text: str, at: int, end: int
+) -> Iterator[StructuredRecord]:
     while found := opening.search(text, at, end):
         root, at, whole = _parse(text, found.start(1), end)
         roots = [root]
@@ -43,15 +45,15 @@ def _records(opening: re.Pattern[str], fewest: int, text: str, at: int, end: int
                 break
             roots.append(root)
             at = until
-        root = Field(None, fields=roots) if len(roots) > 1 else roots[0]
+        root = RecordField(None, fields=roots) if len(roots) > 1 else roots[0]
         if root.count() >= (fewest if whole else 2):
-            yield Record(found.start(1), at, root)
+            yield StructuredRecord(found.start(1), at, root)
         at = max(at, found.start(1) + 1)
 
 
-def _parse(text: str, at: int, end: int) -> tuple[Field, int, bool]:
+def _parse(text: str, at: int, end: int) -> tuple[RecordField, int, bool]:
     """Return what can be read from `at`, where it ends, and whether its last bracket was closed."""
-    top = Field(None)
+    top = RecordField(None)
     open_fields = [(top, False, at)]
     key: str | None = None
     kept = at
@@ -69,12 +71,12 @@ def _parse(text: str, at: int, end: int) -> tuple[Field, int, bool]:
             key, at = _scalar(text, token).text, colon.end()
             continue
         elif token["open"]:
-            parent.fields.append(Field(key))
+            parent.fields.append(RecordField(key))
             open_fields.append((parent.fields[-1], token["open"] == "{", at - 1))
             key = None
             continue
         elif token["string"] or _CONSTANT.fullmatch(token["bare"] or ""):
-            parent.fields.append(Field(key, _scalar(text, token)))
+            parent.fields.append(RecordField(key, _scalar(text, token)))
         else:
             break
         key, kept = None, at

@@ -21,12 +21,12 @@ class Table:
 
 
 @dataclass(slots=True)
-class Field:
+class RecordField:
     """A `value` or further `fields`, under a key. The items of a list have no key."""
 
     key: str | None
     value: Value | None = None
-    fields: list["Field"] = field(default_factory=list)
+    fields: list["RecordField"] = field(default_factory=list)
 
     @property
     def is_list(self) -> bool:
@@ -38,10 +38,10 @@ class Field:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class StructuredRecord:
     start: int
     end: int
-    root: Field
+    root: RecordField
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ class Prose:
     markup: bool = False
 
 
-Shape = Table | Record | Code | Prose
+Shape = Table | StructuredRecord | Code | Prose
 
 
 def filled(row: Row) -> list[Value]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ragjury.judges.trained.heads import FOLDS, Head, features_of, fold_of
+from ragjury.judges.trained.heads import FOLDS, VerdictHead, features_of, fold_of
 from ragjury.records import digest
 from ragjury.stats.intervals import Interval
 from ragjury.stats.judge_comparison import Flags, Labelled, weighted_gap
@@ -23,7 +23,9 @@ _ONE_ERROR = 0.683
 _FEWEST_CLUSTERS = 20
 
 
-def try_head(labelled: KindExamples, earlier: Sequence[Head] | None) -> tuple[KindResult, list[Head]]:
+def try_head(
+    labelled: KindExamples, earlier: Sequence[VerdictHead] | None
+) -> tuple[KindResult, list[VerdictHead]]:
     """Return the trial, and the heads to use if it keeps them. The `earlier` ones are in use now."""
     examples = labelled.examples
     rows = HeadRows(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from ragjury.judges.trained.heads import FEATURES, FOLDS, Head
+from ragjury.judges.trained.heads import FEATURES, FOLDS, VerdictHead
 from ragjury.stats.judge_comparison import Flags
 from ragjury.stats.sampling import Floats
 
@@ -31,28 +31,30 @@ class HeadRows:
         return HeadRows(self.features[chosen], self.labels[chosen], self.weights[chosen])
 
 
-def cross_fit(rows: HeadRows, folds: NDArray[np.intp]) -> list[Head]:
+def cross_fit(rows: HeadRows, folds: NDArray[np.intp]) -> list[VerdictHead]:
     """For each fold, the head that has seen none of its labels."""
     return [fit(rows.where(folds != fold)) for fold in range(FOLDS)]
 
 
-def predict(heads: list[Head], features: Floats, folds: NDArray[np.intp]) -> tuple[Floats, Flags]:
+def predict(heads: list[VerdictHead], features: Floats, folds: NDArray[np.intp]) -> tuple[Floats, Flags]:
     """The probabilities and verdicts that each row gets from its own fold's head."""
     probabilities = np.array([head.probabilities(features) for head in heads])[folds, np.arange(len(folds))]
     return probabilities, probabilities >= np.array([head.threshold for head in heads])[folds]
 
 
-def fit(rows: HeadRows) -> Head:
+def fit(rows: HeadRows) -> VerdictHead:
     """The most probable weights, under the prior that makes these labels likeliest."""
     if not len(rows.labels):
-        return Head(tuple(_UNCHANGED.tolist()), 0.5)
+        return VerdictHead(tuple(_UNCHANGED.tolist()), 0.5)
     # Unequal weights carry less evidence than as many equal ones: they add up to Kish's effective size.
     scaled = HeadRows(
         rows.features, rows.labels, rows.weights * rows.weights.sum() / (rows.weights @ rows.weights)
     )
     _, weights = min((_regress(scaled, spread) for spread in _SPREADS), key=lambda found: found[0])
     weights = weights.round(_DIGITS)
-    return Head(tuple(weights.tolist()), round(_threshold(rows, expit(rows.features @ weights)), _DIGITS))
+    return VerdictHead(
+        tuple(weights.tolist()), round(_threshold(rows, expit(rows.features @ weights)), _DIGITS)
+    )
 
 
 def _regress(rows: HeadRows, spread: float) -> tuple[float, Floats]:

@@ -15,7 +15,7 @@ from ragjury import atomic_write
 from ragjury.records import CRITERIA, Criterion, RagjuryError, StoreError
 from ragjury.training import json_files
 from ragjury.training.fine_tune.results import (
-    Loss,
+    LossPoint,
     Settings,
     Sizes,
     TrainedCriterion,
@@ -174,7 +174,7 @@ def write_json(file: Path, content: dict[str, Any]) -> None:
         draft.write_text(json.dumps(json_files.FORMAT.stamped(content)), encoding="utf-8")
 
 
-def read_losses(file: Path) -> list[Loss]:
+def read_losses(file: Path) -> list[LossPoint]:
     """A line that is still being written is not there yet."""
     try:
         *lines, _ = file.read_text(encoding="utf-8").split("\n")
@@ -183,7 +183,7 @@ def read_losses(file: Path) -> list[Loss]:
     return [loss_from(json.loads(line)) for line in lines]
 
 
-def write_losses(file: Path, losses: Sequence[Loss], mode: str = "w") -> None:
+def write_losses(file: Path, losses: Sequence[LossPoint], mode: str = "w") -> None:
     with writing(file), file.open(mode, encoding="utf-8") as stream:
         stream.writelines(f"{json.dumps(asdict(loss))}\n" for loss in losses)
 

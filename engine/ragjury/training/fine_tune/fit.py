@@ -17,7 +17,7 @@ from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.training.fine_tune.files import TrainingLayout
 from ragjury.training.fine_tune.model_card import CALIBRATION_WARNING
 from ragjury.training.fine_tune.plan import TrainingPlan, load_plan, make_plan, save_plan, stored_id
-from ragjury.training.fine_tune.results import Loss, TrainedJudges
+from ragjury.training.fine_tune.results import LossPoint, TrainedJudges
 from ragjury.training.fine_tune.run import carry_out
 from ragjury.training.fine_tune.settings import TrainOptions
 from ragjury.training.fine_tune.split import TrainingRow, rows_of
@@ -56,7 +56,7 @@ def begin(
     plan: TrainingPlan,
     overwrite: bool,
     announce: Callable[[str], None] | None,
-    on_loss: Callable[[Loss], None] | None,
+    on_loss: Callable[[LossPoint], None] | None,
     watch: Watcher,
     notes: list[str],
 ) -> TrainedJudges:
@@ -82,7 +82,9 @@ def begin(
     return _result(layout, notes)
 
 
-def resume(folder: ProjectFolder, on_loss: Callable[[Loss], None] | None, watch: Watcher) -> TrainedJudges:
+def resume(
+    folder: ProjectFolder, on_loss: Callable[[LossPoint], None] | None, watch: Watcher
+) -> TrainedJudges:
     notes: list[str] = []
     layout = TrainingLayout(folder.path)
     nothing = InputError(f"{folder.path} has no unfinished training to resume.")
@@ -100,7 +102,7 @@ def _carry_out(
     plan: TrainingPlan,
     layout: TrainingLayout,
     watch: Watcher,
-    on_loss: Callable[[Loss], None] | None,
+    on_loss: Callable[[LossPoint], None] | None,
     notes: list[str],
 ) -> None:
     if any(task.held_out_by for task in plan.tasks.values()):

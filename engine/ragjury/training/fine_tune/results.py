@@ -41,7 +41,7 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Loss:
+class LossPoint:
     """One point of a loss plot: `step` of at most `steps`, after `seconds` of training.
 
     Step 0 is the starting weights, and has no training `loss`. Only some steps have `held_out`.
@@ -82,7 +82,7 @@ class TrainedCriterion:
     best_step: int
     before: Figures
     after: Figures
-    losses: tuple[Loss, ...]
+    losses: tuple[LossPoint, ...]
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class UnfinishedRun:
     running: bool
     settings: Mapping[Criterion, Settings]
     done: tuple[Criterion, ...]
-    losses: tuple[Loss, ...]
+    losses: tuple[LossPoint, ...]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ragjury.training.fine_tune.criterion_objective import CriterionObjective, E
 from ragjury.training.fine_tune.files import TrainingLayout
 from ragjury.training.fine_tune.model_card import write_card
 from ragjury.training.fine_tune.plan import CriterionTask, TrainingPlan
-from ragjury.training.fine_tune.results import Loss, Sizes
+from ragjury.training.fine_tune.results import LossPoint, Sizes
 from ragjury.training.fine_tune.trainer import Trainer
 from ragjury.training.seen_examples import write_seen
 
@@ -28,7 +28,7 @@ def carry_out(
     layout: TrainingLayout,
     embedder: Embedder,
     watch: Watcher,
-    on_loss: Callable[[Loss], None],
+    on_loss: Callable[[LossPoint], None],
 ) -> None:
     torch = import_torch()
     todo = {criterion: task for criterion, task in plan.tasks.items() if not layout.is_done(criterion)}
@@ -53,13 +53,17 @@ def _train(
     layout: TrainingLayout,
     embedder: Embedder,
     watch: Watcher,
-    on_loss: Callable[[Loss], None],
+    on_loss: Callable[[LossPoint], None],
 ) -> None:
     task = plan.tasks[criterion]
     training, held_out = samples = _samples(criterion, task, embedder, watch)
 
     def pulse() -> None:
-        watch(Progress(f"Training {criterion}", max(0, len(trainer.losses) - 1), trainer.steps))
+        watch(
+            Progress(
+                f"Training {criterion.replace('_', ' ')}", max(0, len(trainer.losses) - 1), trainer.steps
+            )
+        )
 
     def save() -> None:
         with files.replacing(layout.checkpoint(criterion)) as draft:
@@ -97,7 +101,7 @@ def _samples(
     sides: tuple[list[EncodedExample], list[EncodedExample]] = ([], [])
     triples: Sequence[Triple] = (*split.training, *split.held_out)
     for place, triple in enumerate(triples):
-        watch(Progress(f"Reading the examples of {criterion}", place, len(triples)))
+        watch(Progress(f"Reading the examples of {criterion.replace('_', ' ')}", place, len(triples)))
         inputs = inputs_of(triple.check(criterion), model, embedder)
         if inputs and all(model.fits(*one.pair) for one in inputs):
             sample = EncodedExample(tuple(model.encode(one.pair) for one in inputs), triple.labels[criterion])
@@ -114,7 +118,7 @@ def _stage(
     criterion: Criterion,
     plan: TrainingPlan,
     model: Any,
-    losses: list[Loss],
+    losses: list[LossPoint],
     sizes: Sizes,
     layout: TrainingLayout,
 ) -> None:

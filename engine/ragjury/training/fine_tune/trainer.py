@@ -18,7 +18,7 @@ import numpy as np
 
 from ragjury.models.devices import import_torch
 from ragjury.records import ModelError, digest
-from ragjury.training.fine_tune.results import Figures, Loss, Settings
+from ragjury.training.fine_tune.results import Figures, LossPoint, Settings
 
 _WARM_UP_SHARE, _LONGEST_WARM_UP = 0.1, 100
 _WEIGHT_DECAY = 0.01
@@ -64,7 +64,7 @@ class Trainer(Generic[Sample]):
         self._best: dict[str, Any] = {}
         self._per_epoch = math.ceil(len(self._training) / settings.batch)
         self.steps = settings.epochs * self._per_epoch
-        self.losses: list[Loss] = []
+        self.losses: list[LossPoint] = []
 
     @property
     def finished(self) -> bool:
@@ -73,7 +73,7 @@ class Trainer(Generic[Sample]):
         since = [loss for loss in self.losses if loss.held_out and loss.step > best_of(self.losses).step]
         return self.losses[-1].step == self.steps or len(since) >= self._settings.patience
 
-    def advance(self) -> Loss:
+    def advance(self) -> LossPoint:
         """Take the next step. The first only measures the starting weights."""
         began = time.perf_counter()
         last = self.losses[-1] if self.losses else None
@@ -82,7 +82,7 @@ class Trainer(Generic[Sample]):
         value = self._learn(step, rate) if step else None
         figures = self._measure(pulse=not step) if self._is_measured(step) else None
         seconds = (last.seconds if last else 0.0) + time.perf_counter() - began
-        loss = Loss(self._name, step, self.steps, step / self._per_epoch, value, figures, rate, seconds)
+        loss = LossPoint(self._name, step, self.steps, step / self._per_epoch, value, figures, rate, seconds)
         self.losses.append(loss)
         if best_of(self.losses) is loss:
             self._best = {name: p.detach().to("cpu", copy=True) for name, p in self._weights.items()}
@@ -160,13 +160,13 @@ class Trainer(Generic[Sample]):
             )
 
 
-def best_of(losses: Sequence[Loss]) -> Loss:
+def best_of(losses: Sequence[LossPoint]) -> LossPoint:
     """The step with the lowest held-out loss; of equals, the earliest."""
     return min(losses, key=lambda loss: loss.held_out.loss if loss.held_out else math.inf)
 
 
-def loss_from(row: dict[str, Any]) -> Loss:
-    return replace(Loss(**row), held_out=Figures(**row["held_out"]) if row["held_out"] else None)
+def loss_from(row: dict[str, Any]) -> LossPoint:
+    return replace(LossPoint(**row), held_out=Figures(**row["held_out"]) if row["held_out"] else None)
 
 
 def seed_torch(seed: int, purpose: object) -> None:

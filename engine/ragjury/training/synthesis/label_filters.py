@@ -12,7 +12,7 @@ import numpy as np
 from ragjury import jobs
 from ragjury.jobs.job import Item, Output
 from ragjury.judges import pinned_models
-from ragjury.models import Checkpoint, Embedder, PairClassifier, Reading
+from ragjury.models import Checkpoint, Embedder, PairClassifier, SupportOdds
 from ragjury.models.seq2seq import SMALLEST_DEFAULT, Seq2Seq
 from ragjury.question_writers.drafts import WrittenQuery
 from ragjury.question_writers.relevant_sentences import closest, overlap, sentences, topic
@@ -73,7 +73,7 @@ class LabelChecker:
     def _reader(self) -> Seq2Seq:
         return Seq2Seq(_READER)
 
-    def _read(self, passage: str, answer: str) -> Reading | None:
+    def _read(self, passage: str, answer: str) -> SupportOdds | None:
         evidence = closest(answer, passage)
         return (self._english if _is_english(passage) else self._multilingual).read([(evidence, answer)])[0]
 

@@ -13,7 +13,7 @@ from ragjury.formats.answers.ares import read_triples
 from ragjury.formats.tables.reader import Table, path_of
 from ragjury.jobs.usage import RunEstimate, destinations
 from ragjury.question_writers.drafts import Written, WrittenQuery, stands_alone
-from ragjury.question_writers.few_shot import Shot, shots_of
+from ragjury.question_writers.few_shot import FewShotExample, shots_of
 from ragjury.question_writers.writer_job import WriterJob, load_writer
 from ragjury.records import CRITERIA, InputError, ModelError, Watcher, digest
 from ragjury.records.remedies import Remedy
@@ -143,7 +143,7 @@ class SynthesisRun:
         return facts
 
 
-def _shots(examples: Table, notes: list[str]) -> list[Shot]:
+def _shots(examples: Table, notes: list[str]) -> list[FewShotExample]:
     if shots := shots_of(read_triples(examples, notes)):
         return shots
     raise InputError(
