@@ -10,8 +10,8 @@ from ragjury.cli.commands import app
 from ragjury.records.remedies import Remedy, StoredRemedy, restated, worded_by
 
 ENGINE = Path(ragjury.__file__).parent
-# A model card is a file for other people's terminals.
-SPELL_THEIR_OWN = ("cli", "remedies.py", "model_card.py")
+# A model card is a file for other people's terminals, and only the terminal shows a `NextStep.command`.
+SPELL_THEIR_OWN = ("cli", "remedies.py", "model_card.py", "conclusion.py")
 WORDING = dict.fromkeys([*Remedy, *StoredRemedy], "press the button")
 
 
@@ -31,7 +31,8 @@ def modules():
 
 
 def test_no_message_spells_a_flag_or_a_command(modules):
-    names = "|".join(command.name for command in commands())
+    group = typer.main.get_command(app)
+    names = "|".join(group.list_commands(typer.Context(group)))
     by_hand = re.compile(rf"(?<![\w-])(?<!pip install )--[a-z]|(?:^|\s)--$|\bragjury (?:{names})\b")
     found = []
     for path, tree in modules.items():

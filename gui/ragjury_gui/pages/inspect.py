@@ -186,10 +186,7 @@ def _sources(sources: Sequence[Source], contents: _Contents) -> list[dict[str, A
         if source.media is None:
             contents.texts[source.digest] = source.text
         elif source.digest not in contents.media:
-            passage = for_player(source)
-            contents.media[source.digest] = passage | {
-                "problem": passage["problem"] and restated(passage["problem"])
-            }
+            contents.media[source.digest] = for_player(source)
     return [
         {
             "id": s.id,

@@ -4,6 +4,7 @@ from typing import Any
 
 from ragjury.annotation.display.source_tables import page_tables
 from ragjury.records import Index, Source
+from ragjury.records.remedies import restated
 
 
 def index_of(source: Source) -> Index:
@@ -24,7 +25,7 @@ def for_player(source: Source) -> dict[str, Any]:
         "duration": media.duration,
         "clip": media.clip,
         "indexed": source.index is not None,
-        "problem": index.problem,
+        "problem": index.problem and restated(index.problem),
         "notes": index.notes,
         "tables": page_tables(index.segments),
         "segments": [
