@@ -18,7 +18,7 @@ from benchmarks.arena_data import DATA, crowdrag25, llmfao
 from ragjury.arena.leaderboard.ratings import rank
 from ragjury.arena.leaderboard.results import Leaderboard
 from ragjury.records import Vote
-from ragjury.stats.bradley_terry import Tournament, anchor, fit, fit_tournament
+from ragjury.stats.bradley_terry import Tournament, anchor, fit_tournament
 from ragjury.stats.sampling import Floats
 
 SAMPLE = 500
@@ -113,7 +113,7 @@ def speed(people: list[Vote], seed: int) -> None:
         won = [winners[share] for share in shares]
         marks = [time.perf_counter()]
         numbers = {name: number for number, name in enumerate({*xs, *ys})}
-        fit([numbers[name] for name in xs], [numbers[name] for name in ys], shares)
+        fit_tournament(Tournament([numbers[name] for name in xs], [numbers[name] for name in ys], shares))
         marks.append(time.perf_counter())
         peer(xs, ys, won)
         marks.append(time.perf_counter())

@@ -10,9 +10,10 @@ import pytest
 
 from ragjury import jobs
 from ragjury.jobs.usage import RunEstimate, UsageRecord, destinations
-from ragjury.judges import Message, Usage, load_chat, loading
+from ragjury.judges import Usage, load_chat, loading
 from ragjury.judges.base import DelegatingJudge
 from ragjury.metrics import ALL_METRICS, METRICS, Metric
+from ragjury.models.llm.chat import Message
 from ragjury.records import Cancelled, digest
 from ragjury.records.batches import batches
 from ragjury.store import answers, derivations

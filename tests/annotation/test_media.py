@@ -13,6 +13,7 @@ from ragjury.records import Check, Index, Media, Segment, Source, Verdict
 from ragjury.records.labels import Moment
 from tests.annotation.exchange.test_offline_pack import contents, ids
 from tests.annotation.recordings import CLAIMS, CUES, answer, film
+from tests.annotation.stored_votes import given_by
 from tests.annotation.world import event
 
 
@@ -25,7 +26,7 @@ def filmed(project, load, tmp_path):
 
 
 def marks(project, name="ann"):
-    return {vote.subject.claim: (vote.tags, vote.moment) for vote in project.labels.given_by(name, 1)}
+    return {vote.subject.claim: (vote.tags, vote.moment) for vote in given_by(project.labels, name, 1)}
 
 
 def test_a_recording_is_handed_out_blind_before_it_is_indexed(filmed):

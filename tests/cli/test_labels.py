@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from ragjury.cli import app
 from tests.annotation.exchange.test_offline_pack import contents
+from tests.annotation.stored_votes import given_by
 from tests.annotation.studio import annotation, save, task, tasks_in
 from tests.annotation.world import gate_rows, score_of, truth
 from tests.fakes import write_jsonl
@@ -53,7 +54,7 @@ def test_from_a_session_through_a_pack_to_an_export(run, project):
     assert "tasks.xml" in run("pack tasks.json --count 1").stdout
     save(Path(), [task(data, annotation(1, "supported")) for data in tasks_in(Path("tasks.json"))])
     assert "New or changed: 1." in run("import export.json --annotator Di").stdout
-    assert len(project.labels.given_by("Di", 1)) == 1
+    assert len(given_by(project.labels, "Di", 1)) == 1
 
 
 def test_bad_input_is_named_and_exits_with_2(run):

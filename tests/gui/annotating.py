@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.annotation.stored_votes import given_by
 from tests.gui.samples import button
 
 
@@ -31,7 +32,7 @@ def expect_saved(page):
 
 
 def votes(project, name, session=1):
-    return [(vote.subject.claim, vote.choice) for vote in project.labels.given_by(name, session)]
+    return [(vote.subject.claim, vote.choice) for vote in given_by(project.labels, name, session)]
 
 
 def download(page, control, folder):

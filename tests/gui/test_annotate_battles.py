@@ -6,6 +6,7 @@ from ragjury.media import segment_index
 from ragjury.records import Index, Segment
 from tests.annotation.contest import GRADES, contest_rows, vote, worse
 from tests.annotation.recordings import film
+from tests.annotation.stored_votes import given_by
 from tests.clips import write_clip
 from tests.gui.annotating import download, expect_saved, join
 from tests.gui.samples import button, region
@@ -30,7 +31,7 @@ def winners(project, name):
     """For each vote: whether the better system won, or else the choice."""
     return [
         {"first": lead > 0, "second": lead < 0}.get(label.choice, label.choice)
-        for label in project.labels.given_by(name, 1)
+        for label in given_by(project.labels, name, 1)
         for lead in [GRADES[label.subject.system] - GRADES[label.subject.rival]]
     ]
 
@@ -117,7 +118,7 @@ def test_a_citation_opens_its_moment_and_rewinding_casts_no_vote(page, project, 
     page.keyboard.press("Escape")
     page.keyboard.press("ArrowLeft")
     expect(page.get_by_text("All done")).to_be_visible()
-    (label,) = project.labels.given_by("Ann", 1)
+    (label,) = given_by(project.labels, "Ann", 1)
     assert label.choice == label.shown_left
 
 
@@ -148,6 +149,6 @@ def test_a_pack_plays_a_spoken_answer_and_its_votes_count(
         vote_well(page, "12")
     project.labels.import_files(download(page, button(page, "Download labels").last, tmp_path))
     assert (winners(project, "Bo"), faults) == ([True] * 3, [])
-    votes = project.labels.given_by("Bo", 1)
+    votes = given_by(project.labels, "Bo", 1)
     assert [GRADES[v.subject.system if v.shown_left == "first" else v.subject.rival] for v in votes] == lefts
     assert project.arena.rank().ratings[0].system == "sys-alpha"

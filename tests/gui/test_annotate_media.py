@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from ragjury.media.probe import probe
 from ragjury.records import Segment
 from tests.annotation.recordings import CLAIMS, answer, film, index
+from tests.annotation.stored_votes import given_by
 from tests.clips import card
 from tests.gui.annotating import claim_on, download, expect_saved, join
 from tests.gui.samples import button
@@ -29,7 +30,7 @@ def press(page, *keys):
 
 
 def marks(project, name):
-    votes = project.labels.given_by(name, 1)
+    votes = given_by(project.labels, name, 1)
     return [(vote.choice, vote.tags, vote.moment and vote.moment.seconds) for vote in votes]
 
 
@@ -181,5 +182,5 @@ def test_a_pack_shows_every_medium_and_returns_its_marks(offline, project, load,
     press(page, "s")
     project.labels.import_files(download(page, button(page.locator(".ending"), "Download labels"), tmp_path))
     assert marks(project, "Bo") == [("supported", ("ocr",), 5)]
-    (vote,) = project.labels.given_by("Bo", 1)
+    (vote,) = given_by(project.labels, "Bo", 1)
     assert project.source(vote.moment.source).media.file.endswith("other.avi")

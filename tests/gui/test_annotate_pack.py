@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from ragjury import Project
 from ragjury.metrics import KINDS
+from tests.annotation.stored_votes import given_by
 from tests.annotation.studio import annotation, save, task, tasks_in
 from tests.annotation.world import annotate, gate_rows, score_of, truth
 from tests.gui.annotating import claim_on, download, label
@@ -60,7 +61,7 @@ def test_a_pack_labelled_offline_gives_the_score_of_the_same_labels_given_live(
 
     for file in (early, final, early):
         assert project.labels.import_files(file).unmatched == 0
-    given = project.labels.given_by("Bo", 1)
+    given = given_by(project.labels, "Bo", 1)
     assert [(vote.origin, vote.seconds is None) for vote in given] == [("pack", False)] * 24
     assert [(vote.subject.claim, vote.note) for vote in given if vote.note] == [(mistaken, NOTE)]
     assert score_of(project).basis == "calibrated"
@@ -113,11 +114,11 @@ def test_an_import_says_what_it_replaces_and_can_be_taken_back(tower, serve, pag
     page.get_by_role("dialog").get_by_role("button", name="Import").click()
     question = page.get_by_role("dialog", name="Replace what is here?")
     expect(question).to_contain_text("that these replace: 1")
-    assert tower.labels.given_by("ann", session)[0].choice == "supported"
+    assert given_by(tower.labels, "ann", session)[0].choice == "supported"
     question.get_by_role("button", name="Import").click()
     button(page, "Take back").click()
     expect(page.get_by_role("dialog")).to_contain_text("It brings back 1 earlier label.")
-    assert tower.labels.given_by("ann", session)[0].choice == "unsupported"
+    assert given_by(tower.labels, "ann", session)[0].choice == "unsupported"
     page.get_by_role("dialog").get_by_role("button", name="Take back").click()
     expect(page.get_by_text("Took back 1 label.")).to_be_visible()
-    assert tower.labels.given_by("ann", session)[0].choice == "supported"
+    assert given_by(tower.labels, "ann", session)[0].choice == "supported"

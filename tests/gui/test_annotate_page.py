@@ -11,6 +11,7 @@ from ragjury.records import Check
 from ragjury.records.kinds import Kind, Tag, VerdictOption
 from ragjury_gui.access import SignIns
 from ragjury_gui.listen_address import listen
+from tests.annotation.stored_votes import given_by
 from tests.annotation.world import annotate, gate_rows
 from tests.gui.annotating import claim_on, download, expect_saved, join, label, votes
 from tests.gui.samples import PATIENCE_S, button, go_to, region
@@ -177,7 +178,7 @@ def test_keys_undo_search_and_hostile_text(page, serve, project, load, judge):
     assert label(page, "c") == [first]
     assert claim_on(page) == second
     expect_saved(page)
-    (vote,) = project.labels.given_by(HOSTILE[:40], 1)
+    (vote,) = given_by(project.labels, HOSTILE[:40], 1)
     assert (vote.subject.claim, vote.choice, vote.note) == (first, "cant_tell", "such 1 bus")
     assert 1000 <= vote.seconds < 9000
 
@@ -262,5 +263,5 @@ def test_a_new_kind_of_check_needs_no_code(page, serve, project, load, monkeypat
         page.keyboard.press(key)
     button(page, "Warm").click()
     expect(page.get_by_role("heading", name="All done")).to_be_visible()
-    given = [(vote.choice, vote.tags, vote.note) for vote in project.labels.given_by("Ann", 1)]
+    given = [(vote.choice, vote.tags, vote.note) for vote in given_by(project.labels, "Ann", 1)]
     assert given == [("nippy", ("zany",), "x"), ("warm", (), "")]

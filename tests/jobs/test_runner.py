@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import pytest
 
 from ragjury import jobs
-from ragjury.judges import Message, Usage, load_chat
+from ragjury.judges import Usage, load_chat
 from ragjury.models.cancellation import cancelled_by
+from ragjury.models.llm.chat import Message
 from ragjury.records import Cancelled, ModelError
 from ragjury.records.batches import batches
 from ragjury.store import Database, known_judges

@@ -10,8 +10,9 @@ from typer.testing import CliRunner
 from ragjury import InputError, Pipeline, RagjuryError, Service
 from ragjury.cli.commands import app
 from ragjury.formats.queries import read_queries
-from ragjury.judges import Message, load_chat
+from ragjury.judges import load_chat
 from ragjury.live.systems.reply_fields import ReplyShape
+from ragjury.models.llm.chat import Message
 from tests.fakes import write_jsonl
 from tests.live.rag import FACTS, QUESTIONS
 from tests.servers import STALL, Response, error

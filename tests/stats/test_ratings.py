@@ -8,11 +8,15 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from ragjury.stats import ratings as module
-from ragjury.stats.bradley_terry import TRAIT_SPREAD, Tournament, fit
+from ragjury.stats.bradley_terry import TRAIT_SPREAD, Tournament, fit_tournament
 from ragjury.stats.calibrated_ratings import calibrate_ratings
 from ragjury.stats.ratings import Bootstrap, Ratings, Resampled, rate
 
 SKILLS = np.linspace(-1, 1, 8)
+
+
+def fit(*votes, traits=None):
+    return fit_tournament(Tournament(*votes, traits=traits))
 
 
 def play(rng, skills, count, queries=50, sway=0.0):

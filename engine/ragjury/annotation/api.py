@@ -16,7 +16,7 @@ from ragjury.annotation.labelling import claim_edits, label_validation, sessions
 from ragjury.annotation.labelling.logins import Logins
 from ragjury.formats.output_files import Output
 from ragjury.metrics import ALL_METRICS, select
-from ragjury.records import Check, InputError, Label, Session
+from ragjury.records import Check, InputError, Session
 from ragjury.records.labels import OWNER
 from ragjury.scoring.project_folder import PathLike
 from ragjury.scoring.report import VerdictSnapshot
@@ -88,9 +88,6 @@ class Labels:
         `side` of an answer in the task's `ballot`, whichever of them is on the left.
         """
         return task_queue.submit(self._database, session, annotator, events)
-
-    def given_by(self, annotator: str, session: int) -> list[Label]:
-        return task_queue.own_labels(self._database, session, annotator)
 
     def may_see(self, annotator: str, digest: str) -> bool:
         """Whether a source is evidence of a check that the annotator holds, or has labelled."""

@@ -1,6 +1,6 @@
 """Any NLI or fact-checking classifier as a judge."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from scipy.special import expit
@@ -32,12 +32,9 @@ class ClassifierJudge(ModelJudge):
 
     by_claims = True
 
-    def __init__(
-        self, model: PairClassifier, embedder: Embedder, split: Callable[[str], list[str]] = split_facts
-    ) -> None:
+    def __init__(self, model: PairClassifier, embedder: Embedder) -> None:
         self._model = model
         self._embedder = embedder
-        self._split = split
 
     @property
     def signature(self) -> str:
@@ -63,7 +60,7 @@ class ClassifierJudge(ModelJudge):
         return lists
 
     def weigh(self, questions: Sequence[Question]) -> list[Finding]:
-        facts = [[(fact, sources) for fact in self._split(claim) or [claim]] for claim, sources in questions]
+        facts = [[(fact, sources) for fact in split_facts(claim) or [claim]] for claim, sources in questions]
         read = iter(self._read([question for group in facts for question in group]))
         findings = []
         for group in facts:

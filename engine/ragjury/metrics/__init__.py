@@ -1,14 +1,13 @@
 """Metrics turn an answer into checks, and their verdicts into a number. They do no I/O."""
 
-from ragjury.metrics.case import REASONS, Account, Case, Reason, Term
+from ragjury.metrics.case import REASONS, Account, Case, Term
 from ragjury.metrics.metric import F1, Ingredient, Metric, how_to_supply, ingredients, lacking, parts_of
 from ragjury.metrics.registry import ALL_METRICS, METRICS, select
 from ragjury.metrics.tally import AnswerStatus, Outcome, Tally, f1_outcome, mean_outcome
-from ragjury.records.kinds import CANT_TELL, KINDS, Kind
+from ragjury.records.kinds import KINDS, Kind
 
 __all__ = [
     "ALL_METRICS",
-    "CANT_TELL",
     "F1",
     "KINDS",
     "METRICS",
@@ -20,7 +19,6 @@ __all__ = [
     "Kind",
     "Metric",
     "Outcome",
-    "Reason",
     "Tally",
     "Term",
     "f1_outcome",

@@ -6,7 +6,7 @@ from ragjury.records.checks import Check, Rule, Status, Verdict
 from ragjury.records.criteria import CRITERIA, Criterion, Triple
 from ragjury.records.errors import InputError, ModelError, RagjuryError, StoreError
 from ragjury.records.hashing import digest
-from ragjury.records.labels import VOTES, Draw, Label, LabelSubject, Moment, Origin, Session
+from ragjury.records.labels import VOTES, Draw, Label, LabelSubject, Origin, Session
 from ragjury.records.progress import Cancelled, Progress, Watcher
 from ragjury.records.sources import Index, Media, MediaKind, Modality, Segment, Source, Span
 
@@ -29,7 +29,6 @@ __all__ = [
     "MediaKind",
     "Modality",
     "ModelError",
-    "Moment",
     "Nugget",
     "Origin",
     "Progress",

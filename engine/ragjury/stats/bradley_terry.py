@@ -133,17 +133,6 @@ class Fit:
         return np.concatenate([self.ratings, self.coefficients])
 
 
-def fit(
-    first: ArrayLike,
-    second: ArrayLike,
-    share: ArrayLike,
-    systems: int | None = None,
-    traits: ArrayLike | None = None,
-) -> Fit:
-    """The maximum-likelihood ratings of systems numbered from 0; see `Tournament`."""
-    return fit_tournament(Tournament(first, second, share, systems, traits))
-
-
 def fit_tournament(votes: Tournament) -> Fit:
     """Where the maximum lies at infinity, a system gets one tie, shared among those that it never lost to."""
     won, lost = votes.wins >= _LEAST_WIN, votes.counts - votes.wins >= _LEAST_WIN

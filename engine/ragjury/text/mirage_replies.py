@@ -18,7 +18,7 @@ _THOUGHT = re.compile(r".*</think(?:ing)?>", re.IGNORECASE | re.DOTALL)
 
 @dataclass(frozen=True, slots=True)
 class Parts:
-    """The two parts without their titles, and their places in the text. `titles` locates every title.
+    """The two parts without their titles, and the reason's place in the text. `titles` locates every title.
 
     A reply with no titles is both its own reason and its own answer. One that breaks off before
     "##Answer" has an empty answer.
@@ -27,7 +27,6 @@ class Parts:
     reason: str
     answer: str
     reason_span: Span
-    answer_span: Span
     titles: tuple[Span, ...] = ()
 
 
@@ -44,10 +43,10 @@ def parts(text: str) -> Parts:
         titles = [title for title in titles if "##" in title[0] and (title["colon"] or "# " not in title[0])]
     if not titles:
         whole = _trimmed(text, start, len(text))
-        return Parts(text[slice(*whole)], text[slice(*whole)], whole, whole)
+        return Parts(text[slice(*whole)], text[slice(*whole)], whole)
     reason = _section(text, titles, reason=True) or _trimmed(text, start, titles[0].start())
     answer = _section(text, titles, reason=False) or (len(text), len(text))
-    return Parts(text[slice(*reason)], text[slice(*answer)], reason, answer, tuple(t.span() for t in titles))
+    return Parts(text[slice(*reason)], text[slice(*answer)], reason, tuple(t.span() for t in titles))
 
 
 def _section(text: str, titles: list[re.Match[str]], reason: bool) -> Span | None:

@@ -12,6 +12,7 @@ from ragjury.annotation.exchange.offline_pack import for_widget
 from ragjury.records import Vote
 from tests.annotation.contest import GRADES, better, contest_rows, grade_of, vote, worse
 from tests.annotation.recordings import film
+from tests.annotation.stored_votes import given_by
 from tests.annotation.world import annotate, event, gate_rows
 from tests.fakes import write_jsonl
 
@@ -145,7 +146,7 @@ def test_a_vote_that_was_answered_with_names_is_final(contest):
     assert list(receipt.rejected) == [change["event_id"] for change in changes]
     for no_vote in (event(unseen, None), event(unseen, "left"), cast | {"check_id": unseen.check_id}):
         assert contest.labels.submit("ann", 1, [no_vote]).revealed == {}
-    assert [label.choice for label in contest.labels.given_by("ann", 1)] == [cast["choice"]]
+    assert [label.choice for label in given_by(contest.labels, "ann", 1)] == [cast["choice"]]
 
 
 @pytest.mark.parametrize("ending", ["csv", "jsonl"])

@@ -8,6 +8,7 @@ from dataclasses import asdict
 import pytest
 
 from ragjury import Project
+from tests.annotation.stored_votes import given_by
 from tests.annotation.world import annotate, event, gate_rows, score_of, truth
 from tests.fakes import OverlapJudge, write_jsonl
 
@@ -80,7 +81,7 @@ def browse(project, seen, folder, rng):
     desk, step = project.labels, rng.randrange(5)
     if step < 2 and seen:
         (desk.overrule, desk.adjudicate)[step](rng.choice(seen).check_id, "unsupported")
-    elif step == 2 and (votes := desk.given_by("ann", 1)):
+    elif step == 2 and (votes := given_by(desk, "ann", 1)):
         desk.submit("ann", 1, [event(rng.choice(votes), None)])
     else:
         claims = rng.sample([claim for row in systems()[:12] for claim in row["claims"]], 12)

@@ -11,6 +11,7 @@ from ragjury.annotation.exchange.label_studio_export import configuration
 from ragjury.metrics import ALL_METRICS, KINDS
 from ragjury.records import Segment
 from tests.annotation import recordings
+from tests.annotation.stored_votes import given_by
 from tests.annotation.studio import annotation, flat, save, task, tasks_in
 from tests.annotation.world import annotate, gate_rows, score_of, truth
 
@@ -46,7 +47,7 @@ def test_labels_from_label_studio_give_the_score_of_the_same_labels_given_live(s
     done = scored.labels.import_files(save(tmp_path, export[::-1]))
     assert (done.read, done.stored) == (20, 20) and "Skips" in done.notes[0]
     assert score_of(scored).basis == "calibrated" and score_of(scored) == score_of(live)
-    assert {vote.seconds for vote in scored.labels.given_by("Label Studio user 1", 1)} == {4.5}
+    assert {vote.seconds for vote in given_by(scored.labels, "Label Studio user 1", 1)} == {4.5}
     assert scored.labels.packs() == {}
     for again in (export, export[5:], flat(export)):
         assert scored.labels.import_files(save(tmp_path, again), random_sample=True).stored == 0

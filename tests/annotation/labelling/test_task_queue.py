@@ -6,6 +6,7 @@ import pytest
 
 from ragjury import InputError
 from ragjury.annotation.labelling import sessions, task_queue
+from tests.annotation.stored_votes import given_by
 from tests.annotation.world import annotate, event, gate_rows, score_of, truth
 
 
@@ -44,7 +45,7 @@ def test_an_event_sent_twice_is_saved_once_and_order_holds(scored):
     ]
     assert len(scored.labels.submit("ann", session, events).saved) == 4
     assert scored.labels.submit("ann", session, events[:3]).saved == tuple(e["event_id"] for e in events[:3])
-    given = [(label.check_id, label.choice, label.note) for label in scored.labels.given_by("ann", session)]
+    given = [(label.check_id, label.choice, label.note) for label in given_by(scored.labels, "ann", session)]
     assert given == [(second.check_id, "supported", ""), (first.check_id, "bad_claim", "odd")]
 
 

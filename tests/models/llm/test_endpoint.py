@@ -8,9 +8,9 @@ from email.utils import format_datetime
 
 import pytest
 
-from ragjury.judges import ChatFailure, Message, Usage, load_chat
+from ragjury.judges import Usage, load_chat
 from ragjury.models.llm import chat_completions
-from ragjury.models.llm.chat import NoImages, Reply, TooLong
+from ragjury.models.llm.chat import ChatFailure, Message, NoImages, Reply, TooLong
 from ragjury.models.llm.rate_limits import Errand, Pacer
 from ragjury.records import ModelError
 from tests.servers import HANG_UP, STALL, Response, error

@@ -6,8 +6,9 @@ import traceback
 
 import pytest
 
-from ragjury.judges import Message, load_chat, load_decomposer, load_judge
+from ragjury.judges import load_chat, load_decomposer, load_judge
 from ragjury.models.llm.addresses import find_endpoint
+from ragjury.models.llm.chat import Message
 from ragjury.records import Check, ModelError, Source
 from tests.servers import error
 

@@ -11,9 +11,9 @@ from contextlib import suppress
 
 import pytest
 
-from ragjury.judges import Message, load_chat, load_judge
+from ragjury.judges import load_chat, load_judge
 from ragjury.models import Checkpoint
-from ragjury.models.llm.chat import NoImages, TooLong
+from ragjury.models.llm.chat import Message, NoImages, TooLong
 from ragjury.records import Check, ModelError, Source
 
 SMOL = Checkpoint("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac")

@@ -17,8 +17,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from huggingface_hub import snapshot_download
 
-from ragjury.judges import Message, load_chat, load_judge
-from ragjury.models.llm.chat import TooLong
+from ragjury.judges import load_chat, load_judge
+from ragjury.models.llm.chat import Message, TooLong
 from ragjury.records import Check, ModelError, Source
 
 pytestmark = [pytest.mark.server, pytest.mark.model, pytest.mark.xdist_group("servers")]

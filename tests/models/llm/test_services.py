@@ -2,9 +2,9 @@
 
 import pytest
 
-from ragjury.judges import Message, load_chat, load_judge
+from ragjury.judges import load_chat, load_judge
 from ragjury.models.llm.addresses import find_endpoint
-from ragjury.models.llm.chat import TooLong
+from ragjury.models.llm.chat import Message, TooLong
 from ragjury.records import Check, ModelError, Source
 from ragjury.store import known_judges
 from tests.servers import Response, error

@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from ragjury.cli.commands import app
-from ragjury.judges import Message, load_chat, load_judge
-from ragjury.models.llm.chat import TooLong
+from ragjury.judges import load_chat, load_judge
+from ragjury.models.llm.chat import Message, TooLong
 from ragjury.records import Check, ModelError, Source
 from tests.servers import Call, Response, error
 

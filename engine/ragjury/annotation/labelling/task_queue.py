@@ -165,14 +165,6 @@ def submit(
     return Receipt(tuple(label.event_id for label in made), rejected, revealed)
 
 
-def own_labels(database: Database, session_id: int, annotator: str) -> list[Label]:
-    """The annotator's votes in a session, oldest first."""
-    with database.read() as transaction:
-        name = annotator_name(transaction, annotator)
-        found = labels.current(transaction, sessions.task_checks(transaction, session_id))
-    return [label for label in found if label.annotator == name and label.origin in VOTES]
-
-
 def may_see(database: Database, annotator: str, digest: str) -> bool:
     with database.read() as transaction:
         try:

@@ -1,6 +1,6 @@
 """MIRAGE-Bench's eleven features of a reply."""
 
-from ragjury.arena.features.catalog import FEATURES, Feature
-from ragjury.arena.features.results import FeatureCount, FeatureRow, FeatureTable, SystemFeatures
+from ragjury.arena.features.catalog import FEATURES
+from ragjury.arena.features.results import FeatureTable, SystemFeatures
 
-__all__ = ["FEATURES", "Feature", "FeatureCount", "FeatureRow", "FeatureTable", "SystemFeatures"]
+__all__ = ["FEATURES", "FeatureTable", "SystemFeatures"]

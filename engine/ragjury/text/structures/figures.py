@@ -136,7 +136,7 @@ def _table(text: str, above: list[_Line], run: list[_Line]) -> Table | None:
     if not rows[0].stacked:
         return None
     # Without headers a row's figures are kept together, in their order.
-    body = [[line.label, _together(text, line.figures or [Value("", line.end, line.end)])] for line in run]
+    body = [[line.label, _together(line.figures or [Value("", line.end, line.end)])] for line in run]
     return Table(run[0].label.start, run[-1].end, [], [], body)
 
 
@@ -171,7 +171,7 @@ def _unwrapped(text: str, run: list[_Line]) -> list[_Line]:
     return found
 
 
-def _together(text: str, figures: list[Value]) -> Value:
+def _together(figures: list[Value]) -> Value:
     return Value("; ".join(figure.text for figure in figures), figures[0].start, figures[-1].end)
 
 
@@ -181,7 +181,7 @@ def _row(text: str, line: _Line, width: int) -> Row:
         return [written(text, line.label.start, figures[-width - 1].end), *figures[-width:]]
     if figures and len(figures) < width:
         # Which of its cells are empty cannot be told, so its figures belong to no one column.
-        return [line.label, *[_together(text, figures)] * width]
+        return [line.label, *[_together(figures)] * width]
     return [line.label, *figures]
 
 
