@@ -11,8 +11,7 @@ import numpy as np
 from scipy.stats import kendalltau
 
 from benchmarks import arena_data
-from ragjury.annotation.battles.battle_draw import draw
-from ragjury.annotation.battles.order_uncertainty import Pair, doubts
+from ragjury.annotation.battles.battle_draw import Pair, doubts, draw
 from ragjury.arena.leaderboard.ratings import rank
 from ragjury.records import Vote
 from ragjury.stats.sampling import Floats

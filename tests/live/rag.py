@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from ragjury.models.llm import rate_limits
-from ragjury.retrieval.memory_bm25 import KeywordIndex
+from ragjury.retrieval.bm25 import KeywordIndex
 from tests.servers import HANG_UP, STALL, Response
 
 TOWNS = [

@@ -11,10 +11,9 @@ from ragjury.records import Cancelled
 from ragjury.records.snippets import Snippet
 from ragjury.retrieval import approximate, corpus, dense
 from ragjury.retrieval.approximate import ApproximateIndex
-from ragjury.retrieval.bm25 import Bm25
+from ragjury.retrieval.bm25 import Bm25, import_bm25s
 from ragjury.retrieval.corpus import Corpus
 from ragjury.retrieval.encoders import DenseEncoder
-from ragjury.retrieval.memory_bm25 import import_bm25s
 from ragjury.retrieval.rank_fusion import fuse
 from ragjury.retrieval.search import Retriever
 from ragjury.retrieval.vector_files import ExactIndex, VectorFile

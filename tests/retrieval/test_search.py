@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ragjury.retrieval.memory_bm25 import KeywordIndex
+from ragjury.retrieval.bm25 import KeywordIndex
 from ragjury.retrieval.passages import Passage, chunk, distinct
 from ragjury.retrieval.vectors import VectorIndex
 from ragjury.text.segments import size

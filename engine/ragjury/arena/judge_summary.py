@@ -9,7 +9,7 @@ from ragjury.annotation.battles import project_votes as votes
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.judges.battles import LOCAL_JUDGE
 from ragjury.stats.intervals import Interval, difference_interval, mean_interval
-from ragjury.store import Transaction, answer_outlines, battles, checks
+from ragjury.store import Transaction, answers, battles, checks
 
 _ENOUGH = 15
 
@@ -69,7 +69,7 @@ def summarize(transaction: Transaction, signature: str) -> JudgeSummary:
     failed = len(given) - len(shares)
     name = votes.judge_names(transaction).get(signature, signature)
     warnings = _warnings(bias, len(swings), agreement, len(matches))
-    if name == LOCAL_JUDGE and (favoured := answer_outlines.reference_systems(transaction)):
+    if name == LOCAL_JUDGE and (favoured := answers.reference_systems(transaction)):
         warnings += (
             f"The answers of {quoted(favoured)} are the references, and the local judge rewards likeness "
             "to those. Only an LLM or people can rate that system fairly.",

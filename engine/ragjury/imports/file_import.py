@@ -5,12 +5,12 @@ import gc
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ragjury.annotation.exchange.label_import import store_labels
 from ragjury.formats.answers.reader import ReadAnswers
 from ragjury.imports.answer_import import ImportSummary, Mode, plan_import
-from ragjury.imports.held_files import held_files
 from ragjury.imports.media_copies import keep
 from ragjury.imports.preview import apply_import
 from ragjury.imports.reference_system import with_references
@@ -18,7 +18,7 @@ from ragjury.records import CRITERIA, Answer, InputError, Source
 from ragjury.records.remedies import Remedy
 from ragjury.scoring import claim_carry_over
 from ragjury.scoring.project_folder import ProjectFolder
-from ragjury.store import answers, live_runs
+from ragjury.store import Transaction, answers, live_runs, sources
 from ragjury.store import sources as stored_sources
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -138,3 +138,23 @@ def _partly_labelled(reading: ReadAnswers) -> tuple[str, ...]:
         f"Only some rows have a label for {', '.join(partly)}, so those labels change no score. If the rows "
         f"were chosen at random, import the file again {Remedy.WITH_RANDOM_SAMPLE}.",
     )
+
+
+def held_files(transaction: Transaction) -> dict[str, Source]:
+    """The sources that were read from files, for answers that come again without those files.
+
+    They are whole, and by the path that answers gave. A path that has meant two things is left out.
+    Media that no answer uses any more go by their file's name.
+    """
+    used = answers.files(transaction)
+    content = sources.load(transaction, (digest for _, digest in used))
+    named = [(path, content[digest]) for path, digest in used]
+    in_use = {source.media.content for source in content.values() if source.media}
+    for source in sources.all_media(transaction).values():
+        if source.media and source.media.content not in in_use and Path(source.media.file).is_file():
+            named.append((Path(source.media.file).name, source))
+    found: dict[str, dict[str, Source]] = {}
+    for path, source in sorted(named, key=lambda pair: bool(pair[1].media and pair[1].media.captions)):
+        whole = Source.from_media("", replace(source.media, clip=None)) if source.media else source
+        found.setdefault(path, {})[whole.media.content if whole.media else whole.digest] = whole
+    return {path: next(iter(own.values())) for path, own in found.items() if len(own) == 1}

@@ -11,7 +11,6 @@ from ragjury.records.wording import count
 from ragjury.scoring import claim_carry_over
 from ragjury.scoring.claim_carry_over import EditCarryOver
 from ragjury.store import Transaction, answers, kept_edits, labels
-from ragjury.store import extra_columns as extras
 
 # People rate an answer's quality beside its reference, if it has one.
 _WITHOUT_REFERENCE = [
@@ -40,7 +39,7 @@ def apply_import(transaction: Transaction, changes: AnswerChanges) -> None:
     answers.exchange(
         transaction, changes.successors, changes.add, changes.remove, changes.alike, _WITHOUT_REFERENCE
     )
-    extras.update(transaction, changes.extras)
+    answers.update_extras(transaction, changes.extras)
     kept_edits.save(transaction, dict.fromkeys(changes.overruled, True))
     claim_carry_over.carry_out(transaction, changes.edits)
 

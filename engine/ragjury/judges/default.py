@@ -4,7 +4,7 @@ The checks of numbers and names change next to no verdict on the public sets. Th
 make a wrong figure certain to fail, and give the reason.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -14,7 +14,7 @@ from ragjury.claims import DECOMPOSER, split_facts
 from ragjury.judges.base import ModelJudge, quick_to_cancel
 from ragjury.judges.numbers import Step
 from ragjury.judges.relevance import answers_query, on_topic
-from ragjury.judges.support.batches import by_effort
+from ragjury.judges.support.chunk_search import MOST_READ, READ_WHOLE
 from ragjury.judges.support.evidence_marks import find_marks
 from ragjury.judges.support.premise import Premise, Premises
 from ragjury.judges.support.rule import THRESHOLD, Finding, Question, decide, merge
@@ -33,6 +33,9 @@ _MOST_SOURCES, _NOTICED = 4, 0.3
 _HOPELESS = 0.1
 # For a rejected claim, lines with less of its words than this are not marked, unless they deny the claim.
 _RELATED = 0.3
+
+# In letters of evidence to encode. A claim with its close-up costs about as much as the second number.
+_BATCH, _CLAIM = 64_000, 250
 
 
 class DefaultJudge(ModelJudge):
@@ -146,3 +149,23 @@ def _combined(whole: Finding, facts: Sequence[tuple[str, Finding]], faulted: boo
     weakest = min(probabilities)
     both = expit((logit(weakest) + logit(weakest if whole.probability is None else whole.probability)) / 2)
     return merge(float(both), facts)
+
+
+def by_effort(checks: Sequence[Check]) -> Iterator[list[Check]]:
+    """Cut checks into batches of a few seconds each. Checks that share their evidence are cheap together."""
+    batch: list[Check] = []
+    seen: set[str] = set()
+    effort = 0
+    for check in checks:
+        sizes = {source.digest: len(source.text) for source in check.evidence}
+        # Each claim has passages of its own in evidence that must be searched.
+        searched = sum(sizes.values()) > READ_WHOLE or any(source.media for source in check.evidence)
+        new = sum(size for digest, size in sizes.items() if digest not in seen)
+        effort += _CLAIM + (max(min(new, MOST_READ), MOST_READ // 4) if searched else new)
+        batch.append(check)
+        seen.update(sizes)
+        if effort >= _BATCH:
+            yield batch
+            batch, seen, effort = [], set(), 0
+    if batch:
+        yield batch

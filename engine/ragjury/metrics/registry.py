@@ -41,6 +41,8 @@ METRICS: dict[str, Metric | F1] = {metric.name: metric for metric in [*_MIRAGE, 
 # With those that no judge answers.
 ALL_METRICS = METRICS | {metric.name: metric for metric in (human.QUALITY, human.GROUNDING)}
 
+_SELF_NAMING = ("MiRAGE", "Overlap", "People")
+
 
 def select(
     names: str | Iterable[str] | None, among: Mapping[str, Metric | F1] = METRICS
@@ -56,3 +58,14 @@ def select(
         if name not in among:
             raise InputError(f'There is no metric "{name}". Choose from: {", ".join(among)}.')
     return [metric for name, metric in among.items() if name in wanted]
+
+
+def metric_title(name: str) -> str:
+    """What a metric is called where its family's name does not stand beside it."""
+    metric = ALL_METRICS[name]
+    return metric.title if metric.family in _SELF_NAMING else f"{metric.family} {metric.title.lower()}"
+
+
+def title_in_sentence(name: str) -> str:
+    title = metric_title(name)
+    return f"pooled {title.removesuffix(', pooled')}" if title.endswith(", pooled") else title

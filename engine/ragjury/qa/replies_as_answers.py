@@ -7,7 +7,7 @@ from ragjury.qa.choices.strict_parser import reasoning_of
 from ragjury.records import Answer, Progress, Source, Watcher
 from ragjury.records.choices import Attempt, Key, Question, Setup
 from ragjury.records.snippets import Snippet
-from ragjury.store import Database, answers, extra_columns, qa_questions, qa_replies
+from ragjury.store import Database, answers, qa_questions, qa_replies
 
 _BATCH = 500
 
@@ -34,7 +34,7 @@ def publish(database: Database, names: Sequence[str], watch: Watcher) -> None:
         heading.id: columns for heading, columns in old if heading and heading.extras != columns
     }:
         with database.write() as transaction:
-            extra_columns.update(transaction, corrected)
+            answers.update_extras(transaction, corrected)
     lacking = [(name, key) for name, key, _ in sound if (name, query_id(key)) not in held]
     for start in range(0, len(lacking), _BATCH):
         watch(Progress("Adding the replies as answers", start, len(lacking)))

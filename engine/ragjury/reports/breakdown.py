@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import permutations
 
-from ragjury.metrics.titles import title_in_sentence
+from ragjury.metrics.registry import title_in_sentence
 from ragjury.records.headline import Headline, decimal, span
 from ragjury.reports.full_report import FullReport
 from ragjury.scoring.results import Score

@@ -9,7 +9,7 @@ import numpy as np
 from ragjury.annotation.calibration.calibrated_scores import human_column
 from ragjury.annotation.calibration.consensus import NO_OPINION, value_of
 from ragjury.metrics import F1, METRICS, Metric
-from ragjury.metrics.titles import metric_title
+from ragjury.metrics.registry import metric_title
 from ragjury.records.headline import Headline, decimal
 from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count

@@ -1,12 +1,15 @@
-"""BM25 over a corpus on disk, with Pyserini's settings: k1 0.9, b 0.4, Porter stems and no stop words.
+"""BM25 over a corpus on disk, or over texts in memory.
 
+A corpus is searched with Pyserini's settings: k1 0.9, b 0.4, Porter stems and no stop words.
 bm25s indexes each shard alone, so its scores rest on that shard's statistics. A search moves them to the
 whole corpus's. The result is what one index of everything would give, for any combination of corpora.
 """
 
 import hashlib
+import logging
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +20,6 @@ from ragjury import atomic_write
 from ragjury.records import Progress, Watcher
 from ragjury.retrieval.corpus import Corpus, Shard
 from ragjury.retrieval.index_folders import building
-from ragjury.retrieval.memory_bm25 import import_bm25s
 from ragjury.retrieval.rank_fusion import NO_HITS, Hits, best
 from ragjury.text.words import stemmed, words
 
@@ -114,3 +116,29 @@ def _idf(holders: Any, size: int) -> Any:
 
 def _damping(lengths: NDArray[np.int32], mean: float) -> Any:
     return K1 * (1 - B + B * lengths / mean)
+
+
+@cache
+def import_bm25s() -> Any:
+    import bm25s
+
+    # It sets its own logger to DEBUG on import.
+    logging.getLogger("bm25s").setLevel(logging.WARNING)
+    return bm25s
+
+
+class KeywordIndex:
+    """BM25 with the library's own settings, over texts in memory, in scripts with spaces and without."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        tokens = [words(text) for text in texts]
+        self._index = import_bm25s().BM25() if any(tokens) else None
+        if self._index:
+            self._index.index(tokens, show_progress=False)
+
+    def search(self, query: str, count: int) -> list[int]:
+        """The positions of the best texts that share a word with the query. Of equals, the earlier wins."""
+        if not self._index or not (tokens := words(query)):
+            return []
+        scores = self._index.get_scores(tokens)
+        return [int(i) for i in np.argsort(-scores, kind="stable")[:count] if scores[i] > 0]

@@ -242,3 +242,31 @@ def _pairs(extras: str) -> tuple[tuple[str, str], ...]:
 def _name(source: Source) -> dict[str, str | None]:
     name = {"id": source.id, "digest": source.digest, "path": source.path, "problem": source.problem}
     return name | {"row": source.row} if source.row else name
+
+
+def outlines(transaction: Transaction) -> dict[int, tuple[int, str]]:
+    """By id, the characters of an answer's text, and a hash of its reference's."""
+    rows = transaction.rows(
+        """SELECT id, length(json_extract_string(body, '$.text')),
+           md5(coalesce(json_extract_string(body, '$.reference.text'), '')) FROM answers"""
+    )
+    return {id: (length, reference) for id, length, reference in rows}
+
+
+def reference_systems(transaction: Transaction) -> list[str]:
+    """The systems whose answers are their own references, wherever they have one."""
+    rows = transaction.rows(
+        """SELECT system FROM answers GROUP BY system
+           HAVING bool_and((body->>'$.text') = (body->>'$.reference.text')) ORDER BY system"""
+    )
+    return [system for (system,) in rows]
+
+
+def update_extras(transaction: Transaction, extras: Mapping[int, tuple[tuple[str, str], ...]]) -> None:
+    """Change extra columns in place, so that the answers' claims and scores stay as they are."""
+    if extras:
+        transaction.rows(
+            """UPDATE answers SET extras = pair[2] FROM (SELECT unnest($pairs::JSON::VARCHAR[][]) AS pair)
+               WHERE id = pair[1]::BIGINT""",
+            pairs=[(str(id), json.dumps(own, ensure_ascii=False)) for id, own in extras.items()],
+        )

@@ -126,3 +126,13 @@ def annotators(transaction: Transaction) -> list[str]:
             UNION SELECT name FROM logins ORDER BY 1"""
     )
     return [name for (name,) in rows]
+
+
+def release(transaction: Transaction, holder: str, check_ids: Iterable[str]) -> None:
+    """End the hold on checks whose labels come back under other names than their holder's."""
+    transaction.rows(
+        """DELETE FROM leases WHERE annotator = $name AND packed
+           AND check_id IN (SELECT unnest($ids::JSON::VARCHAR[]))""",
+        name=holder,
+        ids=set(check_ids),
+    )

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ragjury.metrics import ALL_METRICS
-from ragjury.metrics.titles import metric_title
+from ragjury.metrics.registry import metric_title
 from ragjury_gui.access import User
 from ragjury_gui.background_task import Task
 from ragjury_gui.workspace import Workspace

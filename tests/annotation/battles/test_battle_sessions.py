@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from ragjury import InputError, Project
-from ragjury.annotation.battles.battle_draw import UNIFORM_SHARE, draw
-from ragjury.annotation.battles.order_uncertainty import doubts
+from ragjury.annotation.battles.battle_draw import UNIFORM_SHARE, doubts, draw
 from ragjury.annotation.exchange.offline_pack import for_widget
 from ragjury.records import Vote
 from tests.annotation.contest import GRADES, better, contest_rows, grade_of, vote, worse

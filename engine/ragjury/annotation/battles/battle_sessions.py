@@ -6,9 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ragjury.annotation.battles import project_votes
-from ragjury.annotation.battles.battle_draw import draw
+from ragjury.annotation.battles.battle_draw import doubts, draw
 from ragjury.annotation.battles.battle_pairs import pair
-from ragjury.annotation.battles.order_uncertainty import doubts
 from ragjury.records import InputError, Session
 from ragjury.store import Database, Transaction, battle_draws, battles, sessions
 

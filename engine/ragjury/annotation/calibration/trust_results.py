@@ -5,7 +5,7 @@ from typing import Literal
 
 from ragjury.annotation.labelling.sessions import DEFAULT_LABELS
 from ragjury.metrics import ALL_METRICS, METRICS
-from ragjury.metrics.titles import metric_title, title_in_sentence
+from ragjury.metrics.registry import metric_title, title_in_sentence
 from ragjury.records.headline import Headline, decimal
 from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count

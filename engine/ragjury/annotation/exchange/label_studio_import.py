@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from ragjury.formats.labels.label_rows import LabelEntry
 from ragjury.formats.labels.label_studio import Annotation
 from ragjury.records import VOTES, Label, digest
-from ragjury.store import Transaction, labels, leases
+from ragjury.store import Transaction, labels, sessions
 
 _EARLIEST = datetime.min.replace(tzinfo=UTC)
 
@@ -47,7 +47,7 @@ def settle(
     fresh = [item for slot, item in latest.items() if not _is_stale(item, held.get(slot))]
 
     for holder in {one.task.holder for _, one in own}:
-        leases.release(
+        sessions.release(
             transaction, holder, (one.task.check_id for _, one in own if one.task.holder == holder)
         )
     notes += _notes(latest.values(), early)

@@ -12,7 +12,7 @@ from ragjury.arena.surrogate.system_features import AGAINST_REFERENCE, PUBLISHED
 from ragjury.formats.answers.import_notes import quoted
 from ragjury.records import InputError, Progress, Watcher
 from ragjury.records.remedies import Remedy, StoredRemedy
-from ragjury.store import Database, answer_outlines
+from ragjury.store import Database, answers
 
 _ByLanguage = dict[str, Measures]
 
@@ -79,7 +79,7 @@ def _on_references(database: Database, models: list[LanguageForest]) -> list[str
         return [
             f'The answers of "{system}" are the references, so its overlap with them is perfect '
             f"whatever their worth. It is trained on, as in the paper; {StoredRemedy.HOLD_OUT}."
-            for system in answer_outlines.reference_systems(transaction)
+            for system in answers.reference_systems(transaction)
             if system in trained
         ]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ragjury.arena.features import FEATURES, FeatureTable
 from ragjury.arena.features.catalog import select as select_features
 from ragjury.records import digest
-from ragjury.store import Database, answer_outlines, answers
+from ragjury.store import Database, answers
 
 LENGTH = "answer_length"
 PUBLISHED = "the imported file"
@@ -47,7 +47,7 @@ def gather(database: Database, table: FeatureTable) -> tuple[dict[str, Measures]
     """
     with database.read() as transaction:
         headings = {(h.system, h.query_id): h for h in answers.headings(transaction)}
-        outlined = answer_outlines.load(transaction)
+        outlined = answers.outlines(transaction)
     makers = ({name: table.makers[name] for name in table.names}, dict.fromkeys(FEATURES, PUBLISHED))
     found: tuple[dict[str, Measures], dict[str, Measures]] = ({}, {})
     for row in table.rows:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ragjury.records import InputError, Source, digest
 from ragjury.records.wording import count
-from ragjury.retrieval.memory_bm25 import KeywordIndex
+from ragjury.retrieval.bm25 import KeywordIndex
 from ragjury.retrieval.passages import Passage, chunk, distinct
 from ragjury.text.segments import size
 from ragjury.text.words import words

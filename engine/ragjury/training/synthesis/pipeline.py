@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -10,19 +11,22 @@ import numpy as np
 from ragjury import jobs
 from ragjury.claims.short_answers import split_polar
 from ragjury.formats.answers.ares import read_triples
+from ragjury.formats.sources.corpus import read_corpus
 from ragjury.formats.tables.reader import Table, path_of
+from ragjury.imports.document_corpus import heard
 from ragjury.jobs.usage import RunEstimate, destinations
 from ragjury.question_writers.drafts import Written, WrittenQuery, stands_alone
 from ragjury.question_writers.few_shot import FewShotExample, shots_of
 from ragjury.question_writers.writer_job import WriterJob, load_writer
-from ragjury.records import CRITERIA, InputError, ModelError, Watcher, digest
+from ragjury.records import CRITERIA, InputError, ModelError, Progress, Source, Watcher, digest
 from ragjury.records.remedies import Remedy
 from ragjury.retrieval.vectors import import_faiss
+from ragjury.scoring.media_job import numbered
 from ragjury.scoring.project_folder import ProjectFolder
+from ragjury.store import answers
 from ragjury.text.language import guess_language
 from ragjury.text.words import words
 from ragjury.training.examples import Example, Making
-from ragjury.training.synthesis.documents import read_documents
 from ragjury.training.synthesis.example_pairs import PairMaker, PassageFact
 from ragjury.training.synthesis.files import SyntheticFiles
 from ragjury.training.synthesis.label_filters import EmbeddingJob, LabelChecker, SupportJob, round_trip
@@ -172,3 +176,27 @@ def _counted(examples: Sequence[Example], criterion: str) -> dict[Making, int]:
 
 def _causes(counts: Counter[str]) -> str:
     return "; ".join(f"{cause.rstrip('.')}, {number:,}" for cause, number in counts.most_common(3))
+
+
+def read_documents(
+    folder: ProjectFolder, paths: Sequence[Table], column: str | None, notes: list[str], watch: Watcher
+) -> Iterator[Source]:
+    """The user's files, or else the project's sources. Unread media come last, each once it is heard."""
+    watch(Progress("Reading documents", 0, 1))
+    given = [source for path in paths for source in read_corpus(path, notes, column)]
+    sources = given if paths else _own_sources(folder)
+    hearing = folder.speech_options()
+    unread = [source for source in sources if source.media and source.index is None]
+    yield from (source for source in sources if not source.media or source.index)
+    for number, source in enumerate(unread, 1):
+        yield heard(source, notes, hearing, numbered(watch, number, len(unread)))
+
+
+def _own_sources(folder: ProjectFolder) -> list[Source]:
+    """An id may be only a place in one answer's list, so a document is known by its file or content."""
+    if not folder.exists():
+        raise InputError(f"There is no project in {folder.path}. Name files or folders of passages.")
+    with folder.database.read() as transaction:
+        stored = answers.load(transaction, [heading.id for heading in answers.headings(transaction)])
+    found = {source.digest: source for answer in stored.values() for source in answer.sources or ()}
+    return [replace(s, id=s.path or f"source {s.digest[:12]}") for s in found.values() if s.has_content]
