@@ -28,8 +28,8 @@ VIEWS = {
 def main(folder: Path) -> None:
     home = Home(folder)
     workspace = Workspace(home, home.demo)
-    if workspace.job and workspace.job.wait() and workspace.job.status.error:
-        sys.exit(workspace.job.status.error)
+    if workspace.run and workspace.run.wait() and workspace.run.status.error:
+        sys.exit(workspace.run.status.error)
     workspace.project.arena.judge()
     with (
         listen(DEFAULT_HOST, 0) as listener,

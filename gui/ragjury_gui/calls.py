@@ -3,7 +3,7 @@
 import inspect
 import logging
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import gradio as gr
 from pydantic import SkipValidation, ValidationError, validate_call
@@ -47,7 +47,8 @@ def expose(
             if not makes_a_task:
                 return {"value": checked(workspace, **arguments)}
             asked = {key: arguments.pop(key) for key in ("estimate", "shown") if key in arguments}
-            return {"value": _estimate_or_start(workspace, checked(workspace, **arguments), **asked)}
+            task = cast(Task, checked(workspace, **arguments))
+            return {"value": _estimate_or_start(workspace, task, **asked)}
         except ValidationError as error:
             first = error.errors()[0]
             name = first["loc"][0] if first["loc"] else "the arguments"

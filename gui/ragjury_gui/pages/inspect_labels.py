@@ -99,7 +99,7 @@ def _judge_new_claims(workspace: Workspace) -> None:
     using = judge_in_use(workspace)
     costly = using["judges"][0]["chat"] or using["decomposer"]["spec"] != "rules"
     if workspace.report().judge and not (costly or using["upgrade"]) and not workspace.is_scored():
-        workspace.score()
+        workspace.start(workspace.scoring())
 
 
 def _check_ids(claim: InspectedClaim) -> list[str]:
