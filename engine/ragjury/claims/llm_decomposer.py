@@ -11,6 +11,7 @@ from ragjury.claims.decomposition import DECOMPOSER, _facts, merge_facts
 from ragjury.models.llm.chat import Chat, ChatFailure, Message, TooLong, Usage, count_tokens, prompt_tokens
 from ragjury.models.llm.prompt_quoting import AGAIN, DATA_RULE, describe_unread, make_ids, quote, read_entries
 from ragjury.records import Cancelled, Claim, ModelError, Sentence
+from ragjury.text.stems import UNSPACED
 
 logger = logging.getLogger(__name__)
 
@@ -23,8 +24,7 @@ _MOST_SENTENCES, _MOST_TOKENS, _TRIES = 10, 500, 3
 _EARLIER_SENTENCES, _EARLIER_TURNS, _LONGEST_TURN = 4, 2, 1000
 _LEAST_SHARED = 0.5
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_PIECE = regex.compile(rf"(\d+(?:[.,]\d+)*)|([{_UNSPACED}]+)|([[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+)", regex.V1)
+_PIECE = regex.compile(rf"(\d+(?:[.,]\d+)*)|([{UNSPACED}]+)|([[\p{{L}}\p{{M}}]--[{UNSPACED}]]+)", regex.V1)
 _NAME = regex.compile(r"(?<=\w,? )\p{Lu}\p{Ll}{3,}")
 _DENIAL = regex.compile(r"\b(?:not(?! only| just)|never|cannot|nicht|pas|не)\b|n['’]t\b", regex.IGNORECASE)
 _NEGATIVE = regex.compile(r"\b(?:no|none|neither|nor|without|un\w{4,}|kein\w*)\b", regex.IGNORECASE)

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from ragjury.records import ModelError
+from ragjury.records.errors import first_line
 
 logger = logging.getLogger(__name__)
 
@@ -51,8 +52,7 @@ def device_fault(device: str) -> str | None:
         ones = torch.ones(8, 8, device=device)
         (ones @ ones).softmax(-1).sum().item()
     except Exception as error:
-        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-        return f"torch {torch.__version__} cannot compute on {device} ({cause})."
+        return f"torch {torch.__version__} cannot compute on {device} ({first_line(error).rstrip('.')})."
     return None
 
 

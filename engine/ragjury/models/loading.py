@@ -11,6 +11,7 @@ from ragjury.models.devices import DEVICE_VARIABLE, choose_device, import_torch
 from ragjury.models.hub import Checkpoint, quieten_libraries
 from ragjury.models.networks.speedups import release_saved_weights, to_float32
 from ragjury.records import ModelError
+from ragjury.records.errors import first_line
 
 # transformers imports lazily and patches torch while it loads, and neither is safe from two threads.
 _LOADING = threading.Lock()
@@ -41,7 +42,7 @@ def load_model(checkpoint: Checkpoint, auto_class: str, widen: Callable[[Any], N
         return model.eval().to(device)
     except (RuntimeError, AssertionError) as error:
         raise ModelError(
-            f"Cannot put {checkpoint.name} on {device} ({_first_line(error)}). "
+            f"Cannot put {checkpoint.name} on {device} ({first_line(error)}). "
             f"Set {DEVICE_VARIABLE}=cpu to do without it."
         ) from error
 
@@ -115,11 +116,7 @@ def _load(checkpoint: Checkpoint, auto_class: str, **options: Any) -> Any:
             loader = getattr(transformers, auto_class)
             return loader.from_pretrained(folder, local_files_only=True, trust_remote_code=False, **options)
     except Exception as error:
-        reason = _first_line(error)
+        reason = first_line(error)
         if "trust_remote_code" in str(error):
             reason = "it needs code of its own, which ragjury never runs."
         raise ModelError(f"Cannot load the model {checkpoint.name} from {folder}: {reason}") from error
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -28,6 +28,7 @@ from ragjury.models.whisper import Whisper
 from ragjury.models.whisper_files import find_whisper
 from ragjury.project.facade import Project
 from ragjury.records import RagjuryError
+from ragjury.records.errors import first_line
 from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.retrieval.encoders import DEFAULT_MODEL
@@ -68,7 +69,7 @@ def _machine() -> Iterator[Diagnostic]:
         precision = choose_precision() if device == "cpu" else "float32"
         gpu = torch.cuda.get_device_properties(device) if device.startswith("cuda") else None
     except Exception as error:
-        yield Diagnostic("machine", "device", "broken", _cause(error))
+        yield Diagnostic("machine", "device", "broken", first_line(error))
         return
     about = f" ({gpu.name}, {gpu.total_memory / 1e9:.0f} GB)" if gpu else ""
     yield Diagnostic("machine", "device", "ok", f"{device}{about}, {precision}, torch {torch.__version__}")
@@ -107,7 +108,7 @@ def _speech_gpu() -> Iterator[Diagnostic]:
     except OSError:
         fault = f"CTranslate2 needs cuBLAS 12, and {_CUBLAS} is not found"
     except RagjuryError as error:
-        fault = _cause(error)
+        fault = first_line(error)
     if fault:
         named = bool(os.environ.get(DEVICE_VARIABLE, "").strip())
         outcome = f"With {DEVICE_VARIABLE} set, transcribing fails" if named else "Whisper runs on the CPU"
@@ -125,7 +126,7 @@ def _libraries() -> Iterator[Diagnostic]:
             yield Diagnostic("libraries", package, "ok", version(package))
         except Exception as error:
             advice = f"Run: pip install --force-reinstall {package}"
-            yield Diagnostic("libraries", package, "broken", f"{_cause(error).rstrip('.')}. {advice}")
+            yield Diagnostic("libraries", package, "broken", f"{first_line(error).rstrip('.')}. {advice}")
 
 
 def _models() -> Iterator[Diagnostic]:
@@ -157,7 +158,7 @@ def _clip() -> Diagnostic:
         )
     except Exception as error:
         return Diagnostic(
-            "extras", "clip", "broken", f"{_cause(error).rstrip('.')}. Install it in a new environment."
+            "extras", "clip", "broken", f"{first_line(error).rstrip('.')}. Install it in a new environment."
         )
     return Diagnostic("extras", "clip", "ok", installed)
 
@@ -213,7 +214,3 @@ def _project(project: Project) -> Iterator[Diagnostic]:
         yield Diagnostic(
             "project", "sources", "absent", f"{count(len(names), 'source')}, such as {names[0]}: {cause}."
         )
-
-
-def _cause(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__

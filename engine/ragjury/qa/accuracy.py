@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from ragjury.records import InputError
 from ragjury.records.choices import MEAN, GradedAttempt, Key, Setup
-from ragjury.records.tabular import Tabular
+from ragjury.records.tabular import Tabular, as_dict
 from ragjury.stats.accuracy_intervals import accuracy_interval, change_interval
 
 # For each set, the right letter of each of its questions.
@@ -71,9 +71,7 @@ class ChoiceScores(Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """The result as `ragjury qa score --json` prints it."""
-        return {
-            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()
-        }
+        return as_dict(self)
 
 
 def score_marks(

@@ -15,3 +15,8 @@ class ModelError(RagjuryError):
 
 class StoreError(RagjuryError):
     """A project that cannot be opened or written."""
+
+
+def first_line(error: Exception) -> str:
+    """A library's error, short enough to stand in a message."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -1,7 +1,7 @@
-"""Gives a result `to_frame()`, for pandas."""
+"""A result as plain data: a dict for JSON, and `to_frame()` for pandas."""
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import asdict, fields, is_dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, get_args, get_origin, get_type_hints
 
 from ragjury.records.errors import InputError
@@ -32,6 +32,11 @@ class Tabular:
             raise InputError(f'There is no table "{table}". Choose from: {", ".join(rows)}.')
         cells = [_cells(row) for row in getattr(self, table)]
         return pandas.DataFrame(cells, columns=None if cells else [own.name for own in fields(rows[table])])
+
+
+def as_dict(result: Any) -> dict[str, Any]:
+    """A dataclass's fields, with lists in place of its own tuples."""
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(result).items()}
 
 
 def _cells(record: Any, prefix: str = "") -> dict[str, Any]:

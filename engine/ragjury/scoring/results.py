@@ -1,10 +1,10 @@
 """What a report holds. These fields are the keys of the command line's JSON."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from ragjury.metrics import AnswerStatus
-from ragjury.records.tabular import Tabular
+from ragjury.records.tabular import Tabular, as_dict
 from ragjury.scoring.coverage import Coverage
 
 Basis = Literal["judge", "calibrated", "human"]
@@ -131,6 +131,4 @@ class Report(Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """The report as `ragjury report --json` prints it."""
-        return {
-            key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self).items()
-        }
+        return as_dict(self)

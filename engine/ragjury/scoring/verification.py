@@ -15,7 +15,7 @@ from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics.case import join
 from ragjury.records import Check, Index, Source, Status, Verdict, Watcher
 from ragjury.records.remedies import restated
-from ragjury.records.tabular import Tabular
+from ragjury.records.tabular import Tabular, as_dict
 from ragjury.scoring.judge_job import JudgeJob, side_by_side
 from ragjury.scoring.media_job import numbered
 from ragjury.stats.agreement import Agreement, agreement
@@ -58,10 +58,7 @@ class Verification(Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """The result as `ragjury verify --json` prints it."""
-        verdicts = [
-            {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(v).items()}
-            for v in self.verdicts
-        ]
+        verdicts = [as_dict(v) for v in self.verdicts]
         labelled = {"agreement": asdict(self.agreement)} if self.agreement else {}
         return {"verdicts": verdicts, **labelled, "judge": self.judge, "notes": list(self.notes)}
 

@@ -1,7 +1,7 @@
 """Calibrates any table that has a judge's score on its rows and a person's on a random few."""
 
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from ragjury.formats.answers.import_notes import sample
 from ragjury.formats.score_columns import Column, read_columns
 from ragjury.records import InputError
 from ragjury.records.remedies import Remedy
-from ragjury.records.tabular import Tabular
+from ragjury.records.tabular import Tabular, as_dict
 from ragjury.stats.agreement import agreement
 from ragjury.stats.calibrated import Estimate, TermWeights
 from ragjury.stats.ppi import Sample, correct, effective_labels
@@ -81,8 +81,7 @@ class TableCalibration(Tabular):
     notes: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        fields = asdict(self).items()
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in fields}
+        return as_dict(self)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """What a ranking returns."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from ragjury.records.headline import Headline
-from ragjury.records.tabular import Tabular
+from ragjury.records.tabular import Tabular, as_dict
 from ragjury.records.wording import count
 
 Basis = Literal["human", "judge", "calibrated"]
@@ -75,9 +75,7 @@ class Leaderboard(Tabular):
     multiple: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self).items()
-        }
+        return as_dict(self)
 
     @property
     def headline(self) -> Headline:

@@ -17,6 +17,7 @@ from ragjury.models.devices import DEVICE_VARIABLE, choose_device, import_torch
 from ragjury.models.hub import quieten_libraries
 from ragjury.models.loading import encodable
 from ragjury.records import ModelError, digest
+from ragjury.records.errors import first_line
 from ragjury.retrieval.vectors import VectorIndex, Vectors, import_faiss
 
 # SigLIP 2 reads many languages, and sees the whole of a wide frame where CLIP crops to its middle.
@@ -180,4 +181,4 @@ def _recall(place: Path) -> Vectors | None:
 
 
 def _cause(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0].rstrip(".: ") or type(error).__name__
+    return first_line(error).rstrip(".: ")

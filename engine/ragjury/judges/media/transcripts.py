@@ -11,9 +11,8 @@ from itertools import groupby, pairwise
 
 from ragjury.records import Modality, Segment, Source
 from ragjury.text.segments import size
-from ragjury.text.structures.values import is_measure
+from ragjury.text.structures.values import STOP, is_measure
 
-_STOP = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")
 _OPEN = re.compile(
     r"(?:[,，、-]|\b(?:a|an|the|of|in|on|at|by|to|for|from|with|and|or|is|are|was))$", re.IGNORECASE
 )
@@ -113,7 +112,7 @@ def _paragraphs(segments: list[Segment], modality: Modality, timed: bool) -> lis
 
 
 def _goes_on(before: Segment, after: Segment) -> bool:
-    if _STOP.search(before.text) or before.text == after.text:
+    if STOP.search(before.text) or before.text == after.text:
         return False
     return bool(_OPEN.search(before.text)) or (after.text[0].islower() and len(before.text.split()) > 3)
 
@@ -122,7 +121,7 @@ def _sentences(cues: list[Segment]) -> Iterator[list[Segment]]:
     """Runs of cues up to a full stop or a silence."""
     number, numbers = 0, [0]
     for before, after in pairwise(cues):
-        ended = _STOP.search(before.text) and not after.text[0].islower() and len(before.text.split()[-1]) > 4
+        ended = STOP.search(before.text) and not after.text[0].islower() and len(before.text.split()[-1]) > 4
         number += bool(ended or after.start - before.end > _SILENCE)
         numbers.append(number)
     for _, run in groupby(zip(numbers, cues, strict=False), lambda pair: pair[0]):

@@ -4,19 +4,19 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ragjury.judges.pinned_models import RANKER
 from ragjury.models import Checkpoint, find_checkpoint
 from ragjury.models.devices import choose_device
 from ragjury.records import CRITERIA, Criterion, InputError
 from ragjury.training.fine_tune.results import Settings
 
-_RERANKER = Checkpoint("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
 _NLI = Checkpoint(
     "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33", "262ae02f29173eec1c250f90804dc7edc677dcff"
 )
 SMALL_BASES: dict[Criterion, Checkpoint] = {
-    "context_relevance": _RERANKER,
+    "context_relevance": RANKER,
     "answer_faithfulness": _NLI,
-    "answer_relevance": _RERANKER,
+    "answer_relevance": RANKER,
 }
 PAPERS_BASE = "microsoft/deberta-v3-large"
 
