@@ -26,7 +26,7 @@ from judge_training.wikivideo import SYSTEMS
 from ragjury import Project
 from ragjury.annotation.calibration.consensus import value_of
 from ragjury.annotation.calibration.judge_comparison import draw_weights
-from ragjury.annotation.calibration.label_sample import Study, Survey
+from ragjury.annotation.calibration.label_sample import LabelledSample, Study
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.judges import DEFAULT_JUDGE, Judge, load_judge
 from ragjury.judges.trained.adapted import AdaptedJudge
@@ -63,7 +63,7 @@ class World:
 class Round:
     """One draw: the surveys, and the verdicts of the head, whether or not it was `kept`."""
 
-    surveys: Sequence[Survey]
+    surveys: Sequence[LabelledSample]
     kept: bool
     verdicts: Mapping[str, Verdict]
 
@@ -151,7 +151,7 @@ def replay(world: World, given: Mapping[str, float | None], budget: int, seed: i
     return Round(surveys, trial.kept, {verdict.check_id: verdict for verdict in revised})
 
 
-def intervals(surveys: Sequence[Survey], verdicts: Mapping[str, Verdict]) -> list[Interval]:
+def intervals(surveys: Sequence[LabelledSample], verdicts: Mapping[str, Verdict]) -> list[Interval]:
     """The label intervals that the same draws give with these verdicts."""
     found = []
     for survey in surveys:
@@ -165,7 +165,7 @@ def intervals(surveys: Sequence[Survey], verdicts: Mapping[str, Verdict]) -> lis
     return found
 
 
-def figures(world: World, surveys: Sequence[Survey], verdicts: Mapping[str, Verdict]) -> list[float]:
+def figures(world: World, surveys: Sequence[LabelledSample], verdicts: Mapping[str, Verdict]) -> list[float]:
     """Brier score and balanced accuracy on the rest, the judge's own error, width, and each coverage."""
     drawn = {id for survey in surveys for id in survey.values}
     rest = [verdict for id, verdict in verdicts.items() if id not in drawn and verdict.status == "ok"]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ragjury.annotation.calibration.consensus import Opinion
-from ragjury.annotation.calibration.label_sample import Survey
+from ragjury.annotation.calibration.label_sample import LabelledSample
 from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import Stratum, open_draws, schedule, strata
 from ragjury.records import Draw, Label, LabelSubject
@@ -31,12 +31,12 @@ class Replay:
         self._queue += schedule(self._strata(), self._opinions, queued, 0, self._seed)
         return self
 
-    def label(self, count: int | None = None) -> Survey:
+    def label(self, count: int | None = None) -> LabelledSample:
         """Answer the queue up to its first `count` checks, and return what the report would read."""
         for check, _, _ in self._queue[len(self._opinions) : count]:
             value = self._vote(check)
             self._opinions[check] = Opinion((_VOTE,), () if value is None else (value,))
-        return Survey(self._population, self._strata(), self._opinions, _NO_OVERLAP)
+        return LabelledSample(self._population, self._strata(), self._opinions, _NO_OVERLAP)
 
     def _strata(self) -> list[Stratum]:
         asked = {(draw, check) for check, draw, _ in self._queue}

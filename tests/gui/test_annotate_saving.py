@@ -118,7 +118,7 @@ def test_labels_outlast_a_reload_a_lost_receipt_and_a_lost_connection(
         if full_disk.is_set():
             raise StoreError("The disk is full.")
         if refusing.is_set():
-            return task_queue.Receipt((), {event["event_id"]: "Not today." for event in events})
+            return task_queue.SubmittedEvents((), {event["event_id"]: "Not today." for event in events})
         return real_submit(self, annotator, session, events)
 
     def lose_the_receipt(route):

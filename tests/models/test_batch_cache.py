@@ -1,4 +1,4 @@
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 
 
 def asker(memory):
@@ -12,7 +12,7 @@ def asker(memory):
 
 
 def test_each_answer_is_computed_once_and_the_least_recent_is_forgotten():
-    ask, computed = asker(Memory(2))
+    ask, computed = asker(BatchCache(2))
     assert ask("a", "b", "a") == ["A", "B", "A"]
     for key in "acab":
         ask(key)
@@ -20,13 +20,13 @@ def test_each_answer_is_computed_once_and_the_least_recent_is_forgotten():
 
 
 def test_a_failure_is_tried_again():
-    ask, computed = asker(Memory(2))
+    ask, computed = asker(BatchCache(2))
     assert ask("bad") == ask("bad") == [None]
     assert computed == ["bad", "bad"]
 
 
 def test_a_key_over_the_capacity_stays_only_until_the_next():
-    ask, computed = asker(Memory(3, cost=len))
+    ask, computed = asker(BatchCache(3, cost=len))
     for key in ("huge", "huge", "a", "huge"):
         ask(key)
     assert computed == ["huge", "a", "huge"]

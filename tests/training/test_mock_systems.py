@@ -13,7 +13,7 @@ from benchmarks import triples
 from benchmarks.replay import Replay
 from ragjury import InputError, Project
 from ragjury.annotation.calibration import random_draws
-from ragjury.annotation.calibration.label_sample import Survey
+from ragjury.annotation.calibration.label_sample import LabelledSample
 from ragjury.annotation.calibration.population import Population
 from ragjury.judges.trained.adapted import AdaptedJudge
 from ragjury.judges.trained.heads import FEATURES, FOLDS, VerdictHead
@@ -82,7 +82,7 @@ def test_a_system_is_drawn_and_estimated_as_in_an_annotation_session():
     terms = [TermRow(n, 1.0, f"c{n}", None, p > 0.5, p) for n, p in enumerate(system.probabilities)]
     population = Population("mock", "context_relevance", terms)
     replay = Replay(population, lambda check: system.truth[int(check[1:])], seed=7).start(40)
-    survey = Survey(population, replay.label().strata, replay._opinions, noise=0.0)
+    survey = LabelledSample(population, replay.label().strata, replay._opinions, noise=0.0)
     expected = survey.estimate(population.answers, 0.95).on_these_answers()
     generator = random_draws._generator(7, population, population.checks)
     found = calibrated_interval(system.truth, system.probabilities, 40, generator, 0.95)

@@ -81,7 +81,9 @@ class Labels:
         """
         return task_queue.take(self._database, session, annotator, max(count, 0), holding)
 
-    def submit(self, annotator: str, session: int, events: Sequence[Mapping[str, Any]]) -> task_queue.Receipt:
+    def submit(
+        self, annotator: str, session: int, events: Sequence[Mapping[str, Any]]
+    ) -> task_queue.SubmittedEvents:
         """Save events: `event_id`, `check_id`, `choice` (None undoes), and any `note`, `tags`, `seconds`.
 
         A `moment` is `{"source": digest, "seconds": 12.5}`. In a battle, `first` and `second` are the

@@ -13,7 +13,7 @@ def _one(_key: object) -> int:
     return 1
 
 
-class Memory(Generic[Key, Value]):
+class BatchCache(Generic[Key, Value]):
     """Keeps the answers most recently asked for, up to a total cost. None is no answer, and is never kept.
 
     Threads take turns, so `compute` is never run by two at once.
@@ -27,7 +27,7 @@ class Memory(Generic[Key, Value]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy for another process starts empty."""
-        return Memory, (self._capacity, self._cost)
+        return BatchCache, (self._capacity, self._cost)
 
     def recall(self, keys: Sequence[Key], compute: Callable[[list[Key]], Sequence[Value]]) -> list[Value]:
         """Return a value for each key, computing the new ones once each and in one call."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Protocol
 
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.models.classifier_labels import ClassPositions, SupportOdds, understand_labels
 from ragjury.models.devices import choose_dtype, import_torch
 from ragjury.models.hub import Checkpoint
@@ -118,7 +118,7 @@ class PairClassifier(Classifier):
     def __init__(self, checkpoint: Checkpoint) -> None:
         super().__init__(checkpoint)
         self._lock = threading.Lock()
-        self._memory: Memory[Pair, SupportOdds | None] = Memory(_REMEMBERED_PAIRS)
+        self._memory: BatchCache[Pair, SupportOdds | None] = BatchCache(_REMEMBERED_PAIRS)
 
     def __getstate__(self) -> dict[str, Any]:
         return unloaded(self) | {"_lock": None}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.models.classifier import Classifier, Logits
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import encodable
@@ -27,7 +27,7 @@ class CrossEncoder(Classifier):
         super().__init__(checkpoint)
         self._merit = merit
         self._passage_first = passage_first
-        self._memory: Memory[tuple[str, str], Logits | None] = Memory(_REMEMBERED_PAIRS)
+        self._memory: BatchCache[tuple[str, str], Logits | None] = BatchCache(_REMEMBERED_PAIRS)
 
     def load(self) -> None:
         """Raise `ModelError` now if the model cannot be had."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.models.devices import import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import batches, encodable, load_model, load_tokenizer, tensors, unloaded
@@ -27,7 +27,7 @@ class Embedder:
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
-        self._memory: Memory[str, Vector] = Memory(_REMEMBERED_TEXTS)
+        self._memory: BatchCache[str, Vector] = BatchCache(_REMEMBERED_TEXTS)
 
     def __getstate__(self) -> dict[str, Any]:
         return unloaded(self)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.models.devices import import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import encodable, load_model, load_tokenizer
@@ -60,7 +60,7 @@ class VisionModel:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
         self._lock = threading.Lock()
-        self._prefixes: Memory[bytes, Any] = Memory(_REMEMBERED_PICTURES)
+        self._prefixes: BatchCache[bytes, Any] = BatchCache(_REMEMBERED_PICTURES)
 
     def encode(self, file: Path | None) -> Features:
         """Return the features of a picture, or of a plain grey one."""

@@ -39,7 +39,7 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Hearing:
+class WindowTranscript:
     """The words in a window, by phrase. Whisper may stop early: it listened `until` this second."""
 
     phrases: list[list[Word]]
@@ -75,14 +75,14 @@ class Whisper:
         self._library = import_faster_whisper()
         self._model = self._load(runnable_folder(checkpoint), lanes)
 
-    def hear(self, samples: np.ndarray, usual_language: str | None = None) -> Hearing:
+    def hear(self, samples: np.ndarray, usual_language: str | None = None) -> WindowTranscript:
         """Transcribe 16 kHz mono sound."""
         try:
             return self._hear(samples, usual_language)
         except RuntimeError as error:
             raise ModelError(f"The model {self._name} failed while transcribing: {error}") from error
 
-    def _hear(self, samples: np.ndarray, usual_language: str | None) -> Hearing:
+    def _hear(self, samples: np.ndarray, usual_language: str | None) -> WindowTranscript:
         model = self._model
         # Whisper was trained on sound padded with silence, which is not a spectrogram padded with zeros.
         padded = np.pad(samples, (0, 30 * _RATE - len(samples)))
@@ -101,7 +101,7 @@ class Whisper:
         _, result, tokenizer, language, certainty = max(tries, key=lambda attempt: attempt[0])
         phrases, until = _phrases(result.sequences_ids[0], tokenizer.timestamp_begin, seconds)
         words = self._timed(phrases, encoded, tokenizer, min(seconds, until + 1))
-        return Hearing(words, until, language, certainty, result.no_speech_prob)
+        return WindowTranscript(words, until, language, certainty, result.no_speech_prob)
 
     def _languages(self, encoded: Any, usual: str | None) -> dict[str, float]:
         """The languages to try. Whisper can take an accent for a language, and would then translate."""

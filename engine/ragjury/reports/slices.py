@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from ragjury.annotation.calibration.label_sample import MIN_LABELS, Survey
+from ragjury.annotation.calibration.label_sample import MIN_LABELS, LabelledSample
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import Stratum
@@ -95,10 +95,10 @@ def _natural(value: str) -> list[tuple[int, str]]:
     return [*((len(part) if place % 2 else 0, part) for place, part in enumerate(parts)), (-1, value)]
 
 
-class _SliceSurvey(Survey):
+class _SliceSurvey(LabelledSample):
     """A drawn check keeps its chance in any slice, since the files chose the slice and not the labels."""
 
-    def __init__(self, whole: Survey, answers: Collection[int]) -> None:
+    def __init__(self, whole: LabelledSample, answers: Collection[int]) -> None:
         terms = [term for term in whole.population.terms if term.answer in answers]
         population = Population(whole.population.system, whole.population.metric, terms)
         strata = [own for stratum in whole.strata if (own := _within(stratum, population.index)).checks]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ragjury.annotation.calibration.consensus import Opinion
-from ragjury.annotation.calibration.label_sample import Survey
+from ragjury.annotation.calibration.label_sample import LabelledSample
 from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import open_draws, schedule, strata
 from ragjury.records import Label, LabelSubject
@@ -35,6 +35,6 @@ def test_stopping_early_leaves_an_unbiased_sample(imported, answered):
         tasks = schedule(strata(POPULATION, draws, opinions, ()), opinions, (), 0, seed)
         opinions |= {tasks[n][0]: opinion(tasks[n][0], "queue") for n in answered}
         found = strata(POPULATION, draws, opinions, {(draw, check) for check, draw, _ in tasks})
-        estimate = Survey(POPULATION, found, opinions, 0).estimate(POPULATION.answers, 0.95)
+        estimate = LabelledSample(POPULATION, found, opinions, 0).estimate(POPULATION.answers, 0.95)
         errors.append(estimate.value - POPULATION.weights @ TRUTH)
     assert abs(np.mean(errors)) < 0.015

@@ -12,7 +12,7 @@ import ragjury_demo
 from ragjury.media.speech import audio_decoder, sentences, transcription, voice_activity
 from ragjury.media.speech.audio_decoder import RATE
 from ragjury.models import whisper
-from ragjury.models.whisper import Hearing, Whisper, Word
+from ragjury.models.whisper import Whisper, WindowTranscript, Word
 from ragjury.models.whisper_files import find_whisper, runnable_folder
 from ragjury.records import Index, ModelError
 from ragjury.records.progress import Cancelled
@@ -39,7 +39,9 @@ def reply():
 def scripted(monkeypatch):
     class Scripted:
         loads, windows = 0, []
-        answer = staticmethod(lambda seconds: Hearing([spoken("Hello there.")], seconds, "en", 0.99, 0.01))
+        answer = staticmethod(
+            lambda seconds: WindowTranscript([spoken("Hello there.")], seconds, "en", 0.99, 0.01)
+        )
 
         def __init__(self, checkpoint, lanes):
             Scripted.loads += 1
@@ -100,7 +102,7 @@ def test_an_interrupted_run_resumes_and_a_finished_one_decodes_nothing(
 def test_hearing_two_windows_at_once_changes_nothing(tmp_path, reply, scripted, monkeypatch, reach, sure):
     def hear(_, samples, usual):
         words = spoken(f"Heard {len(samples)} in {usual if sure < 0.8 else 'English'}.")
-        return Hearing([words], min(reach, len(samples) / RATE), "en", sure, 0)
+        return WindowTranscript([words], min(reach, len(samples) / RATE), "en", sure, 0)
 
     scripted.hear = hear
     path = record(tmp_path / "a.mka", *((10 * n, reply / (n + 1)) for n in range(10)))
@@ -124,13 +126,17 @@ def test_whisper_is_loaded_once_and_in_the_thread_that_ctrl_c_reaches(tmp_path, 
 
 
 def test_what_whisper_did_not_reach_is_heard_again(scripted):
-    scripted.answer = staticmethod(lambda seconds: Hearing([spoken("Hallo.", 0.3)], 3.2, "de", 0.9, 0))
+    scripted.answer = staticmethod(
+        lambda seconds: WindowTranscript([spoken("Hallo.", 0.3)], 3.2, "de", 0.9, 0)
+    )
     index = transcribe(REPLY)
     assert ([round(segment.start, 1) for segment in index.segments], index.language) == ([0.3, 3.5], "de")
 
 
 def test_a_voice_that_gives_only_guesses_is_noted(scripted):
-    scripted.answer = staticmethod(lambda s: Hearing([spoken("Um so", probability=0.1)], s, "cy", 0.3, 0.1))
+    scripted.answer = staticmethod(
+        lambda s: WindowTranscript([spoken("Um so", probability=0.1)], s, "cy", 0.3, 0.1)
+    )
     assert transcribe(REPLY) == Index(notes=("some speech was too unclear to transcribe, first after 0:00",))
 
 
@@ -157,7 +163,9 @@ def test_loops_are_cut_but_not_repetition(heard, kept):
     ],
 )
 def test_words_are_doubted_as_far_as_the_speech_is(probability, language, no_speech, believed):
-    hearing = Hearing([spoken("Thanks for watching", probability=probability)], 1, "en", language, no_speech)
+    hearing = WindowTranscript(
+        [spoken("Thanks for watching", probability=probability)], 1, "en", language, no_speech
+    )
     assert bool(sentences.believable(hearing)) == believed
 
 

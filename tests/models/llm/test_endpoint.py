@@ -11,7 +11,7 @@ import pytest
 from ragjury.judges import Usage, load_chat
 from ragjury.models.llm import chat_completions
 from ragjury.models.llm.chat import ChatFailure, Message, NoImages, Reply, TooLong
-from ragjury.models.llm.rate_limits import Errand, Pacer
+from ragjury.models.llm.rate_limits import Pacer, PendingRequest
 from ragjury.records import ModelError
 from tests.servers import HANG_UP, STALL, Response, error
 
@@ -225,12 +225,12 @@ def test_requests_run_side_by_side_up_to_the_limit(serve, monkeypatch):
 def test_strain_halves_the_concurrency_once_and_it_then_grows_slowly():
     pacer = Pacer(16)
     for _ in range(20):
-        pacer.replied(Errand(sent=time.monotonic()), 300)
+        pacer.replied(PendingRequest(sent=time.monotonic()), 300)
     assert pacer.limit == 16
-    for errand in [Errand(sent=time.monotonic() - 1) for _ in range(5)]:
+    for errand in [PendingRequest(sent=time.monotonic() - 1) for _ in range(5)]:
         pacer.failed(errand, "429", 5, True, None)
     assert pacer.limit == 8
-    pacer.replied(Errand(sent=time.monotonic()), 300)
+    pacer.replied(PendingRequest(sent=time.monotonic()), 300)
     assert 8 < pacer.limit < 9
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ragjury.annotation.calibration.label_sample import Survey
+from ragjury.annotation.calibration.label_sample import LabelledSample
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.metrics import KINDS
 from ragjury.records import LabelSubject, Verdict
@@ -286,7 +286,7 @@ def _splits(
     return tuple(sorted(found, key=lambda s: (s.subject.query_id, s.subject.system, s.subject.claim)))
 
 
-def draw_weights(surveys: Iterable[Survey]) -> dict[str, float]:
+def draw_weights(surveys: Iterable[LabelledSample]) -> dict[str, float]:
     """Undo the draws' liking for checks that the judge in use doubts, which would count against it.
 
     Each sample's weights have the mean 1, so that it counts by its labels rather than by its system's size.

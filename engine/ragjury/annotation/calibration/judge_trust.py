@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ragjury.annotation.calibration.calibrated_scores import corrected_score, shared_answers
-from ragjury.annotation.calibration.label_sample import MIN_LABELS, Study, Survey
+from ragjury.annotation.calibration.label_sample import MIN_LABELS, LabelledSample, Study
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.annotation.calibration.trust_results import Bin, LabellingPlan, Separation, SystemTrust, Trust
 from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, require_checks
@@ -115,7 +115,7 @@ def _to_narrow(systems: Sequence[SystemTrust], studies: Mapping[str, Study]) -> 
     return _plan({system: studies[system].surveys for system in wanting}, max(reaches, default=0))
 
 
-def _plan(surveys: Mapping[str, Sequence[Survey]], labels: int) -> LabellingPlan | None:
+def _plan(surveys: Mapping[str, Sequence[LabelledSample]], labels: int) -> LabellingPlan | None:
     more = sum(
         max(0, min(labels, len(survey.population.checks)) - len(survey.values))
         for own in surveys.values()
@@ -148,7 +148,7 @@ def _separation(
     return Separation(system, baseline, now[0], real, now[1], labels, plan)
 
 
-def _fewest(surveys: Sequence[Survey], enough: Callable[[int], bool]) -> int | None:
+def _fewest(surveys: Sequence[LabelledSample], enough: Callable[[int], bool]) -> int | None:
     counts = range(min(s.labels for s in surveys), max(s.attainable for s in surveys) + 1)
     if enough(counts[0]):
         return counts[0]
@@ -156,7 +156,7 @@ def _fewest(surveys: Sequence[Survey], enough: Callable[[int], bool]) -> int | N
     return counts[found] if found < len(counts) else None
 
 
-def _judged(surveys: Sequence[Survey]) -> list[tuple[bool, float, float]]:
+def _judged(surveys: Sequence[LabelledSample]) -> list[tuple[bool, float, float]]:
     """(Verdict, probability, label) for each distinct check that has all three."""
     rows = {}
     for survey in surveys:

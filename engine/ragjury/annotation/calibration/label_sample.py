@@ -26,7 +26,7 @@ from ragjury.stats.sampling import Floats
 MIN_LABELS = 10
 
 
-class Survey:
+class LabelledSample:
     """`values` holds the label of each check that counts, and None where people could not tell."""
 
     def __init__(
@@ -151,7 +151,7 @@ class Survey:
 class Study:
     """The surveys behind one score: one for a mean, and two for a pooled F1."""
 
-    surveys: tuple[Survey, ...]
+    surveys: tuple[LabelledSample, ...]
 
     @property
     def basis(self) -> Literal["calibrated", "human"]:

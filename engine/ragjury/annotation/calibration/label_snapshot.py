@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ragjury.annotation.calibration.consensus import gather
-from ragjury.annotation.calibration.label_sample import Study, Survey
+from ragjury.annotation.calibration.label_sample import LabelledSample, Study
 from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import strata
 from ragjury.annotation.calibration.training_leaks import leaked
@@ -26,14 +26,16 @@ class Ledger:
         self.asked = draws.asked(transaction)
         judge = transaction.setting("judge") or ""
         self.leaked = leaked(transaction, judge, self.labels)
-        self.surveys: dict[tuple[str, str], Survey] = {}
+        self.surveys: dict[tuple[str, str], LabelledSample] = {}
         self.draws: dict[tuple[str, str], list[Draw]] = {}
         for system, metric in sorted(labels.touched(transaction)) if wanted is None else wanted:
             population = Population(system, metric, plans.system_terms(transaction, judge, system, metric))
             if population.checks:
                 self.draws[system, metric] = draws.load(transaction, system, metric)
                 found = strata(population, self.draws[system, metric], self.opinions, self.asked)
-                self.surveys[system, metric] = Survey(population, found, self.opinions, self._noise(metric))
+                self.surveys[system, metric] = LabelledSample(
+                    population, found, self.opinions, self._noise(metric)
+                )
 
     def study(self, system: str, metric: Metric | F1) -> Study | None:
         """The labels behind a score, if there are enough. A mean of per-answer F1 needs them all."""

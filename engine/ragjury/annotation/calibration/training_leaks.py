@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from ragjury.annotation.calibration.label_sample import Survey
+from ragjury.annotation.calibration.label_sample import LabelledSample
 from ragjury.judges.trained.adapted import MARK
 from ragjury.records import Label, digest
 from ragjury.records.criteria import parts_of_check
@@ -43,7 +43,7 @@ def _key(signature: str) -> str:
     return _SETTING + signature.partition(MARK)[0]
 
 
-def leak_notes(checks: Collection[str], surveys: Iterable[Survey]) -> Iterator[str]:
+def leak_notes(checks: Collection[str], surveys: Iterable[LabelledSample]) -> Iterator[str]:
     """A full set of labels leaves the judge no part in the score."""
     sampled = (survey for survey in surveys if survey.usable and not survey.complete)
     used = {(own.population.metric, check) for own in sampled for check in own.values if check in checks}

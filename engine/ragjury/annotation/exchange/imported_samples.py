@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ragjury.annotation.calibration.label_sample import Survey
+from ragjury.annotation.calibration.label_sample import LabelledSample
 from ragjury.annotation.calibration.label_snapshot import Ledger
 from ragjury.annotation.calibration.random_draws import adopt
 from ragjury.formats.labels.label_rows import ChanceRow
@@ -15,7 +15,7 @@ from ragjury.store import Transaction, draws
 Key = tuple[str, str]
 
 
-def places_of(survey: Survey) -> dict[str, dict[str, Any]]:
+def places_of(survey: LabelledSample) -> dict[str, dict[str, Any]]:
     """For each check in the survey's sample, its chance of having been drawn."""
     population = survey.population
     place = {

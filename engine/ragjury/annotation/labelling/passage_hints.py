@@ -9,14 +9,14 @@ from ragjury.annotation.display.player import index_of
 from ragjury.annotation.display.source_tables import layout_of, page_rows
 from ragjury.judges.media.transcripts import is_row
 from ragjury.judges.word_overlap import terms
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.records import Check, Index, Segment, Source, Verdict
 from ragjury.text.statements import Statement, statements
 from ragjury.text.structures.values import is_number
 
 _REMEMBERED_CHARACTERS = 3_000_000
 _Lines = list[tuple[Segment, frozenset[str]]]
-_LINES: Memory[tuple[Source, Index], _Lines] = Memory(
+_LINES: BatchCache[tuple[Source, Index], _Lines] = BatchCache(
     _REMEMBERED_CHARACTERS, lambda key: len(key[0].text) + sum(len(s.text) for s in key[1].segments)
 )
 

@@ -81,7 +81,7 @@ class TaskBatch:
 
 
 @dataclass(frozen=True)
-class Receipt:
+class SubmittedEvents:
     """Every event sent is in one of the two. `rejected` gives the reason: sending it again will not help.
 
     If the session reveals names, `revealed` has the `first` and `second` systems of each battle voted on.
@@ -150,7 +150,7 @@ def take(
 
 def submit(
     database: Database, session_id: int, annotator: str, events: Sequence[Mapping[str, Any]]
-) -> Receipt:
+) -> SubmittedEvents:
     """Save events in order. One that was saved before is acknowledged again, and not doubled."""
     with database.write() as transaction:
         session = goals.find(transaction, session_id)
@@ -162,7 +162,7 @@ def submit(
         labels.add(transaction, made)
         told = _voted(transaction, name, made) if session.reveal else set()
         revealed = battle_draws.fighters(transaction, told) if told else {}
-    return Receipt(tuple(label.event_id for label in made), rejected, revealed)
+    return SubmittedEvents(tuple(label.event_id for label in made), rejected, revealed)
 
 
 def may_see(database: Database, annotator: str, digest: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
 from ragjury.judges.word_overlap import coverage, terms
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.models.llm.chat import count_tokens
 from ragjury.records import Segment, Source
 from ragjury.text.segments import text_segments
@@ -15,8 +15,8 @@ from ragjury.text.segments import text_segments
 _OVERHEAD = 5
 _REMEMBERED_CHARACTERS = 3_000_000
 
-_SEGMENTS: Memory[Source, tuple[Segment, ...]] = Memory(_REMEMBERED_CHARACTERS, lambda s: len(s.text))
-_TERMS: Memory[Source, list[frozenset[str]]] = Memory(_REMEMBERED_CHARACTERS, lambda s: len(s.text))
+_SEGMENTS: BatchCache[Source, tuple[Segment, ...]] = BatchCache(_REMEMBERED_CHARACTERS, lambda s: len(s.text))
+_TERMS: BatchCache[Source, list[frozenset[str]]] = BatchCache(_REMEMBERED_CHARACTERS, lambda s: len(s.text))
 
 
 class EvidenceSegments:

@@ -12,7 +12,7 @@ from ragjury.judges.numbers import quantities
 from ragjury.judges.protocol import Sight
 from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.models.vision import Exchange, VisionModel
 from ragjury.text.english_words import usual_tag, words
 from ragjury.text.language import FUNCTION_WORDS, guess_language
@@ -50,8 +50,8 @@ class LocalViewer:
         self._model = model
         self._embedder = embedder
         self._album = Album(model)
-        self._styles: Memory[str, float] = Memory(20_000)
-        self._odds: Memory[tuple[str, Path], float] = Memory(20_000)
+        self._styles: BatchCache[str, float] = BatchCache(20_000)
+        self._odds: BatchCache[tuple[str, Path], float] = BatchCache(20_000)
 
     def could_show(self, claim: str) -> bool:
         """The model agrees to what it knows or finds plausible, so it is asked only what looks can settle."""

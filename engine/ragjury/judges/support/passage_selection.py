@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder, PairClassifier
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.records import Segment, Source
 from ragjury.text.language import differ, guess_language
 from ragjury.text.segments import size, text_segments, windows
@@ -61,7 +61,7 @@ class _Index:
     terms: frozenset[str]
 
 
-_INDEXES: Memory[Source, _Index] = Memory(_REMEMBERED_CHARACTERS, lambda source: len(source.text))
+_INDEXES: BatchCache[Source, _Index] = BatchCache(_REMEMBERED_CHARACTERS, lambda source: len(source.text))
 
 
 def find_passage(claim: str, sources: Sequence[Source], embedder: Embedder) -> SelectedPassage:

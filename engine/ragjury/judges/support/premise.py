@@ -9,7 +9,7 @@ from ragjury.judges.support.chunks import Chunk, chunks_of
 from ragjury.judges.support.identifiers import unfound_identifiers
 from ragjury.judges.user_turns import is_user_source, user_words
 from ragjury.models import Embedder
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.models.support.support_model import Lines
 from ragjury.records import Source
 from ragjury.text.language import suits_english_model
@@ -53,7 +53,7 @@ class Premises:
 
     def __init__(self, embedder: Embedder) -> None:
         self.embedder = embedder
-        self._indexes: Memory[Source, SourceIndex] = Memory(_REMEMBERED_CHARACTERS, _characters)
+        self._indexes: BatchCache[Source, SourceIndex] = BatchCache(_REMEMBERED_CHARACTERS, _characters)
 
     def build(self, questions: Sequence[tuple[str, Sequence[Source]]]) -> list[Premise]:
         """Return a premise for each claim and its sources. Those of one call are all kept at once."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 from statistics import fmean
 
-from ragjury.models.whisper import Hearing, Word
+from ragjury.models.whisper import WindowTranscript, Word
 from ragjury.records import Segment
 from ragjury.text.sentences import sentence_spans
 
@@ -15,7 +15,7 @@ _CLAUSE_ENDS = tuple(",;:，、；：،—")
 _MOST_REPEATS, _LONGEST_LOOP = 3, 40
 
 
-def believable(hearing: Hearing) -> list[Word]:
+def believable(hearing: WindowTranscript) -> list[Word]:
     """Over noise, Whisper suspects that nobody speaks, and is unsure of its words or of their language."""
     if hearing.no_speech > 0.6 and hearing.language_probability < 0.6:
         return []

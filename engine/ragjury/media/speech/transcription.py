@@ -16,7 +16,7 @@ from ragjury.media.files import Unreadable, main_stream, open_recording, origina
 from ragjury.media.packet_clock import Timeline, clock
 from ragjury.media.speech import audio_decoder, sentences, voice_activity
 from ragjury.models.hub import Checkpoint
-from ragjury.models.whisper import Hearing, Whisper, Word
+from ragjury.models.whisper import Whisper, WindowTranscript, Word
 from ragjury.models.whisper_files import find_whisper
 from ragjury.records import Index, Media, digest
 from ragjury.records.hashing import digest_bytes
@@ -49,12 +49,14 @@ def transcribe(media: Media, watch: Watcher, model: str | None = None) -> Index:
 def _transcribe(media: Media, watch: Watcher, checkpoint: Checkpoint, name: str) -> Index:
     lanes = 2 if (media.duration or 0) > _TWO_LANES_SECONDS else 1
 
-    def hear(whisper: Whisper, window: voice_activity.SpeechWindow, language: str | None) -> Hearing:
+    def hear(whisper: Whisper, window: voice_activity.SpeechWindow, language: str | None) -> WindowTranscript:
         samples = voice_activity.amplified(window.samples)
         # Each window is kept, so that an interrupted run resumes where it stopped.
         place = cache.place(media.content, f"{name}/{digest(digest_bytes(samples.tobytes()), language)}.json")
         kept = cache.remember(place, lambda: asdict(whisper.hear(samples, language)))
-        return Hearing(**kept | {"phrases": [[Word(*word) for word in words] for words in kept["phrases"]]})
+        return WindowTranscript(
+            **kept | {"phrases": [[Word(*word) for word in words] for words in kept["phrases"]]}
+        )
 
     with open_recording(original(media)) as container:
         stream = main_stream(container, "audio")
@@ -89,7 +91,7 @@ class _Heard:
     def language(self) -> str | None:
         return max(self.languages, key=self.languages.__getitem__, default=None)
 
-    def add(self, hearing: Hearing, window: voice_activity.SpeechWindow) -> None:
+    def add(self, hearing: WindowTranscript, window: voice_activity.SpeechWindow) -> None:
         believed = sentences.believable(hearing)
         for word in believed:
             start, end = window.place(word.start, word.end)
@@ -110,7 +112,7 @@ class _Heard:
 
 def _listen(
     stretches: Iterator[voice_activity.Stretch],
-    hear: Callable[[voice_activity.SpeechWindow, str | None], Hearing],
+    hear: Callable[[voice_activity.SpeechWindow, str | None], WindowTranscript],
     meter: "_Meter",
     ahead: bool,
 ) -> _Heard:

@@ -18,7 +18,7 @@ from ragjury.models.llm.chat import (
     prompt_tokens,
     setting,
 )
-from ragjury.models.llm.rate_limits import Errand, Pacer
+from ragjury.models.llm.rate_limits import Pacer, PendingRequest
 from ragjury.models.llm.transport import Response, Transport
 
 logger = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ class _Attempt:
     """
 
     request: ChatRequest
-    errand: Errand = field(default_factory=Errand)
+    errand: PendingRequest = field(default_factory=PendingRequest)
     guesses: set[str] = field(default_factory=set)
     features: list[str] = field(default_factory=list)
     window: int = 0

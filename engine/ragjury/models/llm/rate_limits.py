@@ -21,7 +21,7 @@ _MOST_WASTED = 16
 
 
 @dataclass
-class Errand:
+class PendingRequest:
     """One request, over all its tries. `sent` is when the last of them left."""
 
     begun: float = field(default_factory=time.monotonic)
@@ -48,7 +48,7 @@ class Pacer:
         self._changed = threading.Condition()
 
     @contextmanager
-    def turn(self, errand: Errand) -> Iterator[None]:
+    def turn(self, errand: PendingRequest) -> Iterator[None]:
         """A cancelled run sends no more, and its requests, which may hang, leave their places to others."""
         own = copy_context()
         with self._changed:
@@ -72,7 +72,7 @@ class Pacer:
                 self._running.remove(own)
                 self._changed.notify_all()
 
-    def replied(self, errand: Errand, timeout: float) -> None:
+    def replied(self, errand: PendingRequest, timeout: float) -> None:
         with self._changed:
             self._last_reply, self._down, self._timeouts, self._wasted = time.monotonic(), "", 0, 0
             # A server that works through a queue never refuses; it only takes longer.
@@ -81,7 +81,9 @@ class Pacer:
             else:
                 self.limit = min(self._most, self.limit + (1 / self.limit if self._last_cut else 1))
 
-    def failed(self, errand: Errand, why: str, retries: int, strained: bool, pause: float | None) -> float:
+    def failed(
+        self, errand: PendingRequest, why: str, retries: int, strained: bool, pause: float | None
+    ) -> float:
         """Return how long to wait before the next try, or raise `ChatFailure` if there is to be none."""
         with self._changed:
             errand.failures += 1
@@ -100,7 +102,7 @@ class Pacer:
         delay = min(FIRST_DELAY * 2 ** min(errand.failures - 1, 20), LONGEST_DELAY)
         return 0.0 if pause else delay * random.uniform(1, 1.25)
 
-    def timed_out(self, errand: Errand, why: str, timeout: float, retries: int) -> None:
+    def timed_out(self, errand: PendingRequest, why: str, timeout: float, retries: int) -> None:
         """Raise `ChatFailure` unless the request is to be tried again."""
         with self._changed:
             errand.timeouts += 1
@@ -117,7 +119,7 @@ class Pacer:
             self._halt = (time.monotonic(), why)
         return ModelError(why)
 
-    def _cut(self, errand: Errand) -> bool:
+    def _cut(self, errand: PendingRequest) -> bool:
         """Requests that were already on their way tell of the same strain, and cut nothing more."""
         if errand.sent < self._last_cut:
             return False

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ragjury.models.batch_cache import Memory
+from ragjury.models.batch_cache import BatchCache
 from ragjury.models.devices import choose_device, choose_dtype, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import read_tensor, unloaded
@@ -55,10 +55,10 @@ class SupportModel:
     def __init__(self, base: Checkpoint, adapter: Path) -> None:
         self.base, self.adapter = base, adapter
         self._lock = threading.Lock()
-        self._readings: Memory[Question, SupportReading | None] = Memory(_REMEMBERED_QUESTIONS)
-        self._close_ups: Memory[Tokens, Odds] = Memory(_REMEMBERED_QUESTIONS)
-        self._passages: Memory[Lines, PassageTokens] = Memory(_REMEMBERED_PASSAGES)
-        self._encoded: Memory[PassageTokens, tuple[Any, ...]] = Memory(_REMEMBERED_TOKENS, _length)
+        self._readings: BatchCache[Question, SupportReading | None] = BatchCache(_REMEMBERED_QUESTIONS)
+        self._close_ups: BatchCache[Tokens, Odds] = BatchCache(_REMEMBERED_QUESTIONS)
+        self._passages: BatchCache[Lines, PassageTokens] = BatchCache(_REMEMBERED_PASSAGES)
+        self._encoded: BatchCache[PassageTokens, tuple[Any, ...]] = BatchCache(_REMEMBERED_TOKENS, _length)
 
     def __getstate__(self) -> dict[str, Any]:
         return unloaded(self) | {"_lock": None}
