@@ -47,7 +47,10 @@ def test_a_service_is_tried_run_broken_and_compared(page, serve, project, judge,
     assert page.locator("#main img").count() == 0
     page.get_by_label("From").select_option("prod@2")
     expect(page.locator("h1")).to_contain_text("prod@1 is better than prod@2 on InfoF1")
-    region(page, "Every metric").get_by_role("link", name="Faithfulness").get_by_role("figure").click()
+    thumbnail = region(page, "Every metric").get_by_role("link", name="Faithfulness")
+    expect(marks(thumbnail)).to_have_count(0)
+    thumbnail.scroll_into_view_if_needed()
+    marks(thumbnail).first.click(force=True)
     expect(marks(region(page, "RAGAS faithfulness over time"))).to_have_count(2)
 
 

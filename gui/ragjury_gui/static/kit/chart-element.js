@@ -2,16 +2,16 @@
 
 import { fill, h } from "/widget/dom.js";
 
-const LETTER_PX = 8;
+const LETTER_PX = 7;
 const MOST_HOVER_LINES = 8;
 const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
 /** Plotly reads tags and entities in every text that it shows, so each one passes through here. */
 const plain = (text = "") => text.replace(/[&<>]/g, (character) => ENTITIES[character]);
 
-/** Plotly wraps no line, and cuts off what does not fit in the chart's `width`. */
+/** Plotly wraps no line. Half of the chart's `width` fits on one side of any point. */
 function hoverText(text, width) {
-  const letters = Math.min(50, Math.ceil(width / LETTER_PX));
+  const letters = Math.max(28, Math.round(width / 2 / LETTER_PX) - 6);
   const lines = text.match(new RegExp(`(?=\\S).{1,${letters}}(?=\\s|$)|\\S{${letters}}`, "gu")) ?? [];
   const shown = lines.length > MOST_HOVER_LINES ? [...lines.slice(0, MOST_HOVER_LINES - 1), "…"] : lines;
   return shown.map((line) => plain(line)).join("<br>");
@@ -36,6 +36,11 @@ class PlotlyChart extends HTMLElement {
   #canvas = h("div");
   #description = null;
   #drawn = "";
+  #inView = false;
+  #scrolls = new IntersectionObserver((entries) => {
+    this.#inView = entries.at(-1).isIntersecting;
+    this.#draw();
+  });
   #resizes = new ResizeObserver(() => this.#draw());
   #themes = new MutationObserver(() => this.#draw());
 
@@ -45,11 +50,13 @@ class PlotlyChart extends HTMLElement {
   }
 
   connectedCallback() {
+    this.#scrolls.observe(this);
     this.#resizes.observe(this);
     this.#themes.observe(document.body, { attributeFilter: ["class"] });
   }
 
   disconnectedCallback() {
+    this.#scrolls.disconnect();
     this.#resizes.disconnect();
     this.#themes.disconnect();
     if (this.#drawn) window.Plotly.purge(this.#canvas);
@@ -57,7 +64,7 @@ class PlotlyChart extends HTMLElement {
   }
 
   async #draw() {
-    if (!this.isConnected) return;
+    if (!this.isConnected || (this.#description.thumbnail && !this.#inView)) return;
     if (!(await loadPlotly())) {
       fill(this, h("p.muted", "This chart could not be loaded. Reload the page to try again."));
       return;
@@ -82,7 +89,7 @@ customElements.define("plotly-chart", PlotlyChart);
  * @param {number} width
  * @param {CSSStyleDeclaration} style
  */
-function figureOf({ title, height, x, y, series }, width, style) {
+function figureOf({ title, thumbnail, height, x, y, series }, width, style) {
   const colour = (name) => style.getPropertyValue(`--${name}`).trim();
   const font = { family: style.fontFamily, size: 12, color: colour("muted") };
   const data = series.filter(Boolean).map((each) => traceOf(each, width, colour));
@@ -93,9 +100,9 @@ function figureOf({ title, height, x, y, series }, width, style) {
       height,
       font,
       // A picture that is exported needs a background of its own.
-      paper_bgcolor: title ? colour("surface") : "transparent",
+      paper_bgcolor: thumbnail ? "transparent" : colour("surface"),
       plot_bgcolor: "transparent",
-      margin: { l: 8, r: 12, t: title ? 26 : 8, b: 8 },
+      margin: { l: 8, r: 12, t: thumbnail ? 8 : 26, b: 8 },
       xaxis: { ...axisOf(x, colour), showgrid: false },
       yaxis: axisOf(y, colour),
       showlegend: data.some((trace) => trace.showlegend),
@@ -120,7 +127,7 @@ function figureOf({ title, height, x, y, series }, width, style) {
       modebar: { bgcolor: colour("surface"), color: colour("muted"), activecolor: colour("accent") },
     },
     config: {
-      displayModeBar: Boolean(title),
+      displayModeBar: !thumbnail,
       modeBarButtons: [["toImage"]],
       displaylogo: false,
       toImageButtonOptions: { filename: title.replace(/[^\p{L}\p{N}]+/gu, " ").trim(), scale: 3 },

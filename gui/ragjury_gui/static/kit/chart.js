@@ -29,7 +29,8 @@ import "./chart-element.js";
  * @property {string} [unit] What follows each of them.
  *
  * @typedef {object} Chart
- * @property {string} title Names the exported picture. A chart without one has no button to export it.
+ * @property {string} title Names the exported picture.
+ * @property {boolean} [thumbnail] One of many: it is drawn only while in view, and has no button to export it.
  * @property {string} summary What a screen reader says. The figures themselves belong in a table near by.
  * @property {number} height
  * @property {Axis} x

@@ -45,7 +45,8 @@ function trend({ shown, app }, metric, small = false) {
   const numbers = shown.runs.map((run) => String(run.number));
   const point = (dot) => ({ ...pointOf(dot, dot.place), ...(small && { hover: scoreOf(dot) }) });
   return chart({
-    title: small ? "" : `${title} over time`,
+    title: `${title} over time`,
+    thumbnail: small,
     summary: `${title}, run by run. ${dots.map(scoreOf).join(". ")}.`,
     height: small ? 120 : 230,
     x: small ? placesAxis("", numbers, 6) : placesAxis("Run", numbers, 12),
