@@ -80,6 +80,24 @@ def test_asking_for_the_speech_judges_media_again_and_is_remembered(talk, score,
     assert len(judge.asked) == 3 and project.overview().transcribe
 
 
+def test_an_estimate_counts_the_checks_on_media_that_an_earlier_version_read(
+    talk, load, project, judge, monkeypatch
+):
+    load(
+        {"query_id": "film", "answer": "The bridge closed in winter. Dogs fly.", "sources": TALK},
+        {"query_id": "text", "answer": "Cats purr.", "sources": ["Cats purr."]},
+    )
+    with monkeypatch.context() as earlier:
+        earlier.setattr(segment_index, "SUBTITLES_METHOD", "subtitles-0")
+        project.score("info_p_collection", judge=judge)
+    judge.asked.clear()
+    ahead = project.estimate("info_p_collection", judge=judge)
+    project.score("info_p_collection", judge=judge)
+    assert ahead.checks == len(judge.asked) == 2
+    assert any("reads 1 file of media again" in note for note in ahead.notes)
+    assert project.estimate("info_p_collection", judge=judge).checks == 0
+
+
 def test_a_rerun_reads_no_media(talk, score, project, judge, monkeypatch):
     score({"answer": "The tower opened in spring.", "sources": TALK})
     first = project.report()

@@ -1,6 +1,6 @@
 """What scoring would take: the run's own term builder and jobs, counted and not run."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ragjury import jobs
@@ -12,7 +12,8 @@ from ragjury.metrics import parts_of
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records import Check, Verdict
 from ragjury.records.batches import CHECKS, pages
-from ragjury.scoring import resplit, split_job
+from ragjury.records.wording import count
+from ragjury.scoring import media_job, resplit, split_job
 from ragjury.scoring.judge_job import JudgeJob
 from ragjury.scoring.judge_upgrade import ScoreMigration
 from ragjury.scoring.run_setup import RunSetup, with_metrics
@@ -21,10 +22,13 @@ from ragjury.store import Database, checks, plans
 
 
 class DryRun:
-    """Adds up the `checks` that models would be asked, and the `usage`. Nothing is sent or stored."""
+    """Adds up the `checks` that models would be asked, and the `usage`. Nothing is sent or stored.
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    No stored verdict serves on the files of media that will be `reread`.
+    """
+
+    def __init__(self, database: Database, reread: Collection[str] = ()) -> None:
+        self._database, self._reread = database, reread
         self._seen: set[tuple[str, str]] = set()
         self.checks = 0
         self.usage = Usage()
@@ -44,8 +48,9 @@ class DryRun:
             return []
         distinct = {check.id: check for check in asked}
         with self._database.read() as transaction:
-            todo = [distinct[id] for id in checks.unanswered(transaction, judge.signature, list(distinct))]
+            unanswered = set(checks.unanswered(transaction, judge.signature, list(distinct)))
             found = list(checks.verdicts(transaction, judge.signature, distinct).values())
+        todo = [check for id, check in distinct.items() if id in unanswered or self._is_reread(check)]
         kinds = compound_kinds(judge)
         plain = [check for check in todo if check.kind not in kinds]
         if judge.asks:
@@ -59,16 +64,22 @@ class DryRun:
         found += CompoundJudge(judge).decide([check for check in todo if check.kind in kinds], self.ask)
         return in_order(asked, found)
 
+    def _is_reread(self, check: Check) -> bool:
+        return any(source.media and source.media.key in self._reread for source in check.evidence)
+
 
 def estimate_run(database: Database, setup: RunSetup, move: ScoreMigration | None) -> RunEstimate:
     """The checks and tokens that `run.run` would take, after this move."""
-    rule, dry = move.rule if move else None, DryRun(database)
+    rule = move.rule if move else None
     with database.read() as transaction:
         settled = {name for _, name in plans.settled(transaction)} if setup.rederive else set()
         parts = parts_of(with_metrics(setup.metrics, settled | {FAITHFULNESS.name} if rule else settled))
         kept = [p.name for p in parts if not (setup.rederive or (rule and p is FAITHFULNESS))]
         plain, compound = move.owed(transaction) if move else ([], [])
         stored = plain + compound + checks.unjudged(transaction, setup.judge.signature, kept)
+        if reread := media_job.outdated(transaction):
+            stored += checks.on_media(transaction, reread, kept)
+    dry = DryRun(database, reread)
     dry.ask_stored(setup.judge, stored)
     builder = TermBuilder(
         database, setup.judge, dry.ask, dry.run, preview=True, anew=setup.rederive, rule=rule
@@ -82,6 +93,10 @@ def estimate_run(database: Database, setup: RunSetup, move: ScoreMigration | Non
     frozen, notes = splits.frozen(setup.decomposer), setup.notes + caveats([setup.judge])
     if setup.rederive:
         notes += (resplit.forewarning(database, setup.decomposer is None),)
+    if reread:
+        notes += (
+            f"Scoring reads {count(len(reread), 'file')} of media again, and judges those checks anew.",
+        )
     if texts:
         notes += ("The checks are counted on the rules' claims. The LLM may make more or fewer.",)
     if frozen and setup.decomposer:

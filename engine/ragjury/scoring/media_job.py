@@ -41,6 +41,15 @@ def refresh(database: Database, chosen: SpeechOptions, watch: Watcher) -> None:
             transaction.set_setting("whisper", chosen.whisper or "")
 
 
+def outdated(transaction: Transaction) -> set[str]:
+    """The keys of the files that `refresh` would read again, which puts their checks to the judge again."""
+    files = [source.media for source in sources.indexed_in_use(transaction).values() if source.media]
+    makers, chosen = sources.index_makers(transaction), speech_options(transaction)
+    stale = [media for media in files if makers[media.key] != _maker(media, chosen)]
+    # A file that is gone may be read from its captions or the cache, unless it was never read at all.
+    return {media.key for media in stale if makers[media.key] or segment_index.at_hand(media)}
+
+
 def prepare(database: Database, check_ids: Sequence[str], watch: Watcher) -> None:
     """Read the media that these checks have as evidence."""
     with database.read() as transaction:

@@ -160,6 +160,20 @@ def unjudged(transaction: Transaction, rater: str, metrics: Iterable[str]) -> li
     return [id for (id,) in rows]
 
 
+def on_media(transaction: Transaction, wholes: Iterable[str], metrics: Iterable[str]) -> list[str]:
+    """The checks of these metrics whose evidence has one of these files of media, or a clip of it."""
+    rows = transaction.rows(
+        """SELECT DISTINCT id FROM (
+               SELECT id, unnest(evidence::JSON::VARCHAR[]) AS digest FROM checks WHERE id IN (
+                   SELECT check_id FROM terms WHERE metric IN (SELECT unnest($metrics::JSON::VARCHAR[]))))
+           JOIN sources USING (digest) WHERE whole IN (SELECT unnest($wholes::JSON::VARCHAR[]))
+           ORDER BY id""",
+        wholes=set(wholes),
+        metrics=set(metrics),
+    )
+    return [id for (id,) in rows]
+
+
 def unanswered(transaction: Transaction, rater: str, ids: Sequence[str]) -> list[str]:
     """Those of the checks that the rater has not answered, failed on, or read otherwise. Stored or not."""
     rows = transaction.rows(
