@@ -1,6 +1,3 @@
--- Format 3. Each block below is one addition.
-SELECT 1;
-
 -- What is left of a run that was removed. Its typed votes stay with it, and no later run takes its number.
 CREATE TABLE removed_runs (
     system VARCHAR NOT NULL,
