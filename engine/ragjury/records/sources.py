@@ -91,8 +91,8 @@ class Source:
     file: str = field(default="", compare=False)
 
     @classmethod
-    def from_text(cls, id: str, text: str, path: str | None = None) -> "Source":
-        return cls(id, digest_bytes(text.encode()), text, path)
+    def from_text(cls, id: str, text: str) -> "Source":
+        return cls(id, digest_bytes(text.encode()), text)
 
     @classmethod
     def from_media(cls, id: str, media: Media, path: str | None = None) -> "Source":

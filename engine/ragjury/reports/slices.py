@@ -95,7 +95,7 @@ def _natural(value: str) -> list[tuple[int, str]]:
     return [*((len(part) if place % 2 else 0, part) for place, part in enumerate(parts)), (-1, value)]
 
 
-class _SliceSurvey(LabelledSample):
+class _SliceSample(LabelledSample):
     """A drawn check keeps its chance in any slice, since the files chose the slice and not the labels."""
 
     def __init__(self, whole: LabelledSample, answers: Collection[int]) -> None:
@@ -125,7 +125,7 @@ def sliced_ledger(ledger: Ledger, answers: Collection[int]) -> tuple[Ledger, lis
         asked = [term.answer in answers for term in whole.population.terms if term.check_id]
         if all(term.answer in answers for term in whole.population.terms):
             sliced.surveys[key] = whole
-        elif any(asked) and (survey := _SliceSurvey(whole, answers)).usable:
+        elif any(asked) and (survey := _SliceSample(whole, answers)).usable:
             sliced.surveys[key] = survey
         elif any(asked) and whole.usable:
             lost.append(key)
