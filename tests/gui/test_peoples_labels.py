@@ -113,5 +113,5 @@ def test_words_typed_beside_the_search_box_overrule_nothing(page, serve, tower):
     page.keyboard.press("u")
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(button(region(page, "Evidence"), "Unsupported")).to_have_attribute("aria-pressed", "true")
-    with tower._database.read() as transaction:
+    with tower.folder.database.read() as transaction:
         assert transaction.rows("SELECT choice FROM labels") == [("unsupported",)]
