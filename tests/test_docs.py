@@ -69,3 +69,12 @@ def test_the_pages_that_the_code_names_exist():
         for page in re.findall(r"(?<![\w/])docs/[a-z-]+\.md", file.read_text(encoding="utf-8"))
     ]
     assert [(file, page) for file, page in named if not (ROOT / page).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["docs/architecture.md", "CONTRIBUTING.md"])
+def test_the_files_that_a_newcomer_is_sent_to_exist(page):
+    named = set(re.findall(r"`([\w./-]*/(?:[\w-]+\.(?:py|js))?)`", prose(ROOT / page)))
+    assert len(named) > 20
+    assert [
+        n for n in named if not any((root / n).exists() for root in (ROOT, ROOT / "engine/ragjury"))
+    ] == []
