@@ -80,7 +80,7 @@ function matchesIn(text, pattern, run = null) {
 /** A span of the source as a span of what a run shows. Where that cannot be told, it is all of it. */
 function within({ start, text, shown, places }, span) {
   if (span.run) return span;
-  if (shown === undefined) return { ...span, start: span.start - start, end: span.end - start };
+  if (shown === null) return { ...span, start: span.start - start, end: span.end - start };
   if (!places.length) return { ...span, start: 0, end: text.length };
   const place = (offset) => {
     const index = Math.max(
