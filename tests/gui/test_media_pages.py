@@ -139,7 +139,7 @@ def test_dropped_media_are_kept_scored_and_broken_down(page, serve, project, tmp
     expect(page.get_by_role("row", name="broken.mp3")).to_contain_text("corrupt")
     button(page, "Import").click()
     expect(region(page, "Sources")).to_contain_text("2 missing or unreadable1 video.")
-    expect(region(page, "Sources")).to_contain_text("lost: none of the added files matches it")
+    expect(region(page, "Sources")).to_contain_text("lost: no single match for it in the added files")
     assert [file.name for file in project.path.glob("media/*/*")] == ["clip.mp4"]
 
     page.get_by_label("Use the speech instead of subtitles").check()
