@@ -27,7 +27,7 @@ from ragjury.stats.calibrated import difference
 from ragjury.stats.intervals import Interval
 from ragjury.stats.sampling import Floats
 from ragjury.store import Database
-from ragjury.store.plans import TermRow
+from ragjury.store.term_plans import TermRow
 
 JUDGES = ("default", "inverted", "constant", "random")
 BUDGETS = (30, 100)

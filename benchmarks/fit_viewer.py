@@ -16,7 +16,7 @@ from judge_training.files import DATA
 from ragjury.judges import pinned_models
 from ragjury.judges.media import frame_selection
 from ragjury.judges.media.local_viewer import LocalViewer, beyond_sight
-from ragjury.media import visual_segments
+from ragjury.media import frames_and_ocr
 from ragjury.media.probe import probe
 from ragjury.models import find_checkpoint
 from ragjury.records import Source
@@ -26,7 +26,7 @@ _STEPS = np.arange(-3, 4.1, 0.5)
 
 def best_odds(viewer: LocalViewer, example: Example) -> float:
     media = probe(example.file)
-    source = Source.from_media("", media).indexed(visual_segments.look(media, lambda _: None))
+    source = Source.from_media("", media).indexed(frames_and_ocr.look(media, lambda _: None))
     shots = frame_selection.candidates(example.claim, frame_selection.shots_of([source]), [], None)
     files = [shot.file for shot in shots]
     return max(viewer.odds(example.claim, [files[i] for i in viewer.closest(example.claim, files)]))

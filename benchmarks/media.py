@@ -20,7 +20,7 @@ from scipy.stats import binomtest
 import ragjury
 from judge_training.files import DATA
 from ragjury.judges import Judge, load_judge
-from ragjury.scoring.verification import ClaimVerdict
+from ragjury.scoring.standalone_verification import ClaimVerdict
 
 TARGETS = {"speech": 0.90, "ocr": 0.90, "frame": 0.75}
 _WITHIN_S = 3.0

@@ -21,8 +21,8 @@ import jiwer
 from PIL import Image
 
 from ragjury.media.cache import CACHE_VARIABLE
+from ragjury.media.frames_and_ocr import look
 from ragjury.media.probe import probe
-from ragjury.media.visual_segments import look
 from ragjury.records import Progress
 
 

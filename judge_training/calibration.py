@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from judge_training.samples import Case
-from ragjury.models.support.close_up import Odds
+from ragjury.models.support.second_pass import Odds
 
 
 @dataclass(frozen=True)

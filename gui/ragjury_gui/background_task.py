@@ -10,7 +10,7 @@ from typing import Literal
 
 from ragjury import ModelError, RagjuryError
 from ragjury.jobs.usage import RunEstimate, UsageRecord
-from ragjury.judges.llm.destinations import Destination
+from ragjury.judges.llm.endpoint_consent import Destination
 from ragjury.models.spec import ModelSpec
 from ragjury.project import Project
 from ragjury.records import Cancelled, Progress, Watcher

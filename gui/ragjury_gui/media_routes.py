@@ -11,9 +11,9 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 
 from ragjury import RagjuryError
 from ragjury.media.files import Unreadable
+from ragjury.media.frames_and_ocr import frame_file
 from ragjury.media.metadata_removal import blind
 from ragjury.media.playable import playable
-from ragjury.media.visual_segments import frame_file
 from ragjury.records import Media, Segment, Source
 from ragjury.records.remedies import worded_by
 from ragjury_gui.access import User

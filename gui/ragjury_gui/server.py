@@ -23,11 +23,11 @@ from starlette.types import ASGIApp
 import ragjury
 from ragjury import RagjuryError
 from ragjury_gui.access import SignIns
-from ragjury_gui.calls import expose
 from ragjury_gui.listen_address import url_of
 from ragjury_gui.media_routes import media_routes
 from ragjury_gui.origin_guard import Guard
-from ragjury_gui.pages import PAGES, STAGES, Page, frame
+from ragjury_gui.pages import PAGES, STAGES, Page, app_shell
+from ragjury_gui.script_api import expose
 from ragjury_gui.sign_in import SignInGate
 from ragjury_gui.stylesheet_link import EarlyStyle
 from ragjury_gui.workspace import Workspace
@@ -121,8 +121,8 @@ def _widget(page: Page, workspace: Workspace, logins: bool) -> None:
         for each, purpose in purposes.items()
     ]
     site = {"page": page.name, "pages": pages, "logins": logins}
-    shared = (*frame.FOR_ANNOTATORS, *page.for_annotators)
-    functions = dict.fromkeys((*frame.FUNCTIONS, *page.functions, *shared))
+    shared = (*app_shell.FOR_ANNOTATORS, *page.for_annotators)
+    functions = dict.fromkeys((*app_shell.FUNCTIONS, *page.functions, *shared))
     # By its full address: Chromium resolves a bare path against the last port that ran the same script.
     script = "import(`${location.origin}/ui/kit/frame.js`)"
     gr.HTML(

@@ -13,7 +13,7 @@ from ragjury import InputError
 from ragjury.annotation.calibration.judge_comparison import JudgeComparison
 from ragjury.imports.media_inventory import MediaInventory
 from ragjury.judges import Judge
-from ragjury.judges.llm.destinations import Destination, takes_tokens
+from ragjury.judges.llm.endpoint_consent import Destination, takes_tokens
 from ragjury.live.ask_session import AskSession
 from ragjury.metrics import METRICS
 from ragjury.project import Project

@@ -10,8 +10,8 @@ from pathlib import Path
 import duckdb
 from playwright.sync_api import expect
 
-from ragjury.annotation.api import Labels
 from ragjury.annotation.labelling import task_queue
+from ragjury.annotation.workflow import Labels
 from ragjury.records import StoreError
 from tests.annotation.world import gate_rows
 from tests.gui.annotating import claim_on, expect_saved, join, label, votes

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from ragjury_gui import access
 from ragjury_gui.access import SignIns
 from ragjury_gui.listen_address import listen
-from ragjury_gui.pages import PAGES, frame
+from ragjury_gui.pages import PAGES, app_shell
 from tests.gui.annotating import expect_saved, label, votes
 from tests.gui.samples import button
 
@@ -63,7 +63,7 @@ def test_an_annotator_reaches_only_the_queue(site, tower):
     assert ann.get(f"/gradio_api/file={tower.path}/project.duckdb").status_code == 404
 
     (annotate,) = [page for page in PAGES if page.for_annotators]
-    allowed = {function.__name__ for function in (*frame.FOR_ANNOTATORS, *annotate.for_annotators)}
+    allowed = {function.__name__ for function in (*app_shell.FOR_ANNOTATORS, *annotate.for_annotators)}
     replies = [(name, call(ann, (id, name)).json()) for id, name in site.functions]
     assert {name for name, reply in replies if "owner can" not in reply.get("error", "")} == allowed
     assert "sloppy" not in json.dumps(replies) and str(tower.path) not in json.dumps(replies)

@@ -4,8 +4,8 @@ from ragjury import Project
 from ragjury.records import InputError
 from ragjury.records.remedies import Remedy
 from ragjury_gui.background_task import Task
-from ragjury_gui.calls import expose
 from ragjury_gui.pages import judges
+from ragjury_gui.script_api import expose
 from ragjury_gui.sign_in import USER
 from tests.gui.samples import TOWER
 from tests.servers import ChatServer

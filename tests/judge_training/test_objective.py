@@ -9,7 +9,7 @@ from judge_training.calibration import Calibration
 from judge_training.samples import Case, Sample
 from judge_training.written import claims_of
 from ragjury.models import find_checkpoint
-from ragjury.models.support import close_up
+from ragjury.models.support import second_pass
 from ragjury.models.support.support_model import SupportModel
 from ragjury.models.support.tokens import SupportTokenizer
 from tests.models.tiny import DEBERTA, save_classifier
@@ -21,7 +21,7 @@ def test_a_trained_and_saved_adapter_reads_as_it_did_in_training(tmp_path, monke
     monkeypatch.setenv("RAGJURY_PRECISION", "float32")
     monkeypatch.setattr(objective, "has_quick_bf16", lambda device: False)
     monkeypatch.setattr(fit, "BATCH", 2)
-    monkeypatch.setattr(close_up, "_SURE", 1000)
+    monkeypatch.setattr(second_pass, "_SURE", 1000)
     base = find_checkpoint(str(save_classifier(tmp_path, **DEBERTA, initializer_range=0.2)))
     tokenizer = SupportTokenizer(tmp_path / "tokenizer.json")
     asked = {"a": (0,), "d e": (0, 1), "z": (1,), "i j h": (2,), "y z": (2, 0)}

@@ -10,7 +10,7 @@ from ragjury.judges.classifier import ClassifierJudge
 from ragjury.judges.compound import resolve
 from ragjury.judges.faithfulness import all_hold
 from ragjury.judges.llm.few_shot import shown as shown_examples
-from ragjury.media import visual_segments
+from ragjury.media import frames_and_ocr
 from ragjury.records import CRITERIA, Source, Triple, Verdict
 from ragjury.records.criteria import criterion_check
 from tests.judges.recordings import SeeingJudge, said, shown, source
@@ -65,7 +65,7 @@ def test_sources_add_up_and_a_failure_is_no_verdict(chances, expected):
 
 
 def test_media_are_heard_as_a_whole_and_then_seen_claim_by_claim(monkeypatch):
-    monkeypatch.setattr(visual_segments, "frame_file", lambda media, segment: Path(segment.text))
+    monkeypatch.setattr(frames_and_ocr, "frame_file", lambda media, segment: Path(segment.text))
     clip = source(said(1, 2, "The dog barks."), shown(3, 4, "the cat is black"))
     answers = ("The dog barks.", "The dog barks. The cat is black.", "The dog barks. The cat is white.")
     checks = [criterion_check(FAITHFUL, "Who?", answer, [clip]) for answer in answers]

@@ -9,7 +9,7 @@ from ragjury.judges.classifier import ClassifierJudge
 from ragjury.judges.compound import citation_check, resolve
 from ragjury.judges.media.judge import MediaJudge
 from ragjury.judges.media.local_viewer import LocalViewer
-from ragjury.media import visual_segments
+from ragjury.media import frames_and_ocr
 from ragjury.records import Check, Source, Verdict
 from tests.fakes import OverlapJudge
 from tests.judges.recordings import SeeingJudge, said, shown, source
@@ -77,7 +77,7 @@ def test_a_classifier_weighs_a_nugget_as_statements_and_relevance_by_the_embedde
 
 
 def test_media_are_relevant_by_their_words_or_else_by_descriptions_of_their_frames(monkeypatch):
-    monkeypatch.setattr(visual_segments, "frame_file", lambda media, segment: Path(segment.text))
+    monkeypatch.setattr(frames_and_ocr, "frame_file", lambda media, segment: Path(segment.text))
     monkeypatch.setattr(LocalViewer, "describe", lambda self, frames: [frame.name for frame in frames])
     judge = MediaJudge(OverlapJudge())
     clip = source(said(1, 2, "Dogs bark."), shown(0, 3, "a road"), shown(3, 6, "sleeping cats"))

@@ -5,7 +5,7 @@ import pytest
 from ragjury import InputError, Service
 from ragjury.arena.leaderboard.vote_selection import sort_votes
 from ragjury.judges import load_judge
-from ragjury.judges.llm.destinations import Destination
+from ragjury.judges.llm.endpoint_consent import Destination
 from ragjury.records import Vote
 from tests.live.rag import FACTS, QUESTIONS
 from tests.servers import STALL, error

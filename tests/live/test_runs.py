@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from ragjury import InputError, Pipeline, Service
 from ragjury.cli.commands import app
-from ragjury.reports.review import ReportRequest
+from ragjury.reports.requested_analyses import ReportRequest
 from ragjury.scoring import run_setup
 from tests.fakes import write_jsonl
 from tests.live.rag import FACTS, QUESTIONS, TOWNS

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from ragjury.media import visual_segments
+from ragjury.media import frames_and_ocr
+from ragjury.media.frames_and_ocr import frame_file, look
 from ragjury.media.ocr import image_text, recogniser
 from ragjury.media.probe import probe
-from ragjury.media.visual_segments import frame_file, look
 from tests.media.drawn import distance, ignore, page, tiles
 
 SIGN = page((20, 30, "Ferries leave at 9:40"), size=(300, 90))
@@ -94,7 +94,7 @@ def test_white_lettering_on_nothing_is_read_once(tmp_path, monkeypatch):
 
 @pytest.mark.model
 def test_pages_of_a_tiff_are_read_up_to_the_budget(tmp_path, monkeypatch):
-    for module in (visual_segments, image_text):
+    for module in (frames_and_ocr, image_text):
         monkeypatch.setattr(module, "MOST_SCANS", 2)
     others = [page((20, 30, text), size=SIGN.size) for text in ("No dogs on deck", "Never read")]
     SIGN.save(tmp_path / "a.tiff", save_all=True, append_images=others)

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binom, permutation_test
 
 from ragjury.reports.comparison_rule import fall_of
-from ragjury.stats.paired import chance_of_fall
+from ragjury.stats.paired_tests import chance_of_fall
 from tests.fakes import OverlapJudge
 from tests.reports.conftest import gate
 

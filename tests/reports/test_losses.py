@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ragjury import Project
-from ragjury.reports.review import ReportRequest
+from ragjury.reports.requested_analyses import ReportRequest
 from tests.fakes import OverlapJudge, write_jsonl
 from tests.reports.conftest import gate
 

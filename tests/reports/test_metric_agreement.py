@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.stats import kendalltau
 
-from ragjury.stats.paired import kendall_by_row
+from ragjury.stats.paired_tests import kendall_by_row
 from tests.fakes import write_jsonl
 from tests.reports.conftest import gate
 

@@ -8,7 +8,7 @@ from ragjury.annotation.calibration.population import Population
 from ragjury.records.queries import Pairs
 from ragjury.reports.slices import SliceColumns, sliced_ledger
 from ragjury.store.answers import Heading
-from ragjury.store.plans import TermRow
+from ragjury.store.term_plans import TermRow
 from tests.annotation.world import annotate, gate_rows
 
 

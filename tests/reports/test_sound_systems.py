@@ -2,7 +2,7 @@
 
 import pytest
 
-from ragjury.reports.review import ReportRequest
+from ragjury.reports.requested_analyses import ReportRequest
 from tests.reports.conftest import gate
 from tests.reports.test_losses import JUDGE, WAYS, scored, whole
 

@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 
 from ragjury.stats import ratings as module
 from ragjury.stats.bradley_terry import TRAIT_SPREAD, Tournament, fit_tournament
-from ragjury.stats.calibrated_ratings import calibrate_ratings
 from ragjury.stats.ratings import Bootstrap, Ratings, Resampled, rate
+from ragjury.stats.shrinkage_ratings import calibrate_ratings
 
 SKILLS = np.linspace(-1, 1, 8)
 

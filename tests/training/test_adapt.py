@@ -10,7 +10,7 @@ import pytest
 
 from ragjury import InputError, ModelError, Project, StoreError, verify
 from ragjury.judges import load_judge, loading
-from ragjury.judges.llm.destinations import Destination, takes_tokens
+from ragjury.judges.llm.endpoint_consent import Destination, takes_tokens
 from ragjury.judges.trained.heads import fold_of
 from ragjury.records import Cancelled
 from ragjury.records.criteria import KIND_OF

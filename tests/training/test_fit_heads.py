@@ -14,7 +14,7 @@ from ragjury.annotation.calibration.population import Population
 from ragjury.judges.trained.adapted import AdaptedJudge
 from ragjury.judges.trained.heads import FEATURES, FOLDS, VerdictHead, fold_of
 from ragjury.records import Check, Source, Verdict
-from ragjury.store.plans import TermRow
+from ragjury.store.term_plans import TermRow
 from ragjury.training.adapt import fit_heads
 from ragjury.training.adapt.cross_validation import try_head
 from ragjury.training.adapt.fit_heads import HeadRows, cross_fit, predict

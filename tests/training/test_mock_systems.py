@@ -20,9 +20,9 @@ from ragjury.judges.trained.heads import FEATURES, FOLDS, VerdictHead
 from ragjury.models import Embedder
 from ragjury.records import Cancelled, Check, Source, Triple
 from ragjury.records.criteria import parts_of_check
-from ragjury.stats.paired import kendall_rising
+from ragjury.stats.paired_tests import kendall_rising
 from ragjury.stats.simulated_studies import calibrated_interval
-from ragjury.store.plans import TermRow
+from ragjury.store.term_plans import TermRow
 from ragjury.training.mock_systems import simulation
 from ragjury.training.mock_systems.experiment import mock_systems
 from ragjury.training.mock_systems.labelled_checks import LabelCount, LabelledCheck

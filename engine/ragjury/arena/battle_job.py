@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ragjury import jobs
 from ragjury.annotation.battles import battle_pairs
 from ragjury.annotation.battles.project_votes import JUDGE_SETTING, NAMES_SETTING, judge_names
-from ragjury.jobs.adoption import adopt_judge
+from ragjury.jobs.judge_switch import adopt_judge
 from ragjury.jobs.usage import RunEstimate, destinations
 from ragjury.judges import Usage
 from ragjury.judges.battles import BattleJudge

@@ -12,8 +12,8 @@ from ragjury.annotation.battles.project_votes import JUDGE_SETTING, load
 from ragjury.arena import battle_job, vote_import
 from ragjury.arena.features import FeatureTable
 from ragjury.arena.features.catalog import select
-from ragjury.arena.features.coverage import stored_features
 from ragjury.arena.features.run import FeatureRun, csv_columns
+from ragjury.arena.features.stored_features import stored_features
 from ragjury.arena.generation_job import MAX_TOKENS, Generation, GenerationJob
 from ragjury.arena.judge_summary import JudgeSummary, summarize
 from ragjury.arena.leaderboard import matchup_battles
@@ -25,7 +25,7 @@ from ragjury.formats.output_files import Output
 from ragjury.formats.tables.reader import Table
 from ragjury.jobs.usage import RunEstimate, UsageRecord, tell_excerpts
 from ragjury.judges.battles import LOCAL_JUDGE, load_battle_judge
-from ragjury.judges.llm.destinations import lasting
+from ragjury.judges.llm.endpoint_consent import lasting
 from ragjury.models.spec import ModelSpec
 from ragjury.records import Cancelled, InputError, Watcher
 from ragjury.records.remedies import Remedy

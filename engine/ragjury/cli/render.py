@@ -9,10 +9,10 @@ from ragjury.annotation.labelling.sessions import SessionStatus
 from ragjury.cli.console import console, plain, say
 from ragjury.cli.layout import table
 from ragjury.cli.segments import place, way
-from ragjury.imports.answer_import import ImportSummary
+from ragjury.imports.import_plan import ImportSummary
 from ragjury.records.wording import count
 from ragjury.reports import phrases
-from ragjury.scoring.verification import Quote, Verification
+from ragjury.scoring.standalone_verification import Quote, Verification
 
 _MARKS = {True: ("supported", "green"), False: ("unsupported", "red")}
 

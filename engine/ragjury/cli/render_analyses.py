@@ -13,7 +13,7 @@ from ragjury.reports import phrases
 from ragjury.reports.claim_texts import named_query, shortened, signed
 from ragjury.reports.comparison import ChangedQuery, Comparison
 from ragjury.reports.metric_agreement import MetricAgreement, Tau
-from ragjury.reports.review import Review
+from ragjury.reports.requested_analyses import Review
 from ragjury.scoring.results import Score
 
 _MOST_COMPARED, _MOST_WORSE, _MOST_BETTER, _MOST_CLAIMS = 5, 5, 3, 4

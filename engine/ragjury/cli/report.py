@@ -57,7 +57,7 @@ def report(
     from ragjury.cli.render_analyses import show_gates, show_review
     from ragjury.project import Project
     from ragjury.reports.export import Format, outputs, write
-    from ragjury.reports.review import ReportRequest
+    from ragjury.reports.requested_analyses import ReportRequest
 
     named: dict[Format, Path | None] = {"html": html, "csv": csv, "parquet": parquet}
     files = {kind: path for kind, path in named.items() if path is not None}

@@ -10,7 +10,7 @@ from ragjury.cli.options import AsJson, Transcribe, Whisper
 
 if TYPE_CHECKING:
     from ragjury.records import Segment
-    from ragjury.scoring.verification import Quote
+    from ragjury.scoring.standalone_verification import Quote
 
 MODALITIES = {"ocr": "on screen", "frame": "picture"}
 

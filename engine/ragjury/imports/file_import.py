@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ragjury.annotation.exchange.label_import import store_labels
 from ragjury.formats.answers.reader import ReadAnswers
-from ragjury.imports.answer_import import ImportSummary, Mode, plan_import
+from ragjury.imports.answer_changes import apply_import
+from ragjury.imports.import_plan import ImportSummary, Mode, plan_import
 from ragjury.imports.media_copies import keep
-from ragjury.imports.preview import apply_import
 from ragjury.imports.reference_system import with_references
 from ragjury.records import CRITERIA, Answer, InputError, Source
 from ragjury.records.remedies import Remedy

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from threading import Event
 
 from ragjury.jobs.usage import RunEstimate, UsageRecord, destinations
-from ragjury.judges.llm.destinations import UsesChat
+from ragjury.judges.llm.endpoint_consent import UsesChat
 from ragjury.models.cancellation import cancelled_by, stop_if_cancelled
 from ragjury.models.llm.chat import Chat, Usage
 from ragjury.records import Progress

@@ -6,7 +6,7 @@ from typing import Any
 
 from ragjury.judges import Usage
 from ragjury.judges.battles import BattleJudge
-from ragjury.judges.llm.destinations import Destination, UsesChat
+from ragjury.judges.llm.endpoint_consent import Destination, UsesChat
 from ragjury.judges.protocol import Judge
 from ragjury.records.wording import count
 from ragjury.store import Database, checks

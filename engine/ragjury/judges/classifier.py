@@ -17,7 +17,7 @@ from ragjury.judges.support.passage_selection import (
     promise,
     worth_showing,
 )
-from ragjury.judges.support.rule import THRESHOLD, Finding, Question, decide, merge
+from ragjury.judges.support.verdict_aggregation import THRESHOLD, Finding, Question, decide, merge
 from ragjury.judges.word_overlap import coverage, terms
 from ragjury.models import Embedder, PairClassifier, SupportOdds
 from ragjury.records import Check, Source, Verdict

@@ -17,7 +17,7 @@ from ragjury.judges.relevance import answers_query, on_topic
 from ragjury.judges.support.chunk_search import MOST_READ, READ_WHOLE
 from ragjury.judges.support.evidence_marks import find_marks
 from ragjury.judges.support.premise import Premise, Premises
-from ragjury.judges.support.rule import THRESHOLD, Finding, Question, decide, merge
+from ragjury.judges.support.verdict_aggregation import THRESHOLD, Finding, Question, decide, merge
 from ragjury.models import Embedder
 from ragjury.models.support.support_model import SupportModel, SupportReading
 from ragjury.records import Check, Source, Verdict

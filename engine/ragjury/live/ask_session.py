@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from ragjury.formats.tables.size_limits import plain
 from ragjury.judges import Judge, load_chat, load_judge
-from ragjury.judges.llm.destinations import Destination
+from ragjury.judges.llm.endpoint_consent import Destination
 from ragjury.live.saved_systems import SavedSystems
 from ragjury.live.side_by_side import Duel
 from ragjury.live.systems.connect import ConnectedSystem

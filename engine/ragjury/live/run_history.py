@@ -10,7 +10,7 @@ from ragjury.records.tabular import Tabular
 from ragjury.reports.comparison import Comparison
 from ragjury.reports.full_report import scores_of
 from ragjury.reports.history import RunScore, latest_change, run_scores
-from ragjury.reports.view import ReportView
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.store import Database, live_runs
 
 

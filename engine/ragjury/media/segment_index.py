@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ragjury.media.files import Unreadable, original
+from ragjury.media.frames_and_ocr import PICTURES_METHOD, look
 from ragjury.media.pdf.pages import PDF_METHOD, read_pdf
 from ragjury.media.speech.transcription import speech_method, transcribe
 from ragjury.media.subtitles import SUBTITLES_METHOD, embedded_subtitles
-from ragjury.media.visual_segments import PICTURES_METHOD, look
 from ragjury.records import Index, Media, Watcher
 
 

@@ -7,14 +7,14 @@ from threading import Event
 from typing import Self
 
 from ragjury import jobs
-from ragjury.annotation.api import Labels
 from ragjury.annotation.calibration.judge_list import Judges
+from ragjury.annotation.workflow import Labels
 from ragjury.arena.workflow import Arena
 from ragjury.charsets import text_encoding
 from ragjury.formats.answers.reader import read_answers
 from ragjury.formats.tables.reader import Table
 from ragjury.imports import file_import
-from ragjury.imports.answer_import import ImportSummary
+from ragjury.imports.import_plan import ImportSummary
 from ragjury.imports.media_inventory import MediaInventory, take_inventory
 from ragjury.jobs.usage import RunEstimate, UsageRecord
 from ragjury.judges import TextJudge
@@ -38,10 +38,10 @@ from ragjury.reports.export import format_of, outputs, write
 from ragjury.reports.full_report import FullReport, full_report, scores_of
 from ragjury.reports.leader import LeaderStanding, standing_on
 from ragjury.reports.metric_agreement import MetricAgreement, metric_agreement
-from ragjury.reports.review import ReportRequest, Review
+from ragjury.reports.requested_analyses import ReportRequest, Review
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.reports.slices import slice_values
-from ragjury.reports.view import ReportView
-from ragjury.scoring import resplit
+from ragjury.scoring import rule_resplit
 from ragjury.scoring.inspection import Inspection, inspect
 from ragjury.scoring.project_folder import Overview, PathLike, ProjectFolder
 from ragjury.scoring.run_setup import set_up
@@ -214,7 +214,7 @@ class Project:
     def rederive_warning(self, decomposer: str | None = None) -> str:
         """What `score(rederive=True)` would take away."""
         by_rules = (decomposer or self.overview().decomposer).strip().lower() == RULES
-        return resplit.forewarning(self.folder.database, by_rules)
+        return rule_resplit.forewarning(self.folder.database, by_rules)
 
     def upgrade(self) -> Upgrade | None:
         """What scoring would change because an earlier version scored the project, if anything."""

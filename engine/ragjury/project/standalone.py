@@ -14,7 +14,7 @@ from ragjury.records import Progress
 from ragjury.records.checks import EXCERPTED
 from ragjury.scoring.file_segments import Segmentation, segment_file
 from ragjury.scoring.project_folder import PathLike
-from ragjury.scoring.verification import Verification, questions, verify_claims
+from ragjury.scoring.standalone_verification import Verification, questions, verify_claims
 
 
 def verify(

@@ -15,7 +15,7 @@ from ragjury.records.wording import count
 from ragjury.scoring.judge_upgrade import ScoreMigration, faithfulness_terms
 from ragjury.scoring.run import adopt
 from ragjury.scoring.run_setup import RunSetup, has_changed
-from ragjury.store import Database, Transaction, checks, labels, plans
+from ragjury.store import Database, Transaction, checks, labels, term_plans
 
 _RULES: tuple[Rule, ...] = ("together", "any")
 UNFINISHED = "The scores are as they were, since not all has been judged again yet. Score again to go on."
@@ -62,7 +62,7 @@ def foresee(transaction: Transaction) -> Upgrade | None:
     shown, notes, at_stake = transaction.setting("judge") or "", [], 0
     if new_judge := bool(_BUILT_IN.search(shown)) and load_judge().signature not in shown:
         notes.append(f"{_RENEWING} {_REFIT}" if MARK in shown else _RENEWING)
-    if new_rule := plans.faithfulness_rule(transaction) is None:
+    if new_rule := term_plans.faithfulness_rule(transaction) is None:
         at_stake = _labels_at_stake(transaction, "together")
         notes.append(_warning(at_stake) if at_stake else f"Faithfulness now {_READS['together']}.")
     return Upgrade(new_judge, new_rule, at_stake, tuple(notes)) if notes else None
@@ -89,7 +89,7 @@ def consented(database: Database, move: ScoreMigration | None, wanted: str | Non
 def forewarning(transaction: Transaction, move: ScoreMigration) -> tuple[str, ...]:
     """What the move would change, for an estimate."""
     notes = [_RENEWING] if move.renewed else []
-    if move.rule == "any" and plans.faithfulness_rule(transaction) is None:
+    if move.rule == "any" and term_plans.faithfulness_rule(transaction) is None:
         notes.append("Faithfulness keeps its earlier rule, and every label goes on counting.")
     elif move.rule:
         notes.append(_rule_note(move.rule, _labels_at_stake(transaction, move.rule)))
@@ -129,7 +129,7 @@ def _rule_note(rule: Rule, at_stake: int) -> str:
 
 
 def _next_rule(transaction: Transaction, wanted: str | None, scored: bool) -> Rule | None:
-    current = plans.faithfulness_rule(transaction)
+    current = term_plans.faithfulness_rule(transaction)
     if wanted is None:
         return "together" if current is None and scored else None
     for rule in _RULES:

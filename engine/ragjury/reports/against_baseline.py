@@ -8,7 +8,7 @@ from ragjury.reports.comparison import Comparison, compare
 from ragjury.reports.comparison_rule import Contrast, lead_metric, shown_metric
 from ragjury.reports.full_report import scores_of
 from ragjury.reports.lost_answers import MetricMarks
-from ragjury.reports.view import ReportView
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.store import Database
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from ragjury.formats.tables.safe_csv import csv_bytes, guard
 from ragjury.records.batches import ANSWERS, pages
-from ragjury.reports.review import Review
+from ragjury.reports.requested_analyses import Review
 from ragjury.reports.slices import GROUP
 from ragjury.scoring.results import AnswerScore
 from ragjury.store import answers

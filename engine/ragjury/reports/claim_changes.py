@@ -7,7 +7,7 @@ from typing import Literal
 from ragjury.annotation.calibration.consensus import NO_OPINION, Opinion, value_of
 from ragjury.metrics import F1, METRICS, Metric
 from ragjury.reports.claim_texts import accounts_of
-from ragjury.reports.view import ReportView
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.store import term_outcomes
 
 Change = Literal["lost", "unsupported", "dropped", "gained", "fixed", "added"]

@@ -11,7 +11,7 @@ from ragjury.reports.comparison_rule import Contrast
 from ragjury.reports.lost_answers import AnswerMark, LostQuery
 from ragjury.reports.phrases import FALLS, answers_poorly, level, rests_on, title_of
 from ragjury.scoring.results import Difference
-from ragjury.stats.paired import TIE
+from ragjury.stats.paired_tests import TIE
 
 Kind = Literal["unfinished", "unpaired", "lost", "unsure", "worse", "better", "same", "unsettled"]
 

@@ -9,7 +9,7 @@ from ragjury.records.queries import query_key
 from ragjury.reports.latest_runs import TOLERANCE
 from ragjury.reports.lost_answers import AnswerMark, MetricMarks, Shortfall
 from ragjury.scoring.results import Difference, Report, Score
-from ragjury.stats.paired import TIE, chance_of_fall
+from ragjury.stats.paired_tests import TIE, chance_of_fall
 from ragjury.store.answers import Heading
 
 Fall = Literal["consistent", "few"]

@@ -11,8 +11,8 @@ from ragjury.reports.comparison_rule import shown_metric
 from ragjury.reports.gates import GateResult
 from ragjury.reports.leader import LeaderStanding
 from ragjury.reports.lost_answers import Shortfall
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.reports.slices import listing
-from ragjury.reports.view import ReportView
 from ragjury.scoring.results import Report
 
 MAIN_METRICS = 3

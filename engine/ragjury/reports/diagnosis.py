@@ -10,7 +10,7 @@ from ragjury.records import InputError
 from ragjury.records.tabular import Tabular
 from ragjury.reports.claim_changes import held, last_word
 from ragjury.reports.claim_texts import accounts_of
-from ragjury.reports.view import AnswerScope
+from ragjury.reports.score_snapshot import AnswerScope
 from ragjury.store import Database, Transaction, labels, term_outcomes
 from ragjury.store.answer_filter import narrowed
 

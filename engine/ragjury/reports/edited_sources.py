@@ -6,7 +6,7 @@ from ragjury.formats.answers.import_notes import sample
 from ragjury.formats.files import read_text
 from ragjury.media.cache import content_of
 from ragjury.records import RagjuryError, Source
-from ragjury.reports.view import ReportView
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.store import answers, sources
 from ragjury.store.answer_filter import narrowed
 

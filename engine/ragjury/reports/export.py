@@ -7,7 +7,7 @@ from typing import Literal
 from ragjury.formats.output_files import Output
 from ragjury.records import InputError
 from ragjury.reports.answer_table import answer_table, as_csv, as_parquet
-from ragjury.reports.review import Review
+from ragjury.reports.requested_analyses import Review
 
 Format = Literal["html", "csv", "parquet"]
 

@@ -12,7 +12,7 @@ from ragjury.reports.diagnosis import SIDES, OutcomeShare, shares
 from ragjury.reports.edited_sources import edited_note, edited_sources
 from ragjury.reports.leader import LeaderStanding, standing_by, standing_on
 from ragjury.reports.lost_answers import MetricMarks
-from ragjury.reports.view import ReportView
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.scoring.results import Report
 
 

@@ -13,9 +13,9 @@ from ragjury.reports.comparison import compare
 from ragjury.reports.comparison_rule import Contrast, score_of
 from ragjury.reports.latest_runs import TOLERANCE
 from ragjury.reports.lost_answers import MetricMarks
-from ragjury.scoring.coverage import coverage
+from ragjury.scoring.applicable_metrics import coverage
 from ragjury.scoring.results import Basis, Report
-from ragjury.stats.paired import TIE
+from ragjury.stats.paired_tests import TIE
 
 Kind = Literal["fail_under", "fail_if_worse"]
 Outcome = Literal["passed", "under", "worse", "cannot_tell"]

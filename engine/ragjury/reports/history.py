@@ -7,9 +7,9 @@ from ragjury.metrics import ALL_METRICS
 from ragjury.reports.comparison import Comparison, compare
 from ragjury.reports.comparison_rule import Contrast, lead_metric, shown_metric
 from ragjury.reports.lost_answers import MetricMarks
-from ragjury.reports.view import ReportView
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.scoring.results import Report, Score
-from ragjury.stats.paired import TIE
+from ragjury.stats.paired_tests import TIE
 
 _LISTED = 5
 

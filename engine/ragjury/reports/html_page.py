@@ -15,7 +15,7 @@ from ragjury.reports import phrases
 from ragjury.reports.claim_texts import shortened, signed
 from ragjury.reports.diagnosis import OutcomeShare
 from ragjury.reports.metric_agreement import Tau
-from ragjury.reports.review import Review
+from ragjury.reports.requested_analyses import Review
 from ragjury.reports.slices import described
 from ragjury.reports.worst_answers import WorstAnswer, worst_answer
 from ragjury.scoring.results import AnswerScore, Score

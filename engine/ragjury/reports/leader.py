@@ -8,9 +8,9 @@ from ragjury.records.wording import count
 from ragjury.reports.comparison_rule import Contrast
 from ragjury.reports.lost_answers import MetricMarks
 from ragjury.reports.phrases import BASES, FALLS, answers_poorly, level, ranking, rests_on, title_of
-from ragjury.reports.view import ReportView
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.scoring.results import Report, Score
-from ragjury.stats.paired import TIE
+from ragjury.stats.paired_tests import TIE
 
 Kind = Literal[
     "none",

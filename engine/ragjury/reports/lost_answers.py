@@ -17,13 +17,13 @@ from ragjury.records.queries import query_key
 from ragjury.records.wording import count
 from ragjury.reports.claim_texts import named_query, naming
 from ragjury.reports.latest_runs import TOLERANCE
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.reports.unanswerable import unanswerable
-from ragjury.reports.view import ReportView
-from ragjury.scoring.coverage import citing_systems
+from ragjury.scoring.applicable_metrics import citing_systems
 from ragjury.scoring.results import Score
 from ragjury.scoring.system_outcomes import AnswerOutcome, SystemOutcomes
 from ragjury.stats.f1 import f1
-from ragjury.stats.paired import TIE
+from ragjury.stats.paired_tests import TIE
 from ragjury.store.answers import Heading
 
 Reason = Literal["missing", "empty", "refused", "unscorable", "failed", "pending", "partial"]

@@ -13,10 +13,10 @@ from ragjury.metrics.registry import metric_title
 from ragjury.records.headline import Headline, decimal
 from ragjury.records.tabular import Tabular
 from ragjury.records.wording import count
-from ragjury.reports.view import ReportView
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.scoring.system_outcomes import SystemOutcomes
 from ragjury.stats.intervals import difference_interval
-from ragjury.stats.paired import kendall_by_row
+from ragjury.stats.paired_tests import kendall_by_row
 from ragjury.stats.sampling import Floats
 
 RATINGS = ("quality", "grounding")

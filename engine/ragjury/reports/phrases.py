@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ragjury.metrics import ALL_METRICS
 from ragjury.reports.comparison_rule import against, lead_metric
 from ragjury.reports.slices import listing
-from ragjury.scoring.coverage import Coverage
+from ragjury.scoring.applicable_metrics import Coverage
 from ragjury.scoring.results import Difference, Report, Score
 
 BASES = {

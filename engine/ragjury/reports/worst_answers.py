@@ -8,7 +8,7 @@ from ragjury.metrics import F1, Metric
 from ragjury.records import Segment
 from ragjury.reports.claim_changes import explaining, held, last_word
 from ragjury.reports.claim_texts import shortened
-from ragjury.reports.view import ReportView
+from ragjury.reports.score_snapshot import ReportView
 from ragjury.scoring.inspection import InspectedCheck, InspectedClaim, Inspection, inspect
 from ragjury.scoring.results import AnswerScore
 

@@ -10,7 +10,7 @@ from ragjury.records.batches import ANSWERS, pages
 from ragjury.scoring import claim_edits
 from ragjury.scoring.claim_edits import Edit, kept_key
 from ragjury.scoring.decompositions import GIVEN, UnsplitText, drafts, prediction_key, reference_key
-from ragjury.store import Transaction, answers, derivations, kept_edits, plans
+from ragjury.store import Transaction, answers, derivations, kept_edits, term_plans
 
 
 @dataclass
@@ -74,7 +74,7 @@ def carry_out(transaction: Transaction, succession: EditCarryOver) -> None:
     if edited:
         derivations.save_accounts(transaction, edited)
         users = [id for id, answer in _all(transaction) if edited.keys() & drafts([answer]).keys()]
-        plans.clear(transaction, users)
+        term_plans.clear(transaction, users)
 
 
 def upcoming(transaction: Transaction, texts: Mapping[str, UnsplitText], anew: bool) -> dict[str, Account]:
@@ -106,7 +106,7 @@ def forget_claims(transaction: Transaction) -> set[str]:
         derivations.forget(transaction, key)
     kept_edits.drop_all(transaction, kept_key(""))
     derivations.clear(transaction)
-    return plans.clear(transaction)
+    return term_plans.clear(transaction)
 
 
 def _held(

@@ -13,12 +13,12 @@ from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records import Check, Verdict
 from ragjury.records.batches import CHECKS, pages
 from ragjury.records.wording import count
-from ragjury.scoring import media_job, resplit, split_job
+from ragjury.scoring import media_job, rule_resplit, split_job
 from ragjury.scoring.judge_job import JudgeJob
 from ragjury.scoring.judge_upgrade import ScoreMigration
 from ragjury.scoring.run_setup import RunSetup, with_metrics
 from ragjury.scoring.term_builder import TermBuilder
-from ragjury.store import Database, checks, plans
+from ragjury.store import Database, checks, term_plans
 
 
 class DryRun:
@@ -72,7 +72,7 @@ def estimate_run(database: Database, setup: RunSetup, move: ScoreMigration | Non
     """The checks and tokens that `run.run` would take, after this move."""
     rule = move.rule if move else None
     with database.read() as transaction:
-        settled = {name for _, name in plans.settled(transaction)} if setup.rederive else set()
+        settled = {name for _, name in term_plans.settled(transaction)} if setup.rederive else set()
         parts = parts_of(with_metrics(setup.metrics, settled | {FAITHFULNESS.name} if rule else settled))
         kept = [p.name for p in parts if not (setup.rederive or (rule and p is FAITHFULNESS))]
         plain, compound = move.owed(transaction) if move else ([], [])
@@ -92,7 +92,7 @@ def estimate_run(database: Database, setup: RunSetup, move: ScoreMigration | Non
         dry.run(split_job.SplitJob(setup.decomposer, texts, "", lambda *_: None))
     frozen, notes = splits.frozen(setup.decomposer), setup.notes + caveats([setup.judge])
     if setup.rederive:
-        notes += (resplit.forewarning(database, setup.decomposer is None),)
+        notes += (rule_resplit.forewarning(database, setup.decomposer is None),)
     if reread:
         notes += (
             f"Scoring reads {count(len(reread), 'file')} of media again, and judges those checks anew.",

@@ -7,7 +7,7 @@ from ragjury.formats.answers.ares import read_triples
 from ragjury.formats.tables.reader import Table, path_of
 from ragjury.judges import Judge, load_judge
 from ragjury.judges.base import with_those_asked
-from ragjury.judges.llm.destinations import takes_tokens
+from ragjury.judges.llm.endpoint_consent import takes_tokens
 from ragjury.judges.llm.few_shot import from_json, shown, to_json
 from ragjury.records import CRITERIA, InputError, ModelError, Triple
 from ragjury.records.criteria import CRITERION_OF

@@ -21,7 +21,7 @@ from ragjury.records import (
 from ragjury.scoring.decompositions import NO_ACCOUNT, prediction_key, reference_key
 from ragjury.scoring.results import AnswerScore
 from ragjury.scoring.system_outcomes import cell
-from ragjury.store import Database, answers, checks, derivations, plans
+from ragjury.store import Database, answers, checks, derivations, term_plans
 
 
 @dataclass(frozen=True)
@@ -78,10 +78,10 @@ def inspect(database: Database, system: str, query_id: str) -> Inspection:
         answer = answers.load(transaction, [heading.id])[heading.id]
         keys = prediction_key(answer), reference_key(answer) or ""
         accounts = derivations.accounts(transaction, keys)
-        terms = plans.terms(transaction, heading.id)
+        terms = term_plans.terms(transaction, heading.id)
         asked = (term.check.id for own in terms.values() for term in own if term.check)
         verdicts = checks.verdicts(transaction, judge, asked)
-        counted = plans.tallies(transaction, judge, heading.id)
+        counted = term_plans.tallies(transaction, judge, heading.id)
     prediction, reference = (accounts.get(key, NO_ACCOUNT) for key in keys)
 
     def inspected(claims: tuple[Claim, ...], over: str) -> tuple[InspectedClaim, ...]:

@@ -14,8 +14,8 @@ from ragjury.records import Rule, Watcher
 from ragjury.records.batches import ANSWERS, pages
 from ragjury.scoring.decompositions import NO_ACCOUNT, prediction_key
 from ragjury.scoring.judge_job import judge_stored, side_by_side
-from ragjury.store import Database, Transaction, answers, checks, derivations, labels, plans
-from ragjury.store.plans import TermPlan
+from ragjury.store import Database, Transaction, answers, checks, derivations, labels, term_plans
+from ragjury.store.term_plans import TermPlan
 
 STAGE = "Judging everything again; the scores change when that is done"
 # A judge may be unable to read a few checks, and those must not hold the scores back for ever.
@@ -43,7 +43,7 @@ class ScoreMigration:
         """Judge what the move needs. Return how many checks still lack a verdict, or None if too many do."""
         with database.read() as transaction:
             plain, compound = self._judged(transaction)
-            planned = plans.planned(transaction, FAITHFULNESS.name) if self.rule else []
+            planned = term_plans.planned(transaction, FAITHFULNESS.name) if self.rule else []
         fresh: list[str] = []
         for page in pages(planned, ANSWERS):
             with database.write() as transaction:
@@ -62,9 +62,9 @@ class ScoreMigration:
     def finish(self, transaction: Transaction) -> None:
         """Put faithfulness's new terms in place. The caller adopts the judge in the same transaction."""
         if self.rule:
-            for page in pages(plans.planned(transaction, FAITHFULNESS.name), ANSWERS):
-                plans.save(transaction, faithfulness_terms(transaction, page, self.rule))
-            plans.choose_faithfulness_rule(transaction, self.rule)
+            for page in pages(term_plans.planned(transaction, FAITHFULNESS.name), ANSWERS):
+                term_plans.save(transaction, faithfulness_terms(transaction, page, self.rule))
+            term_plans.choose_faithfulness_rule(transaction, self.rule)
 
     def _judged(self, transaction: Transaction) -> tuple[list[str], list[str]]:
         """The plain and the compound checks that have a verdict now, and need one of the new judge's."""

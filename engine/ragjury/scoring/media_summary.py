@@ -6,7 +6,7 @@ from pathlib import PurePath
 from ragjury.formats.answers.import_notes import sample
 from ragjury.metrics import METRICS, parts_of
 from ragjury.scoring.results import ModalitySupport
-from ragjury.store import Transaction, plans, sources
+from ragjury.store import Transaction, sources, term_plans
 
 READ_SOURCES = frozenset(part.name for part in parts_of(METRICS.values()) if "sources" in part.needs)
 # The baselines ask about the same claims again, or about things that are not claims.
@@ -16,12 +16,14 @@ _OF_CLAIMS = frozenset(name for name in READ_SOURCES if METRICS[name].family == 
 class MediaSummary:
     def __init__(self, transaction: Transaction, judge: str) -> None:
         remarks = sources.index_remarks(transaction)
-        counted = plans.support_by_modality(transaction, judge, _OF_CLAIMS) if remarks else []
+        counted = term_plans.support_by_modality(transaction, judge, _OF_CLAIMS) if remarks else []
         self.support = [
             ModalitySupport(system, metric, way, claims, claims / total)
             for system, metric, way, claims, total in counted
         ]
-        self.conflicts = plans.conflicts(transaction, judge, {*_OF_CLAIMS, "faithfulness"}) if remarks else {}
+        self.conflicts = (
+            term_plans.conflicts(transaction, judge, {*_OF_CLAIMS, "faithfulness"}) if remarks else {}
+        )
         self.makers = "+".join(
             sorted({step for _, maker, _, _ in remarks if maker for step in maker.split("+")})
         )

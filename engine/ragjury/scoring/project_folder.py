@@ -12,10 +12,10 @@ from ragjury.judges import DEFAULT_JUDGE
 from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics import METRICS
 from ragjury.records import InputError, Rule
-from ragjury.scoring.coverage import Coverage, coverage
+from ragjury.scoring.applicable_metrics import Coverage, coverage
 from ragjury.scoring.media_job import speech_options
 from ragjury.scoring.split_job import RULES
-from ragjury.store import FILE_NAME, Database, Transaction, answer_pairs, answers, known_judges, plans
+from ragjury.store import FILE_NAME, Database, Transaction, answer_pairs, answers, known_judges, term_plans
 
 PathLike = str | os.PathLike[str]
 
@@ -75,7 +75,7 @@ class ProjectFolder:
             judge = known_judges.spec_in_use(transaction) or DEFAULT_JUDGE
             decomposer = transaction.setting("decomposer_spec") or RULES
             transcribe = speech_options(transaction).transcribe
-            faithfulness = plans.faithfulness_rule(transaction) or "any"
+            faithfulness = term_plans.faithfulness_rule(transaction) or "any"
         texts: dict[tuple[str, str], str] = {}
         systems: dict[tuple[str, str], list[str]] = {}
         for heading in headings:

@@ -8,12 +8,12 @@ from itertools import combinations
 from ragjury.metrics import ALL_METRICS, F1, Metric, parts_of
 from ragjury.metrics.ragas import FAITHFULNESS
 from ragjury.records.queries import Pairs
-from ragjury.scoring.coverage import coverage
+from ragjury.scoring.applicable_metrics import coverage
 from ragjury.scoring.media_summary import READ_SOURCES, MediaSummary
 from ragjury.scoring.results import AnswerScore, Basis, Difference, Report, Score, SystemCounts
 from ragjury.scoring.system_outcomes import SystemOutcomes, Tallies, cell
 from ragjury.stats.intervals import Interval
-from ragjury.store import Transaction, answer_pairs, answers, plans
+from ragjury.store import Transaction, answer_pairs, answers, term_plans
 from ragjury.store.answers import Heading
 
 # What a signature calls the maker of a metric's terms.
@@ -31,7 +31,7 @@ class VerdictSnapshot:
         self.headings = answers.headings(transaction) if headings is None else headings
         self.pairs = answer_pairs.load(transaction) if paired is None else paired
         self.contents = answer_pairs.contents(transaction)
-        counted = plans.tallies(transaction, self.judge or "")
+        counted = term_plans.tallies(transaction, self.judge or "")
         self.tallies: Tallies = {(plan.answer, plan.metric): (plan, tally) for plan, tally in counted}
         self.planned = {name for _, name in self.tallies}
         self.systems: dict[str, list[Heading]] = {}
@@ -43,7 +43,7 @@ class VerdictSnapshot:
             if heading.group or query not in self.clusters:
                 self.clusters[query] = heading.group or query
         self.media = MediaSummary(transaction, self.judge or "")
-        self._together = plans.faithfulness_rule(transaction) == "together"
+        self._together = term_plans.faithfulness_rule(transaction) == "together"
         # The first metric's columns are read again for the headline. All would take too much memory.
         self._leading: dict[tuple[str, str], SystemOutcomes] = {}
         self._stamp = f"ragjury:{version('ragjury')}"

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from ragjury.metrics import AnswerStatus
 from ragjury.records.tabular import Tabular, as_dict
-from ragjury.scoring.coverage import Coverage
+from ragjury.scoring.applicable_metrics import Coverage
 
 Basis = Literal["judge", "calibrated", "human"]
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ragjury.jobs.adoption import adopt_judge
+from ragjury.jobs.judge_switch import adopt_judge
 from ragjury.judges import Judge
 from ragjury.judges.compound import compound_kinds
 from ragjury.media.segment_index import SpeechOptions
 from ragjury.metrics import ALL_METRICS, METRICS, Metric, parts_of
 from ragjury.metrics.bertscore import BERTSCORE
 from ragjury.records import Cancelled, Verdict, Watcher
-from ragjury.scoring import bertscore_job, media_job, resplit, split_job, term_builder
+from ragjury.scoring import bertscore_job, media_job, rule_resplit, split_job, term_builder
 from ragjury.scoring.judge_job import judge_stored
 from ragjury.scoring.run_setup import RunSetup, with_metrics
-from ragjury.store import Database, Transaction, checks, known_judges, labels, plans
+from ragjury.store import Database, Transaction, checks, known_judges, labels, term_plans
 
 
 def run(database: Database, setup: RunSetup, speech: SpeechOptions, watch: Watcher) -> None:
@@ -23,7 +23,7 @@ def run(database: Database, setup: RunSetup, speech: SpeechOptions, watch: Watch
         labelled = labels.metrics(transaction)
         keeps_judge = (transaction.setting("judge") or judge.signature) == judge.signature
         if setup.rederive:  # That drops every term, so every metric scored before is scored again.
-            metrics = with_metrics(metrics, {name for _, name in plans.settled(transaction)})
+            metrics = with_metrics(metrics, {name for _, name in term_plans.settled(transaction)})
     parts = parts_of(metrics)
     encoder = bertscore_job.load_encoder(judge) if BERTSCORE in parts else None
     # Ratings and groundings need their terms too, to find their labels again.
@@ -36,7 +36,7 @@ def run(database: Database, setup: RunSetup, speech: SpeechOptions, watch: Watch
             transaction.set_setting("decomposer_spec", split_job.RULES)
     media_job.refresh(database, speech, watch)
     if setup.rederive and not setup.decomposer:
-        resplit.split_anew(database, judge, parts, watch)
+        rule_resplit.split_anew(database, judge, parts, watch)
     # A change of judge or of claims is never made in parts.
     if setup.first and keeps_judge and not setup.rederive:
         early, own = _in_part(f"1 of 2: {setup.first.title}", watch), parts_of([setup.first])

@@ -7,7 +7,7 @@ from pathlib import Path
 from ragjury.claims.llm_decomposer import LlmDecomposer
 from ragjury.formats.tables.reader import Table
 from ragjury.judges import Judge, TextJudge, load_decomposer, load_judge
-from ragjury.judges.llm.destinations import Destination, UsesChat, lasting
+from ragjury.judges.llm.endpoint_consent import Destination, UsesChat, lasting
 from ragjury.judges.llm.judge import without_examples
 from ragjury.metrics import F1, METRICS, Metric, select
 from ragjury.models.spec import ModelSpec

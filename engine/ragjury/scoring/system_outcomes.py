@@ -10,7 +10,7 @@ from ragjury.metrics import F1, Metric, Outcome, Tally, f1_outcome, mean_outcome
 from ragjury.stats.f1 import f1_influence, f1_interval
 from ragjury.stats.intervals import Interval, difference_interval, mean_interval
 from ragjury.store.answers import Heading
-from ragjury.store.plans import TermPlan
+from ragjury.store.term_plans import TermPlan
 
 Tallies = Mapping[tuple[int, str], tuple[TermPlan, Tally]]
 

@@ -15,12 +15,12 @@ from ragjury.models.token_encoder import Encoder
 from ragjury.records import Check, Progress, Rule, Watcher
 from ragjury.records.batches import ANSWERS, pages
 from ragjury.scoring import attribution, bertscore_job, nugget_job
+from ragjury.scoring.applicable_metrics import citing_systems
 from ragjury.scoring.claim_carry_over import upcoming
-from ragjury.scoring.coverage import citing_systems
 from ragjury.scoring.decompositions import GIVEN, accounts_of, drafts, load_accounts, unchanged
 from ragjury.scoring.judge_job import ask_stored
-from ragjury.store import Database, answers, derivations, plans
-from ragjury.store.plans import TermPlan
+from ragjury.store import Database, answers, derivations, term_plans
+from ragjury.store.term_plans import TermPlan
 
 _Built = list[tuple[TermPlan, list[Term]]]
 
@@ -43,7 +43,7 @@ def build_terms(
             sound = [
                 pair for pair in built if pair[0].answer in current and (judge or not pair[0].provisional)
             ]
-            plans.save(transaction, sound)
+            term_plans.save(transaction, sound)
 
 
 @dataclass
@@ -74,7 +74,7 @@ class TermBuilder:
         self, parts: Sequence[Metric], watch: Watcher, only: set[int] | None = None
     ) -> Iterator[tuple[dict[int, Case], _Built]]:
         with self.database.read() as transaction:
-            rule = self.rule or plans.faithfulness_rule(transaction) or "any"
+            rule = self.rule or term_plans.faithfulness_rule(transaction) or "any"
         todo, done = {id: own for id, own in self._unbuilt(parts) if only is None or id in only}, 0
         for page in pages(list(todo), ANSWERS):
             watch(Progress("Splitting answers into claims", done, len(todo)))
@@ -96,7 +96,7 @@ class TermBuilder:
     def _unbuilt(self, parts: Sequence[Metric]) -> Iterator[tuple[int, list[Metric]]]:
         with self.database.read() as transaction:
             headings = answers.headings(transaction)
-            settled = {} if self.anew else plans.settled(transaction)
+            settled = {} if self.anew else term_plans.settled(transaction)
         if self.encoder:
             name = self.encoder.name
             settled = {key: by for key, by in settled.items() if key[1] != BERTSCORE.name or by == name}

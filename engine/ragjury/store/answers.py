@@ -8,7 +8,7 @@ from typing import Any
 from ragjury.formats.answers.topics import text_id
 from ragjury.metrics import Ingredient, ingredients
 from ragjury.records import Answer, Nugget, Reference, Source
-from ragjury.store import codec, plans, sources
+from ragjury.store import codec, sources, term_plans
 from ragjury.store.database import Transaction
 
 _PLACE = "coalesce(place, id)"
@@ -55,7 +55,7 @@ def add(transaction: Transaction, answers: Sequence[Answer]) -> None:
 def remove(transaction: Transaction, ids: Iterable[int]) -> None:
     """Drop answers, their terms and battles. Checks and verdicts stay, for whatever asks them again."""
     if listed := list(ids):
-        plans.clear(transaction, listed)
+        term_plans.clear(transaction, listed)
         transaction.rows(
             """DELETE FROM battles WHERE first IN (SELECT unnest($ids::JSON::BIGINT[]))
                OR second IN (SELECT unnest($ids::JSON::BIGINT[]))""",

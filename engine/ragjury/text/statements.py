@@ -10,7 +10,7 @@ from ragjury.text.sentences import sentence_spans
 from ragjury.text.structures.facts import FieldFact, record_facts, table_facts
 from ragjury.text.structures.finder import shapes
 from ragjury.text.structures.html import words
-from ragjury.text.structures.shapes import Code, Prose, StructuredRecord, Table
+from ragjury.text.structures.structure_types import Code, Prose, StructuredRecord, Table
 from ragjury.text.structures.values import LONG, STOP, Value, breaks, flat, lines, written
 
 _LONGEST_CAPTION = 200

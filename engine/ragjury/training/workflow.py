@@ -15,11 +15,11 @@ from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.training.adapt import adaptation
 from ragjury.training.adapt.results import Adaptation, AdaptingState
 from ragjury.training.examples import ExampleSet
-from ragjury.training.fine_tune import fit
+from ragjury.training.fine_tune import start_or_resume as fit
 from ragjury.training.fine_tune.files import TrainingLayout
-from ragjury.training.fine_tune.fit import Triples
 from ragjury.training.fine_tune.results import LossPoint, TrainedJudges
 from ragjury.training.fine_tune.settings import TrainOptions, read_criteria
+from ragjury.training.fine_tune.start_or_resume import Triples
 from ragjury.training.mock_systems import experiment
 from ragjury.training.mock_systems.experiment import MockExperiment, MockState
 from ragjury.training.mock_systems.plan import DEFAULT_LABELS, DEFAULT_POSITIVES, DEFAULT_SEEDS, MockOptions

@@ -1,6 +1,6 @@
 """Annotate: what do people say? An annotator may call only the functions of their own queue."""
 
-from ragjury_gui.pages import annotate_files as files
+from ragjury_gui.pages import annotate_exchange as files
 from ragjury_gui.pages import annotate_queue as queue
 from ragjury_gui.pages import annotate_sessions as sessions
 from ragjury_gui.pages.page import Page

@@ -6,7 +6,7 @@ from pydantic import Base64Bytes
 
 from ragjury import InputError
 from ragjury.annotation.display.answer_tree import prose
-from ragjury.annotation.display.player import for_player
+from ragjury.annotation.display.player_data import for_player
 from ragjury.live.side_by_side import Duel, DuelSide, DuelVote
 from ragjury.records import Answer, Source
 from ragjury_gui.pages.page import Page

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from ragjury import InputError
-from ragjury.annotation.display.player import for_player
+from ragjury.annotation.display.player_data import for_player
 from ragjury.annotation.labelling.sessions import DEFAULT_LABELS, DEFAULT_OVERLAP
 from ragjury.judges.user_turns import is_user_source
 from ragjury.metrics import ALL_METRICS, KINDS, METRICS

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ragjury.metrics import METRICS
-from ragjury.scoring.coverage import Coverage
+from ragjury.scoring.applicable_metrics import Coverage
 
 
 def describe_coverage(rows: Iterable[Coverage]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ragjury import InputError
-from ragjury.annotation.display.player import for_player
+from ragjury.annotation.display.player_data import for_player
 from ragjury.annotation.display.source_tables import layout_of
 from ragjury.judges.user_turns import is_user_source
 from ragjury.metrics import KINDS, METRICS

@@ -11,7 +11,7 @@ from typing import Any
 from ragjury import InputError, RagjuryError
 from ragjury.jobs.usage import UsageRecord
 from ragjury.judges import DEFAULT_JUDGE
-from ragjury.judges.llm.destinations import Destination
+from ragjury.judges.llm.endpoint_consent import Destination
 from ragjury.metrics import KINDS
 from ragjury.models.spec import ModelSpec
 from ragjury.project import Project, verify

@@ -5,7 +5,7 @@ from typing import Any
 
 from ragjury.project import Project
 from ragjury.reports.full_report import FullReport
-from ragjury.reports.review import ReportRequest
+from ragjury.reports.requested_analyses import ReportRequest
 from ragjury_gui.pages.metric_families import family
 from ragjury_gui.workspace import Workspace
 

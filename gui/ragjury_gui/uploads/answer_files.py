@@ -9,7 +9,7 @@ from typing import Any, Literal, cast
 from ragjury import InputError
 from ragjury.formats.answers.input_file import Described, FileColumns, FileSummary, describe_file
 from ragjury.formats.sources.captions import is_subtitles
-from ragjury.imports.answer_import import ImportSummary
+from ragjury.imports.import_plan import ImportSummary
 from ragjury.media.files import Unreadable, kind_of
 from ragjury.media.probe import probe
 from ragjury.project import Project

@@ -8,7 +8,7 @@ from ragjury.annotation.calibration.label_sample import LabelledSample
 from ragjury.annotation.calibration.population import Population
 from ragjury.annotation.calibration.random_draws import open_draws, schedule, strata
 from ragjury.records import Label, LabelSubject
-from ragjury.store.plans import TermRow
+from ragjury.store.term_plans import TermRow
 
 RNG = np.random.default_rng(0)
 TRUTH = (RNG.random(200) < 0.5).astype(float)

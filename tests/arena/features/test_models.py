@@ -9,7 +9,7 @@ import pytest
 
 from ragjury.arena.features import llm_ratings
 from ragjury.jobs.usage import UsageRecord
-from ragjury.judges.llm import destinations
+from ragjury.judges.llm import endpoint_consent
 from ragjury.models import find_checkpoint
 from ragjury.models.cross_encoder import CrossEncoder
 from tests.models.tiny import save_classifier
@@ -154,7 +154,7 @@ def test_an_address_that_only_the_project_names_gets_no_text(project, load, star
     server = start(lambda call: rating(call, 3))
     load(row("a", "The Nile."))
     project.arena.features(names=RATED, llm=server.spec)
-    destinations._record(server.url).unlink()
+    endpoint_consent._record(server.url).unlink()
     load(row("b", "The Congo."), name="b")
     table = project.arena.features(names=[*RATED, "answer_bleu"])
     assert len(server.calls) == 2 and "--llm" in table.problems[0]

@@ -13,7 +13,7 @@ from ragjury.judges.media import judge as media_judge
 from ragjury.judges.media.judge import MediaJudge
 from ragjury.judges.protocol import Sight
 from ragjury.judges.user_turns import with_user
-from ragjury.media import visual_segments
+from ragjury.media import frames_and_ocr
 from ragjury.media.files import Unreadable
 from ragjury.models import SupportOdds
 from ragjury.records import Check, ModelError, Segment, Source
@@ -29,7 +29,7 @@ def named_frames(monkeypatch):
             raise Unreadable("its file has moved")
         return Path(segment.text)
 
-    monkeypatch.setattr(visual_segments, "frame_file", frame_file)
+    monkeypatch.setattr(frames_and_ocr, "frame_file", frame_file)
     monkeypatch.setattr(media_judge, "frame_chooser", lambda: None)
 
 

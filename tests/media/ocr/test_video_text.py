@@ -5,10 +5,10 @@ import socket
 import pytest
 from PIL import ImageDraw, ImageFont
 
+from ragjury.media.frames_and_ocr import look
 from ragjury.media.ocr import recogniser, video_text
 from ragjury.media.ocr.reading_order import OcrLine
 from ragjury.media.probe import probe
-from ragjury.media.visual_segments import look
 from ragjury.records import ModelError
 from tests.media.drawn import ignore, paced, page, write_video
 

@@ -5,11 +5,11 @@ import pytest
 from PIL import Image
 
 from ragjury.media.files import Unreadable
+from ragjury.media.frames_and_ocr import frame_file
 from ragjury.media.ocr import recogniser
 from ragjury.media.pdf import pages
 from ragjury.media.pdf.pages import read_pdf
 from ragjury.media.probe import probe
-from ragjury.media.visual_segments import frame_file
 from ragjury.records import Media
 from tests.media.drawn import distance, ignore, page, printed, shown, tiles, write_pdf
 

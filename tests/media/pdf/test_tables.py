@@ -1,6 +1,6 @@
 import pytest
 
-from ragjury.annotation.display.player import for_player
+from ragjury.annotation.display.player_data import for_player
 from ragjury.annotation.labelling.passage_hints import likely
 from ragjury.judges.media.segment_lookup import locate
 from ragjury.judges.media.transcripts import write_script

@@ -9,7 +9,7 @@ from ragjury.annotation.calibration.judge_comparison import Gold, JudgeCompariso
 from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations, tell_excerpts
 from ragjury.judges import DEFAULT_JUDGE, Judge, TextJudge, load_judge
 from ragjury.judges.compound import compound_kinds
-from ragjury.judges.llm.destinations import Destination, identity, lasting
+from ragjury.judges.llm.endpoint_consent import Destination, identity, lasting
 from ragjury.records import Cancelled, InputError, Progress, Watcher
 from ragjury.records.remedies import Remedy
 from ragjury.scoring.estimate import DryRun

@@ -10,7 +10,7 @@ from ragjury.annotation.calibration.training_leaks import leaked
 from ragjury.metrics import F1, Metric
 from ragjury.records import BATTLE, Draw
 from ragjury.stats.agreement import rater_variance
-from ragjury.store import Transaction, draws, labels, plans
+from ragjury.store import Transaction, draws, labels, term_plans
 
 
 class Ledger:
@@ -29,7 +29,9 @@ class Ledger:
         self.surveys: dict[tuple[str, str], LabelledSample] = {}
         self.draws: dict[tuple[str, str], list[Draw]] = {}
         for system, metric in sorted(labels.touched(transaction)) if wanted is None else wanted:
-            population = Population(system, metric, plans.system_terms(transaction, judge, system, metric))
+            population = Population(
+                system, metric, term_plans.system_terms(transaction, judge, system, metric)
+            )
             if population.checks:
                 self.draws[system, metric] = draws.load(transaction, system, metric)
                 found = strata(population, self.draws[system, metric], self.opinions, self.asked)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ragjury.stats.calibrated import TermWeights
-from ragjury.store.plans import TermRow
+from ragjury.store.term_plans import TermRow
 
 
 class Population:

@@ -13,7 +13,7 @@ from ragjury.judges.media.transcripts import is_row
 from ragjury.records import Segment
 from ragjury.text.structures.finder import shapes
 from ragjury.text.structures.html import words
-from ragjury.text.structures.shapes import Prose, RecordField, Row, StructuredRecord, Table
+from ragjury.text.structures.structure_types import Prose, RecordField, Row, StructuredRecord, Table
 from ragjury.text.structures.values import LONG, Value, is_number, lines
 
 Layout = dict[str, Any]

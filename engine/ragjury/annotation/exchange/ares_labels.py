@@ -9,7 +9,7 @@ from ragjury.metrics import METRICS, parts_of
 from ragjury.records import CRITERIA, Criterion, InputError
 from ragjury.records.remedies import Remedy
 from ragjury.scoring.term_builder import build_terms
-from ragjury.store import Database, answers, plans
+from ragjury.store import Database, answers, term_plans
 
 Key = tuple[str, ...]
 # For each system, the query id and the check of each key. The check is None where code decides.
@@ -62,7 +62,7 @@ def _places(database: Database, rows: Sequence[Rated]) -> Places:
         checks = {
             (system, query_id, criterion): id
             for criterion in criteria
-            for system, query_id, _, _, id, _ in plans.asked_about(transaction, criterion)
+            for system, query_id, _, _, id, _ in term_plans.asked_about(transaction, criterion)
         }
     places: Places = {}
     for answer in held:

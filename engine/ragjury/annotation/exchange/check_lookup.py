@@ -7,7 +7,7 @@ from ragjury.formats.sources.source_ids import canonical_id
 from ragjury.metrics import ALL_METRICS
 from ragjury.records import LabelSubject
 from ragjury.records.remedies import Remedy
-from ragjury.store import Transaction, plans
+from ragjury.store import Transaction, term_plans
 
 # For a row that names no metric, the first of these that asks about its claim.
 PLAIN_METRICS = ("info_p", "info_r", "info_p_collection")
@@ -28,7 +28,7 @@ class Matcher:
         self._checks: dict[tuple[str, str], list[tuple[str, LabelSubject, list[str]]]] = {}
         for metric in metrics:
             kind = ALL_METRICS[metric].parts[0].kind
-            for system, query_id, claim, context, id, names in plans.asked_about(transaction, metric):
+            for system, query_id, claim, context, id, names in term_plans.asked_about(transaction, metric):
                 subject = LabelSubject(kind, claim, context, system, query_id, metric)
                 key = (metric, query_id if kind == "quality" else _tidy(claim))
                 self._checks.setdefault(key, []).append((id, subject, names))

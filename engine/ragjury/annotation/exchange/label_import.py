@@ -11,7 +11,7 @@ from ragjury.annotation.exchange import (
     draw_transfer,
     imported_samples,
     label_authors,
-    label_studio_import,
+    label_studio_validation,
 )
 from ragjury.annotation.exchange.check_lookup import Matcher, metrics_of
 from ragjury.annotation.labelling.label_validation import annotator_name, make_label, moment_in, require_known
@@ -84,7 +84,7 @@ def store_labels(
     build_terms(database, parts_of(ALL_METRICS[name] for name in sorted(wanted)))
 
     with database.write() as transaction:
-        settled = label_studio_import.settle(transaction, items, annotator, notes)
+        settled = label_studio_validation.settle(transaction, items, annotator, notes)
         settled = label_authors.keep_first_names(transaction, settled, annotator, notes)
         made, unmatched = _labels(transaction, settled, wanted, annotator, random_sample)
         if not (annotator or with_answers):

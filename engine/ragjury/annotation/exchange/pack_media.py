@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ragjury.annotation.display.player import index_of
+from ragjury.annotation.display.player_data import index_of
 from ragjury.annotation.labelling.task_queue import LabelTask
 from ragjury.media.files import Unreadable
+from ragjury.media.frames_and_ocr import frame_file
 from ragjury.media.metadata_removal import blind
-from ragjury.media.visual_segments import frame_file
 from ragjury.records import InputError, Source
 
 MB = 10**6

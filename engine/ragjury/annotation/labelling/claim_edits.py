@@ -8,7 +8,7 @@ from ragjury.metrics import ALL_METRICS, parts_of
 from ragjury.records import InputError
 from ragjury.scoring.decompositions import prediction_key, reference_key
 from ragjury.scoring.term_builder import build_terms
-from ragjury.store import Database, Transaction, answers, derivations, labels, plans
+from ragjury.store import Database, Transaction, answers, derivations, labels, term_plans
 
 Side = Literal["prediction", "reference"]
 
@@ -34,7 +34,7 @@ def edit_claim(
         derivations.save_accounts(
             transaction, {key: replace(account, claims=claims, decomposer=derivations.EDITED)}
         )
-        before, metrics = labels.orphans(transaction), plans.clear(transaction, users)
+        before, metrics = labels.orphans(transaction), term_plans.clear(transaction, users)
     return _rebuild(database, users, metrics, before)
 
 
@@ -43,7 +43,7 @@ def restore_claims(database: Database, system: str, query_id: str, side: Side) -
     with database.write() as transaction:
         key, users = _sharing(transaction, system, query_id, side)
         derivations.forget(transaction, key)
-        before, metrics = labels.orphans(transaction), plans.clear(transaction, users)
+        before, metrics = labels.orphans(transaction), term_plans.clear(transaction, users)
     return _rebuild(database, users, metrics, before)
 
 

@@ -5,7 +5,7 @@ import re
 import sys
 from dataclasses import replace
 
-from ragjury.annotation.display.player import index_of
+from ragjury.annotation.display.player_data import index_of
 from ragjury.annotation.display.source_tables import layout_of, page_rows
 from ragjury.judges.media.transcripts import is_row
 from ragjury.judges.word_overlap import terms

@@ -9,7 +9,7 @@ from typing import Any
 
 from ragjury.annotation.battles import battle_sessions
 from ragjury.annotation.battles.battle_pairs import pair
-from ragjury.annotation.display.player import for_player
+from ragjury.annotation.display.player_data import for_player
 from ragjury.annotation.labelling import sessions as goals
 from ragjury.annotation.labelling.ballots import Ballot, ballot, left_side
 from ragjury.annotation.labelling.label_validation import annotator_name, make_label, moment_in

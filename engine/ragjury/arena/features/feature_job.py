@@ -7,9 +7,9 @@ from itertools import islice
 
 from ragjury import jobs
 from ragjury.arena.features.catalog import FEATURES
-from ragjury.arena.features.coverage import FeatureCoverage
 from ragjury.arena.features.parsed_answer import ParsedAnswer
-from ragjury.jobs.adoption import takes_over
+from ragjury.arena.features.stored_features import FeatureCoverage
+from ragjury.jobs.judge_switch import takes_over
 from ragjury.models.llm.chat import Chat, Usage
 from ragjury.records import Watcher
 from ragjury.store import Transaction, features

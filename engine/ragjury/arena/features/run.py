@@ -7,14 +7,14 @@ from functools import partial
 
 from ragjury import jobs
 from ragjury.arena.features import FeatureTable
-from ragjury.arena.features.coverage import FeatureCoverage
 from ragjury.arena.features.feature_job import FeatureJob
 from ragjury.arena.features.lexical import formulas
 from ragjury.arena.features.llm_ratings import RUBRICS, LlmRating
 from ragjury.arena.features.neural import DEFAULT_NLI, DEFAULT_RERANKER, NliSupport, Reranking
+from ragjury.arena.features.stored_features import FeatureCoverage
 from ragjury.jobs.usage import RunEstimate, destinations
 from ragjury.judges import load_chat
-from ragjury.judges.llm.destinations import Destination, lasting
+from ragjury.judges.llm.endpoint_consent import Destination, lasting
 from ragjury.models.spec import ModelSpec
 from ragjury.records import Cancelled, InputError, ModelError, Progress, Watcher
 from ragjury.records.remedies import Remedy

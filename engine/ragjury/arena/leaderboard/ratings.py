@@ -14,9 +14,9 @@ from ragjury.formats.answers.import_notes import quoted, sample
 from ragjury.records import InputError, Vote
 from ragjury.records.wording import count
 from ragjury.stats.bradley_terry import Fit, Tournament
-from ragjury.stats.calibrated_ratings import Calibrated, calibrate_ratings
 from ragjury.stats.ratings import NORMAL, Bootstrap, Ratings, Resampled, rate
 from ragjury.stats.sampling import Floats
+from ragjury.stats.shrinkage_ratings import Calibrated, calibrate_ratings
 
 MOST_SYSTEMS = 2000
 _FEW_QUERIES = 20

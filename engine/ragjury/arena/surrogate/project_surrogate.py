@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ragjury.arena.features.coverage import stored_features
+from ragjury.arena.features.stored_features import stored_features
 from ragjury.arena.leaderboard.from_votes import rank_project
 from ragjury.arena.leaderboard.results import Basis, Leaderboard
 from ragjury.arena.surrogate import model_file, rating_predictor, system_features

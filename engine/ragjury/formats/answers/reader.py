@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ragjury.claims import detect_citation_base
-from ragjury.formats.answers import column_layouts, mirage, spoken
+from ragjury.formats.answers import column_layouts, mirage, spoken_answers
 from ragjury.formats.answers.answer_builder import assemble, names_in
 from ragjury.formats.answers.ares import Rated, rated_answers
 from ragjury.formats.answers.column_guess import cells_of
@@ -113,11 +113,11 @@ def read_answers(
                 raise entry.error('the system has no name. Pass system="NAME", or add a column "system".')
             if not name:
                 unnamed.add(name := entry.sheet or stem(path))
-            heard = row.recording and spoken.hear(
+            heard = row.recording and spoken_answers.hear(
                 row.recording, entry, library, hearing or SpeechOptions(), watch
             )
             if heard:
-                row.answer = spoken.transcript(heard[1])
+                row.answer = spoken_answers.transcript(heard[1])
                 if heard[1].problem:
                     notes.append(
                         f"The answer {heard[0].path} is scored as far as it goes: {heard[1].problem}."
@@ -125,7 +125,7 @@ def read_answers(
             answer = assemble(row, known.find(row), path.parent, library, base, name, run)
             if given.layout.answer_optional and not answer.text:
                 answer = replace(answer, retrieval_only=True)
-            located.append((entry, spoken.with_moments(answer, *heard) if heard else answer))
+            located.append((entry, spoken_answers.with_moments(answer, *heard) if heard else answer))
     answers = _identify(located, notes)
     notes += [*_gaps(answers, inputs, known), *describe_problems(answers)]
     rated = rated_answers(located, notes)

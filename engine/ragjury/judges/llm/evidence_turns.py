@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from ragjury.judges.llm.excerpts import EvidenceSegments
 from ragjury.judges.llm.prompts import Exhibit, PromptSubject, is_graded, write_prompt
 from ragjury.judges.llm.reply_parser import CheckRuling
-from ragjury.judges.llm.ruling_requests import RULING_TOKENS, ask
+from ragjury.judges.llm.verdict_requests import RULING_TOKENS, ask
 from ragjury.judges.user_turns import is_user_source
 from ragjury.models.llm.chat import Chat, TooLong, Usage, prompt_tokens
 from ragjury.records import Check, Segment, Verdict

@@ -7,10 +7,10 @@ from dataclasses import replace
 from ragjury.judges.base import ModelJudge, readable
 from ragjury.judges.compound import COMPOUND, resolve
 from ragjury.judges.llm import evidence_turns
-from ragjury.judges.llm.chat_viewer import MOST_FRAMES, ChatViewer
 from ragjury.judges.llm.few_shot import to_json, with_examples
 from ragjury.judges.llm.prompts import is_graded
-from ragjury.judges.llm.ruling_requests import RULING_TOKENS
+from ragjury.judges.llm.verdict_requests import RULING_TOKENS
+from ragjury.judges.llm.vision_chat import MOST_FRAMES, ChatViewer
 from ragjury.models.llm.chat import IMAGE_TOKENS, Chat, Usage, count_tokens
 from ragjury.records import Cancelled, Check, ModelError, Source, Triple, Verdict, digest
 from ragjury.records.batches import batches

@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from ragjury.judges.media.clip_ranker import FrameChooser
-from ragjury.media import visual_segments
+from ragjury.media import frames_and_ocr
 from ragjury.records import Segment, Source
 
 NEAR, RANKED, SPREAD, MOST = 2, 3, 16, 48
@@ -23,7 +23,7 @@ class VideoShot:
     @cached_property
     def file(self) -> Path:
         assert self.source.media
-        return visual_segments.frame_file(self.source.media, self.segment)
+        return frames_and_ocr.frame_file(self.source.media, self.segment)
 
     @property
     def characters(self) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ragjury.judges.media.claimed_modality import WORDS, ModalStatement
 from ragjury.judges.media.transcript_check import TranscriptVerdict
-from ragjury.judges.media.word_conflicts import exchanged, replaced
+from ragjury.judges.media.word_substitutions import exchanged, replaced
 from ragjury.judges.user_turns import is_user_source
 from ragjury.records import Check, Modality, Verdict
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ragjury.judges.llm.chat_viewer import ChatViewer
+from ragjury.judges.llm.vision_chat import ChatViewer
 from ragjury.judges.media import frame_selection
 from ragjury.judges.media.claimed_modality import WORDS
 from ragjury.judges.media.local_viewer import LocalViewer

@@ -7,7 +7,7 @@ from ragjury.judges.media.claimed_modality import WORDS
 from ragjury.judges.media.misheard_names import as_recognised
 from ragjury.judges.media.segment_lookup import locate
 from ragjury.judges.media.transcripts import Script, write_script
-from ragjury.judges.media.word_conflicts import substitution
+from ragjury.judges.media.word_substitutions import substitution
 from ragjury.judges.protocol import Judge
 from ragjury.judges.user_turns import is_user_source
 from ragjury.judges.word_overlap import coverage, terms

@@ -5,8 +5,8 @@ table are in different languages, words point to no row, so fewer steps are foun
 "A £60 table ships free", is known only by how the claim opens, in about ten languages.
 """
 
+from ragjury.judges.numbers.calculation_results import Step, Working
 from ragjury.judges.numbers.numerals import Quantity, quantities
 from ragjury.judges.numbers.solver import unstated_numbers, work_out
-from ragjury.judges.numbers.steps import Step, Working
 
 __all__ = ["Quantity", "Step", "Working", "quantities", "unstated_numbers", "work_out"]

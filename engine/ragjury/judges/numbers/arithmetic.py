@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ragjury.judges.numbers.calculation_results import Result, Step, show, step
 from ragjury.judges.numbers.durations import time_results
-from ragjury.judges.numbers.facts import NumberFact, quotes, signed
+from ragjury.judges.numbers.evidence_figures import NumberFact, quotes, signed
 from ragjury.judges.numbers.figures import Figure, figures
 from ragjury.judges.numbers.operands import Operands, pointed
 from ragjury.judges.numbers.spellings import round_place, rounds_to
-from ragjury.judges.numbers.steps import Result, Step, show, step
 from ragjury.judges.numbers.vocabulary import vocabulary_of
 from ragjury.text.stems import stem, stems
 

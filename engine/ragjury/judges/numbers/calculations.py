@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ragjury.judges.numbers.calculation_results import show
 from ragjury.judges.numbers.figures import Figure, figures
-from ragjury.judges.numbers.steps import show
 
 _SIGNS = str.maketrans("−–×·÷≈＝[]（）", "--**/==()()")
 # In the outline of a claim a figure is "#" and then "_" to its end. A noun or a "per month" may follow it.

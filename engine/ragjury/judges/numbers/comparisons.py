@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import combinations
 
 from ragjury.judges.numbers.arithmetic import THAN, alike, in_time_order
-from ragjury.judges.numbers.facts import NumberFact, quotes, signed
+from ragjury.judges.numbers.calculation_results import Step, step
+from ragjury.judges.numbers.evidence_figures import NumberFact, quotes, signed
 from ragjury.judges.numbers.figures import Figure
 from ragjury.judges.numbers.numerals import RANGE
 from ragjury.judges.numbers.operands import TableLine, lines, sentences
-from ragjury.judges.numbers.steps import Step, step
 from ragjury.text.language import guess_language
 from ragjury.text.stems import stems
 

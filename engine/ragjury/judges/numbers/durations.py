@@ -4,9 +4,9 @@ from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from ragjury.judges.numbers.facts import NumberFact
+from ragjury.judges.numbers.calculation_results import Result
+from ragjury.judges.numbers.evidence_figures import NumberFact
 from ragjury.judges.numbers.figures import Figure
-from ragjury.judges.numbers.steps import Result
 from ragjury.judges.numbers.vocabulary import DAY, YEAR
 
 _BETWEEN = "From {0} to {1} is {result}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from typing import TypeVar
 
-from ragjury.judges.numbers.facts import NumberFact, periods_named, prose_facts
+from ragjury.judges.numbers.evidence_figures import NumberFact, periods_named, prose_facts
 from ragjury.judges.numbers.vocabulary import vocabulary_of
 from ragjury.text.stems import stems
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ragjury.judges.numbers.arithmetic import Derivation, alike, derive
+from ragjury.judges.numbers.arithmetic_errors import refutation
+from ragjury.judges.numbers.calculation_results import Step, Working, step
 from ragjury.judges.numbers.calculations import Equation, equations
 from ragjury.judges.numbers.comparisons import against_limit, against_rule, between_cited, between_named
-from ragjury.judges.numbers.facts import NumberFact, prose_facts, read_facts, reread
+from ragjury.judges.numbers.evidence_figures import NumberFact, prose_facts, read_facts, reread
 from ragjury.judges.numbers.figures import Figure, figures
-from ragjury.judges.numbers.missteps import refutation
 from ragjury.judges.numbers.operands import Operands, dated_operands, further_operands, operands
 from ragjury.judges.numbers.spellings import Match, match, rewritten
-from ragjury.judges.numbers.steps import Step, Working, step
-from ragjury.judges.numbers.vetoes import counts_against, is_asserted
+from ragjury.judges.numbers.unsupported_numbers import counts_against, is_asserted
 from ragjury.records import Segment
 from ragjury.text.statements import Statement
 from ragjury.text.stems import stems

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
 
+from ragjury.judges.numbers.calculation_results import Step, step
 from ragjury.judges.numbers.dates import Day
-from ragjury.judges.numbers.facts import NumberFact, excerpt, signed
+from ragjury.judges.numbers.evidence_figures import NumberFact, excerpt, signed
 from ragjury.judges.numbers.figures import Figure, Span
-from ragjury.judges.numbers.steps import Step, step
 from ragjury.judges.numbers.vocabulary import vocabulary_of
 
 # How far from a number a rounded one may be, and one that comes with "about" or with "over".

@@ -16,7 +16,7 @@ from ragjury.judges import pinned_models
 from ragjury.judges.base import DelegatingJudge, ModelJudge, in_order
 from ragjury.judges.protocol import Ask, Judge
 from ragjury.judges.support.passage_selection import SELECTION
-from ragjury.judges.support.rule import UNREADABLE
+from ragjury.judges.support.verdict_aggregation import UNREADABLE
 from ragjury.judges.trained.criterion_model import INPUTS, CriterionInput, CriterionModel, decisive, inputs_of
 from ragjury.models import Embedder, SupportOdds, find_checkpoint, understand_labels
 from ragjury.records import CRITERIA, Cancelled, Check, Criterion, ModelError, Verdict

@@ -14,7 +14,7 @@ from ragjury.models.batch_cache import BatchCache
 from ragjury.models.devices import choose_device, choose_dtype, import_torch
 from ragjury.models.hub import Checkpoint
 from ragjury.models.loading import read_tensor, unloaded
-from ragjury.models.support.close_up import ROOM, Odds, blend, by_line, close_up, in_doubt
+from ragjury.models.support.second_pass import ROOM, Odds, blend, by_line, close_up, in_doubt
 from ragjury.models.support.tokens import LONGEST_TEXT, PassageTokens, SupportTokenizer, Tokens, echoes
 from ragjury.records import ModelError
 from ragjury.records.hashing import digest_bytes

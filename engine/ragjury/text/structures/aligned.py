@@ -7,7 +7,7 @@ from itertools import pairwise
 from unicodedata import east_asian_width
 
 from ragjury.text.sentences import LIST_ITEM
-from ragjury.text.structures.shapes import Row, Table, table
+from ragjury.text.structures.structure_types import Row, Table, table
 from ragjury.text.structures.values import (
     CURRENCY,
     STOP,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ragjury.text.sentences import LIST_ITEM
-from ragjury.text.structures.shapes import Row, Table, filled, table
+from ragjury.text.structures.structure_types import Row, Table, filled, table
 from ragjury.text.structures.values import STOP, decoded, is_label, is_measure, is_number, share, written
 
 _BREAK = re.compile(r"\r\n?|\n|\Z")

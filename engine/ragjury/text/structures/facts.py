@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ragjury.text.structures.shapes import RecordField, Row, Table, filled
+from ragjury.text.structures.structure_types import RecordField, Row, Table, filled
 from ragjury.text.structures.values import (
     CURRENCY,
     YEAR,

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ragjury.text.structures.shapes import Row, Table, table
+from ragjury.text.structures.structure_types import Row, Table, table
 from ragjury.text.structures.values import CURRENCY, YEAR, Value, is_label, lines, share, written
 
 _FIGURE = re.compile(

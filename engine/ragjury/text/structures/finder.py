@@ -8,10 +8,10 @@ from ragjury.text.structures.aligned import aligned_tables
 from ragjury.text.structures.delimited import delimited_tables
 from ragjury.text.structures.figures import figure_tables
 from ragjury.text.structures.html import html_tables, is_page
+from ragjury.text.structures.key_value_records import pair_records
 from ragjury.text.structures.literals import inline_records, records
-from ragjury.text.structures.pairs import pair_records
 from ragjury.text.structures.pipes import pipe_tables
-from ragjury.text.structures.shapes import Code, Prose, Shape
+from ragjury.text.structures.structure_types import Code, Prose, Shape
 
 Reader = Callable[[str, int, int], Iterator[Shape]]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import unescape
 
-from ragjury.text.structures.shapes import Row, Table, table
+from ragjury.text.structures.structure_types import Row, Table, table
 from ragjury.text.structures.values import Value, decoded
 
 _HIDDEN = r"<!--.*?(?:-->|\Z)|<(?P<hidden>script|style)\b.*?(?:</(?P=hidden)\s*>|\Z)"

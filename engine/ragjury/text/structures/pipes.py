@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ragjury.text.structures.html import words
-from ragjury.text.structures.shapes import Row, Table, table
+from ragjury.text.structures.structure_types import Row, Table, table
 from ragjury.text.structures.values import Value, breaks, decoded, is_number, lines, share
 
 _BAR = re.compile(r"(?<!\\)[|│┃]")

@@ -11,12 +11,12 @@ from ragjury.formats.tables.reader import Table, path_of
 from ragjury.jobs.usage import RunEstimate, UsageRecord, caveats, destinations
 from ragjury.judges import DEFAULT_JUDGE, Judge, load_judge
 from ragjury.judges.base import with_those_asked
-from ragjury.judges.llm.destinations import Destination
+from ragjury.judges.llm.endpoint_consent import Destination
 from ragjury.media.segment_index import SpeechOptions
 from ragjury.records import InputError, Progress, RagjuryError, Watcher
 from ragjury.scoring.few_shot import remembered, teach
 from ragjury.scoring.project_folder import ProjectFolder
-from ragjury.scoring.verification import questions
+from ragjury.scoring.standalone_verification import questions
 from ragjury.training.mock_systems import labelled_checks, results, run
 from ragjury.training.mock_systems.labelled_checks import LabelCount, LabelledCheck
 from ragjury.training.mock_systems.plan import (

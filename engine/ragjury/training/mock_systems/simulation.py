@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ragjury.records import Progress, Watcher
 from ragjury.stats.intervals import Interval, mean_interval
-from ragjury.stats.paired import kendall_rising
+from ragjury.stats.paired_tests import kendall_rising
 from ragjury.stats.sampling import Floats
 from ragjury.stats.simulated_studies import (
     calibrated_interval,

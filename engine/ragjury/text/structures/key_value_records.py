@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ragjury.text.structures.shapes import RecordField, StructuredRecord
+from ragjury.text.structures.structure_types import RecordField, StructuredRecord
 from ragjury.text.structures.values import STOP, Value, breaks, is_label, lines, share, written
 
 _PAIR = re.compile(

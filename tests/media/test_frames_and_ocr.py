@@ -10,9 +10,9 @@ from PIL import Image, ImageEnhance, ImageFilter
 
 from ragjury.media import key_frames
 from ragjury.media.files import Unreadable
+from ragjury.media.frames_and_ocr import frame_file, look
 from ragjury.media.ocr import recogniser
 from ragjury.media.probe import probe
-from ragjury.media.visual_segments import frame_file, look
 from ragjury.records import Cancelled, Index
 from tests.clips import write_clip
 from tests.media.drawn import distance, ignore, paced, tiles, write_video

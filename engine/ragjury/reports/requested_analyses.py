@@ -17,8 +17,8 @@ from ragjury.reports.gates import GateCondition, GateResult, fail_if_worse, fail
 from ragjury.reports.latest_runs import RunLineage
 from ragjury.reports.lost_answers import MetricMarks
 from ragjury.reports.metric_agreement import MetricAgreement, metric_agreement
+from ragjury.reports.score_snapshot import AnswerScope, ReportView
 from ragjury.reports.slices import MOST_SLICES, listing
-from ragjury.reports.view import AnswerScope, ReportView
 from ragjury.store import Database
 
 QUERIES_LISTED = 20

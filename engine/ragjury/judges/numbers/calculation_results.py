@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ragjury.judges.numbers.facts import NumberFact
+from ragjury.judges.numbers.evidence_figures import NumberFact
 from ragjury.text.statements import Statement
 
 

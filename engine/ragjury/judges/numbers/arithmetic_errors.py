@@ -6,8 +6,8 @@ This vetoes a claim, so it takes only a claim that has no other amount and ends 
 import re
 from collections.abc import Sequence
 
+from ragjury.judges.numbers.calculation_results import show
 from ragjury.judges.numbers.figures import Figure, figures
-from ragjury.judges.numbers.steps import show
 from ragjury.text.statements import Statement
 
 # In the outline of a claim an amount is "#", a percentage "%" and a year or a date "@".

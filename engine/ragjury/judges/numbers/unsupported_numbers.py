@@ -7,7 +7,7 @@ from itertools import pairwise, permutations
 import regex
 
 from ragjury.judges.numbers.dates import months_named
-from ragjury.judges.numbers.facts import NumberFact
+from ragjury.judges.numbers.evidence_figures import NumberFact
 from ragjury.judges.numbers.figures import COUNTABLE, Figure, figures
 from ragjury.judges.numbers.measures import stated_measure
 from ragjury.judges.numbers.operands import sentences

@@ -10,14 +10,14 @@ from ragjury.formats.answers.import_notes import quoted
 from ragjury.formats.answers.input_file import FileSummary
 from ragjury.formats.answers.reader import ReadAnswers
 from ragjury.imports import answer_merge, query_ids, reference_system
-from ragjury.imports.preview import AnswerChanges, losses, note_change, work_at_stake
+from ragjury.imports.answer_changes import AnswerChanges, losses, note_change, work_at_stake
 from ragjury.imports.unpaired_queries import unpaired_notes
 from ragjury.metrics import METRICS
 from ragjury.records import Answer, InputError
 from ragjury.records.remedies import Remedy
 from ragjury.records.wording import count
 from ragjury.scoring import claim_carry_over
-from ragjury.scoring.coverage import Coverage, coverage
+from ragjury.scoring.applicable_metrics import Coverage, coverage
 from ragjury.store import Transaction, answers, live_runs
 from ragjury.store.answers import Heading
 

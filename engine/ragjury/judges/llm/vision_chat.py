@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ragjury.judges import pinned_models
 from ragjury.judges.llm.prompts import Exhibit, PromptSubject
-from ragjury.judges.llm.ruling_requests import ask
+from ragjury.judges.llm.verdict_requests import ask
 from ragjury.judges.media.local_viewer import LocalViewer
 from ragjury.judges.protocol import Sight, Viewer
 from ragjury.models import Embedder
