@@ -4,12 +4,11 @@ import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from threading import Event
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from ragjury import jobs
 from ragjury.annotation.calibration.judge_list import Judges
 from ragjury.annotation.workflow import Labels
-from ragjury.arena.workflow import Arena
 from ragjury.charsets import text_encoding
 from ragjury.formats.answers.reader import read_answers
 from ragjury.formats.tables.reader import Table
@@ -18,12 +17,10 @@ from ragjury.imports.import_plan import ImportSummary
 from ragjury.imports.media_inventory import MediaInventory, take_inventory
 from ragjury.jobs.usage import RunEstimate, UsageRecord
 from ragjury.judges import TextJudge
-from ragjury.live.workflow import Live
 from ragjury.metrics import ALL_METRICS, select
 from ragjury.project import scoring_run, upgrade
 from ragjury.project.backup import Backup, back_up
 from ragjury.project.upgrade import Upgrade
-from ragjury.qa.workflow import Qa
 from ragjury.records import Progress, Source
 from ragjury.reports.against_baseline import compare_with_baseline
 from ragjury.reports.comparison import Comparison
@@ -47,7 +44,13 @@ from ragjury.scoring.project_folder import Overview, PathLike, ProjectFolder
 from ragjury.scoring.run_setup import set_up
 from ragjury.scoring.split_job import RULES
 from ragjury.store import sources as stored_sources
-from ragjury.training.workflow import Training
+
+# These are loaded on first use, so that scoring and reporting do not wait for them.
+if TYPE_CHECKING:
+    from ragjury.arena.workflow import Arena
+    from ragjury.live.workflow import Live
+    from ragjury.qa.workflow import Qa
+    from ragjury.training.workflow import Training
 
 Names = str | Iterable[str] | None
 Where = Mapping[str, str] | None
@@ -330,23 +333,31 @@ class Project:
         return Judges(self.folder.database)
 
     @property
-    def arena(self) -> Arena:
+    def arena(self) -> "Arena":
         """Battles between the systems, the votes on them, and the leaderboard."""
+        from ragjury.arena.workflow import Arena
+
         return Arena(self.folder)
 
     @property
-    def training(self) -> Training:
+    def training(self) -> "Training":
         """Judges trained on the user's documents, or adapted to people's labels."""
+        from ragjury.training.workflow import Training
+
         return Training(self.folder)
 
     @property
-    def qa(self) -> Qa:
+    def qa(self) -> "Qa":
         """Multiple-choice questions, answered with and without retrieval."""
+        from ragjury.qa.workflow import Qa
+
         return Qa(self.folder)
 
     @property
-    def live(self) -> Live:
+    def live(self) -> "Live":
         """Systems that can be asked, their runs, and their history."""
+        from ragjury.live.workflow import Live
+
         return Live(self.folder)
 
 

@@ -18,7 +18,6 @@ from ragjury.scoring.project_folder import ProjectFolder
 from ragjury.scoring.run_setup import RunSetup
 from ragjury.store import Database
 from ragjury.training.seen_examples import queries_seen
-from ragjury.training.workflow import Training
 
 CANCELLED = (
     "The run was cancelled, so the scores are still the earlier judge's. The new judge's verdicts so far are "
@@ -80,6 +79,8 @@ def estimate(database: Database, setup: RunSetup, move: ScoreMigration | None) -
 
 def _refitted(folder: ProjectFolder, setup: RunSetup) -> tuple[RunSetup, str]:
     """Adapt the judge that the project has just moved to, and say how that went."""
+    from ragjury.training.workflow import Training
+
     try:
         result = Training(folder).adapt()
     except InputError as error:

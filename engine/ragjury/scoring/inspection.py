@@ -13,7 +13,6 @@ from ragjury.records import (
     Modality,
     Rule,
     Segment,
-    Sentence,
     Source,
     Status,
     Verdict,
@@ -58,7 +57,6 @@ class Inspection:
 
     answer: Answer
     claims: tuple[InspectedClaim, ...]
-    reference_sentences: tuple[Sentence, ...]
     reference_claims: tuple[InspectedClaim, ...]
     scores: tuple[AnswerScore, ...]
     # The sides, "prediction" or "reference", whose claims a person has edited.
@@ -108,7 +106,7 @@ def inspect(database: Database, system: str, query_id: str) -> Inspection:
         for name, metric in METRICS.items()
         if name in terms and metric.parts[0].over not in (*sides, "text")
     }
-    return Inspection(answer, own, reference.sentences, theirs, scores, edited, human, others)
+    return Inspection(answer, own, theirs, scores, edited, human, others)
 
 
 def _finding(term: Term, verdicts: Mapping[str, Verdict]) -> InspectedCheck:

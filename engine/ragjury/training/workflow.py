@@ -15,7 +15,7 @@ from ragjury.scoring.project_folder import PathLike, ProjectFolder
 from ragjury.training.adapt import adaptation
 from ragjury.training.adapt.results import Adaptation, AdaptingState
 from ragjury.training.examples import ExampleSet
-from ragjury.training.fine_tune import start_or_resume as fit
+from ragjury.training.fine_tune import start_or_resume
 from ragjury.training.fine_tune.files import TrainingLayout
 from ragjury.training.fine_tune.results import LossPoint, TrainedJudges
 from ragjury.training.fine_tune.settings import TrainOptions, read_criteria
@@ -145,9 +145,9 @@ class Training:
         """
         notes: list[str] = []
         chosen, options = read_criteria(criteria), TrainOptions(base, epochs, learning_rate, batch, seed)
-        planned = fit.plan_for(self._folder, triples, held_out, chosen, options, notes)
+        planned = start_or_resume.plan_for(self._folder, triples, held_out, chosen, options, notes)
         with jobs.monitor(progress, cancel) as watch:
-            return fit.begin(self._folder, planned, overwrite, announce, on_loss, watch, notes)
+            return start_or_resume.begin(self._folder, planned, overwrite, announce, on_loss, watch, notes)
 
     def resume_fit(
         self,
@@ -158,7 +158,7 @@ class Training:
     ) -> TrainedJudges:
         """Go on with the unfinished run, on the examples and with the settings that it began with."""
         with jobs.monitor(progress, cancel) as watch:
-            return fit.resume(self._folder, on_loss, watch)
+            return start_or_resume.resume(self._folder, on_loss, watch)
 
     def displaced_by_fit(self, criteria: str | Iterable[str] | None = None) -> str:
         """What becomes of the trained judges if these criteria, by default all, are trained. It may be ""."""
