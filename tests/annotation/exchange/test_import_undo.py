@@ -95,7 +95,7 @@ def test_taking_an_import_back_restores_the_labels_and_the_sample_that_it_replac
     assert scored.report("info_p") == calibrated
     assert "The sample of sys for info_p goes" in desk.undo_import(first.id).message
     assert (scored.report("info_p"), people(scored), desk.imports()) == (unlabelled, {}, [])
-    with scored._database.read() as transaction:
+    with scored.folder.database.read() as transaction:
         assert transaction.rows("SELECT count(*) FROM labels") == [(36,)]
 
 
