@@ -71,6 +71,7 @@ class UsersJudge(ModelJudge):
 
     def __init__(self, own: TextJudge) -> None:
         self._own = own
+        self.batch_size = getattr(own, "batch_size", BATCH_SIZE)
 
     @property
     def signature(self) -> str:
