@@ -56,10 +56,12 @@ def _show_comparison(comparison: Comparison, review: Review, every_metric: bool)
         console().print(grid)
     if others := len(tested) - len(rows):
         say(f"--full adds {count(others, 'metric')} on which it is not clearly worse.", "dim")
-    say(f"{comparison.headline}.", "bold")
-    if comparison.losses:
-        say(comparison.losses, "red")
-    say(comparison.detail)
+    # The conclusion of a single comparison has opened the report.
+    if len(review.comparisons) > 1:
+        say(f"{comparison.headline}.", "bold")
+        if comparison.losses:
+            say(comparison.losses, "red")
+        say(comparison.detail)
     for note in comparison.notes:
         say(note, "yellow")
     _show_queries("Got worse", comparison.worse_queries[:_MOST_WORSE], comparison.worse)
