@@ -151,7 +151,9 @@ def test_the_command_line_works_beside_an_open_page_which_follows_it(page, serve
     expect(region(page, "InfoF1")).to_contain_text("newcomer1.00")
 
 
-@pytest.mark.parametrize("stem", ["prompt-v", "gpt-4o-mini_hybrid-bm25-contriever_rerank-k32_" * 2])
+@pytest.mark.parametrize(
+    "stem", ["prompt-v", "hybrid-rerank-v1", "gpt-4o-mini_hybrid-bm25-contriever_rerank-k32_" * 2]
+)
 def test_the_ranking_shows_names_whole_and_stays_in_its_cards(page, serve, project, load, judge, stem):
     load(*(row for right in range(5) for row in numbered(f"{stem}{right}", 4, right)))
     project.score("info_f1", judge=judge)

@@ -8,7 +8,7 @@ import { axis, differenceScale, intervalPlot } from "../kit/plot.js";
 import { basisOf } from "./basis.js";
 
 const MOST_SYSTEMS_FOR_ALL_PAIRS = 4;
-const LONGEST_SHORT_NAME = 18;
+const LONGEST_SHORT_NAME = 14;
 
 /** Side by side if they fit. Long names tend to differ only at the end, so they get the room to be whole. */
 export function rankingCards(view, labelled) {
