@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from ragjury import jobs
 from ragjury.annotation.battles import battle_pairs
@@ -54,23 +53,14 @@ def wanted(database: Database, queries: int | None) -> list[str]:
     return list(dict.fromkeys(id for _, _, ids in turns for id in ids))
 
 
-@dataclass(frozen=True)
-class _Referee:
-    judge: BattleJudge
-
-    @property
-    def signature(self) -> str:
-        return self.judge.signature
-
-
-class BattleJob(jobs.Job[_Referee, _Begun, Verdict]):
+class BattleJob(jobs.Job[BattleJudge, _Begun, Verdict]):
     """The leaderboard moves to the judge once it has a vote."""
 
     stage = "Judging battles"
 
     def __init__(self, database: Database, judge: BattleJudge, ids: Sequence[str]) -> None:
-        self._database, self._judge = database, judge
-        self.model, self.chat, self.account = _Referee(judge), judge.chat, judge.signature
+        self._database = database
+        self.model, self.chat, self.account = judge, judge.chat, judge.signature
         with database.read() as transaction:
             todo = {*checks.unanswered(transaction, judge.signature, ids), *_renewed(transaction, judge)}
             self._begun = checks.unfinished(transaction, judge.signature)
@@ -85,20 +75,20 @@ class BattleJob(jobs.Job[_Referee, _Begun, Verdict]):
             with self._database.read() as transaction:
                 loaded = battles.load(transaction, page)
             found = [(loaded[id], self._begun.get(id)) for id in page if id in loaded]
-            yield from batches(found, self._judge.batch_size)
+            yield from batches(found, self.model.batch_size)
 
     def cost(self, batch: Sequence[_Begun]) -> Usage:
-        return self._judge.cost([battle for battle, _ in batch], self._begun)
+        return self.model.cost([battle for battle, _ in batch], self._begun)
 
     @staticmethod
-    def work(model: _Referee, batch: Sequence[_Begun]) -> Iterator[Verdict]:
+    def work(model: BattleJudge, batch: Sequence[_Begun]) -> Iterator[Verdict]:
         begun = {battle.id: orders for battle, orders in batch if orders}
-        return model.judge.judge([battle for battle, _ in batch], begun)
+        return model.judge([battle for battle, _ in batch], begun)
 
     def save(self, transaction: Transaction, outputs: Sequence[Verdict]) -> None:
-        checks.add_verdicts(transaction, self._judge.signature, outputs)
+        checks.add_verdicts(transaction, self.model.signature, outputs)
         failed = any(verdict.status == "failed" for verdict in outputs)
-        adopt_judge(transaction, JUDGE_SETTING, self._judge.signature, failed)
+        adopt_judge(transaction, JUDGE_SETTING, self.model.signature, failed)
 
 
 def estimate(database: Database, judge: BattleJudge, queries: int | None) -> RunEstimate:
